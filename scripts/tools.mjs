@@ -1,0 +1,16 @@
+// Runs the project's tools through Node itself, so that no shell is involved on any system.
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+export const project = fileURLToPath(new URL('..', import.meta.url));
+
+/** Runs a program in the project's folder, and exits with its status if it fails. */
+export function run(program, args) {
+  const { status, error } = spawnSync(program, args, { cwd: project, stdio: 'inherit' });
+  if (error) throw error;
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+export function node(...args) {
+  run(process.execPath, args);
+}

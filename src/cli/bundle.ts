@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+
+/** A page's code: built text by URL path, and the files on disk that the code names, by URL path. */
+export interface Bundle {
+  built: Map<string, Uint8Array>;
+  files: Map<string, string>;
+}
+
+const NEIGHBOUR = /(new\s+Worker\(\s*)?new\s+URL\(\s*(['"])(\.\.?\/[^'"\n]+)\2\s*,\s*import\.meta\.url\s*,?\s*\)/g;
+
+/** Follows `new URL('./file', import.meta.url)` as Vite does: a worker is bundled, any other file is served. */
+function neighbours(into: Bundle, options: BuildOptions): Plugin {
+  return {
+    name: 'neighbours',
+    setup(builder) {
+      builder.onLoad({ filter: /\.m?[jt]s$/, namespace: 'file' }, async ({ path }) => {
+        const source = await readFile(path, 'utf8');
+        if (!source.includes('import.meta.url')) return undefined;
+        const workers: Record<string, string> = {};
+        const contents = source.replace(NEIGHBOUR, (text, worker: string | undefined, _quote, name: string) => {
+          const file = resolve(dirname(path), name);
+          if (!existsSync(file)) return text;
+          const folder = `assets/${crypto.randomUUID()}`;
+          if (worker) workers[`${folder}/worker`] = file;
+          else into.files.set(`/${folder}/${basename(file)}`, file);
+          const address = `/${folder}/${worker ? 'worker.js' : encodeURIComponent(basename(file))}`;
+          return `${worker ?? ''}new URL(${JSON.stringify(address)}, import.meta.url)`;
+        });
+        if (Object.keys(workers).length > 0) await bundle({ ...options, entryPoints: workers }, into);
+        return { contents, loader: path.endsWith('ts') ? 'ts' : 'js' };
+      });
+    },
+  };
+}
+
+/** Bundles for the browser, in memory. The entry point `name` is at `/name.js`. */
+export async function bundle(
+  options: BuildOptions,
+  into: Bundle = { built: new Map(), files: new Map() },
+): Promise<Bundle> {
+  const outdir = resolve('bundle');
+  const { outputFiles } = await build({
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+    external: ['node:*'],
+    logLevel: 'silent',
+    ...options,
+    plugins: [...(options.plugins ?? []), neighbours(into, options)],
+    outdir,
+    write: false,
+  });
+  for (const file of outputFiles) into.built.set(`/${relative(outdir, file.path).replaceAll(sep, '/')}`, file.contents);
+  return into;
+}

@@ -1,0 +1,26 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const source = (path: string) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^cyclorama$/, replacement: source('index.ts') },
+      { find: /^cyclorama\/render$/, replacement: source('render/index.ts') },
+      { find: /^cyclorama\/three$/, replacement: source('three.ts') },
+    ],
+  },
+  test: {
+    // A software rasteriser takes every core, so many browsers at once only time out.
+    maxWorkers: 2,
+    hookTimeout: 180_000,
+    projects: [
+      {
+        extends: true,
+        test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: ['**/*.slow.test.ts'], testTimeout: 120_000 },
+      },
+      { extends: true, test: { name: 'slow', include: ['test/**/*.slow.test.ts'], testTimeout: 900_000 } },
+    ],
+  },
+});
