@@ -1,0 +1,90 @@
+// The `crowd` and `unique` scenes as plain numbers: right-handed, Y up, linear colours. Every engine builds from this.
+
+export type Vec3 = [number, number, number];
+
+export interface BoxesSettings {
+  groups: number;
+  /** Each box has a geometry and a material of its own; otherwise eight of each are shared. */
+  unique: boolean;
+}
+
+export interface Box {
+  /** Relative to its group. */
+  position: Vec3;
+  /** An index into `sizes`. */
+  geometry: number;
+  /** An index into `colors`. */
+  material: number;
+}
+
+export interface Group {
+  position: Vec3;
+  /** Turns about +Y, by `turnAt(frame)`. */
+  turns: boolean;
+  boxes: Box[];
+}
+
+export interface BoxesScene {
+  sizes: Vec3[];
+  colors: Vec3[];
+  groups: Group[];
+  /** `fov` is vertical, in degrees. */
+  camera: { eye: Vec3; target: Vec3; fov: number; near: number; far: number };
+}
+
+export const WIDTH = 160;
+export const HEIGHT = 90;
+export const BOXES_IN_GROUP = 10;
+export const SURFACE = { metallic: 0, roughness: 0.6 };
+/** Shines from `from` towards the origin, with no shadows. */
+export const SUN = { from: [1, 3, 2] as Vec3, lux: 2.5 };
+
+const SPACING = 8;
+const SHARED_KINDS = 8;
+
+/** Radians about +Y. */
+export function turnAt(frame: number): number {
+  return frame * 0.02;
+}
+
+function seededRandom(): (low: number, high: number) => number {
+  let state = 1;
+  return (low, high) => {
+    state = (state * 48271) % 2147483647;
+    return low + ((high - low) * state) / 2147483647;
+  };
+}
+
+/** A saturated colour, so that pictures can be compared by hue whatever each engine's lighting. */
+function colorOfHue(turns: number): Vec3 {
+  const channel = (shift: number) => 0.02 + 0.8 * (0.5 + 0.5 * Math.cos(2 * Math.PI * (turns - shift))) ** 2;
+  return [channel(0), channel(1 / 3), channel(2 / 3)];
+}
+
+export function describeBoxes({ groups: groupCount, unique }: BoxesSettings): BoxesScene {
+  const random = seededRandom();
+  const kinds = unique ? groupCount * BOXES_IN_GROUP : SHARED_KINDS;
+  const sizes = Array.from({ length: kinds }, (): Vec3 => [random(0.8, 2), random(0.8, 2), random(0.8, 2)]);
+  const colors = Array.from({ length: kinds }, (_, index) => colorOfHue(unique ? random(0, 1) : index / kinds));
+  const side = Math.ceil(Math.sqrt(groupCount));
+  const extent = side * SPACING;
+  const along = (cell: number) => (cell + 0.5) * SPACING - extent / 2;
+
+  const groups = Array.from({ length: groupCount }, (_, group): Group => {
+    const kind = (box: number) => (unique ? group * BOXES_IN_GROUP + box : Math.floor(random(0, kinds)));
+    return {
+      position: [along(group % side), 0, along(Math.floor(group / side))],
+      turns: group % 10 === 0,
+      boxes: Array.from({ length: BOXES_IN_GROUP }, (_, box) => ({
+        position: [random(-3, 3), random(0, 3), random(-3, 3)],
+        geometry: kind(box),
+        material: kind(box),
+      })),
+    };
+  });
+
+  // Inside the field and looking across it, from the place that leaves about 62% of the boxes in view.
+  const eye: Vec3 = [0, 16, extent * 0.345];
+  const target: Vec3 = [0, 0, eye[2] - 40];
+  return { sizes, colors, groups, camera: { eye, target, fov: 60, near: 0.5, far: 2000 } };
+}

@@ -1,0 +1,53 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { CDPSession, Page } from 'playwright-core';
+import { type Backend, launchBrowser } from '../../src/cli/browser.ts';
+import { bundle } from '../../src/cli/bundle.ts';
+import { ROOT } from './paths.ts';
+
+export type { Backend };
+
+export interface BenchPage {
+  page: Page;
+  devtools: CDPSession;
+  /** The text of `/page.js`, for naming the files in a profile. */
+  script: string;
+}
+
+const HTML = '<!doctype html><link rel="icon" href="data:,"><body><script type="module" src="/page.js"></script>';
+
+/** Opens the entry module in a browser of its own. Rejects if the page throws, crashes or logs an error. */
+export async function withPage<T>(entry: string, backend: Backend, use: (page: BenchPage) => Promise<T>): Promise<T> {
+  const { built, files } = await bundle({
+    absWorkingDir: ROOT,
+    entryPoints: { page: entry },
+    splitting: false,
+    conditions: ['babylon-lite-rh'],
+  });
+  const browser = await launchBrowser(backend);
+  const server = createServer(({ url = '/' }, response) => {
+    const file = files.get(url);
+    const body = url === '/' ? HTML : file ? readFileSync(file) : built.get(url);
+    const type = url === '/' ? 'text/html' : url.endsWith('.js') ? 'text/javascript' : 'application/octet-stream';
+    response.writeHead(body ? 200 : 404, { 'Content-Type': type }).end(body);
+  });
+  try {
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const page = await browser.newPage({ viewport: { width: 700, height: 400 } });
+    const failure = new Promise<never>((_, reject) => {
+      page.on('pageerror', reject);
+      page.on('console', (message) => message.type() === 'error' && reject(new Error(message.text())));
+    });
+    const work = async () => {
+      await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`, { timeout: 120_000 });
+      const devtools = await page.context().newCDPSession(page);
+      return use({ page, devtools, script: new TextDecoder().decode(built.get('/page.js')) });
+    };
+    return await Promise.race([work(), failure]);
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}

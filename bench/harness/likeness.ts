@@ -1,0 +1,28 @@
+/** Rows from the top; each pixel starts with 8-bit red, green and blue. */
+export interface Picture {
+  width: number;
+  height: number;
+  channels: number;
+  data: Uint8Array | Uint8ClampedArray | Uint16Array;
+}
+
+/** Two opponent colour values a pixel. Engines light and tone-map differently, but agree on which hue is where. */
+export function chroma({ width, height, channels, data }: Picture): Float64Array {
+  const values = new Float64Array(width * height * 2);
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    const [red, green, blue] = data.subarray(pixel * channels, pixel * channels + 3);
+    values[pixel * 2] = red - green;
+    values[pixel * 2 + 1] = (red + green) / 2 - blue;
+  }
+  return values;
+}
+
+/** The cosine between two signals: 1 if one is a multiple of the other, near 0 if they are unrelated or one is blank. */
+export function likeness(a: Float64Array, b: Float64Array): number {
+  const dot = (x: Float64Array, y: Float64Array) => x.reduce((sum, value, index) => sum + value * y[index], 0);
+  return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b)) || 0;
+}
+
+export function difference(a: Float64Array, b: Float64Array): Float64Array {
+  return a.map((value, index) => value - b[index]);
+}
