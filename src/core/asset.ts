@@ -1,0 +1,45 @@
+import { changedKeys, type Schema } from './schema.ts';
+
+/** @internal */
+export interface AssetWatcher {
+  edited(asset: Asset, before: object, keys: readonly string[]): void;
+}
+
+/**
+ * Data that nodes share: a geometry, a material, a texture. It belongs to no world, and an edit is
+ * journalled in each world that uses it.
+ */
+export abstract class Asset<Values extends object = object, Input extends object = never> {
+  abstract readonly kind: string;
+  readonly schema: Schema<Values, Input>;
+  /** Rises with each edit. */
+  version = 0;
+  /** @internal */
+  watchers: readonly AssetWatcher[] = [];
+  #values: Values;
+
+  constructor(schema: Schema<Values, Input>, values: Values) {
+    this.schema = schema;
+    this.#values = values;
+  }
+
+  /** The present record. An edit replaces it, so one that you keep never changes. */
+  get values(): Values {
+    return this.#values;
+  }
+
+  set(changes: Input): this {
+    this.replace(this.schema.merge(this.#values, changes));
+    return this;
+  }
+
+  /** @internal */
+  replace(values: Values): void {
+    const before = this.#values;
+    const keys = changedKeys(before, values);
+    if (keys.length === 0) return;
+    this.#values = values;
+    this.version++;
+    for (const watcher of this.watchers) watcher.edited(this, before, keys);
+  }
+}

@@ -1,0 +1,84 @@
+import { field } from './fields.ts';
+
+/** Fixed steps a second. */
+export const FIXED_RATE = 60;
+/** Sums of frame times fall just short of the instants that they stand for. */
+const ROUNDING = 1e-9;
+
+interface Timer {
+  due: number;
+  interval: number | null;
+  run: () => void;
+}
+
+const span = field.number({ min: 0 });
+const period = field.number({ min: 0.001 });
+
+/** The one clock of an engine. Its seconds follow `scale` and `paused`, not the wall. */
+export class Clock {
+  time = 0;
+  /** Frames run so far. */
+  frame = 0;
+  /** Fixed steps run so far. */
+  tick = 0;
+  paused = false;
+  /** The most wall time, in seconds, that a frame of `engine.start` takes in; a hidden tab catches up no more. */
+  maxStep = 0.1;
+  #scale = 1;
+  /** Latest first. */
+  #timers: Timer[] = [];
+
+  get scale(): number {
+    return this.#scale;
+  }
+  set scale(scale: number) {
+    this.#scale = span.parse(scale, 'clock.scale');
+  }
+
+  /** How far `time` is between the last fixed step and the next, from 0 to 1. */
+  get alpha(): number {
+    return Math.max(0, this.time * FIXED_RATE - this.tick);
+  }
+
+  /** Runs once, after some seconds of this clock. Returns a function that cancels it. */
+  after(seconds: number, run: () => void): () => void {
+    return this.#schedule({ due: this.time + span.parse(seconds, 'clock.after'), interval: null, run });
+  }
+
+  every(seconds: number, run: () => void): () => void {
+    return this.#schedule({ due: this.time + period.parse(seconds, 'clock.every'), interval: seconds, run });
+  }
+
+  #schedule(timer: Timer): () => void {
+    this.#timers.splice(this.#timers.findLastIndex((other) => other.due > timer.due) + 1, 0, timer);
+    return () => {
+      this.#timers = this.#timers.filter((other) => other !== timer);
+    };
+  }
+
+  /** @internal The seconds of this clock that a step of `elapsed` stands for. */
+  scaled(elapsed: number): number {
+    return span.parse(elapsed, 'step') * (this.paused ? 0 : this.#scale);
+  }
+
+  /** @internal Moves on by `dt`. Timers and fixed steps run at their own instants, whatever the frame rate. */
+  advance(dt: number, fixedStep: () => void, runTimer: (run: () => void) => void): void {
+    const end = this.time + dt;
+    for (;;) {
+      const timer = this.#timers.at(-1);
+      const nextTick = (this.tick + 1) / FIXED_RATE;
+      const next = Math.min(nextTick, timer?.due ?? nextTick);
+      if (next > end + ROUNDING) break;
+      this.time = next;
+      if (timer && timer.due <= nextTick) {
+        this.#timers.pop();
+        if (timer.interval !== null) this.#schedule(Object.assign(timer, { due: timer.due + timer.interval }));
+        runTimer(timer.run);
+      } else {
+        this.tick++;
+        fixedStep();
+      }
+    }
+    this.time = end;
+  }
+}

@@ -1,0 +1,69 @@
+import { CycloramaError } from './errors.ts';
+
+export interface Transaction {
+  /** Puts back all that it changed. Returns the transaction that did so: revert that one to redo. */
+  revert(): Transaction;
+}
+
+/** State that lives outside components, such as a physics world, and is to be reverted with them. */
+export interface OutsideState<Snapshot = unknown> {
+  snapshot(): Snapshot;
+  restore(snapshot: Snapshot): void;
+}
+
+type Undo = () => void;
+
+/** @internal Keeps the way back from each write, while a transaction is open. */
+export class History {
+  /** Null outside transactions, so that plain writes keep nothing. */
+  log: Undo[] | null = null;
+  readonly states = new Set<OutsideState>();
+
+  run(change: () => unknown): Transaction {
+    const outer = this.log;
+    const log: Undo[] = [];
+    this.log = log;
+    try {
+      this.#recordStates();
+      if (change() instanceof Promise) {
+        throw new CycloramaError('async-transaction', 'a transaction cannot wait', {
+          remedy: 'Await what you need first, then make the changes in a plain function.',
+        });
+      }
+    } catch (error) {
+      this.log = null;
+      replay(log);
+      throw error;
+    } finally {
+      this.log = outer;
+    }
+    outer?.push(() => replay(log));
+    return this.#revertible(log);
+  }
+
+  #recordStates(): void {
+    for (const state of this.states) {
+      const snapshot = state.snapshot();
+      this.log?.push(() => this.states.has(state) && state.restore(snapshot));
+    }
+  }
+
+  #revertible(log: Undo[]): Transaction {
+    let reverted = false;
+    return {
+      revert: () => {
+        if (reverted) {
+          throw new CycloramaError('already-reverted', 'this transaction was reverted before', {
+            remedy: 'To redo it, revert the transaction that `revert` returned.',
+          });
+        }
+        reverted = true;
+        return this.run(() => replay(log));
+      },
+    };
+  }
+}
+
+function replay(log: readonly Undo[]): void {
+  for (let i = log.length - 1; i >= 0; i--) log[i]();
+}

@@ -1,0 +1,229 @@
+import { LOCAL, POSITION, ROTATION, SCALE } from '../kernels/layout.ts';
+import type { AssetRegistry } from './asset-registry.ts';
+import type { Component, ComponentType } from './component.ts';
+import { CycloramaError } from './errors.ts';
+import { EventQueue } from './events.ts';
+import { checkNumbers, invalid } from './fields.ts';
+import type { OutsideState, Transaction } from './history.ts';
+import type { Cursor, CursorOptions } from './journal.ts';
+import { decompose, type Mat4, type Quat, type Vec3 } from './math.ts';
+import { checkComponents, factSchema, Node, type NodeFacts, type Properties } from './node.ts';
+import { unknownKey } from './schema.ts';
+import { Store } from './store.ts';
+
+export interface SpawnOptions {
+  name?: string;
+  parent?: Node | null;
+  position?: Vec3;
+  rotation?: Quat;
+  /** One number scales evenly. */
+  scale?: Vec3 | number;
+  /** A whole affine transform. `position`, `rotation` and `scale` replace their part of it. */
+  matrix?: Mat4;
+  visible?: boolean;
+  tags?: readonly string[];
+  properties?: Properties;
+  /** A permanent id, where the node already has one elsewhere. */
+  id?: string;
+}
+
+const SPAWN_KEYS = ['name', 'parent', 'position', 'rotation', 'scale', 'matrix', 'visible', 'tags', 'properties', 'id'];
+
+/** The nodes of one world, with their components, assets, events and journal. */
+export class World {
+  /** Starts the id of each node made here. Each creator in a shared world needs its own. */
+  readonly idPrefix: string;
+  /** @internal */
+  readonly store: Store = new Store(() => `${this.idPrefix}:asset${++this.#assetSerial}`);
+  readonly assets: AssetRegistry = this.store.assets;
+  readonly events: EventQueue = new EventQueue(() => this.store.journal.origin);
+  #serial = 0;
+  #assetSerial = 0;
+
+  constructor({ idPrefix = 'w' }: { idPrefix?: string } = {}) {
+    this.idPrefix = idPrefix;
+  }
+
+  /** The number of nodes. */
+  get size(): number {
+    return this.store.size;
+  }
+
+  get roots(): Node[] {
+    return this.store.childrenOf(0);
+  }
+
+  spawn(options: SpawnOptions = {}, ...components: Component[]): Node {
+    for (const key in options) if (!SPAWN_KEYS.includes(key)) throw unknownKey('spawn options', key, SPAWN_KEYS);
+    const { name, visible, tags, properties, parent = null, position, rotation, matrix, id } = options;
+    const scale = typeof options.scale === 'number' ? [options.scale, options.scale, options.scale] : options.scale;
+    if (position !== undefined) checkNumbers(position, 3, 'position');
+    if (rotation !== undefined) checkNumbers(rotation, 4, 'rotation');
+    if (scale !== undefined) checkNumbers(scale, 3, 'scale');
+    if (matrix !== undefined) checkNumbers(matrix, 16, 'matrix');
+    checkComponents(components);
+    const plain = (name ?? visible ?? tags ?? properties) === undefined;
+    const facts = plain
+      ? factSchema.defaults
+      : factSchema.merge(factSchema.defaults, { name, visible, tags, properties });
+
+    const node = this.#create(facts, parent, id);
+    const locals = this.store.tree.locals.data;
+    const row = node.index * LOCAL;
+    if (matrix) locals.set(decompose(matrix), row);
+    if (position) locals.set(position, row + POSITION);
+    if (rotation) locals.set(rotation, row + ROTATION);
+    if (scale) locals.set(scale, row + SCALE);
+    for (const { type, values } of components) this.store.setComponent(node, type, values);
+    return node;
+  }
+
+  #create(facts: NodeFacts, parent: Node | null, id?: string): Node {
+    if (parent !== null) this.checkOwn(parent, 'parent');
+    if (id !== undefined && (typeof id !== 'string' || this.store.byId.has(id))) {
+      throw new CycloramaError('duplicate-id', `the id "${id}" is taken, or is not a string`, {
+        remedy: 'Leave `id` out, and the world gives a new one.',
+      });
+    }
+    const node = new Node(this, id === undefined ? this.#freeSerial() : ++this.#serial, id, facts);
+    this.store.insert(node, parent, null);
+    return node;
+  }
+
+  #freeSerial(): number {
+    do this.#serial++;
+    while (this.store.isTaken(() => `${this.idPrefix}:${this.#serial}`));
+    return this.#serial;
+  }
+
+  /** An id for a node to be spawned later, so that it does not depend on which load finishes first. */
+  reserveId(): string {
+    return `${this.idPrefix}:${this.#freeSerial()}`;
+  }
+
+  byId(id: string): Node | undefined {
+    return this.store.byId.get(id);
+  }
+
+  /** The first node with that name, parents first. */
+  find(name: string): Node | undefined {
+    return this.findBelow(0, name);
+  }
+
+  /** Follows names separated by `/` down from the roots. Give an array where a name holds a `/`. */
+  findPath(path: string | readonly string[]): Node | undefined {
+    return this.followPath(this.roots, path);
+  }
+
+  findTagged(tag: string): Node[] {
+    return this.store.subtree(0).filter((node) => node.tags.includes(tag));
+  }
+
+  /** The nodes that have all these components, in the order of their creation. */
+  query(type: ComponentType, ...others: ComponentType[]): Node[] {
+    const nodes = [...(this.store.components.get(type)?.keys() ?? [])];
+    return nodes.filter((node) => others.every((other) => node.has(other))).sort(byAge);
+  }
+
+  /** As `query`, also counting nodes that have the component only as a private override. */
+  queryDrawn(type: ComponentType): Node[] {
+    const overridden = this.store.overrides.byType.get(type);
+    return overridden ? [...new Set([...this.query(type), ...overridden.keys()])].sort(byAge) : this.query(type);
+  }
+
+  /** Visits every node, parents first, as they stood at the call. */
+  traverse(visit: (node: Node) => void): void {
+    for (const node of this.store.subtree(0)) if (node.alive) visit(node);
+  }
+
+  /** Opens a reader's own place in the journal. Close it when done. */
+  cursor(options: CursorOptions = {}): Cursor {
+    return this.store.journal.open(options, options.drawn ? this.store.drawnAssets : this.assets);
+  }
+
+  /** Marks the writes and events of `change` as coming from `origin`, whose own cursor does not see them. */
+  withOrigin<T>(origin: string, change: () => T): T {
+    const { journal } = this.store;
+    const outer = journal.origin;
+    journal.origin = origin;
+    try {
+      return change();
+    } finally {
+      journal.origin = outer;
+    }
+  }
+
+  /** Runs `change`, keeping the old values. If it throws, its writes are undone and its events dropped. */
+  transaction(change: () => void): Transaction {
+    const dropEvents = this.events.mark();
+    try {
+      return this.store.history.run(change);
+    } catch (error) {
+      dropEvents();
+      throw error;
+    }
+  }
+
+  /** Has transactions snapshot and restore some state outside components. Returns a function that ends that. */
+  registerState<Snapshot>(state: OutsideState<Snapshot>): () => void {
+    this.store.history.states.add(state);
+    return () => this.store.history.states.delete(state);
+  }
+
+  /** Destroys every node. */
+  clear(): void {
+    for (const root of this.roots) root.destroy();
+  }
+
+  /** @internal */
+  checkOwn(node: Node, place: string): void {
+    if (!(node instanceof Node) || node.store !== this.store) throw invalid(place, 'a node of this world', node);
+  }
+
+  /** @internal */
+  findBelow(top: number, name: string): Node | undefined {
+    const { tree, nodes } = this.store;
+    let at = tree.following(top, top);
+    while (at !== 0 && nodes[at]?.facts.name !== name) at = tree.following(at, top);
+    return nodes[at];
+  }
+
+  /** @internal Twins are all followed, since the rest of the path may lie under any of them. */
+  followPath(start: Node[], path: string | readonly string[]): Node | undefined {
+    let matches: Node[] | undefined;
+    for (const name of typeof path === 'string' ? path.split('/').filter(Boolean) : path) {
+      matches = (matches?.flatMap((node) => node.children) ?? start).filter((node) => node.name === name);
+    }
+    return matches?.[0];
+  }
+
+  /** @internal */
+  cloneSubtree(top: Node, parent: Node | null): Node {
+    const { store } = this;
+    const copies = new Map<Node | null, Node>();
+    for (const node of store.subtree(top.index)) {
+      const topCopy = copies.get(top);
+      // A part keeps its path below the copy, as it would in a second load of the model.
+      const id = topCopy && node.id.startsWith(`${top.id}/`) ? topCopy.id + node.id.slice(top.id.length) : undefined;
+      const copy = this.#create(node.facts, copies.get(node.parent) ?? parent, id);
+      store.tree.locals.data.set(store.localOf(node), copy.index * LOCAL);
+      copies.set(node, copy);
+    }
+    for (const [type, byNode] of store.components) {
+      for (const [node, copy] of copies) {
+        const values = node && byNode.get(node);
+        if (values)
+          store.setComponent(
+            copy,
+            type,
+            type.schema.mapNodes(values, (target) => copies.get(target) ?? target),
+          );
+      }
+    }
+    return copies.get(top) as Node;
+  }
+}
+
+function byAge(a: Node, b: Node): number {
+  return a.serial - b.serial;
+}

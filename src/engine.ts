@@ -1,0 +1,60 @@
+import { CoreEngine, type CoreOptions } from './core/engine.ts';
+import type { Node } from './core/node.ts';
+import { Components, type PluginContext as PluginContextOf, type Plugin as PluginOf } from './core/plugin.ts';
+import { Loader, type LoadInput, type LoadOptions, ModelInstance } from './files/index.ts';
+import { SCENE_COMPONENTS } from './scene/components.ts';
+import { Observer } from './scene/observer.ts';
+import type { Texture } from './scene/texture.ts';
+
+export type Plugin = PluginOf<Engine>;
+export type PluginContext = PluginContextOf<Engine>;
+
+export interface EngineOptions extends CoreOptions {
+  /** In any order. With no `renderer()` among them the engine is headless. */
+  plugins?: readonly Plugin[];
+}
+
+/** A running world with its observer and its files. Make one with `createEngine`. */
+export class Engine extends CoreEngine {
+  readonly observer: Observer = new Observer(this.world);
+  readonly #loader = new Loader(this);
+
+  /** Opens a model and returns its root node. If it fails or is aborted, the world is as it was. */
+  async load(input: LoadInput, options?: LoadOptions): Promise<Node> {
+    this.checkLive();
+    return this.track(this.#loader.load(input, options));
+  }
+
+  /** Opens an image, for a material or the environment. */
+  async loadTexture(input: LoadInput, options?: Parameters<Loader['loadTexture']>[1]): Promise<Texture> {
+    this.checkLive();
+    return this.track(this.#loader.loadTexture(input, options));
+  }
+
+  override dispose(): void {
+    this.#loader.dispose();
+    super.dispose();
+  }
+}
+
+export function definePlugin(plugin: Plugin): Plugin {
+  return plugin;
+}
+
+const scene = definePlugin({
+  name: 'scene',
+  setup(context) {
+    for (const type of [...SCENE_COMPONENTS, ModelInstance]) context.add(Components, type);
+  },
+});
+
+export async function createEngine({ plugins = [], ...options }: EngineOptions = {}): Promise<Engine> {
+  const engine = new Engine(options);
+  try {
+    await engine.use(scene, ...plugins);
+  } catch (error) {
+    engine.dispose();
+    throw error;
+  }
+  return engine;
+}

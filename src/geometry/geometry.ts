@@ -1,0 +1,194 @@
+import { Asset } from '../core/asset.ts';
+import { CycloramaError } from '../core/errors.ts';
+import { type Field, field, invalid } from '../core/fields.ts';
+import type { Bounds, Vec3 } from '../core/math.ts';
+import { Schema } from '../core/schema.ts';
+
+export type Topology = 'triangles' | 'lines' | 'points';
+
+/** Vertex data as the engine holds it. Treat the arrays as read-only, and write with `geometry.set`. */
+export interface GeometryData {
+  /** Lists only: strips, loops and fans are unrolled. */
+  topology: Topology;
+  /** What `positions` are relative to, so that survey coordinates survive single precision. */
+  origin: Vec3;
+  positions: Float32Array;
+  /** Absent for flat shading. */
+  normals?: Float32Array;
+  /** x, y, z and the sign of the bitangent. */
+  tangents?: Float32Array;
+  /** As in glTF: (0, 0) is the top left of an image. */
+  uvs?: Float32Array;
+  uvs1?: Float32Array;
+  /** Linear RGBA. */
+  colors?: Float32Array;
+  indices?: Uint32Array | Uint16Array;
+}
+
+type Numbers = ArrayLike<number>;
+
+/** Null takes an array away. */
+export interface GeometryOptions {
+  /** May be doubles. */
+  positions: Numbers;
+  normals?: Numbers | null;
+  tangents?: Numbers | null;
+  uvs?: Numbers | null;
+  uvs1?: Numbers | null;
+  /** Linear RGB or RGBA. */
+  colors?: Numbers | null;
+  /** Front faces are counter-clockwise. */
+  indices?: Numbers | null;
+  topology?: Topology;
+}
+
+/** Floats a vertex. */
+export const ATTRIBUTE_SIZES = { positions: 3, normals: 3, tangents: 4, uvs: 2, uvs1: 2, colors: 4 } as const;
+export type AttributeName = keyof typeof ATTRIBUTE_SIZES;
+export const CORNERS = { triangles: 3, lines: 2, points: 1 } as const;
+
+const numbers: Field<Numbers | undefined, Numbers | null> = {
+  kind: 'numbers',
+  default: undefined,
+  parse(input, path) {
+    if (input === null) return undefined;
+    if (!Array.isArray(input) && !ArrayBuffer.isView(input)) throw invalid(path, 'an array of numbers', input);
+    const bad = Array.prototype.findIndex.call(input, (value) => !Number.isFinite(value));
+    if (bad >= 0) throw invalid(`${path}[${bad}]`, 'a finite number', input[bad]);
+    return input;
+  },
+};
+
+const schema = new Schema<GeometryData, Partial<GeometryOptions>>('geometry', {
+  topology: field.choice('triangles', 'lines', 'points'),
+  origin: field.vec3(),
+  positions: numbers,
+  normals: numbers,
+  tangents: numbers,
+  uvs: numbers,
+  uvs1: numbers,
+  colors: numbers,
+  indices: numbers,
+});
+
+export class Geometry extends Asset<GeometryData, Partial<GeometryOptions>> {
+  readonly kind = 'geometry';
+  #bounds: Bounds | null = null;
+  #boundsVersion = -1;
+
+  /** Adopts the arrays, with no copy and no check. Use `geometry()` for data that you have not checked. */
+  constructor(data: GeometryData) {
+    super(schema, Object.freeze({ ...schema.defaults, ...data }));
+  }
+
+  get vertexCount(): number {
+    return this.values.positions.length / 3;
+  }
+
+  /** The number of indices, or of vertices if there are none. */
+  get cornerCount(): number {
+    return this.values.indices?.length ?? this.vertexCount;
+  }
+
+  get triangleCount(): number {
+    return this.values.topology === 'triangles' ? Math.floor(this.cornerCount / 3) : 0;
+  }
+
+  /** The box around the vertices, relative to `values.origin`; null if there are none. */
+  get bounds(): Bounds | null {
+    if (this.#boundsVersion !== this.version) this.#bounds = boundsOfPoints(this.values.positions);
+    this.#boundsVersion = this.version;
+    return this.#bounds;
+  }
+
+  /** Replaces some arrays with copies of those given. What is left must still agree in length. */
+  override set(changes: Partial<GeometryOptions>): this {
+    this.replace(edited(this.values, changes));
+    return this;
+  }
+}
+
+/** Makes a geometry from copies of the arrays. With no normals it is shaded flat. */
+export function geometry(options: GeometryOptions): Geometry {
+  return new Geometry(edited(schema.defaults, options));
+}
+
+function edited(base: GeometryData, changes: Partial<GeometryOptions>): GeometryData {
+  const data = { ...schema.merge(base, changes) };
+  if (!data.positions || data.positions.length % 3 !== 0) {
+    throw mismatch('positions', `${data.positions?.length ?? 'no'} numbers were given`, 'Give three for each vertex.');
+  }
+  const vertexCount = data.positions.length / 3;
+  if (changes.positions)
+    Object.assign(data, recentre(changes.positions, 'origin' in changes ? data.origin : [0, 0, 0]));
+  if (changes.colors?.length === vertexCount * 3) data.colors = withAlpha(changes.colors);
+  for (const name of ['normals', 'tangents', 'uvs', 'uvs1', 'colors'] as const) {
+    const array = data[name];
+    if (!array) continue;
+    if (array.length !== vertexCount * ATTRIBUTE_SIZES[name]) {
+      const remedy = `Give ${ATTRIBUTE_SIZES[name]} for each vertex, or null.`;
+      throw mismatch(name, `${array.length} numbers do not fit ${vertexCount} vertices`, remedy);
+    }
+    if (changes[name] === array) data[name] = new Float32Array(array);
+  }
+  if (data.indices && (changes.indices || data.positions.length !== base.positions.length)) {
+    data.indices = checkedIndices(data.indices, vertexCount);
+  }
+  const corners = data.indices?.length ?? vertexCount;
+  if (corners % CORNERS[data.topology] !== 0) {
+    const remedy = `Give a multiple of ${CORNERS[data.topology]}.`;
+    throw mismatch(
+      data.indices ? 'indices' : 'positions',
+      `${corners} corners do not make whole ${data.topology}`,
+      remedy,
+    );
+  }
+  return Object.freeze(data);
+}
+
+function mismatch(name: string, problem: string, remedy: string): CycloramaError {
+  return new CycloramaError('invalid-geometry', problem, { place: `geometry.${name}`, remedy });
+}
+
+function checkedIndices(indices: Numbers, vertexCount: number): Uint32Array | Uint16Array {
+  const copy = vertexCount < 65535 ? new Uint16Array(indices) : new Uint32Array(indices);
+  for (let i = 0; i < copy.length; i++) {
+    if (copy[i] !== indices[i] || copy[i] >= vertexCount) {
+      throw mismatch(`indices[${i}]`, `there is no vertex ${indices[i]}`, `Give a whole number below ${vertexCount}.`);
+    }
+  }
+  return copy;
+}
+
+function withAlpha(rgb: Numbers): Float32Array {
+  return new Float32Array((rgb.length / 3) * 4).map((_, i) => (i % 4 === 3 ? 1 : rgb[(i >> 2) * 3 + (i % 4)]));
+}
+
+/** Moves the origin to the middle of a mesh that lies far from it for its size; others keep their numbers. */
+function recentre(points: Numbers, from: Vec3): Pick<GeometryData, 'origin' | 'positions'> {
+  const { min, max } = boundsOfPoints(points) ?? { min: from, max: from };
+  const centre = min.map((low, axis) => (low + max[axis]) / 2);
+  const size = Math.max(...max.map((high, axis) => high - min[axis]));
+  const positions = new Float32Array(points);
+  if (points.length === 0 || Math.hypot(...centre) <= 16 * size) return { origin: from, positions };
+  for (let i = 0; i < positions.length; i++) positions[i] = points[i] - centre[i % 3];
+  return { origin: [from[0] + centre[0], from[1] + centre[1], from[2] + centre[2]], positions };
+}
+
+function boundsOfPoints(points: Numbers): Bounds | null {
+  if (points.length === 0) return null;
+  let [x0, y0, z0] = [Infinity, Infinity, Infinity];
+  let [x1, y1, z1] = [-Infinity, -Infinity, -Infinity];
+  for (let i = 0; i < points.length; i += 3) {
+    const x = points[i];
+    const y = points[i + 1];
+    const z = points[i + 2];
+    if (x < x0) x0 = x;
+    if (x > x1) x1 = x;
+    if (y < y0) y0 = y;
+    if (y > y1) y1 = y;
+    if (z < z0) z0 = z;
+    if (z > z1) z1 = z;
+  }
+  return { min: [x0, y0, z0], max: [x1, y1, z1] };
+}

@@ -1,0 +1,51 @@
+export { Asset } from './core/asset.ts';
+export type { AssetRegistry } from './core/asset-registry.ts';
+export type { Clock } from './core/clock.ts';
+export type { Color } from './core/color.ts';
+export { type Component, type ComponentType, type ComponentValues, defineComponent } from './core/component.ts';
+export { CycloramaError } from './core/errors.ts';
+export { defineEvent, type EventQueue, type EventType, type WorldEvent } from './core/events.ts';
+export { type Field, field, type Json } from './core/fields.ts';
+export type { OutsideState, Transaction } from './core/history.ts';
+export { Change, type Changes, type Cursor, type CursorOptions } from './core/journal.ts';
+export type { Bounds, Mat4, Quat, Vec2, Vec3 } from './core/math.ts';
+export { Node, type Properties, type ReparentOptions } from './core/node.ts';
+export type { NodeOverride } from './core/overrides.ts';
+export {
+  Components,
+  definePoint,
+  defineService,
+  type Frame,
+  type Phase,
+  type Point,
+  Preparations,
+  type System,
+} from './core/plugin.ts';
+export { Random } from './core/random.ts';
+export type { Report, Reporter } from './core/reporter.ts';
+export { Schema } from './core/schema.ts';
+export { type SpawnOptions, World } from './core/world.ts';
+export {
+  createEngine,
+  definePlugin,
+  type Engine,
+  type EngineOptions,
+  type Plugin,
+  type PluginContext,
+} from './engine.ts';
+export { type LoadInput, type LoadOptions, MODEL_EXTENSIONS, ModelInstance, Readers } from './files/index.ts';
+export { Geometry, type GeometryData, type GeometryOptions, geometry, type Topology } from './geometry/geometry.ts';
+export { box, capsule, cone, cylinder, type Detail, plane, sphere, torus } from './geometry/primitives.ts';
+export { Camera, Environment, GroupMaterial, Light, Look, Mesh } from './scene/components.ts';
+export {
+  type Material,
+  type MaterialOptions,
+  material,
+  type TextureUse,
+  type TextureUseOptions,
+} from './scene/material.ts';
+export { boundsOf, type Measures, measure } from './scene/measure.ts';
+export type { Observer, ViewOptions } from './scene/observer.ts';
+export { type Hit, raycast } from './scene/raycast.ts';
+export { type Pixels, type Texture, type TextureOptions, texture } from './scene/texture.ts';
+export type { Frustum, View, Viewport } from './scene/view.ts';

@@ -1,0 +1,51 @@
+import { Node } from '../core/node.ts';
+import type { World } from '../core/world.ts';
+import type { Geometry } from '../geometry/geometry.ts';
+import { MATRIX } from '../kernels/layout.ts';
+import { Mesh } from './components.ts';
+
+/**
+ * Visits each shown mesh of a world, or on and below a node. `rows` are the top three rows of the matrix that takes
+ * the geometry's positions into the world, and are reused. `drawn` applies private overrides.
+ */
+export function forEachShownMesh(
+  scope: World | Node,
+  drawn: boolean,
+  visit: (node: Node, geometry: Geometry, rows: Float64Array) => void,
+): void {
+  const { store } = scope;
+  const { tree } = store;
+  const top = scope instanceof Node ? scope.index : 0;
+  const rows = new Float64Array(MATRIX);
+  store.flushMoves();
+  const worlds = (drawn ? tree.drawnWorlds : tree.worlds).data;
+  for (let at = top || tree.following(0, 0); at !== 0; ) {
+    const node = store.nodes[at] as Node;
+    const visible = drawn ? node.drawnVisible : node.visible;
+    const geometry = visible && (drawn ? node.drawn(Mesh) : node.get(Mesh))?.geometry;
+    if (geometry) {
+      const [x, y, z] = geometry.values.origin;
+      for (let i = 0; i < MATRIX; i++) rows[i] = worlds[at * MATRIX + i];
+      for (let i = 0; i < MATRIX; i += 4) rows[i + 3] += rows[i] * x + rows[i + 1] * y + rows[i + 2] * z;
+      if (rows.every(Number.isFinite)) visit(node, geometry, rows);
+    }
+    at = tree.following(at, top, visible);
+  }
+}
+
+/** Writes the world box around a geometry's own box into `out`, as minimum then maximum. */
+export function worldBox(geometry: Geometry, rows: Float64Array, out: Float64Array): void {
+  const { bounds } = geometry;
+  for (let axis = 0; axis < 3; axis++) {
+    let low = bounds ? rows[axis * 4 + 3] : Infinity;
+    let high = bounds ? low : -Infinity;
+    for (let k = 0; bounds && k < 3; k++) {
+      const a = rows[axis * 4 + k] * bounds.min[k];
+      const b = rows[axis * 4 + k] * bounds.max[k];
+      low += Math.min(a, b);
+      high += Math.max(a, b);
+    }
+    out[axis] = low;
+    out[axis + 3] = high;
+  }
+}

@@ -1,0 +1,109 @@
+import { Vector3 } from 'three';
+import type { ComponentValues } from '../core/component.ts';
+import { CycloramaError } from '../core/errors.ts';
+import { checkNumbers, invalid } from '../core/fields.ts';
+import type { Vec3 } from '../core/math.ts';
+import type { Node } from '../core/node.ts';
+import type { World } from '../core/world.ts';
+import { Camera, Environment } from './components.ts';
+import { type Frustum, rigidPose, type View, type Viewport } from './view.ts';
+
+export interface ViewOptions {
+  /** A node with a `Camera`; the observer's own unless given. */
+  camera?: Node;
+  /** The whole canvas unless given. Later views are drawn over earlier ones. */
+  viewport?: Viewport;
+  /** Replaces the camera's field of view, and may be off-axis. */
+  frustum?: Frustum;
+}
+
+const WHOLE: Viewport = [0, 0, 1, 1];
+/** The origin follows the eye at this many near distances, which keeps rounding far below a pixel. */
+const ORIGIN_REACH = 1024;
+
+/** Whoever is looking. It owns what must agree between eyes and walls: the views, the origin and the exposure. */
+export class Observer {
+  /** Drawing is relative to this point, which stays near the eye. */
+  origin: Vec3 = [0, 0, 0];
+  /** Rises when the camera or the views are chosen. */
+  version = 0;
+  readonly #world: World;
+  #chosen: Node | null = null;
+  #views: readonly ViewOptions[] = [{}];
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  /** The camera that was chosen; failing that the first spawned, and failing that the first from a file. */
+  get camera(): Node | null {
+    if (this.#chosen?.alive && this.#chosen.drawn(Camera)) return this.#chosen;
+    const cameras = this.#world.queryDrawn(Camera);
+    return cameras.find((node) => !node.drawn(Camera)?.viewpoint) ?? cameras[0] ?? null;
+  }
+  set camera(node: Node | null) {
+    if (node) this.#checkCamera(node);
+    this.#chosen = node;
+    this.version++;
+  }
+
+  /** The `Environment` that applies, or its defaults. */
+  get environment(): ComponentValues<typeof Environment> {
+    const node = this.#world.queryDrawn(Environment).findLast((candidate) => candidate.shown);
+    return node?.drawn(Environment) ?? Environment.schema.defaults;
+  }
+
+  get exposure(): number {
+    return this.environment.exposure;
+  }
+
+  /** Chooses what each frame draws. Null goes back to one view of the camera, over the whole canvas. */
+  setViews(views: readonly ViewOptions[] | null): void {
+    for (const { camera, viewport, frustum } of views ?? []) {
+      if (camera) this.#checkCamera(camera);
+      if (viewport) checkViewport(viewport);
+      if (frustum && !(frustum.left < frustum.right && frustum.bottom < frustum.top)) {
+        throw invalid('frustum', 'left below right, and bottom below top', frustum);
+      }
+    }
+    this.#views = views?.map((view) => ({ ...view })) ?? [{}];
+    this.version++;
+  }
+
+  /** The views as they stand, for a canvas of that width over height. Those with no camera are left out. */
+  views(aspect: number): View[] {
+    const own = this.camera;
+    return this.#views.flatMap(({ camera = own, viewport = WHOLE, frustum }) => {
+      const lens = camera?.alive && camera.drawn(Camera);
+      if (!lens) return [];
+      const orthographic = lens.projection === 'orthographic';
+      const top = orthographic ? lens.height / 2 : Math.tan((lens.fov * Math.PI) / 360);
+      const right = (top * aspect * viewport[2]) / viewport[3];
+      const near = orthographic ? lens.near : lens.near || lens.far * 1e-7;
+      const sides = frustum ?? { left: -right, right, bottom: -top, top };
+      return { ...sides, pose: rigidPose(camera.drawnMatrix), orthographic, near, far: lens.far, viewport };
+    });
+  }
+
+  /** Moves the origin to the eye of `view` if that has strayed too far from it. */
+  follow(view: View): void {
+    const eye = new Vector3().setFromMatrixPosition(view.pose);
+    const reach = ORIGIN_REACH * (view.orthographic ? view.top - view.bottom : view.near);
+    if (eye.distanceTo(new Vector3(...this.origin)) > reach) this.origin = eye.toArray();
+  }
+
+  #checkCamera(node: Node): void {
+    this.#world.checkOwn(node, 'camera');
+    if (node.drawn(Camera)) return;
+    throw new CycloramaError('not-a-camera', `node "${node.name || node.id}" has no Camera`, {
+      remedy: 'Add one with `node.add(Camera())`.',
+    });
+  }
+}
+
+function checkViewport(viewport: Viewport): void {
+  checkNumbers(viewport, 4, 'viewport');
+  const [x, y, width, height] = viewport;
+  if (x >= 0 && y >= 0 && width > 0 && height > 0 && x + width <= 1 + 1e-9 && y + height <= 1 + 1e-9) return;
+  throw invalid('viewport', '[left, top, width, height] as shares of the canvas, from 0 to 1', viewport);
+}

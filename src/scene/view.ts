@@ -1,0 +1,53 @@
+import { Matrix4, Plane, Vector3 } from 'three';
+import type { Vec3 } from '../core/math.ts';
+
+/** The sides of a view: at one metre from the eye if it has perspective, otherwise in metres. */
+export interface Frustum {
+  readonly left: number;
+  readonly right: number;
+  readonly bottom: number;
+  readonly top: number;
+}
+
+/** Left, top, width and height, as shares of the canvas. */
+export type Viewport = readonly [number, number, number, number];
+
+/** One picture of the world, as data. Nothing assumes that it is symmetric. */
+export interface View extends Frustum {
+  /** From the view's space, where it looks along -Z, to the world. It has no scale. */
+  readonly pose: Matrix4;
+  readonly orthographic: boolean;
+  readonly near: number;
+  readonly far: number;
+  readonly viewport: Viewport;
+}
+
+/** A world transform without its scale or shear: -Z keeps its aim, and +Y stays as near as it can. */
+export function rigidPose(matrix: ArrayLike<number>): Matrix4 {
+  const back = new Vector3().fromArray(matrix, 8).normalize();
+  const right = new Vector3().fromArray(matrix, 4).cross(back).normalize();
+  return new Matrix4()
+    .makeBasis(right, back.clone().cross(right), back)
+    .setPosition(matrix[12], matrix[13], matrix[14]);
+}
+
+/** The view's pose relative to the origin of drawing, where single precision is enough. */
+export function poseFrom({ pose }: View, origin: Vec3): Matrix4 {
+  const m = pose.elements;
+  return pose.clone().setPosition(m[12] - origin[0], m[13] - origin[1], m[14] - origin[2]);
+}
+
+/** The six planes around a view, facing inwards, relative to `origin`. */
+export function planesOf(view: View, origin: Vec3): Plane[] {
+  const side = (x: number, y: number, edge: number): Plane =>
+    view.orthographic ? new Plane(new Vector3(x, y, 0), -edge) : new Plane(new Vector3(x, y, edge).normalize(), 0);
+  const pose = poseFrom(view, origin);
+  return [
+    side(1, 0, view.left),
+    side(-1, 0, -view.right),
+    side(0, 1, view.bottom),
+    side(0, -1, -view.top),
+    new Plane(new Vector3(0, 0, -1), -view.near),
+    new Plane(new Vector3(0, 0, 1), view.far),
+  ].map((plane) => plane.applyMatrix4(pose));
+}
