@@ -121,9 +121,12 @@ export class CoreEngine {
     } while (this.#pending.size > 0);
   }
 
-  /** Runs and draws one frame of `dt` seconds. If a system throws, the frame is finished and the error thrown then. */
-  step(dt: number = 1 / FIXED_RATE): void {
-    const [first, ...others] = this.#runFrame(dt, true);
+  /**
+   * Runs and draws one frame of `dt` seconds; `draw: false` leaves out the `render` phase.
+   * If a system throws, the frame is finished and the error thrown then.
+   */
+  step(dt: number = 1 / FIXED_RATE, { draw = true }: { draw?: boolean } = {}): void {
+    const [first, ...others] = this.#runFrame(dt, true, draw);
     for (const { error, source } of others) this.reporter.error(error, source);
     if (first) throw first.error;
   }
@@ -137,7 +140,7 @@ export class CoreEngine {
       this.#cancelLoop = nextFrame(frame);
       const elapsed = Math.min(Math.max(now - (last ?? now), 0) / 1000, this.clock.maxStep);
       last = now;
-      for (const { error, source } of this.#runFrame(elapsed, false)) this.reporter.error(error, source);
+      for (const { error, source } of this.#runFrame(elapsed, false, true)) this.reporter.error(error, source);
     };
     this.#cancelLoop = nextFrame(frame);
   }
@@ -161,7 +164,7 @@ export class CoreEngine {
       throw new CycloramaError('disposed', 'the engine has been disposed', { remedy: 'Create a new one.' });
   }
 
-  #runFrame(elapsed: number, forced: boolean): readonly { error: unknown; source: string }[] {
+  #runFrame(elapsed: number, forced: boolean, draw: boolean): readonly { error: unknown; source: string }[] {
     this.checkLive();
     if (this.#stepping) {
       throw new CycloramaError('nested-step', 'a frame is already running', { remedy: 'Call `step` outside systems.' });
@@ -174,7 +177,7 @@ export class CoreEngine {
     this.clock.advance(dt, this.#fixedStep, this.#runTimer);
     this.#runPhase('update', dt);
     this.#runPhase('late', dt);
-    this.#runPhase('render', dt);
+    if (draw) this.#runPhase('render', dt);
     this.clock.frame++;
     this.#stepping = false;
     return this.#failures;
