@@ -1,0 +1,51 @@
+import { CycloramaError } from '../core/errors.ts';
+import { LIMITS, type Limit } from './limits.ts';
+
+const LIMIT_UNITS: Record<Limit, string> = {
+  wholeFileBytes: 'bytes in one file',
+  streamedFileBytes: 'bytes in one file',
+  textBytes: 'bytes of text',
+  decodedBytes: 'bytes of decoded data',
+  lineBytes: 'bytes in one line',
+  vertices: 'vertices',
+  corners: 'face corners',
+  polygonCorners: 'corners in one polygon',
+  nodes: 'nodes',
+  nodeDepth: 'levels of nested nodes',
+  propertyDepth: 'levels of nested properties',
+  sideFiles: 'side files',
+};
+
+/** Makes the errors of one file, so that each names it. */
+export class Faults {
+  readonly file: string;
+
+  constructor(file: string) {
+    this.file = file;
+  }
+
+  malformed(place: string | undefined, problem: string, cause?: unknown): CycloramaError {
+    return new CycloramaError('file-malformed', problem, { file: this.file, place, cause, remedy: 'Export it again.' });
+  }
+
+  truncated(place: string | undefined, problem: string): CycloramaError {
+    const remedy = 'Copy or download it again.';
+    return new CycloramaError('file-truncated', `the file is cut off: ${problem}`, { file: this.file, place, remedy });
+  }
+
+  unsupported(place: string | undefined, problem: string, remedy: string): CycloramaError {
+    return new CycloramaError('file-unsupported', problem, { file: this.file, place, remedy });
+  }
+
+  /** Throws if `amount` is past the limit. */
+  limit(limit: Limit, amount: number, place?: string): void {
+    if (amount <= LIMITS[limit]) return;
+    const problem = `past the limit of ${LIMITS[limit].toLocaleString('en-US')} ${LIMIT_UNITS[limit]}`;
+    throw new CycloramaError('file-limit', problem, { file: this.file, place, remedy: 'Split or simplify the model.' });
+  }
+}
+
+/** Text from a file, short enough for a one-line message. */
+export function quote(text: string): string {
+  return `"${text.length > 120 ? `${text.slice(0, 40)}…${text.slice(-79)}` : text}"`;
+}

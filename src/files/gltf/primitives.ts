@@ -1,0 +1,179 @@
+import type { Matrix4 } from 'three';
+import type { GeometryData } from '../../geometry/geometry.ts';
+import { writeUnit } from '../../geometry/normals.ts';
+import { warn } from '../model-data.ts';
+import { recentre } from '../recentre.ts';
+import { type Accessors, readRows, type Table } from './accessors.ts';
+import type { Buffers } from './buffers.ts';
+import { type GltfDocument, remember } from './document.ts';
+import { decodeDraco } from './draco.ts';
+import type { Entry } from './entry.ts';
+import { applySkin, type Influences, type Vertices } from './skin.ts';
+import { Compactor, isList, listLength, TOPOLOGIES, unroll } from './topology.ts';
+
+/** How a node holds its mesh before any clip plays. */
+export interface RestPose {
+  weights: number[];
+  /** From the bind pose to the space of the mesh's node. */
+  joints?: Matrix4[];
+  /** Equal for equal poses. */
+  key: string;
+}
+
+/** The attributes that are read, with the numbers of components that each may have. */
+const DRAWN = Object.entries({
+  POSITION: [3],
+  NORMAL: [3],
+  TANGENT: [4],
+  TEXCOORD_0: [2],
+  TEXCOORD_1: [2],
+  COLOR_0: [3, 4],
+});
+const SKINNED = [...DRAWN, ...Object.entries({ JOINTS_0: [4], WEIGHTS_0: [4], JOINTS_1: [4], WEIGHTS_1: [4] })];
+const MORPHED = [
+  ['POSITION', 'positions', 3],
+  ['NORMAL', 'normals', 3],
+  ['TANGENT', 'tangents', 4],
+] as const;
+const LARGEST_COORDINATE = 1e18;
+
+/** Makes one geometry for each distinct set of accessors in each pose. */
+export class Primitives {
+  readonly #document: GltfDocument;
+  readonly #buffers: Buffers;
+  readonly #accessors: Accessors;
+  readonly #compactor = new Compactor();
+  readonly #geometries = new Map<string, Promise<number | undefined>>();
+
+  constructor(document: GltfDocument, buffers: Buffers, accessors: Accessors) {
+    this.#document = document;
+    this.#buffers = buffers;
+    this.#accessors = accessors;
+  }
+
+  /** Its number in the model, or undefined if there is nothing to draw. */
+  geometry(primitive: Entry, pose: RestPose): Promise<number | undefined> {
+    const numbersOf = (entry: Entry) =>
+      Object.entries(entry.json).map(([key, value]) => typeof value === 'number' && key + value);
+    const draco = primitive.extension('KHR_draco_mesh_compression');
+    const key = [
+      primitive.count('mode', 4),
+      primitive.count('indices', -1),
+      numbersOf(primitive.child('attributes')),
+      draco?.count('bufferView'),
+      pose.key && [pose.key, primitive.children('targets').map(numbersOf)],
+    ].join(' ');
+    return remember(this.#geometries, key, async () => {
+      const geometry = await this.#build(primitive, draco, pose);
+      return geometry && this.#document.model.geometries.push(geometry) - 1;
+    });
+  }
+
+  async #build(primitive: Entry, draco: Entry | undefined, pose: RestPose): Promise<GeometryData | undefined> {
+    const document = this.#document;
+    const mode = draco ? 4 : primitive.count('mode', 4);
+    if (!TOPOLOGIES[mode]) throw primitive.fault(`${mode} is not a mode`, 'mode');
+    const declared = primitive.child('attributes');
+    if (!declared.has('POSITION')) {
+      document.warn('gltf-primitive', primitive, 'it has no positions, so it is skipped.');
+      return undefined;
+    }
+    const wanted = new Map(pose.joints ? SKINNED : DRAWN);
+    const decoded = draco && (await decodeDraco(document, this.#buffers, primitive, draco, wanted));
+    const tables = decoded?.attributes ?? new Map<string, Table>();
+    for (const [name, sizes] of wanted) {
+      if (declared.has(name) && !tables.has(name)) tables.set(name, await this.#accessors.read(declared, name, sizes));
+    }
+    const position = tables.get('POSITION') as Table;
+    const indices =
+      decoded?.indices ??
+      (primitive.has('indices') ? await this.#accessors.read(primitive, 'indices', [1]) : undefined);
+    const length = listLength(mode, indices?.count ?? position.count);
+    if (length === 0) return undefined;
+    document.spend('corners', length, primitive);
+
+    const isPlain = !indices && isList(mode);
+    const corners = isPlain ? undefined : unroll(mode, indices, position.count);
+    const rows = corners && this.#compactor.compact(corners, position.count);
+    const count = isPlain ? length : (rows?.length ?? position.count);
+    document.spend('vertices', count, primitive);
+
+    const read = <Out extends Float32Array | Float64Array>(table: Table, out: Out, width: number): Out => {
+      if (table.count < position.count)
+        throw table.entry.fault(`has ${table.count} elements for ${position.count} vertices`);
+      return readRows(table, out, width, rows);
+    };
+    const floats = (name: string, width: number): Float32Array | undefined => {
+      const table = tables.get(name);
+      if (!table) return undefined;
+      document.spend('decodedBytes', count * width * 4, primitive);
+      const out = new Float32Array(count * width);
+      return read(table, table.size < width ? out.fill(1) : out, width);
+    };
+    const isPosed = pose.key !== '';
+    const Positions = isPosed || position.data instanceof Float64Array ? Float64Array : Float32Array;
+    const vertices: Vertices = {
+      positions: read(position, new Positions(count * 3), 3),
+      normals: floats('NORMAL', 3),
+      // The specification has tangents ignored where there are no normals.
+      tangents: tables.has('NORMAL') ? floats('TANGENT', 4) : undefined,
+    };
+
+    for (const [index, target] of (isPosed ? primitive.children('targets') : []).entries()) {
+      for (const [name, key, width] of MORPHED) {
+        const values = vertices[key];
+        if (!pose.weights[index] || !values || !target.has(name)) continue;
+        document.spend('decodedBytes', values.length * 4, target);
+        const change = read(await this.#accessors.read(target, name, [3]), new Float32Array(values.length), width);
+        for (let i = 0; i < values.length; i++) values[i] += change[i] * pose.weights[index];
+      }
+    }
+    if (pose.joints) {
+      const sets = [0, 1].map((set) => ({ joints: floats(`JOINTS_${set}`, 4), weights: floats(`WEIGHTS_${set}`, 4) }));
+      const missing = applySkin(
+        vertices,
+        sets.filter((set): set is Influences => Boolean(set.joints && set.weights)),
+        pose.joints,
+      );
+      if (missing !== undefined)
+        throw declared.fault(`names joint ${missing} of a skin of ${pose.joints.length}`, 'JOINTS_0');
+    }
+
+    const { positions, normals, tangents } = vertices;
+    for (let i = 0; i < positions.length; i++) {
+      if (Math.abs(positions[i]) < LARGEST_COORDINATE) continue;
+      throw position.entry.fault(`vertex ${Math.floor(i / 3)} is not at a finite position of ordinary size`);
+    }
+    const hasNormals = normals !== undefined && normalize(normals);
+    if (normals && !hasNormals)
+      warn(document.model, 'gltf-normals', 'Some meshes have normals of no length, so are shaded flat.');
+    return {
+      topology: TOPOLOGIES[mode],
+      ...recentre(positions),
+      normals: hasNormals ? normals : undefined,
+      tangents: hasNormals ? finite(tangents) : undefined,
+      uvs: finite(floats('TEXCOORD_0', 2)),
+      uvs1: finite(floats('TEXCOORD_1', 2)),
+      colors: finite(floats('COLOR_0', 4)),
+      // 65535 would restart a strip on WebGL2.
+      indices: corners && count < 65535 ? new Uint16Array(corners) : corners,
+    };
+  }
+}
+
+/** A few normals with no direction, as on degenerate faces, are given one. Returns false if most have none. */
+function normalize(normals: Float32Array): boolean {
+  let lost = 0;
+  for (let i = 0; i < normals.length; i += 3) {
+    if (writeUnit(normals, i / 3, normals[i], normals[i + 1], normals[i + 2])) continue;
+    writeUnit(normals, i / 3, 0, 1, 0);
+    lost++;
+  }
+  return lost * 6 <= normals.length;
+}
+
+/** One NaN would spread through the picture's filters. */
+function finite(values: Float32Array | undefined): Float32Array | undefined {
+  for (let i = 0; values && i < values.length; i++) if (!Number.isFinite(values[i])) values[i] = 0;
+  return values;
+}

@@ -1,0 +1,138 @@
+import { Matrix4 } from 'three';
+import type { NodeData, Triple } from '../model-data.ts';
+import { type Accessors, readDoubles } from './accessors.ts';
+import { type GltfDocument, remember } from './document.ts';
+import type { Entry } from './entry.ts';
+import { convertCamera, convertLight, propertiesOf } from './fittings.ts';
+import { Hierarchy, type Transform, transformOf, unitRotation } from './hierarchy.ts';
+import type { Primitives, RestPose } from './primitives.ts';
+
+type Piece = Required<Pick<NodeData, 'name' | 'mesh'>>;
+
+/** Walks the shown scene, and adds its nodes to the model. */
+export class SceneBuilder {
+  /** The number in the model of each material that is used. The key `undefined` is the one for bare vertex colours. */
+  readonly materials = new Map<Entry | undefined, number>();
+  readonly #document: GltfDocument;
+  readonly #accessors: Accessors;
+  readonly #primitives: Primitives;
+  readonly #hierarchy: Hierarchy;
+  readonly #lights: Entry[];
+  readonly #pieces = new Map<string, Promise<Piece[]>>();
+
+  constructor(document: GltfDocument, accessors: Accessors, primitives: Primitives) {
+    this.#document = document;
+    this.#accessors = accessors;
+    this.#primitives = primitives;
+    this.#hierarchy = new Hierarchy(document);
+    this.#lights = document.root.extension('KHR_lights_punctual')?.children('lights') ?? [];
+  }
+
+  async build(): Promise<void> {
+    const { root, model } = this.#document;
+    const { scene, roots } = this.#hierarchy.shown();
+    model.properties = propertiesOf(root, scene);
+    for (const node of roots) await this.#addNode(node, -1);
+  }
+
+  async #addNode(node: Entry, parent: number): Promise<void> {
+    const document = this.#document;
+    const mesh = node.has('mesh') ? node.refer('mesh', document.all('meshes')) : undefined;
+    const camera = node.has('camera') ? node.refer('camera', document.all('cameras')) : undefined;
+    const light = node.extension('KHR_lights_punctual')?.refer('light', this.#lights);
+    const data: NodeData = {
+      name: node.string('name', '') || (mesh ?? camera ?? light)?.string('name', '') || '',
+      parent,
+      ...transformOf(node),
+      visible: node.extension('KHR_node_visibility')?.boolean('visible', true),
+      properties: propertiesOf(mesh, node),
+      camera: camera && convertCamera(camera),
+      light: light && convertLight(light),
+    };
+    document.spend('nodes', 1, node);
+    const index = document.model.nodes.push(data) - 1;
+    if (mesh) await this.#addMesh(node, mesh, index);
+    for (const child of this.#hierarchy.childrenOf(node)) await this.#addNode(child, index);
+  }
+
+  async #addMesh(node: Entry, mesh: Entry, index: number): Promise<void> {
+    const { nodes } = this.#document.model;
+    const instancing = node.extension('EXT_mesh_gpu_instancing');
+    const pose = await this.#restPose(node, mesh);
+    const pieces = await remember(this.#pieces, mesh.place + pose.key, () => this.#piecesOf(mesh, pose));
+    const extraNodes = pieces.length > 1 ? pieces.length : 0;
+    const attach = (holder: number) => {
+      if (pieces.length === 1) nodes[holder].mesh = pieces[0].mesh;
+      else for (const piece of pieces) nodes.push({ ...piece, parent: holder });
+    };
+    if (!instancing) {
+      this.#document.spend('nodes', extraNodes, node);
+      attach(index);
+      return;
+    }
+    for (const transform of await this.#instances(instancing.child('attributes'), 1 + extraNodes)) {
+      attach(nodes.push({ name: mesh.string('name', '') || 'instance', parent: index, ...transform }) - 1);
+    }
+  }
+
+  async #piecesOf(mesh: Entry, pose: RestPose): Promise<Piece[]> {
+    const document = this.#document;
+    const pieces: Piece[] = [];
+    for (const primitive of mesh.children('primitives')) {
+      const geometry = await this.#primitives.geometry(primitive, pose);
+      if (geometry === undefined) continue;
+      const entry = primitive.has('material') ? primitive.refer('material', document.all('materials')) : undefined;
+      const needsOne = entry !== undefined || document.model.geometries[geometry].colors !== undefined;
+      const material = needsOne ? remember(this.materials, entry, () => this.materials.size) : undefined;
+      pieces.push({ name: entry?.string('name', '') || 'primitive', mesh: { geometry, material } });
+    }
+    return pieces;
+  }
+
+  async #instances(attributes: Entry, nodesEach: number): Promise<Transform[]> {
+    const read = (key: string, size: number) =>
+      attributes.has(key) ? this.#accessors.read(attributes, key, [size]) : undefined;
+    const tables = [await read('TRANSLATION', 3), await read('ROTATION', 4), await read('SCALE', 3)];
+    const counts = new Set(tables.flatMap((table) => table?.count ?? []));
+    if (counts.size > 1) throw attributes.fault('its accessors differ in count');
+    const [count = 1] = counts;
+    this.#document.spend('nodes', count * nodesEach, attributes);
+    const columns = tables.map((table) => table && readDoubles(table));
+    if (columns.some((column) => column && !column.every(Number.isFinite)))
+      throw attributes.fault('holds a number that is not finite');
+    const [positions, rotations, scales] = columns;
+    const triple = (values: Float64Array, i: number): Triple => [values[i * 3], values[i * 3 + 1], values[i * 3 + 2]];
+    return Array.from({ length: count }, (_, i) => ({
+      position: positions && triple(positions, i),
+      rotation: rotations && unitRotation(rotations.subarray(i * 4, i * 4 + 4)),
+      scale: scales && triple(scales, i),
+    }));
+  }
+
+  async #restPose(node: Entry, mesh: Entry): Promise<RestPose> {
+    const holder = node.has('weights') ? node : mesh;
+    const weights = holder.numbers(
+      'weights',
+      holder.list('weights').map(() => 0),
+    );
+    const key = weights.some(Boolean) ? ` ${weights}` : '';
+    if (!node.has('skin')) return { weights, key };
+
+    const skin = node.refer('skin', this.#document.all('skins'));
+    const bones = skin.referAll('joints', this.#document.all('nodes'));
+    this.#document.spend('decodedBytes', bones.length * 256, skin);
+    const table = skin.has('inverseBindMatrices')
+      ? await this.#accessors.read(skin, 'inverseBindMatrices', [16])
+      : undefined;
+    if (table && table.count < bones.length) throw skin.fault(`has ${table.count} matrices for ${bones.length} joints`);
+    const inverseBinds = table && readDoubles({ ...table, count: bones.length });
+    // Only joints place a skinned mesh, so its own node's transform is cancelled.
+    const toNode = this.#hierarchy.worldOf(node).clone().invert();
+    const joints = bones.map((bone, i) => {
+      const joint = toNode.clone().multiply(this.#hierarchy.worldOf(bone));
+      return inverseBinds ? joint.multiply(new Matrix4().fromArray(inverseBinds, i * 16)) : joint;
+    });
+    const isFlattened = toNode.elements[15] === 0;
+    return isFlattened ? { weights, key } : { weights, joints, key: `${key} ${skin.place} ${toNode.elements}` };
+  }
+}

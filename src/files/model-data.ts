@@ -1,0 +1,116 @@
+import type { GeometryData } from '../geometry/geometry.ts';
+
+export type Triple = [number, number, number];
+
+/** What a reader makes of a file. Plain data, so that it can leave a worker. Numbers refer into its lists. */
+export interface ModelData {
+  /** In lower case, as `info` prints it: `gltf`, `glb`, `obj`. */
+  format: string;
+  /** For the root node. */
+  properties?: Record<string, unknown>;
+  /** Each parent comes before its children. */
+  nodes: NodeData[];
+  /** The engine adopts these arrays, so no two geometries share one. */
+  geometries: GeometryData[];
+  materials: MaterialData[];
+  textures: TextureData[];
+  clips: ClipData[];
+  warnings: ModelWarning[];
+}
+
+export interface NodeData {
+  name: string;
+  /** -1 for a child of the model's root. */
+  parent: number;
+  position?: Triple;
+  rotation?: [number, number, number, number];
+  scale?: Triple;
+  /** 16 numbers, column-major; replaces the three above. */
+  matrix?: number[];
+  visible?: boolean;
+  properties?: Record<string, unknown>;
+  /** With no material, a mesh inherits one or takes the default. */
+  mesh?: { geometry: number; material?: number };
+  light?: LightData;
+  camera?: CameraData;
+}
+
+export interface LightData {
+  type: 'directional' | 'point' | 'spot';
+  color: Triple;
+  intensity: number;
+  range: number;
+  innerAngle?: number;
+  outerAngle?: number;
+}
+
+export interface CameraData {
+  projection: 'perspective' | 'orthographic';
+  /** Degrees. */
+  fov?: number;
+  height?: number;
+  near?: number;
+  far?: number;
+}
+
+export interface MaterialData {
+  /** Options of `material()`, maps aside. */
+  values: Record<string, string | number | boolean | Triple>;
+  /** By the option's name, such as `colorMap`. */
+  maps: Record<string, MapData>;
+}
+
+export interface MapData {
+  texture: number;
+  uvSet?: 0 | 1;
+  offset?: [number, number];
+  rotation?: number;
+  scale?: [number, number];
+}
+
+export type Wrap = 'repeat' | 'clamp' | 'mirror';
+
+export interface Sampling {
+  wrapU?: Wrap;
+  wrapV?: Wrap;
+  filter?: 'linear' | 'nearest';
+  mipmaps?: boolean;
+}
+
+export type EncodedImage = { name: string; bytes: Uint8Array; mimeType: string };
+export type DecodedImage = { name: string; pixels: { width: number; height: number; data: Uint8Array } };
+export type TextureData = Sampling & (EncodedImage | DecodedImage);
+
+export interface ClipData {
+  name: string;
+  /** Seconds. */
+  duration: number;
+}
+
+export interface ModelWarning {
+  code: string;
+  message: string;
+}
+
+/** For coloured vertices with no material: the default grey would darken them. */
+export const VERTEX_COLOR_MATERIAL: MaterialData = {
+  values: { name: 'vertex colors', color: [1, 1, 1], doubleSided: true },
+  maps: {},
+};
+
+const MOST_WARNINGS = 100;
+
+export function emptyModel(format: string): ModelData {
+  return { format, nodes: [], geometries: [], materials: [], textures: [], clips: [], warnings: [] };
+}
+
+/** Drops repeats, and stops before a broken file can flood the reporter. */
+export function warn({ warnings }: ModelData, code: string, message: string): void {
+  if (warnings.length > MOST_WARNINGS || warnings.some((warning) => warning.message === message)) return;
+  if (warnings.length < MOST_WARNINGS) warnings.push({ code, message });
+  else warnings.push({ code: 'many-warnings', message: `Warnings past the first ${MOST_WARNINGS} are left out.` });
+}
+
+export function clamp(value: number, low = 0, high = 1): number {
+  return Math.min(high, Math.max(low, value));
+}

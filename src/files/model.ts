@@ -1,0 +1,54 @@
+import { Asset } from '../core/asset.ts';
+import { defineComponent } from '../core/component.ts';
+import { field } from '../core/fields.ts';
+import { Schema } from '../core/schema.ts';
+import { Geometry } from '../geometry/geometry.ts';
+import { Material, type MaterialOptions } from '../scene/material.ts';
+import { Texture } from '../scene/texture.ts';
+import type { ClipData, ModelData, ModelWarning, NodeData } from './model-data.ts';
+
+const schema = new Schema<object, never>('model', {});
+
+/** A parsed file. Its instances share its geometries, materials and textures, so an edit to one shows in all. */
+export class Model extends Asset {
+  readonly kind = 'model';
+  /** The file, as it was named on loading. */
+  readonly name: string;
+  /** `gltf`, `glb`, `obj`, or what a plugin's reader says. */
+  readonly format: string;
+  readonly animations: readonly ClipData[];
+  readonly warnings: readonly ModelWarning[];
+  readonly geometries: readonly Geometry[];
+  readonly materials: readonly Material[];
+  readonly textures: readonly Texture[];
+  /** @internal */
+  readonly nodes: readonly NodeData[];
+  /** @internal */
+  readonly properties: ModelData['properties'];
+
+  constructor(name: string, data: ModelData) {
+    super(schema, schema.defaults);
+    this.name = name;
+    this.format = data.format;
+    this.animations = data.clips;
+    this.warnings = data.warnings;
+    this.nodes = data.nodes;
+    this.properties = data.properties;
+    this.geometries = data.geometries.map((geometry) => new Geometry(geometry));
+    this.textures = data.textures.map((texture) => new Texture(texture));
+    this.materials = data.materials.map(({ values, maps }) => {
+      const uses = Object.entries(maps).map(([option, map]) => [
+        option,
+        { ...map, texture: this.textures[map.texture] },
+      ]);
+      return new Material({ ...values, ...Object.fromEntries(uses) } as MaterialOptions);
+    });
+  }
+}
+
+/** Marks the root of a loaded model. `units` and `up` say how its parts were placed; changing them moves nothing. */
+export const ModelInstance = defineComponent('ModelInstance', {
+  model: field.asset<Model>('model'),
+  units: field.choice('m', 'mm', 'cm', 'in', 'ft'),
+  up: field.choice('y', 'z'),
+});

@@ -1,0 +1,4 @@
+import { serve } from '../worker/serve.ts';
+import { readObj } from './read.ts';
+
+serve(readObj);

@@ -1,0 +1,142 @@
+import { CycloramaError, messageOf } from '../core/errors.ts';
+import { Faults } from './faults.ts';
+import type { ReadContext, ReadOptions, SideFile } from './reader.ts';
+import { type Place, resolveReference } from './sources/references.ts';
+import type { Source } from './sources/source.ts';
+import { type ByteStream, peek, readAll, unreadable } from './sources/stream.ts';
+import { streamFromWeb } from './sources/web.ts';
+import { Turns } from './turns.ts';
+
+/** In bytes. `total` grows as side files are found, and follows `loaded` for a download of unknown length. */
+export interface Progress {
+  loaded: number;
+  total: number;
+}
+
+export interface ReadingOptions extends ReadOptions {
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+  allowNetwork?: boolean;
+}
+
+const HEAD_BYTES = 4096;
+/** Far below any system's limit of open files, and enough to keep a connection busy. */
+const SIDE_FILES_AT_ONCE = 8;
+
+/** One pass over a source and its side files: counts progress, honours abort and closes what it opened. */
+export class Reading implements ReadContext {
+  readonly name: string;
+  readonly options: ReadOptions;
+  readonly signal: AbortSignal;
+  readonly #source: Source;
+  readonly #settings: ReadingOptions;
+  readonly #progress: Progress = { loaded: 0, total: 0 };
+  readonly #turns = new Turns(SIDE_FILES_AT_ONCE);
+  #stream!: ByteStream;
+  #place: Place<ByteStream> | undefined;
+  #sideFiles = 0;
+
+  constructor(source: Source, settings: ReadingOptions) {
+    this.name = source.name;
+    this.options = { creaseAngle: settings.creaseAngle };
+    this.signal = settings.signal;
+    this.#source = source;
+    this.#settings = settings;
+  }
+
+  /** Resolves to the file's first bytes, which stay valid until it is read. */
+  async open(): Promise<Uint8Array> {
+    this.#stream = await this.#guard(this.name, () => this.#source.open(this.signal));
+    new Faults(this.name).limit('streamedFileBytes', this.#stream.size ?? 0);
+    const { head, stream } = await peek(this.#watch(this.#stream, this.name), HEAD_BYTES);
+    this.#stream = stream;
+    return head;
+  }
+
+  async close(): Promise<void> {
+    await this.#stream?.close();
+  }
+
+  chunk(spare?: ArrayBuffer): Promise<Uint8Array<ArrayBuffer> | undefined> {
+    return this.#stream.read(spare);
+  }
+
+  bytes(): Promise<Uint8Array<ArrayBuffer>> {
+    return readAll(this.#stream, this.name);
+  }
+
+  async sideFile(reference: string, from?: string): Promise<SideFile> {
+    new Faults(this.name).limit('sideFiles', ++this.#sideFiles);
+    try {
+      return await this.#turns.take(() => this.#readSideFile(reference, from));
+    } catch (error) {
+      this.signal.throwIfAborted();
+      if (error instanceof CycloramaError && error.code === 'file-limit') throw error;
+      const problem = `cannot be read (${messageOf(error instanceof CycloramaError ? (error.cause ?? error) : error)})`;
+      return { found: false, code: 'side-file-unreadable', problem, remedy: 'Check that it may be read.' };
+    }
+  }
+
+  async #readSideFile(reference: string, from: string | undefined): Promise<SideFile> {
+    this.signal.throwIfAborted();
+    this.#place ??= this.#source.place(this.signal);
+    let result = await resolveReference(this.#place, reference, from);
+    if (result.kind === 'network' && this.#settings.allowNetwork) {
+      result = { kind: 'found', path: result.url.href, file: await streamFromWeb(result.url, reference, this.signal) };
+    }
+    if (result.kind !== 'found') {
+      const refusal = REFUSALS[result.kind];
+      return { found: false, ...refusal, remedy: (result.kind !== 'network' && this.#place.remedy) || refusal.remedy };
+    }
+    try {
+      return { found: true, path: result.path, bytes: await readAll(this.#watch(result.file, reference), reference) };
+    } finally {
+      await result.file.close();
+    }
+  }
+
+  #watch(stream: ByteStream, name: string): ByteStream {
+    const progress = this.#progress;
+    let promised = stream.size ?? 0;
+    let loaded = 0;
+    progress.total += promised;
+    const read: ByteStream['read'] = async (spare) => {
+      const chunk = await this.#guard(name, () => stream.read(spare));
+      loaded += chunk?.length ?? 0;
+      new Faults(name).limit('streamedFileBytes', loaded);
+      const size = chunk ? Math.max(promised, loaded) : loaded;
+      if (chunk || size !== promised) {
+        progress.loaded += chunk?.length ?? 0;
+        progress.total += size - promised;
+        promised = size;
+        this.#settings.onProgress({ ...progress });
+      }
+      return chunk;
+    };
+    return { size: stream.size, read, close: () => stream.close() };
+  }
+
+  async #guard<T>(name: string, action: () => Promise<T>): Promise<T> {
+    this.signal.throwIfAborted();
+    try {
+      return await action();
+    } catch (error) {
+      this.signal.throwIfAborted();
+      throw error instanceof CycloramaError ? error : unreadable(name, error);
+    }
+  }
+}
+
+const REFUSALS = {
+  missing: { code: 'side-file-missing', problem: 'was not found', remedy: 'Put it beside the model.' },
+  outside: {
+    code: 'side-file-outside',
+    problem: "is outside the model's folder",
+    remedy: 'Put it beside the model, or allow a folder that holds it with --root DIR (the `root` option).',
+  },
+  network: {
+    code: 'side-file-network',
+    problem: 'is on the network',
+    remedy: 'Put a copy beside the model and refer to that, or allow it with the `allowNetwork` option.',
+  },
+};
