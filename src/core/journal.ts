@@ -165,14 +165,15 @@ export class Journal {
     }
   }
 
-  component(node: Node, type: ComponentType, keys: Iterable<string>, isPrivate = false): void {
+  /** With no `keys`, every field has changed. */
+  component(node: Node, type: ComponentType, keys: readonly string[] | undefined, isPrivate = false): void {
     for (const cursor of this.cursors) {
       const { pending } = cursor;
       if (!this.#sees(cursor, isPrivate) || pending.bits[node.index] & Change.Created) continue;
       pending.mark(node.index, Change.Components);
       const byNode = pending.components.get(type) ?? new Map<Node, Set<string>>();
       pending.components.set(type, byNode);
-      addKeys(byNode, node, keys);
+      addKeys(byNode, node, keys ?? type.schema.fields.keys());
     }
   }
 
@@ -193,9 +194,9 @@ export class Journal {
       const { addedAssets, editedAssets, releasedAssets } = cursor.pending;
       const seenVersion = releasedAssets.get(asset);
       releasedAssets.delete(asset);
-      if (!this.#sees(cursor, false)) continue;
-      if (seenVersion === undefined) addedAssets.add(asset);
-      else if (seenVersion !== asset.version) addKeys(editedAssets, asset, asset.schema.fields.keys());
+      if (seenVersion === undefined) {
+        if (this.#sees(cursor, false)) addedAssets.add(asset);
+      } else if (seenVersion !== asset.version) addKeys(editedAssets, asset, asset.schema.fields.keys());
     }
   }
 

@@ -204,7 +204,7 @@ export class Store {
     const keys = before && values && changedKeys(before, values);
     if (keys?.length === 0) return;
     this.#write(node, type, values, keys);
-    this.journal.component(node, type, keys ?? type.schema.fields.keys());
+    this.journal.component(node, type, keys);
   }
 
   #write(node: Node, type: ComponentType, values: object | undefined, keys?: readonly string[]): void {
