@@ -47,19 +47,20 @@ export class Node {
   readonly serial: number;
   /** @internal */
   facts: NodeFacts;
-  readonly #givenId: string | undefined;
+  /** A given id, or the count that follows the world's prefix. */
+  readonly #id: string | number;
 
   /** @internal */
-  constructor(world: World, serial: number, id: string | undefined, facts: NodeFacts) {
+  constructor(world: World, serial: number, id: string | number, facts: NodeFacts) {
     this.world = world;
     this.serial = serial;
-    this.#givenId = id;
+    this.#id = id;
     this.facts = facts;
   }
 
   /** Permanent, and never given to another node by the world. */
   get id(): string {
-    return this.#givenId ?? `${this.world.idPrefix}:${this.serial}`;
+    return typeof this.#id === 'string' ? this.#id : `${this.world.idPrefix}:${this.#id}`;
   }
 
   get alive(): boolean {

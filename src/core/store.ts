@@ -74,11 +74,6 @@ export class Store {
     return this.#byId;
   }
 
-  /** Counted ids can clash only with given ones, and giving one builds the map. */
-  isTaken(id: () => string): boolean {
-    return this.#byId?.has(id()) ?? false;
-  }
-
   flushMoves(): void {
     const count = this.tree.flush();
     this.journal.moved(this.tree.moved.data, count);
@@ -158,7 +153,8 @@ export class Store {
   #reviver(node: Node, overrides: (readonly [ComponentType, object | undefined])[]): () => void {
     const [parent, next, local] = [this.relative(node, PARENT), this.relative(node, NEXT), this.localOf(node)];
     return () => {
-      if (node.alive || this.isTaken(() => node.id)) return;
+      // Only a given id can have taken its place, and giving one builds the map.
+      if (node.alive || this.#byId?.has(node.id)) return;
       this.insert(node, parent, next);
       this.tree.locals.data.set(local, node.index * LOCAL);
       for (const [type, values] of overrides) this.overrides.put(node, type, values);

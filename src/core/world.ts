@@ -37,7 +37,9 @@ export class World {
   readonly store: Store = new Store(() => `${this.idPrefix}:asset${++this.#assetSerial}`);
   readonly assets: AssetRegistry = this.store.assets;
   readonly events: EventQueue = new EventQueue(() => this.store.journal.origin);
-  #serial = 0;
+  #created = 0;
+  /** Kept apart from `#created`, so that later ids do not depend on how many parts a model has. */
+  #lastId = 0;
   #assetSerial = 0;
 
   constructor({ idPrefix = 'w' }: { idPrefix?: string } = {}) {
@@ -85,20 +87,21 @@ export class World {
         remedy: 'Leave `id` out, and the world gives a new one.',
       });
     }
-    const node = new Node(this, id === undefined ? this.#freeSerial() : ++this.#serial, id, facts);
+    if (id !== undefined) this.#countPast(id);
+    const node = new Node(this, ++this.#created, id ?? ++this.#lastId, facts);
     this.store.insert(node, parent, null);
     return node;
   }
 
-  #freeSerial(): number {
-    do this.#serial++;
-    while (this.store.isTaken(() => `${this.idPrefix}:${this.#serial}`));
-    return this.#serial;
+  /** A given id may be one that this creator counted out in an earlier run, and must not be counted out again. */
+  #countPast(id: string): void {
+    const count = id.startsWith(`${this.idPrefix}:`) ? id.slice(this.idPrefix.length + 1) : '';
+    if (/^\d{1,15}$/.test(count)) this.#lastId = Math.max(this.#lastId, Number(count));
   }
 
   /** An id for a node to be spawned later, so that it does not depend on which load finishes first. */
   reserveId(): string {
-    return `${this.idPrefix}:${this.#freeSerial()}`;
+    return `${this.idPrefix}:${++this.#lastId}`;
   }
 
   byId(id: string): Node | undefined {
