@@ -2,32 +2,16 @@ import { Matrix4, Quaternion, Vector3 } from 'three';
 import { MATRIX, PARENT, POSITION, ROTATION, SCALE, SHEAR } from '../kernels/layout.ts';
 import type { Component, ComponentType } from './component.ts';
 import { CycloramaError } from './errors.ts';
-import { checkNumbers, field, invalid, type Json } from './fields.ts';
+import { factSchema, type NodeFacts, type Properties } from './facts.ts';
+import { checkNumbers, invalid, type Json } from './fields.ts';
 import { Change } from './journal.ts';
 import { aim, decompose, type Mat4, type Quat, type Vec3 } from './math.ts';
 import { type NodeOverride, OwnFields } from './overrides.ts';
-import { Schema } from './schema.ts';
 import type { Store } from './store.ts';
 import { readMatrix } from './tree.ts';
 import type { World } from './world.ts';
 
-export type Properties = Readonly<Record<string, Json>>;
-
-/** @internal Immutable, so that nodes with nothing of their own share one record. */
-export interface NodeFacts {
-  readonly name: string;
-  readonly visible: boolean;
-  readonly tags: readonly string[];
-  readonly properties: Properties;
-}
-
-/** @internal */
-export const factSchema = new Schema<NodeFacts, Partial<NodeFacts>>('Node', {
-  name: field.string(),
-  visible: field.boolean({ default: true }),
-  tags: field.list(field.string()),
-  properties: field.json({ default: {} }),
-});
+export type { Properties };
 
 export interface ReparentOptions {
   /** Changes the local transform so that the node stays where it is. */
@@ -210,6 +194,7 @@ export class Node {
   }
 
   setPosition(x: number, y: number, z: number): this {
+    if (typeof z !== 'number') throw invalid('setPosition', 'three numbers, as in setPosition(...point)', z);
     const { store } = this;
     const at = store.editLocal(this, Change.Position) + POSITION;
     const locals = store.tree.locals.data;
@@ -220,6 +205,7 @@ export class Node {
   }
 
   setRotation(x: number, y: number, z: number, w: number): this {
+    if (typeof w !== 'number') throw invalid('setRotation', 'the four numbers of a quaternion', w);
     const { store } = this;
     const at = store.editLocal(this, Change.Rotation) + ROTATION;
     const locals = store.tree.locals.data;
@@ -232,6 +218,7 @@ export class Node {
 
   /** One number scales evenly. Any shear keeps its angles. */
   setScale(x: number, y = x, z = x): this {
+    if (typeof z !== 'number') throw invalid('setScale', 'one number or three', z);
     const { store } = this;
     const at = store.editLocal(this, Change.Scale) + SCALE;
     const locals = store.tree.locals.data;
@@ -254,18 +241,24 @@ export class Node {
 
   /** Turns about the node's own X axis, in radians. */
   rotateX(angle: number): this {
-    return this.#turn(Math.sin(angle / 2), 0, 0, Math.cos(angle / 2));
+    return this.#turn(1, 0, 0, angle);
   }
 
   rotateY(angle: number): this {
-    return this.#turn(0, Math.sin(angle / 2), 0, Math.cos(angle / 2));
+    return this.#turn(0, 1, 0, angle);
   }
 
   rotateZ(angle: number): this {
-    return this.#turn(0, 0, Math.sin(angle / 2), Math.cos(angle / 2));
+    return this.#turn(0, 0, 1, angle);
   }
 
-  #turn(bx: number, by: number, bz: number, bw: number): this {
+  #turn(axisX: number, axisY: number, axisZ: number, angle: number): this {
+    if (typeof angle !== 'number') throw invalid('rotate', 'an angle in radians', angle);
+    const sine = Math.sin(angle / 2);
+    const bx = axisX * sine;
+    const by = axisY * sine;
+    const bz = axisZ * sine;
+    const bw = Math.cos(angle / 2);
     const { store } = this;
     const at = store.editLocal(this, Change.Rotation) + ROTATION;
     const q = store.tree.locals.data;

@@ -3,11 +3,12 @@ import type { AssetRegistry } from './asset-registry.ts';
 import type { Component, ComponentType } from './component.ts';
 import { CycloramaError } from './errors.ts';
 import { EventQueue } from './events.ts';
+import { factSchema, type NodeFacts, type Properties } from './facts.ts';
 import { checkNumbers, invalid } from './fields.ts';
 import type { OutsideState, Transaction } from './history.ts';
 import type { Cursor, CursorOptions } from './journal.ts';
 import { decompose, type Mat4, type Quat, type Vec3 } from './math.ts';
-import { checkComponents, factSchema, Node, type NodeFacts, type Properties } from './node.ts';
+import { checkComponents, Node } from './node.ts';
 import { unknownKey } from './schema.ts';
 import { Store } from './store.ts';
 

@@ -31,6 +31,8 @@ type Numbers = ArrayLike<number>;
 export interface GeometryOptions {
   /** May be doubles. */
   positions: Numbers;
+  /** What `positions` are relative to; zero unless given. Pass `values.origin` back with edited `values.positions`. */
+  origin?: Vec3;
   normals?: Numbers | null;
   tangents?: Numbers | null;
   uvs?: Numbers | null;
@@ -47,14 +49,16 @@ export const ATTRIBUTE_SIZES = { positions: 3, normals: 3, tangents: 4, uvs: 2, 
 export type AttributeName = keyof typeof ATTRIBUTE_SIZES;
 export const CORNERS = { triangles: 3, lines: 2, points: 1 } as const;
 
+const fitsFloat = (value: unknown): boolean => typeof value === 'number' && Math.abs(value) < 3e38;
+
 const numbers: Field<Numbers | undefined, Numbers | null> = {
   kind: 'numbers',
   default: undefined,
   parse(input, path) {
     if (input === null) return undefined;
     if (!Array.isArray(input) && !ArrayBuffer.isView(input)) throw invalid(path, 'an array of numbers', input);
-    const bad = Array.prototype.findIndex.call(input, (value) => !Number.isFinite(value));
-    if (bad >= 0) throw invalid(`${path}[${bad}]`, 'a finite number', input[bad]);
+    const bad = Array.prototype.findIndex.call(input, (value) => !fitsFloat(value));
+    if (bad >= 0) throw invalid(`${path}[${bad}]`, 'a finite number, below 3e38', input[bad]);
     return input;
   },
 };
@@ -119,8 +123,7 @@ function edited(base: GeometryData, changes: Partial<GeometryOptions>): Geometry
     throw mismatch('positions', `${data.positions?.length ?? 'no'} numbers were given`, 'Give three for each vertex.');
   }
   const vertexCount = data.positions.length / 3;
-  if (changes.positions)
-    Object.assign(data, recentre(changes.positions, 'origin' in changes ? data.origin : [0, 0, 0]));
+  if (changes.positions) Object.assign(data, recentre(changes.positions, changes.origin ? data.origin : [0, 0, 0]));
   if (changes.colors?.length === vertexCount * 3) data.colors = withAlpha(changes.colors);
   for (const name of ['normals', 'tangents', 'uvs', 'uvs1', 'colors'] as const) {
     const array = data[name];
