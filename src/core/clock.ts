@@ -12,7 +12,9 @@ interface Timer {
 }
 
 const span = field.number({ min: 0 });
-const period = field.number({ min: 0.001 });
+/** Timers that set each other with no wait would never let a frame end. */
+const LEAST_WAIT = 0.001;
+const period = field.number({ min: LEAST_WAIT });
 
 /** The one clock of an engine. Its seconds follow `scale` and `paused`, not the wall. */
 export class Clock {
@@ -40,9 +42,10 @@ export class Clock {
     return Math.max(0, this.time * FIXED_RATE - this.tick);
   }
 
-  /** Runs once, after some seconds of this clock. Returns a function that cancels it. */
+  /** Runs once, after some seconds of this clock (0.001 at least). Returns a function that cancels it. */
   after(seconds: number, run: () => void): () => void {
-    return this.#schedule({ due: this.time + span.parse(seconds, 'clock.after'), interval: null, run });
+    const wait = Math.max(span.parse(seconds, 'clock.after'), LEAST_WAIT);
+    return this.#schedule({ due: this.time + wait, interval: null, run });
   }
 
   every(seconds: number, run: () => void): () => void {
