@@ -18,6 +18,8 @@ export class History {
   /** Null outside transactions, so that plain writes keep nothing. */
   log: Undo[] | null = null;
   readonly states = new Set<OutsideState>();
+  /** Run when the outermost transaction ends. */
+  readonly atEnd: (() => void)[] = [];
 
   run(change: () => unknown): Transaction {
     const outer = this.log;
@@ -36,6 +38,7 @@ export class History {
       throw error;
     } finally {
       this.log = outer;
+      if (!outer) for (const cleanUp of this.atEnd.splice(0)) cleanUp();
     }
     outer?.push(() => replay(log));
     return this.#revertible(log);

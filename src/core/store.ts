@@ -1,5 +1,5 @@
 import { FIRST_CHILD, LOCAL, NEXT, PARENT, POSITION, ROTATION, SCALE } from '../kernels/layout.ts';
-import type { Asset } from './asset.ts';
+import type { Asset, AssetWatcher } from './asset.ts';
 import { AssetRegistry } from './asset-registry.ts';
 import type { ComponentType } from './component.ts';
 import { CycloramaError } from './errors.ts';
@@ -52,14 +52,24 @@ export class Store {
           this.journal.assetEdited(asset, keys, false);
         },
         released: (asset) => {
-          // Edits made while it is out of use are not seen, so its whole record is kept.
-          this.history.log?.push(this.#assetRestorer(asset, asset.values, Object.keys(asset.values)));
+          if (this.history.log) this.#watchOutOfUse(asset);
           this.drawnAssets.release(asset);
           this.journal.assetReleased(asset, false);
         },
       },
       newAssetId,
     );
+  }
+
+  /** A transaction that drops an asset's last use and then edits it must still be able to put it back. */
+  #watchOutOfUse(asset: Asset): void {
+    const watcher: AssetWatcher = {
+      edited: (_, before, keys) => this.history.log?.push(this.#assetRestorer(asset, before, keys)),
+    };
+    asset.watchers = asset.watchers.concat(watcher);
+    this.history.atEnd.push(() => {
+      asset.watchers = asset.watchers.filter((other) => other !== watcher);
+    });
   }
 
   #assetRestorer(asset: Asset, before: object, keys: readonly string[]): () => void {
