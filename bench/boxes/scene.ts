@@ -84,7 +84,7 @@ export function describeBoxes({ groups: groupCount, unique }: BoxesSettings): Bo
   });
 
   // Inside the field and looking across it, from the place that leaves about 62% of the boxes in view.
-  const eye: Vec3 = [0, 16, extent * 0.345];
+  const eye: Vec3 = [0, 16, extent * 0.393 - 14];
   const target: Vec3 = [0, 0, eye[2] - 40];
   return { sizes, colors, groups, camera: { eye, target, fov: 60, near: 0.5, far: 2000 } };
 }
