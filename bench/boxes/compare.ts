@@ -4,7 +4,7 @@ import { decode, encode } from 'fast-png';
 import { type Backend, type BenchPage, withPage } from '../harness/browser.ts';
 import { type FrameTimes, FULL, TINY, timeFrames } from '../harness/frames.ts';
 import { measureHeap } from '../harness/heap.ts';
-import { chroma, difference, likeness } from '../harness/likeness.ts';
+import { chroma, difference, holes, likeness, type Picture } from '../harness/likeness.ts';
 import { CACHE } from '../harness/paths.ts';
 import { profileFrames } from '../harness/profile.ts';
 import type { BenchOptions, BenchResult, Target } from '../harness/types.ts';
@@ -43,6 +43,7 @@ export interface BoxesTarget {
 
 const PICTURED_FRAMES = [0, 60];
 const LEAST_LIKENESS = 0.85;
+const MOST_HOLES = 0.01;
 
 function chooseEngines(only: string[] | null): EngineName[] {
   const known = Object.keys(ENGINES);
@@ -51,8 +52,8 @@ function chooseEngines(only: string[] | null): EngineName[] {
   return (only ?? known) as EngineName[];
 }
 
-async function checkPictures({ page }: BenchPage, references: Float64Array[], pathStem: string) {
-  const pictures: Float64Array[] = [];
+async function checkPictures({ page }: BenchPage, references: Picture[], pathStem: string) {
+  const pictures: Picture[] = [];
   for (const frame of PICTURED_FRAMES) {
     const url = await page.evaluate((frame) => driver.picture(frame), frame);
     const png = Buffer.from(url.slice(url.indexOf(',') + 1), 'base64');
@@ -61,12 +62,14 @@ async function checkPictures({ page }: BenchPage, references: Float64Array[], pa
     if (picture.width !== WIDTH || picture.height !== HEIGHT) {
       throw new Error(`it drew ${picture.width}x${picture.height} pixels, not ${WIDTH}x${HEIGHT}`);
     }
-    pictures.push(chroma(picture));
+    pictures.push(picture);
   }
-  const still = likeness(pictures[1], references[1]);
-  const motion = likeness(difference(pictures[1], pictures[0]), difference(references[1], references[0]));
-  if (Math.min(still, motion) < LEAST_LIKENESS) {
-    const scores = `likeness ${still.toFixed(2)}, in motion ${motion.toFixed(2)}`;
+  const change = ([first, second]: Picture[]) => difference(chroma(second), chroma(first));
+  const still = likeness(chroma(pictures[1]), chroma(references[1]));
+  const motion = likeness(change(pictures), change(references));
+  const missing = holes(pictures[1], references[1]);
+  if (Math.min(still, motion) < LEAST_LIKENESS || missing > MOST_HOLES) {
+    const scores = `likeness ${still.toFixed(2)}, in motion ${motion.toFixed(2)}, holes ${missing.toFixed(3)}`;
     throw new Error(`it drew another scene (${scores}): see ${pathStem}-*.png`);
   }
   return { likeness: still, motionLikeness: motion };
@@ -105,11 +108,11 @@ export async function compareOnBoxes(
   const folder = join(CACHE, name);
   await mkdir(folder, { recursive: true });
   const scene = describeBoxes(settings);
-  const references: Float64Array[] = [];
+  const references: Picture[] = [];
   for (const frame of PICTURED_FRAMES) {
     const picture = referencePicture(scene, frame);
     await writeFile(join(folder, `reference-${frame}.png`), encode(picture));
-    references.push(chroma(picture));
+    references.push(picture);
   }
 
   const results = new Map<EngineName, EngineFigures>();

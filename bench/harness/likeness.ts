@@ -26,3 +26,16 @@ export function likeness(a: Float64Array, b: Float64Array): number {
 export function difference(a: Float64Array, b: Float64Array): Float64Array {
   return a.map((value, index) => value - b[index]);
 }
+
+/** The share of the reference's well-covered pixels that are black in the picture. It shows a missing distance. */
+export function holes(picture: Picture, reference: Picture): number {
+  const brightest = ({ channels, data }: Picture, pixel: number) =>
+    Math.max(...data.subarray(pixel * channels, pixel * channels + 3));
+  let [covered, missing] = [0, 0];
+  for (let pixel = 0; pixel < reference.width * reference.height; pixel++) {
+    if (brightest(reference, pixel) < 100) continue;
+    covered++;
+    if (brightest(picture, pixel) < 8) missing++;
+  }
+  return missing / covered;
+}
