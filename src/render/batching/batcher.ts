@@ -1,0 +1,173 @@
+import type { Geometry } from '../../geometry/geometry.ts';
+import type { Column } from '../../kernels/arena.ts';
+import type { Slots } from '../../visibility/slots.ts';
+import type { MaterialEntry } from '../shading/material-table.ts';
+import type { Batch } from './batch.ts';
+import { type BufferCache, InstancedBatch } from './instanced.ts';
+import { Page } from './page.ts';
+import { makeStyle, type SlotTraits, type Style, traitsCode } from './styles.ts';
+import { arraysOf, type VertexArrays } from './vertex-arrays.ts';
+
+/** A call costs about 20 µs, so the copies of a geometry get one of their own once they total this many corners. */
+const CORNERS_WORTH_A_CALL = 32768;
+
+/** The batches of one style. */
+interface Family {
+  readonly style: Style;
+  readonly groups: Map<Geometry, Group>;
+  readonly pages: Page[];
+}
+
+/** The slots of one style that show one geometry. */
+interface Group {
+  readonly family: Family;
+  readonly geometry: Geometry;
+  /** The version that `arrays` were made from. */
+  version: number;
+  arrays: VertexArrays | null;
+  size: number;
+  /** Its slots while it is merged, and those that have just joined once it is instanced. */
+  readonly slots: Set<number>;
+  instanced: InstancedBatch | null;
+}
+
+/** Gives each drawn slot a batch: big or often repeated geometry is instanced, and the rest is merged into pages. */
+export class Batcher {
+  /** By id; 0 is none. */
+  readonly batches: (Batch | null)[] = [null];
+  readonly batchOf: Column<Uint32Array>;
+  readonly #ranges: Column<Uint32Array>;
+  readonly #groupOf: (Group | null)[] = [];
+  readonly #families = new Map<string, Family>();
+  /** For one round of assignments, since building a style's key is slow. */
+  readonly #recent = new Map<string, Map<number, Family>>();
+  readonly #buffers: BufferCache = [new Map(), new Map()];
+  readonly #freeIds: number[] = [];
+  readonly #changedGroups = new Set<Group>();
+  readonly #changedPages = new Set<Page>();
+
+  constructor(slots: Slots) {
+    this.batchOf = slots.rows.column(Uint32Array);
+    this.#ranges = slots.rows.column(Uint32Array, 2);
+  }
+
+  assign(slot: number, geometry: Geometry, material: MaterialEntry, traits: SlotTraits): void {
+    const family = this.#family(material, geometry, traits);
+    let group = family.groups.get(geometry);
+    if (!group) {
+      group = { family, geometry, version: -1, arrays: null, size: 0, slots: new Set(), instanced: null };
+      family.groups.set(geometry, group);
+    }
+    if (group.version !== geometry.version) this.#changedGroups.add(group);
+    if (this.#groupOf[slot] === group) return;
+    this.unassign(slot);
+    this.#groupOf[slot] = group;
+    group.size++;
+    group.slots.add(slot);
+    this.#changedGroups.add(group);
+  }
+
+  unassign(slot: number): void {
+    while (this.#groupOf.length <= slot) this.#groupOf.push(null);
+    const group = this.#groupOf[slot];
+    if (!group) return;
+    this.#groupOf[slot] = null;
+    group.size--;
+    group.slots.delete(slot);
+    this.#changedGroups.add(group);
+    this.#leavePage(slot);
+  }
+
+  /** Ends a round of assignments. */
+  commit(): void {
+    if (this.#recent.size > 0) this.#recent.clear();
+    if (this.#changedGroups.size === 0) return;
+    for (const group of this.#changedGroups) this.#settle(group);
+    for (const page of this.#changedPages) if (!page.empty) page.commit();
+    for (const { family } of this.#changedGroups) {
+      for (const page of family.pages.filter(({ empty }) => empty)) {
+        family.pages.splice(family.pages.indexOf(page), 1);
+        this.#close(page);
+      }
+      if (family.groups.size === 0) this.#families.delete(family.style.key);
+    }
+    this.#changedGroups.clear();
+    this.#changedPages.clear();
+  }
+
+  #family(material: MaterialEntry, geometry: Geometry, traits: SlotTraits): Family {
+    const byTraits = this.#recent.get(material.key) ?? new Map<number, Family>();
+    this.#recent.set(material.key, byTraits);
+    const code = traitsCode(geometry, traits);
+    let family = byTraits.get(code);
+    if (!family) {
+      const style = makeStyle(material, geometry, traits);
+      family = this.#families.get(style.key) ?? { style, groups: new Map(), pages: [] };
+      this.#families.set(style.key, family);
+      byTraits.set(code, family);
+    }
+    return family;
+  }
+
+  #settle(group: Group): void {
+    const { family, geometry, slots } = group;
+    const edited = group.version !== geometry.version;
+    group.version = geometry.version;
+    if (group.size === 0) {
+      if (group.instanced) this.#close(group.instanced);
+      family.groups.delete(geometry);
+    } else if (
+      group.instanced ||
+      group.size * Math.max(geometry.cornerCount, geometry.vertexCount) >= CORNERS_WORTH_A_CALL
+    ) {
+      group.instanced ??= this.#open(new InstancedBatch(family.style, geometry, this.#buffers));
+      group.instanced.refresh();
+      group.arrays = null;
+      for (const slot of slots) {
+        this.#leavePage(slot);
+        this.batchOf.data[slot] = group.instanced.id;
+      }
+      slots.clear();
+    } else {
+      if (edited || !group.arrays) group.arrays = arraysOf(geometry, family.style.wireframe);
+      for (const slot of slots) if (edited || this.batchOf.data[slot] === 0) this.#merge(slot, family, group.arrays);
+    }
+  }
+
+  #merge(slot: number, family: Family, arrays: VertexArrays): void {
+    let page =
+      (this.batches[this.batchOf.data[slot]] as Page | null) ??
+      family.pages.findLast((open) => open.hasRoomFor(arrays));
+    if (!page) {
+      page = this.#open(new Page(family.style, this.#ranges));
+      family.pages.push(page);
+    }
+    page.put(slot, arrays);
+    this.#changedPages.add(page);
+    this.batchOf.data[slot] = page.id;
+  }
+
+  #leavePage(slot: number): void {
+    const batch = this.batches[this.batchOf.data[slot]];
+    this.batchOf.data[slot] = 0;
+    if (!(batch instanceof Page)) return;
+    batch.remove(slot);
+    this.#changedPages.add(batch);
+  }
+
+  #open<T extends Batch>(batch: T): T {
+    batch.id = this.#freeIds.pop() ?? this.batches.length;
+    this.batches[batch.id] = batch;
+    return batch;
+  }
+
+  #close(batch: Batch): void {
+    batch.dispose();
+    this.batches[batch.id] = null;
+    this.#freeIds.push(batch.id);
+  }
+
+  dispose(): void {
+    for (const batch of this.batches) batch?.dispose();
+  }
+}

@@ -1,0 +1,156 @@
+import { Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { type Column, Rows } from '../../kernels/arena.ts';
+import { boxOffset } from '../../kernels/layout.ts';
+import { planesOf, poseFrom, type View } from '../../scene/view.ts';
+import { SlotFlag, type Slots } from '../../visibility/slots.ts';
+import type { ViewCamera } from '../gpu/view-camera.ts';
+import type { Programs, Purpose } from '../shading/programs.ts';
+import type { ShaderData } from '../shading/shared.ts';
+import type { Batch } from './batch.ts';
+import type { Batcher } from './batcher.ts';
+import { InstancedBatch } from './instanced.ts';
+
+/** What one view draws: for each call, a batch and a stretch of the frame's list of slots. */
+export interface DrawList {
+  readonly purpose: Purpose;
+  readonly calls: { batch: Batch; first: number; count: number }[];
+  readonly visible: number;
+}
+
+export interface Submitted {
+  drawCalls: number;
+  trianglesDrawn: number;
+}
+
+/** Sort keys hold a slot below this, and a depth above it. */
+const SLOT_SPAN = 2 ** 22;
+const DEPTH_STEPS = 2 ** 30;
+
+/** Culls each view of a frame into a list, so that all are uploaded together before anything is drawn. */
+export class DrawLists {
+  /** Metres by which hooks may move a vertex. */
+  reach = 0;
+  readonly #slots: Slots;
+  readonly #batcher: Batcher;
+  readonly #data: ShaderData;
+  readonly #programs: Programs;
+  readonly #grouped: Column<Uint32Array>;
+  readonly #batchRows: Rows;
+  readonly #batchEnds: Column<Uint32Array>;
+  readonly #scene = Object.assign(new Scene(), { matrixWorldAutoUpdate: false });
+  #sortKeys = new Float64Array(0);
+  #length = 0;
+  #pass = 0;
+
+  constructor(slots: Slots, batcher: Batcher, data: ShaderData, programs: Programs) {
+    this.#slots = slots;
+    this.#batcher = batcher;
+    this.#data = data;
+    this.#programs = programs;
+    this.#grouped = slots.rows.column(Uint32Array);
+    this.#batchRows = new Rows(slots.world.store.tree.arena);
+    this.#batchEnds = this.#batchRows.column(Uint32Array);
+  }
+
+  beginFrame(): void {
+    this.#length = 0;
+  }
+
+  cull(view: View, purpose: Purpose): DrawList {
+    const slots = this.#slots;
+    const { batches, batchOf } = this.#batcher;
+    this.#batchRows.reserve(batches.length);
+    const planes = planesOf(view, slots.origin);
+    for (const plane of planes) plane.constant += this.reach;
+    const visible = slots.cull(planes, purpose === 'depth' ? SlotFlag.CastsShadow : SlotFlag.Drawn);
+    const { groupByBatch } = slots.world.store.tree.arena.kernels;
+    groupByBatch(slots.visible.at, visible, batchOf.at, batches.length, this.#batchEnds.at, this.#grouped.at);
+
+    const list: DrawList = { purpose, calls: [], visible };
+    const toSort: Uint32Array[] = [];
+    const ends = this.#batchEnds.data;
+    this.#data.instances.reserve(this.#length + visible);
+    for (let id = 1; id < batches.length; id++) {
+      if (ends[id] === ends[id - 1]) continue;
+      const batch = batches[id] as Batch;
+      const members = this.#grouped.data.subarray(ends[id - 1], ends[id]);
+      if (batch.style.sorted && purpose === 'color') {
+        toSort.push(members);
+      } else {
+        this.#data.instances.data.set(members, this.#length);
+        this.#append(list, batch, members.length);
+      }
+    }
+    if (toSort.length > 0) this.#appendBackToFront(list, view, toSort);
+    return list;
+  }
+
+  /** Adds the slots that were just written to the list, joining them to the last call where they can. */
+  #append({ calls }: DrawList, batch: Batch, count: number): void {
+    const last = calls.at(-1);
+    if (last?.batch === batch) last.count += count;
+    else calls.push({ batch, first: this.#length, count });
+    if (batch instanceof InstancedBatch) this.#data.instances.mark(this.#length, count);
+    this.#length += count;
+  }
+
+  #appendBackToFront(list: DrawList, view: View, groups: readonly Uint32Array[]): void {
+    const total = groups.reduce((sum, members) => sum + members.length, 0);
+    if (total > this.#sortKeys.length) this.#sortKeys = new Float64Array(total * 2);
+    const pose = poseFrom(view, this.#slots.origin);
+    const eye = new Vector3().setFromMatrixPosition(pose);
+    const back = new Vector3().setFromMatrixColumn(pose, 2);
+    const [boxes, centre] = [this.#slots.boxes.data, new Vector3()];
+    let count = 0;
+    for (const members of groups) {
+      for (const slot of members) {
+        const at = boxOffset(slot);
+        const depth = -centre
+          .set(boxes[at], boxes[at + 4], boxes[at + 8])
+          .sub(eye)
+          .dot(back);
+        const nearness = Math.min(Math.max(0.5 - depth / (4 * view.far), 0), 1);
+        this.#sortKeys[count++] = Math.round(nearness * DEPTH_STEPS) * SLOT_SPAN + slot;
+      }
+    }
+    const { batches, batchOf } = this.#batcher;
+    for (const key of this.#sortKeys.subarray(0, total).sort()) {
+      const slot = key % SLOT_SPAN;
+      this.#data.instances.data[this.#length] = slot;
+      this.#append(list, batches[batchOf.data[slot]] as Batch, 1);
+    }
+  }
+
+  /** Draws a list into the renderer's target, and adds what that took to `totals`. */
+  draw(
+    renderer: WebGPURenderer,
+    camera: ViewCamera,
+    list: DrawList,
+    totals?: Submitted,
+    backdrop?: Scene['children'][0],
+  ): void {
+    const { children } = this.#scene;
+    const multiDraw = 'isWebGLBackend' in renderer.backend;
+    this.#pass++;
+    if (backdrop) children.push(backdrop);
+    for (const { batch, first, count } of list.calls) {
+      const call = batch.nextCall(this.#pass, this.#programs, list.purpose);
+      call.firstSlot = first;
+      call.slotCount = count;
+      const corners = batch.fill(call, this.#data.instances.data);
+      children.push(call);
+      if (!totals) continue;
+      totals.drawCalls += call.isBatchedMesh && !multiDraw ? call._multiDrawCount : 1;
+      if (batch.style.variant.topology === 'triangles') totals.trianglesDrawn += Math.floor(corners / 3);
+    }
+    try {
+      renderer.render(this.#scene, camera);
+    } finally {
+      children.length = 0;
+    }
+  }
+
+  dispose(): void {
+    this.#batchRows.free();
+  }
+}

@@ -1,0 +1,82 @@
+import { BufferAttribute, InstancedBufferGeometry } from 'three/webgpu';
+import { ATTRIBUTE_SIZES, type AttributeName, type Geometry } from '../../geometry/geometry.ts';
+import { ATTRIBUTE_NAMES } from '../shading/variant.ts';
+import { Batch } from './batch.ts';
+import type { DrawCall } from './draw-call.ts';
+import type { Style } from './styles.ts';
+import { arraysOf, cornersOf, type VertexArrays } from './vertex-arrays.ts';
+
+const NAMES = Object.keys(ATTRIBUTE_SIZES) as AttributeName[];
+
+/** The GPU buffers of one geometry, shared by every style that instances it. */
+class Buffers {
+  users = 0;
+  geometry = new InstancedBufferGeometry();
+  arrays: VertexArrays | null = null;
+  #version = -1;
+
+  refresh(source: Geometry, wireframe: boolean): void {
+    if (this.#version === source.version) return;
+    this.#version = source.version;
+    const [before, arrays] = [this.arrays, arraysOf(source, wireframe)];
+    this.arrays = arrays;
+    if (
+      before &&
+      before.indices === arrays.indices &&
+      NAMES.every((name) => before[name]?.length === arrays[name]?.length)
+    ) {
+      for (const name of NAMES.filter((changed) => before[changed] !== arrays[changed])) {
+        Object.assign(this.geometry.attributes[ATTRIBUTE_NAMES[name]], { array: arrays[name], needsUpdate: true });
+      }
+      return;
+    }
+    this.geometry.dispose();
+    this.geometry = new InstancedBufferGeometry();
+    if (arrays.indices) this.geometry.setIndex(new BufferAttribute(arrays.indices, 1));
+    for (const name of NAMES) {
+      const array = arrays[name];
+      if (array) this.geometry.setAttribute(ATTRIBUTE_NAMES[name], new BufferAttribute(array, ATTRIBUTE_SIZES[name]));
+    }
+  }
+}
+
+/** By geometry: its solid form, then its wireframe. */
+export type BufferCache = readonly [Map<Geometry, Buffers>, Map<Geometry, Buffers>];
+
+/** Any number of slots that show one geometry. */
+export class InstancedBatch extends Batch {
+  protected readonly merged = false;
+  readonly #source: Geometry;
+  readonly #cache: Map<Geometry, Buffers>;
+  readonly #buffers: Buffers;
+
+  constructor(style: Style, source: Geometry, cache: BufferCache) {
+    super(style);
+    this.#source = source;
+    this.#cache = cache[Number(style.wireframe)];
+    this.#buffers = this.#cache.get(source) ?? new Buffers();
+    this.#cache.set(source, this.#buffers);
+    this.#buffers.users++;
+    this.refresh();
+  }
+
+  protected get geometry(): InstancedBufferGeometry {
+    return this.#buffers.geometry;
+  }
+
+  /** Catches up with edits to the geometry. */
+  refresh(): void {
+    this.#buffers.refresh(this.#source, this.style.wireframe);
+  }
+
+  fill(call: DrawCall): number {
+    return call.slotCount * cornersOf(this.#buffers.arrays as VertexArrays);
+  }
+
+  override dispose(): void {
+    super.dispose();
+    if (--this.#buffers.users > 0) return;
+    this.#buffers.geometry.dispose();
+    this.#cache.delete(this.#source);
+  }
+}

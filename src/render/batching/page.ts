@@ -1,0 +1,167 @@
+import { BufferAttribute, BufferGeometry } from 'three/webgpu';
+import { ATTRIBUTE_SIZES } from '../../geometry/geometry.ts';
+import type { Column } from '../../kernels/arena.ts';
+import { ATTRIBUTE_NAMES } from '../shading/variant.ts';
+import { Batch } from './batch.ts';
+import type { DrawCall } from './draw-call.ts';
+import type { Style } from './styles.ts';
+import { cornersOf, type VertexArrays } from './vertex-arrays.ts';
+
+/** Bounds the copying that one edit can cause. */
+const MAX_VERTICES = 1 << 18;
+
+interface Part {
+  arrays: VertexArrays;
+  /** -1 until it is written. */
+  firstVertex: number;
+}
+
+const verticesOf = ({ positions }: VertexArrays): number => positions.length / 3;
+
+/** Small meshes copied into one set of buffers, each vertex marked with its slot, so that they still move apart. */
+export class Page extends Batch {
+  protected readonly merged = true;
+  protected geometry = new BufferGeometry();
+  /** For each slot of the world: its first index in its page, and how many. */
+  readonly #ranges: Column<Uint32Array>;
+  readonly #parts = new Map<number, Part>();
+  readonly #unwritten = new Set<number>();
+  readonly #live = { vertices: 0, indices: 0 };
+  readonly #used = { vertices: 0, indices: 0 };
+  readonly #capacity = { vertices: 0, indices: 0 };
+
+  constructor(style: Style, ranges: Column<Uint32Array>) {
+    super(style);
+    this.#ranges = ranges;
+  }
+
+  get empty(): boolean {
+    return this.#parts.size === 0;
+  }
+
+  hasRoomFor(arrays: VertexArrays): boolean {
+    return this.#live.vertices + verticesOf(arrays) <= MAX_VERTICES;
+  }
+
+  /** Adds a part, or replaces one; one of the same size keeps its place. */
+  put(slot: number, arrays: VertexArrays): void {
+    const before = this.#parts.get(slot);
+    const fits =
+      before && verticesOf(before.arrays) === verticesOf(arrays) && cornersOf(before.arrays) === cornersOf(arrays);
+    this.remove(slot);
+    this.#parts.set(slot, { arrays, firstVertex: fits ? before.firstVertex : -1 });
+    this.#unwritten.add(slot);
+    this.#live.vertices += verticesOf(arrays);
+    this.#live.indices += cornersOf(arrays);
+  }
+
+  remove(slot: number): void {
+    const part = this.#parts.get(slot);
+    if (!part) return;
+    this.#parts.delete(slot);
+    this.#unwritten.delete(slot);
+    this.#live.vertices -= verticesOf(part.arrays);
+    this.#live.indices -= cornersOf(part.arrays);
+  }
+
+  /** Writes what was put. When the buffers are full, or mostly holes, all parts are packed into new ones. */
+  commit(): void {
+    let { vertices, indices } = this.#used;
+    for (const slot of this.#unwritten) {
+      const { arrays, firstVertex } = this.#parts.get(slot) as Part;
+      if (firstVertex >= 0) continue;
+      vertices += verticesOf(arrays);
+      indices += cornersOf(arrays);
+    }
+    const capacity = this.#capacity;
+    const repack =
+      vertices > capacity.vertices || indices > capacity.indices || this.#live.vertices * 4 < capacity.vertices;
+    if (repack) this.#allocate();
+    // In slot order, which is the order of culling, so that neighbours join into one range.
+    for (const slot of Uint32Array.from(repack ? this.#parts.keys() : this.#unwritten).sort())
+      this.#write(slot, repack);
+    this.#unwritten.clear();
+  }
+
+  #allocate(): void {
+    // A page that has had to grow once will likely grow again.
+    const slack = this.#capacity.vertices > 0 ? 1.5 : 1;
+    const vertices = Math.ceil(this.#live.vertices * slack);
+    const indices = Math.ceil(this.#live.indices * slack);
+    Object.assign(this.#capacity, { vertices, indices });
+    Object.assign(this.#used, { vertices: 0, indices: 0 });
+    this.geometry.dispose();
+    this.geometry = new BufferGeometry().setIndex(new BufferAttribute(new Uint32Array(indices), 1));
+    this.geometry.setAttribute('slot', new BufferAttribute(new Float32Array(vertices), 1));
+    for (const name of this.style.variant.attributes) {
+      const size = ATTRIBUTE_SIZES[name];
+      this.geometry.setAttribute(ATTRIBUTE_NAMES[name], new BufferAttribute(new Float32Array(vertices * size), size));
+    }
+  }
+
+  #write(slot: number, repacking: boolean): void {
+    const part = this.#parts.get(slot) as Part;
+    const { arrays } = part;
+    const [vertices, corners] = [verticesOf(arrays), cornersOf(arrays)];
+    const ranges = this.#ranges.data;
+    if (repacking || part.firstVertex < 0) {
+      part.firstVertex = this.#used.vertices;
+      ranges[slot * 2] = this.#used.indices;
+      ranges[slot * 2 + 1] = corners;
+      this.#used.vertices += vertices;
+      this.#used.indices += corners;
+    }
+    const edit = (attribute: BufferAttribute, first: number, count: number): BufferAttribute['array'] => {
+      if (!repacking) markWritten(attribute, first * attribute.itemSize, count * attribute.itemSize);
+      return attribute.array;
+    };
+    const { firstVertex } = part;
+    const attributes = this.geometry.attributes as Record<string, BufferAttribute>;
+    edit(attributes.slot, firstVertex, vertices).fill(slot, firstVertex, firstVertex + vertices);
+    for (const name of this.style.variant.attributes) {
+      edit(attributes[ATTRIBUTE_NAMES[name]], firstVertex, vertices).set(
+        arrays[name] ?? [],
+        firstVertex * ATTRIBUTE_SIZES[name],
+      );
+    }
+    const firstIndex = ranges[slot * 2];
+    const indices = edit(this.geometry.index as BufferAttribute, firstIndex, corners);
+    for (let i = 0; i < corners; i++) indices[firstIndex + i] = firstVertex + (arrays.indices ? arrays.indices[i] : i);
+  }
+
+  fill(call: DrawCall, list: Uint32Array): number {
+    call.reserveRanges(call.slotCount);
+    const { _multiDrawStarts: starts, _multiDrawCounts: counts } = call;
+    const ranges = this.#ranges.data;
+    let last = -1;
+    let end = -1;
+    let total = 0;
+    for (let i = call.firstSlot; i < call.firstSlot + call.slotCount; i++) {
+      const first = ranges[list[i] * 2];
+      const count = ranges[list[i] * 2 + 1];
+      if (first === end) {
+        counts[last] += count;
+      } else {
+        starts[++last] = first * 4;
+        counts[last] = count;
+      }
+      end = first + count;
+      total += count;
+    }
+    call._multiDrawCount = last + 1;
+    return total;
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.geometry.dispose();
+  }
+}
+
+/** Keeps one range, since three clears them only for attributes that a shader reads. */
+function markWritten(attribute: BufferAttribute, start: number, count: number): void {
+  const [range = { start, count }] = attribute.updateRanges;
+  const first = Math.min(start, range.start);
+  attribute.updateRanges[0] = { start: first, count: Math.max(start + count, range.start + range.count) - first };
+  attribute.needsUpdate = true;
+}

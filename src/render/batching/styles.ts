@@ -1,0 +1,56 @@
+import type { AttributeName, Geometry } from '../../geometry/geometry.ts';
+import type { GpuTexture } from '../gpu/textures.ts';
+import type { MaterialEntry } from '../shading/material-table.ts';
+import { isBlended, type Variant } from '../shading/variant.ts';
+
+/** What must be equal for slots to share a draw. */
+export interface Style {
+  readonly key: string;
+  readonly variant: Omit<Variant, 'merged'>;
+  readonly textures: readonly GpuTexture[];
+  readonly mirrored: boolean;
+  /** Triangles drawn as their edges. */
+  readonly wireframe: boolean;
+  /** Drawn after the rest, back to front. */
+  readonly sorted: boolean;
+}
+
+export interface SlotTraits {
+  mirrored: boolean;
+  wireframe: boolean;
+  faded: boolean;
+}
+
+const OPTIONAL = ['normals', 'tangents', 'uvs', 'uvs1', 'colors'] as const;
+const TOPOLOGIES = ['triangles', 'lines', 'points'];
+
+/** A number that is equal wherever `makeStyle` would give the same result for one material. */
+export function traitsCode({ values }: Geometry, { mirrored, wireframe, faded }: SlotTraits): number {
+  let code = TOPOLOGIES.indexOf(values.topology) * 8 + Number(mirrored) * 4 + Number(wireframe) * 2 + Number(faded);
+  for (const name of OPTIONAL) code = code * 2 + (values[name] ? 1 : 0);
+  return code;
+}
+
+export function makeStyle({ surface, textures }: MaterialEntry, { values }: Geometry, traits: SlotTraits): Style {
+  const wireframe = traits.wireframe && values.topology === 'triangles';
+  const topology = wireframe ? 'lines' : values.topology;
+  const solid = topology === 'triangles';
+  const unlit = surface.unlit || (!solid && !values.normals);
+  // Lines and points have no tangent frame and nothing behind them to refract.
+  const maps = surface.maps.filter(({ name }) => solid || !/normal|bump/i.test(name));
+  const lobes = solid ? surface.lobes : { ...surface.lobes, transmission: false, dispersion: false, anisotropy: false };
+  const needs: Record<AttributeName, boolean> = {
+    positions: true,
+    normals: true,
+    tangents: Boolean(values.normals) && (lobes.anisotropy || maps.some(({ name }) => /normal|bump/i.test(name))),
+    uvs: true,
+    uvs1: maps.some(({ uvSet }) => uvSet === 1),
+    colors: true,
+  };
+  const attributes = (['positions', ...OPTIONAL] as const).filter((name) => values[name] && needs[name]);
+  const faded = traits.faded && surface.alpha !== 'blend';
+  const variant = { ...surface, unlit, maps, lobes, topology, attributes, faded };
+  const mirrored = traits.mirrored && solid;
+  const key = JSON.stringify([variant, textures.map(({ id }) => id), mirrored, wireframe]);
+  return { key, variant, textures, mirrored, wireframe, sorted: isBlended(variant) || lobes.transmission };
+}

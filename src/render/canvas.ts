@@ -1,0 +1,33 @@
+import type { Canvas, Device } from './gpu/device.ts';
+import type { CanvasSize } from './stage.ts';
+
+/** Keeps a canvas's pixels in step with its size on the page. */
+export class CanvasFitter {
+  readonly #canvas: Canvas;
+  /** In CSS pixels. A canvas that is not on a page keeps the size that it last had. */
+  #shown: readonly [number, number];
+
+  constructor(canvas: Canvas) {
+    this.#canvas = canvas;
+    this.#shown = [canvas.width, canvas.height];
+  }
+
+  fit({ renderer, maxTextureSize }: Device, maxPixelRatio: number, scale: number): CanvasSize & { resized: boolean } {
+    const canvas = this.#canvas;
+    const onPage = 'clientWidth' in canvas && canvas.clientWidth > 0 && canvas.clientHeight > 0;
+    if (onPage) this.#shown = [canvas.clientWidth, canvas.clientHeight];
+    const [shownWidth, shownHeight] = this.#shown;
+    const ratio = onPage ? Math.min(devicePixelRatio, maxPixelRatio) : 1;
+    const density = Math.min(ratio * scale, maxTextureSize / Math.max(shownWidth, shownHeight));
+    const width = Math.max(1, Math.round(shownWidth * density));
+    const height = Math.max(1, Math.round(shownHeight * density));
+    const resized = width !== canvas.width || height !== canvas.height;
+    if (resized) {
+      renderer.setSize(width, height, false);
+      // With no size from CSS a canvas shows at its pixel size, and would grow at each frame.
+      if (onPage && Math.abs(canvas.clientWidth - shownWidth) > 1) canvas.style.width = `${shownWidth}px`;
+      if (onPage && Math.abs(canvas.clientHeight - shownHeight) > 1) canvas.style.height = `${shownHeight}px`;
+    }
+    return { width, height, density, resized };
+  }
+}

@@ -1,0 +1,105 @@
+import { int, ivec2 } from 'three/tsl';
+import {
+  DataTexture,
+  FloatType,
+  type Node,
+  RedIntegerFormat,
+  RGBAFormat,
+  TextureNode,
+  UnsignedIntType,
+} from 'three/webgpu';
+import type { Device } from './device.ts';
+
+const WIDTH_BITS = 11;
+const WIDTH = 1 << WIDTH_BITS;
+
+/** Our images are never upside down, so three's test for that, a uniform and a branch at each read, is left out. */
+export class UprightTextureNode extends TextureNode {
+  setupUV(_builder: unknown, uv: Node): Node {
+    return uv;
+  }
+}
+
+/** A flat array on the GPU that shaders index by texel: four floats each, or one integer. Only what changed is sent. */
+export class Table<Data extends Float32Array | Uint32Array> {
+  data: Data;
+  readonly #channels: number;
+  readonly #texture: DataTexture;
+  readonly #node: TextureNode;
+  /** One for each line of the texture. */
+  #dirty = new Uint8Array(1);
+  #anyDirty = false;
+
+  constructor(data: Data) {
+    const integers = data instanceof Uint32Array;
+    this.data = data;
+    this.#channels = integers ? 1 : 4;
+    this.#texture = new DataTexture(
+      null,
+      WIDTH,
+      1,
+      integers ? RedIntegerFormat : RGBAFormat,
+      integers ? UnsignedIntType : FloatType,
+    );
+    this.#texture.source.dataReady = false;
+    this.#texture.needsUpdate = true;
+    this.#node = new UprightTextureNode(this.#texture);
+  }
+
+  /** Makes `data` hold that many texels, keeping its contents. Not for data that lives in the kernels' memory. */
+  reserve(texels: number): Data {
+    if (texels * this.#channels > this.data.length) {
+      const larger = new (this.data.constructor as new (length: number) => Data)(
+        Math.ceil(texels * 1.5) * this.#channels,
+      );
+      larger.set(this.data);
+      this.data = larger;
+    }
+    return this.data;
+  }
+
+  mark(first: number, count: number): void {
+    // Lines beyond the texture are sent anyway, when it grows.
+    for (let line = first >> WIDTH_BITS; line <= (first + count - 1) >> WIDTH_BITS; line++) this.#dirty[line] = 1;
+    this.#anyDirty = true;
+  }
+
+  upload(device: Device): void {
+    if (!this.#anyDirty) return;
+    this.#anyDirty = false;
+    const texels = this.data.length / this.#channels;
+    const lines = Math.ceil(texels / WIDTH);
+    if (lines > this.#dirty.length) {
+      // The object is kept, since built shaders refer to it.
+      this.#texture.dispose();
+      this.#texture.image = { data: null, width: WIDTH, height: lines };
+      this.#texture.needsUpdate = true;
+      this.#dirty = new Uint8Array(lines).fill(1);
+    }
+    device.renderer.initTexture(this.#texture);
+    for (let line = this.#dirty.indexOf(1); line >= 0 && line < lines; ) {
+      const clean = this.#dirty.indexOf(0, line);
+      const end = clean < 0 ? lines : clean;
+      const count = Math.min(end * WIDTH, texels) - line * WIDTH;
+      this.#send(device, line, WIDTH, count >> WIDTH_BITS);
+      this.#send(device, line + (count >> WIDTH_BITS), count % WIDTH, 1);
+      line = this.#dirty.indexOf(1, end);
+    }
+    this.#dirty.fill(0);
+  }
+
+  #send(device: Device, line: number, width: number, height: number): void {
+    const start = line * WIDTH * this.#channels;
+    const length = width * height * this.#channels;
+    if (length > 0) device.writeTexels(this.#texture, line, width, height, this.data.subarray(start, start + length));
+  }
+
+  /** The texel at `address`, in a shader. */
+  read(address: Node<'int'>): Node<'vec4'> {
+    return this.#node.load(ivec2(address.bitAnd(int(WIDTH - 1)), address.shiftRight(int(WIDTH_BITS))));
+  }
+
+  dispose(): void {
+    this.#texture.dispose();
+  }
+}

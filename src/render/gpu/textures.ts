@@ -1,0 +1,139 @@
+import {
+  ClampToEdgeWrapping,
+  CompressedTexture,
+  LinearFilter,
+  LinearMipmapLinearFilter,
+  MirroredRepeatWrapping,
+  NearestFilter,
+  NoColorSpace,
+  RepeatWrapping,
+  SRGBColorSpace,
+  type Texture as ThreeTexture,
+  UnsignedByteType,
+} from 'three/webgpu';
+import { messageOf } from '../../core/errors.ts';
+import type { Texture, TextureValues } from '../../scene/texture.ts';
+import type { Features } from '../quality.ts';
+import type { Device } from './device.ts';
+import { fromPixels, ImageDecoder } from './images.ts';
+
+const WRAPS = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping };
+
+/** One texture asset as colour or as data. It outlives edits, so batches can hold it. */
+export interface GpuTexture {
+  readonly id: number;
+  /** Null until it is decoded, and if it cannot be. */
+  current: ThreeTexture | null;
+  /** Identifies the decoding whose result is wanted. */
+  request: object | null;
+}
+
+export interface TextureEvents {
+  decoded(): void;
+  warn(code: string, message: string): void;
+}
+
+/** The GPU copies of textures, each made on first use and dropped with the asset's last user. */
+export class Textures {
+  readonly #copies = new Map<Texture, { color?: GpuTexture; data?: GpuTexture }>();
+  readonly #pending = new Set<Promise<void>>();
+  readonly #device: Device;
+  readonly #decoder: ImageDecoder;
+  readonly #features: Features;
+  readonly #events: TextureEvents;
+  #nextId = 0;
+
+  constructor(device: Device, features: Features, events: TextureEvents) {
+    this.#device = device;
+    this.#decoder = new ImageDecoder(device);
+    this.#features = features;
+    this.#events = events;
+  }
+
+  get(texture: Texture, use: 'color' | 'data'): GpuTexture {
+    const copies = this.#copies.get(texture) ?? {};
+    this.#copies.set(texture, copies);
+    if (!copies[use]) {
+      copies[use] = { id: this.#nextId++, current: null, request: null };
+      this.#load(copies[use], texture.values, use === 'color');
+    }
+    return copies[use];
+  }
+
+  edited(texture: Texture): void {
+    const { color, data } = this.#copies.get(texture) ?? {};
+    if (color) this.#load(color, texture.values, true);
+    if (data) this.#load(data, texture.values, false);
+  }
+
+  release(texture: Texture): void {
+    for (const copy of Object.values(this.#copies.get(texture) ?? {})) {
+      copy.request = null;
+      discard(copy.current);
+      copy.current = null;
+    }
+    this.#copies.delete(texture);
+  }
+
+  get busy(): boolean {
+    return this.#pending.size > 0;
+  }
+
+  async settled(): Promise<void> {
+    await Promise.all(this.#pending);
+  }
+
+  #load(copy: GpuTexture, values: TextureValues, isColor: boolean): void {
+    const request = {};
+    copy.request = request;
+    const accept = (image: ThreeTexture): void => {
+      const { width, height } = image.image as { width: number; height: number };
+      const tooLarge = Math.max(width, height) > this.#device.maxTextureSize;
+      if (copy.request !== request || tooLarge) discard(image);
+      if (tooLarge) fail(`${width}x${height} is more than this device's ${this.#device.maxTextureSize} a side`);
+      if (copy.request !== request || tooLarge) return;
+      discard(copy.current);
+      copy.current = this.#configure(image, values, isColor);
+      this.#events.decoded();
+    };
+    const fail = (error: unknown): void => {
+      const name = values.name || values.mimeType || 'unnamed';
+      this.#events.warn('bad-texture', `texture "${name}" is left out, as it cannot be decoded: ${messageOf(error)}`);
+    };
+    if (values.pixels) {
+      accept(fromPixels(values.pixels));
+      return;
+    }
+    const work: Promise<void> = this.#decoder
+      .decode(values, this.#features.textureSize)
+      .then(accept, fail)
+      .finally(() => this.#pending.delete(work));
+    this.#pending.add(work);
+  }
+
+  #configure(image: ThreeTexture, { wrapU, wrapV, filter, mipmaps }: TextureValues, isColor: boolean): ThreeTexture {
+    const ownLevels = image instanceof CompressedTexture || image.mipmaps.length > 0;
+    const hasLevels = mipmaps && (!ownLevels || image.mipmaps.length > 1);
+    image.flipY = false;
+    image.wrapS = WRAPS[wrapU];
+    image.wrapT = WRAPS[wrapV];
+    image.generateMipmaps = mipmaps && !ownLevels;
+    // Never nearest both ways: on WebGPU three builds another shader for that, and ours are shared between textures.
+    image.magFilter = filter === 'nearest' ? NearestFilter : LinearFilter;
+    image.minFilter = hasLevels ? LinearMipmapLinearFilter : LinearFilter;
+    image.anisotropy = hasLevels && filter === 'linear' ? this.#features.anisotropy : 1;
+    image.colorSpace = isColor && image.type === UnsignedByteType ? SRGBColorSpace : NoColorSpace;
+    image.needsUpdate = true;
+    return image;
+  }
+
+  dispose(): void {
+    for (const texture of this.#copies.keys()) this.release(texture);
+    this.#decoder.dispose();
+  }
+}
+
+function discard(texture: ThreeTexture | null): void {
+  texture?.dispose();
+  if (texture?.image instanceof ImageBitmap) texture.image.close();
+}

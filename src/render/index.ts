@@ -1,0 +1,16 @@
+export {
+  type EffectInputs,
+  type Hook,
+  Hooks,
+  type Pass,
+  type PassContext,
+  Passes,
+  type SlotColumn,
+  SlotColumns,
+  type SurfaceState,
+  type VertexState,
+} from './extensions.ts';
+export type { Backend } from './gpu/device.ts';
+export { Graphics, type RenderStats } from './graphics.ts';
+export { type RendererOptions, renderer } from './plugin.ts';
+export type { Fallback, Features, Quality } from './quality.ts';

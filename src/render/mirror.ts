@@ -1,0 +1,121 @@
+import type { Changes } from '../core/journal.ts';
+import type { Vec3 } from '../core/math.ts';
+import type { Node } from '../core/node.ts';
+import type { World } from '../core/world.ts';
+import { SlotState } from '../kernels/layout.ts';
+import { Material } from '../scene/material.ts';
+import { Texture } from '../scene/texture.ts';
+import { SlotFlag, Slots } from '../visibility/slots.ts';
+import { Batcher } from './batching/batcher.ts';
+import type { SlotColumn } from './extensions.ts';
+import { Table } from './gpu/table.ts';
+import type { Textures } from './gpu/textures.ts';
+import type { Features } from './quality.ts';
+import { MaterialTable } from './shading/material-table.ts';
+import { ShaderData } from './shading/shared.ts';
+
+/** Carries the world's changes into the tables and batches that are drawn from. */
+export class Mirror {
+  readonly slots: Slots;
+  readonly batcher: Batcher;
+  readonly data: ShaderData;
+  /** Rises whenever a mesh changes in any way, so that shadows know when they are out of date. */
+  meshVersion = 0;
+  readonly #textures: Textures;
+  readonly #materials: MaterialTable;
+  readonly #grey = new Material({ color: [0.6, 0.6, 0.6], doubleSided: true });
+  /** For meshes with colours of their own. */
+  readonly #white = new Material({ doubleSided: true });
+
+  constructor(world: World, textures: Textures, features: Features, warn: (code: string, message: string) => void) {
+    this.slots = new Slots(world, (node) =>
+      warn('bad-transform', `node "${node.name || node.id}" is not drawn, as its transform or vertices are not finite`),
+    );
+    this.batcher = new Batcher(this.slots);
+    this.#textures = textures;
+    this.#materials = new MaterialTable(textures, features, warn);
+    this.data = new ShaderData(this.#materials.table);
+  }
+
+  /** Returns whether anything in the world changed. */
+  update(origin: Vec3): boolean {
+    const { slots, data } = this;
+    const changes = slots.update(origin);
+    const rebatched = this.#updateAssets(changes);
+    for (const slot of slots.restyled) this.#restyle(slot);
+    if (rebatched.size > 0) {
+      for (const [slot, material] of slots.materials.entries())
+        if (material && rebatched.has(material)) this.#restyle(slot);
+    }
+    this.batcher.commit();
+    for (const [column, table] of data.columns) {
+      for (const node of changes.components.get(column.component)?.keys() ?? []) writeColumn(column, table, node);
+    }
+
+    const placed = slots.placed.data;
+    for (let i = 0; i < slots.placedCount; i++) data.matrices.mark(placed[i] * 3, 3);
+    if (slots.placedCount + slots.restyled.length + changes.editedAssets.size > 0) this.meshVersion++;
+    return !changes.empty;
+  }
+
+  /** Returns the materials whose users have to be batched again. */
+  #updateAssets({ editedAssets, releasedAssets }: Changes): Set<Material> {
+    const rebatched = new Set<Material>();
+    for (const asset of releasedAssets.keys()) {
+      if (asset instanceof Material) this.#materials.release(asset);
+      if (asset instanceof Texture) this.#textures.release(asset);
+    }
+    for (const asset of editedAssets.keys()) {
+      if (asset instanceof Texture) this.#textures.edited(asset);
+      if (asset instanceof Material && this.#materials.edited(asset)) rebatched.add(asset);
+    }
+    return rebatched;
+  }
+
+  #restyle(slot: number): void {
+    const { slots, data } = this;
+    const geometry = slots.geometries[slot];
+    const flags = slots.flags.data[slot];
+    if (!geometry || flags === 0) {
+      this.batcher.unassign(slot);
+      return;
+    }
+    const entry = this.#materials.get(slots.materials[slot] ?? (geometry.values.colors ? this.#white : this.#grey));
+    const { tint, opacity, wireframe } = slots.inherited[slot];
+    const looks = data.looks.reserve(slots.end * 2);
+    looks.set(tint, slot * 8);
+    looks[slot * 8 + 3] = opacity;
+    looks[slot * 8 + 4] = entry.address;
+    looks[slot * 8 + 5] = flags & SlotFlag.ReceivesShadow ? 1 : 0;
+    data.looks.mark(slot * 2, 2);
+    for (const [column, table] of data.columns) writeColumn(column, table, slots.world.store.nodes[slot] as Node);
+    const mirrored = (slots.states.data[slot] & SlotState.Mirrored) !== 0;
+    this.batcher.assign(slot, geometry, entry, { mirrored, wireframe, faded: opacity < 1 });
+  }
+
+  setColumns(columns: readonly SlotColumn[]): void {
+    const tables = this.data.columns;
+    for (const [column, table] of tables) {
+      if (columns.includes(column)) continue;
+      table.dispose();
+      tables.delete(column);
+    }
+    for (const column of columns.filter((wanted) => !tables.has(wanted))) {
+      const table = new Table<Float32Array>(new Float32Array(0));
+      tables.set(column, table);
+      for (const node of this.slots.world.store.nodes)
+        if (node && this.slots.geometries[node.index]) writeColumn(column, table, node);
+    }
+  }
+
+  dispose(): void {
+    this.batcher.dispose();
+    this.slots.dispose();
+    for (const table of this.data.tables) table.dispose();
+  }
+}
+
+function writeColumn(column: SlotColumn, table: Table<Float32Array>, node: Node): void {
+  table.reserve(node.index + 1).set(column.value(node), node.index * 4);
+  table.mark(node.index, 1);
+}

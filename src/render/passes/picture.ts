@@ -1,0 +1,111 @@
+import {
+  acesFilmicToneMapping,
+  agxToneMapping,
+  float,
+  mix,
+  neutralToneMapping,
+  sRGBTransferOETF,
+  texture,
+  uniform,
+  uv,
+  vec4,
+} from 'three/tsl';
+import {
+  DepthTexture,
+  FloatType,
+  HalfFloatType,
+  Matrix4,
+  type Node,
+  NodeMaterial,
+  QuadMesh,
+  RenderTarget,
+  UnsignedByteType,
+  UnsignedIntType,
+  type WebGPURenderer,
+} from 'three/webgpu';
+import type { Pass } from '../extensions.ts';
+import type { ViewCamera } from '../gpu/view-camera.ts';
+import type { Features } from '../quality.ts';
+
+const TONE_MAPS = { neutral: neutralToneMapping, agx: agxToneMapping, aces: acesFilmicToneMapping, none: null };
+export type ToneMapping = keyof typeof TONE_MAPS;
+
+/** One view's HDR picture on its way through the passes, and the full-screen shaders that read it. */
+export class Picture {
+  /** What the scene is drawn into. */
+  readonly scene: RenderTarget;
+  /** The picture so far: `scene`, until an effect has run. */
+  current: RenderTarget;
+  readonly #renderer: WebGPURenderer;
+  /** Effects write to these by turns. They take memory only once used. */
+  readonly #spares: RenderTarget[];
+  readonly #quads = new Map<RenderTarget, Map<Pass | ToneMapping, QuadMesh>>();
+  readonly #unproject = uniform(new Matrix4());
+
+  constructor(renderer: WebGPURenderer, { hdr, samples, reversedDepth }: Features) {
+    const type = hdr ? HalfFloatType : UnsignedByteType;
+    const depthTexture = new DepthTexture(1, 1, reversedDepth ? FloatType : UnsignedIntType);
+    this.#renderer = renderer;
+    this.scene = new RenderTarget(1, 1, { type, samples, depthTexture });
+    this.#spares = [0, 1].map(() => new RenderTarget(1, 1, { type, depthBuffer: false }));
+    this.current = this.scene;
+  }
+
+  begin(width: number, height: number, keepDepth: boolean): void {
+    for (const target of [this.scene, ...this.#spares]) target.setSize(width, height);
+    this.scene.resolveDepthBuffer = keepDepth;
+    this.current = this.scene;
+  }
+
+  applyEffect(pass: Pass, camera: ViewCamera, time: Node<'float'>): void {
+    const renderer = this.#renderer;
+    const source = this.current;
+    this.#unproject.value.copy(camera.projectionMatrixInverse);
+    this.current = this.#spares[source === this.#spares[0] ? 1 : 0];
+    renderer.setRenderTarget(this.current);
+    this.#draw(source, pass, () => {
+      const color = texture(source.texture, uv());
+      const depth = texture(this.scene.depthTexture as DepthTexture, uv()).x;
+      const zeroToOne = renderer.reversedDepthBuffer || !('isWebGLBackend' in renderer.backend);
+      const point = this.#unproject.mul(vec4(0, 0, zeroToOne ? depth : depth.mul(2).sub(1), 1));
+      const distance = point.z.div(point.w).negate();
+      return vec4(pass.effect?.({ color, distance, uv: uv(), time }) ?? color.rgb, color.a);
+    });
+  }
+
+  /** Tone-maps the picture into the canvas's present viewport. */
+  present(toneMapping: ToneMapping): void {
+    this.#renderer.setRenderTarget(null);
+    this.#draw(this.current, toneMapping, () => {
+      const { rgb, a } = texture(this.current.texture, uv());
+      const mapped = (TONE_MAPS[toneMapping]?.(rgb, float(1)) ?? rgb) as Node<'vec3'>;
+      return vec4(sRGBTransferOETF(mix(mapped, rgb, a.saturate()).saturate()) as Node<'vec3'>, 1);
+    });
+  }
+
+  #draw(source: RenderTarget, key: Pass | ToneMapping, shader: () => Node<'vec4'>): void {
+    const quads = this.#quads.get(source) ?? new Map<Pass | ToneMapping, QuadMesh>();
+    this.#quads.set(source, quads);
+    let quad = quads.get(key);
+    if (!quad) {
+      quad = new QuadMesh(
+        Object.assign(new NodeMaterial(), { fragmentNode: shader(), depthTest: false, depthWrite: false }),
+      );
+      quads.set(key, quad);
+    }
+    quad.render(this.#renderer);
+  }
+
+  /** Frees the shaders and spare targets of passes, which are made again as needed. */
+  forgetEffects(): void {
+    for (const quads of this.#quads.values())
+      for (const quad of quads.values()) (quad.material as NodeMaterial).dispose();
+    this.#quads.clear();
+    for (const spare of this.#spares) spare.dispose();
+  }
+
+  dispose(): void {
+    this.forgetEffects();
+    this.scene.dispose();
+  }
+}

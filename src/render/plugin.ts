@@ -1,0 +1,69 @@
+import { field, invalid } from '../core/fields.ts';
+import { Preparations } from '../core/plugin.ts';
+import { Schema } from '../core/schema.ts';
+import type { Plugin } from '../engine.ts';
+import { type Backend, type Canvas, Device } from './gpu/device.ts';
+import { Graphics, GraphicsService, qualityField, scaleField } from './graphics.ts';
+import { FEATURE_NAMES, type Features, type Quality } from './quality.ts';
+
+export interface RendererOptions {
+  /** Its pixels follow its displayed size. */
+  canvas: Canvas;
+  /** `auto` takes WebGPU where it is offered, unless a headset is too. */
+  backend?: Backend | 'auto';
+  /** True unless given. */
+  antialias?: boolean;
+  /** Whether simpler meshes may stand in for distant ones. Today every mesh is drawn at full detail. */
+  lod?: boolean;
+  /** Whether what is hidden behind other things may be left out. Today only the frustum culls. */
+  occlusion?: boolean;
+  /** Whether a neutral studio lights a world that has no environment. True unless given. */
+  studio?: boolean;
+  /** `high` unless given. */
+  quality?: Quality;
+  /** Amounts for single features, in place of the quality level's. */
+  features?: Partial<Features>;
+  /** 1 unless given. */
+  resolutionScale?: number;
+}
+
+type Choices = Omit<RendererOptions, 'canvas' | 'features'>;
+
+const choices = new Schema<Required<Choices>, Choices>('renderer', {
+  backend: field.choice('auto', 'webgpu', 'webgl2'),
+  antialias: field.boolean({ default: true }),
+  lod: field.boolean({ default: true }),
+  occlusion: field.boolean({ default: true }),
+  studio: field.boolean({ default: true }),
+  quality: { ...qualityField, default: 'high' },
+  resolutionScale: { ...scaleField, default: 1 },
+});
+
+const amounts = new Schema<Features, Partial<Features>>(
+  'renderer.features',
+  Object.fromEntries(FEATURE_NAMES.map((name) => [name, field.number({ min: 0, integer: name !== 'pixelRatio' })])),
+);
+
+/** The plugin that draws the world on a canvas. */
+export function renderer({ canvas, features: asked = {}, ...rest }: RendererOptions): Plugin {
+  if (typeof canvas?.getContext !== 'function') throw invalid('renderer.canvas', 'a canvas element', canvas);
+  const { backend, antialias, studio, quality, resolutionScale } = choices.merge(choices.defaults, rest);
+  const features = amounts.merge<Partial<Features>>(antialias ? {} : { samples: 0 }, asked);
+  return {
+    name: 'renderer',
+    async setup(context) {
+      const device = await Device.open(canvas, backend, features.reversedDepth !== 0);
+      const graphics = new GraphicsService(context.engine, device, {
+        canvas,
+        studio,
+        quality,
+        features,
+        resolutionScale,
+      });
+      context.onDispose(() => graphics.dispose());
+      context.provide(Graphics, graphics);
+      context.add(Preparations, () => graphics.prepare());
+      context.on('render', ({ forced }) => graphics.frame(forced));
+    },
+  };
+}

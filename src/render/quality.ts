@@ -1,0 +1,66 @@
+export type Quality = 'low' | 'medium' | 'high';
+
+/** The features that depend on the device or the quality level, each as an amount. 0 is off. */
+export interface Features {
+  /** Multisamples a pixel. */
+  samples: number;
+  /** The side of a sun cascade, in texels. A spot gets half, and each face of a point light a quarter. */
+  shadowSize: number;
+  shadowCascades: number;
+  /** Filtered samples along each side of a shadow's edge kernel. */
+  shadowTaps: number;
+  anisotropy: number;
+  /** The longest side of a texture; larger images are scaled down. */
+  textureSize: number;
+  /** A material with more maps keeps the most telling. */
+  mapsPerMaterial: number;
+  /** Without it, glass is blended and does not refract. */
+  transmission: number;
+  /** Without it, light is clipped at 1 before tone mapping. */
+  hdr: number;
+  /** Without it, a deep view is drawn in several depth ranges. */
+  reversedDepth: number;
+  /** The most device pixels for each CSS pixel. */
+  pixelRatio: number;
+}
+
+/** What each level asks for: low, medium, high. */
+const WANTED: Record<keyof Features, readonly [number, number, number]> = {
+  samples: [0, 4, 4],
+  shadowSize: [512, 1024, 2048],
+  shadowCascades: [2, 3, 4],
+  shadowTaps: [1, 2, 3],
+  anisotropy: [1, 4, 16],
+  textureSize: [2048, 4096, 16384],
+  mapsPerMaterial: [6, 20, 20],
+  transmission: [0, 1, 1],
+  hdr: [1, 1, 1],
+  reversedDepth: [1, 1, 1],
+  pixelRatio: [1, 1.5, 2],
+};
+
+export const QUALITIES = ['low', 'medium', 'high'] as const;
+export const FEATURE_NAMES = Object.keys(WANTED) as (keyof Features)[];
+
+export interface Fallback {
+  feature: keyof Features;
+  wanted: number;
+  used: number;
+}
+
+/** The one way in which features fall back: each is what was asked, or the level's, up to the device's limit. */
+export function chooseFeatures(
+  quality: Quality,
+  asked: Partial<Features>,
+  limits: Partial<Features>,
+): { features: Features; fallbacks: Fallback[] } {
+  const all = FEATURE_NAMES.map((feature) => {
+    const wanted = asked[feature] ?? WANTED[feature][QUALITIES.indexOf(quality)];
+    return { feature, wanted, used: Math.min(wanted, limits[feature] ?? wanted) };
+  });
+  const features = Object.fromEntries(all.map(({ feature, used }) => [feature, used])) as Record<
+    keyof Features,
+    number
+  >;
+  return { features, fallbacks: all.filter(({ wanted, used }) => used < wanted) };
+}

@@ -1,0 +1,177 @@
+import { MAP_NAMES, type MapName, type Material, type MaterialValues, type TextureUse } from '../../scene/material.ts';
+import { Table } from '../gpu/table.ts';
+import type { GpuTexture, Textures } from '../gpu/textures.ts';
+import type { Features } from '../quality.ts';
+import type { Lobes, MapVariant, SurfaceVariant } from './variant.ts';
+
+/** Where each group of constants is in a material's entry, in texels. Lobes follow only if one is in use. */
+export const Texel = {
+  /** Colour and opacity. */
+  Color: 0,
+  /** Metallic, roughness, alpha cut-off, point size. */
+  Surface: 1,
+  /** Emissive colour, and normal or bump scale. */
+  Emissive: 2,
+  /** Occlusion strength, index of refraction, specular. */
+  Misc: 3,
+  /** Specular colour, and the clearcoat's normal scale. */
+  Specular: 4,
+  /** Clearcoat, its roughness, and the anisotropy vector. */
+  Coat: 5,
+  /** Sheen colour and roughness. */
+  Sheen: 6,
+  /** Transmission, thickness, dispersion. */
+  Volume: 7,
+  /** Attenuation colour and distance. */
+  Attenuation: 8,
+  /** Iridescence, its index, and its least and greatest thickness. */
+  Iridescence: 9,
+} as const;
+
+const COLOR_MAPS: readonly MapName[] = ['colorMap', 'emissiveMap', 'sheenColorMap', 'specularColorMap'];
+
+export interface MaterialEntry {
+  /** Its first texel. */
+  readonly address: number;
+  readonly size: number;
+  readonly surface: SurfaceVariant;
+  /** One for each of `surface.maps`. */
+  readonly textures: readonly GpuTexture[];
+  /** Equal for materials that can share a draw. */
+  readonly key: string;
+}
+
+/** The constants of every material in use, in one table, so that materials differing only in them share a draw. */
+export class MaterialTable {
+  readonly table = new Table(new Float32Array(0));
+  readonly #entries = new Map<Material, MaterialEntry>();
+  /** Addresses, by size. */
+  readonly #free = new Map<number, number[]>();
+  readonly #textures: Textures;
+  readonly #features: Features;
+  readonly #warn: (code: string, message: string) => void;
+  #end = 0;
+
+  constructor(textures: Textures, features: Features, warn: (code: string, message: string) => void) {
+    this.#textures = textures;
+    this.#features = features;
+    this.#warn = warn;
+  }
+
+  get(material: Material): MaterialEntry {
+    return this.#entries.get(material) ?? this.#write(material);
+  }
+
+  /** Returns whether its users have to be batched again. */
+  edited(material: Material): boolean {
+    const before = this.#entries.get(material);
+    if (!before) return false;
+    this.release(material);
+    const after = this.#write(material);
+    return after.key !== before.key || after.address !== before.address;
+  }
+
+  release(material: Material): void {
+    const entry = this.#entries.get(material);
+    if (!entry) return;
+    this.#entries.delete(material);
+    if (!this.#free.get(entry.size)?.push(entry.address)) this.#free.set(entry.size, [entry.address]);
+  }
+
+  #write(material: Material): MaterialEntry {
+    const values = this.#features.transmission ? material.values : withoutTransmission(material.values);
+    const lobes = lobesOf(values);
+    const constants = constantsOf(values, Object.values(lobes).some(Boolean));
+    const textures: GpuTexture[] = [];
+    const maps = this.#usedMaps(values, lobes).map(([name, use]): MapVariant => {
+      const { offset, rotation, scale, uvSet } = use;
+      const placed = rotation !== 0 || offset.some((value) => value !== 0) || scale.some((value) => value !== 1);
+      const transform = placed ? constants.length / 4 : null;
+      if (placed) constants.push(...uvRows(use));
+      const texture = this.#textures.get(use.texture, COLOR_MAPS.includes(name) ? 'color' : 'data');
+      if (!textures.includes(texture)) textures.push(texture);
+      return { name, uvSet, transform, binding: textures.indexOf(texture) };
+    });
+    const blends = values.opacity < 1 || values.opacityMap !== null;
+    const alpha = values.alphaMode === 'auto' ? (blends ? 'blend' : 'opaque') : values.alphaMode;
+    const surface = { unlit: values.unlit, doubleSided: values.doubleSided, alpha, lobes, maps };
+
+    const size = constants.length / 4;
+    const address = this.#free.get(size)?.pop() ?? this.#end;
+    this.#end = Math.max(this.#end, address + size);
+    this.table.reserve(this.#end).set(constants, address * 4);
+    this.table.mark(address, size);
+    const entry = { address, size, surface, textures, key: JSON.stringify([surface, textures.map(({ id }) => id)]) };
+    this.#entries.set(material, entry);
+    return entry;
+  }
+
+  #usedMaps(values: MaterialValues, lobes: Lobes): [MapName, TextureUse][] {
+    const shows = (name: MapName): boolean => {
+      if (values.unlit) return name === 'colorMap' || name === 'opacityMap';
+      if (name === 'bumpMap') return values.normalMap === null;
+      const lobe = name === 'thicknessMap' ? 'transmission' : Object.keys(lobes).find((key) => name.startsWith(key));
+      return lobe === undefined || lobes[lobe as keyof Lobes];
+    };
+    const used = MAP_NAMES.flatMap((name): [MapName, TextureUse][] =>
+      values[name] && shows(name) ? [[name, values[name]]] : [],
+    );
+    // Glass takes one sampler for what is behind it.
+    const limit = Math.max(0, this.#features.mapsPerMaterial - Number(lobes.transmission));
+    if (used.length > limit) {
+      const dropped = used.splice(limit).map(([name]) => name);
+      this.#warn(
+        'too-many-maps',
+        `material "${values.name}" is drawn without ${dropped.join(', ')}: ${limit} maps fit here`,
+      );
+    }
+    return used;
+  }
+}
+
+function withoutTransmission(values: MaterialValues): MaterialValues {
+  if (values.transmission === 0) return values;
+  const opacity = values.opacity * (1 - 0.75 * values.transmission * (1 - values.metallic));
+  return { ...values, transmission: 0, opacity, alphaMode: 'blend' };
+}
+
+function lobesOf(values: MaterialValues): Lobes {
+  const lit = !values.unlit;
+  const tinted = values.specularColor.some((channel) => channel !== 1) || values.specularColorMap !== null;
+  return {
+    specular: lit && (values.ior !== 1.5 || values.specular !== 1 || values.specularMap !== null || tinted),
+    clearcoat: lit && values.clearcoat > 0,
+    sheen: lit && values.sheenColor.some((channel) => channel > 0),
+    transmission: lit && values.transmission > 0,
+    dispersion: lit && values.transmission > 0 && values.dispersion > 0,
+    iridescence: lit && values.iridescence > 0,
+    anisotropy: lit && values.anisotropy > 0,
+  };
+}
+
+function constantsOf(v: MaterialValues, withLobes: boolean): number[] {
+  const texels = [
+    [...v.color, v.opacity],
+    [v.metallic, v.roughness, v.alphaCutoff, v.pointSize],
+    [...v.emissive.map((channel) => channel * v.emissiveIntensity), v.normalMap ? v.normalScale : v.bumpScale],
+    // glTF's index of 0 stands for an infinite one.
+    [v.occlusionStrength, v.ior === 0 ? 1000 : v.ior, v.specular, 0],
+  ];
+  if (!withLobes) return texels.flat();
+  const direction = [Math.cos(v.anisotropyRotation), Math.sin(v.anisotropyRotation)];
+  texels.push(
+    [...v.specularColor, v.clearcoatNormalScale],
+    [v.clearcoat, v.clearcoatRoughness, ...direction.map((part) => part * v.anisotropy)],
+    [...v.sheenColor, v.sheenRoughness],
+    [v.transmission, v.thickness, v.dispersion, 0],
+    [...v.attenuationColor.map((channel) => Math.max(channel, 1e-6)), v.attenuationDistance],
+    [v.iridescence, v.iridescenceIor, v.iridescenceThicknessMin, v.iridescenceThicknessMax],
+  );
+  return texels.flat();
+}
+
+/** glTF's translation × rotation × scale, as two rows. */
+function uvRows({ offset, rotation, scale }: TextureUse): number[] {
+  const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+  return [cos * scale[0], sin * scale[1], offset[0], 0, -sin * scale[0], cos * scale[1], offset[1], 0];
+}

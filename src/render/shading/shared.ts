@@ -1,0 +1,31 @@
+import { renderGroup, uniform } from 'three/tsl';
+import { Vector2, Vector3 } from 'three/webgpu';
+import type { Hook, SlotColumn } from '../extensions.ts';
+import { Table } from '../gpu/table.ts';
+
+/** The tables and uniforms that every shader reads. */
+export class ShaderData {
+  /** Three texels a slot. */
+  readonly matrices = new Table<Float32Array>(new Float32Array(0));
+  /** Two texels a slot: tint and opacity; then its material's address, and whether it receives shadows. */
+  readonly looks = new Table<Float32Array>(new Float32Array(0));
+  /** The slots of every instanced draw in the frame. */
+  readonly instances = new Table<Uint32Array>(new Uint32Array(0));
+  readonly materials: Table<Float32Array>;
+  readonly columns = new Map<SlotColumn, Table<Float32Array>>();
+  hooks: readonly Hook[] = [];
+  readonly time = uniform(0).setGroup(renderGroup);
+  readonly exposure = uniform(1).setGroup(renderGroup);
+  /** The origin, wrapped. */
+  readonly patternOrigin = uniform(new Vector3()).setGroup(renderGroup);
+  /** One CSS pixel of the present view, in clip space. */
+  readonly pixel = uniform(new Vector2()).setGroup(renderGroup);
+
+  constructor(materials: Table<Float32Array>) {
+    this.materials = materials;
+  }
+
+  get tables(): Table<Float32Array | Uint32Array>[] {
+    return [this.matrices, this.looks, this.instances, this.materials, ...this.columns.values()];
+  }
+}

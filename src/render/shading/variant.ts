@@ -1,0 +1,50 @@
+import type { AttributeName, Topology } from '../../geometry/geometry.ts';
+import type { MapName } from '../../scene/material.ts';
+
+/** The optional parts of the lighting model. What is off costs nothing. */
+export type Lobes = Record<
+  'specular' | 'clearcoat' | 'sheen' | 'transmission' | 'dispersion' | 'iridescence' | 'anisotropy',
+  boolean
+>;
+
+export interface MapVariant {
+  readonly name: MapName;
+  readonly uvSet: number;
+  /** The first of the two texels that place it, if it is moved, turned or scaled. */
+  readonly transform: number | null;
+  /** Which of the draw's textures it reads. */
+  readonly binding: number;
+}
+
+/** The part of a material that is code rather than constants. */
+export interface SurfaceVariant {
+  readonly unlit: boolean;
+  readonly doubleSided: boolean;
+  readonly alpha: 'opaque' | 'mask' | 'blend';
+  readonly lobes: Lobes;
+  readonly maps: readonly MapVariant[];
+}
+
+/** All that a shader depends on. It is plain data, so its JSON is its key. */
+export interface Variant extends SurfaceVariant {
+  readonly topology: Topology;
+  readonly attributes: readonly AttributeName[];
+  /** Its `Look` makes it translucent, whatever the material says. */
+  readonly faded: boolean;
+  /** Each vertex names its slot; otherwise each instance does. */
+  readonly merged: boolean;
+}
+
+/** three's names for the vertex arrays. */
+export const ATTRIBUTE_NAMES: Record<AttributeName, string> = {
+  positions: 'position',
+  normals: 'normal',
+  tangents: 'tangent',
+  uvs: 'uv',
+  uvs1: 'uv1',
+  colors: 'color',
+};
+
+export function isBlended({ alpha, faded }: Pick<Variant, 'alpha' | 'faded'>): boolean {
+  return alpha === 'blend' || faded;
+}
