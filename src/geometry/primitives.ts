@@ -28,6 +28,12 @@ function steps({ segments }: Detail, initial = 32, min = 3): number {
   return field.number({ min, max: 2048, integer: true }).parse(segments ?? initial, 'segments');
 }
 
+/** A curved shape needs smooth tangents, or anisotropy and normal maps show its facets. */
+function adoptCurved(source: BufferGeometry): Geometry {
+  source.computeTangents();
+  return adopt(source);
+}
+
 function adopt({ attributes, index }: BufferGeometry): Geometry {
   const uvs = attributes.uv.array as Float32Array;
   for (let i = 1; i < uvs.length; i += 2) uvs[i] = 1 - uvs[i];
@@ -36,6 +42,7 @@ function adopt({ attributes, index }: BufferGeometry): Geometry {
     origin: [0, 0, 0],
     positions: attributes.position.array as Float32Array,
     normals: attributes.normal.array as Float32Array,
+    tangents: attributes.tangent?.array as Float32Array | undefined,
     uvs,
     indices: index?.array as Uint16Array | Uint32Array,
   });
@@ -48,25 +55,25 @@ export function box(width = 1, height = width, depth = width): Geometry {
 
 export function sphere(radius = 0.5, detail: Detail = {}): Geometry {
   checkSizes('sphere', { radius });
-  return adopt(new SphereGeometry(radius, steps(detail), Math.ceil(steps(detail) / 2)));
+  return adoptCurved(new SphereGeometry(radius, steps(detail), Math.ceil(steps(detail) / 2)));
 }
 
 export function cylinder(radius = 0.5, height = 1, detail: Detail = {}): Geometry {
   checkSizes('cylinder', { radius, height });
-  return adopt(new CylinderGeometry(radius, radius, height, steps(detail)));
+  return adoptCurved(new CylinderGeometry(radius, radius, height, steps(detail)));
 }
 
 /** Its tip is at +Y. */
 export function cone(radius = 0.5, height = 1, detail: Detail = {}): Geometry {
   checkSizes('cone', { radius, height });
-  return adopt(new ConeGeometry(radius, height, steps(detail)));
+  return adoptCurved(new ConeGeometry(radius, height, steps(detail)));
 }
 
 /** `height` is from tip to tip, and at least twice the radius. */
 export function capsule(radius = 0.5, height = 4 * radius, detail: Detail = {}): Geometry {
   checkSizes('capsule', { radius });
   field.number({ min: 2 * radius }).parse(height, 'capsule height');
-  return adopt(new CapsuleGeometry(radius, height - 2 * radius, Math.ceil(steps(detail) / 4), steps(detail)));
+  return adoptCurved(new CapsuleGeometry(radius, height - 2 * radius, Math.ceil(steps(detail) / 4), steps(detail)));
 }
 
 /** Lies flat, facing +Y, with the top of an image to the north. */
@@ -79,7 +86,9 @@ export function plane(width = 1, depth = width, detail: Detail = {}): Geometry {
 /** Lies flat. `radius` reaches the middle of the tube. */
 export function torus(radius = 0.5, tube = radius / 3, detail: Detail = {}): Geometry {
   checkSizes('torus', { radius, tube });
-  return adopt(layFlat(new TorusGeometry(radius, tube, Math.max(3, Math.ceil(steps(detail) / 2)), steps(detail))));
+  return adoptCurved(
+    layFlat(new TorusGeometry(radius, tube, Math.max(3, Math.ceil(steps(detail) / 2)), steps(detail))),
+  );
 }
 
 /** Turns +Z to +Y by swapping, which leaves no rounding behind. */
