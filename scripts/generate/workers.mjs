@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import asc from 'assemblyscript/asc';
 import { build } from 'esbuild';
 
 const files = (path) => fileURLToPath(new URL(`../../src/files/${path}`, import.meta.url));
@@ -23,10 +24,31 @@ function credits(inputs) {
   return `Includes ${packages.map(({ name, license }) => `${name} (${license})`).join(', ')}.`;
 }
 
+/** A module whose `wasm()` returns those bytes. */
+function embed(binary) {
+  const base64 = Buffer.from(binary).toString('base64');
+  return `export const wasm = (): Uint8Array<ArrayBuffer> => Uint8Array.from(atob('${base64}'), (byte) => byte.charCodeAt(0));`;
+}
+
+async function compileObjKernel() {
+  let binary;
+  const flags = ['-O3', '--runtime', 'stub', '--noAssert', '--initialMemory', '8', '--outFile', 'plain.wasm'];
+  const { error, stderr } = await asc.main(['assembly/plain.ts', '--baseDir', files('obj'), ...flags], {
+    writeFile(_name, contents) {
+      binary = contents;
+    },
+  });
+  if (error) throw new Error(`${error.message}\n${stderr}`);
+  return binary;
+}
+
+write(files('obj/plain.generated.ts'), 'Compiled from assembly/plain.ts.', embed(await compileObjKernel()));
+const draco = readFileSync(require.resolve('draco3dgltf/draco_decoder_gltf.wasm'));
+write(files('gltf/draco.generated.ts'), "Includes Draco's decoder (Apache-2.0).", embed(draco));
+
 for (const format of ['gltf', 'obj']) {
   const { outputFiles, metafile } = await build({
     entryPoints: [files(`${format}/worker.ts`)],
-    absWorkingDir: process.cwd(),
     bundle: true,
     write: false,
     metafile: true,
@@ -45,10 +67,3 @@ for (const format of ['gltf', 'obj']) {
     `export const code: string = ${JSON.stringify(outputFiles[0].text)};`,
   );
 }
-
-const draco = readFileSync(require.resolve('draco3dgltf/draco_decoder_gltf.wasm')).toString('base64');
-write(
-  files('gltf/draco.generated.ts'),
-  "Includes Draco's decoder (Apache-2.0).",
-  `export const wasm = (): Uint8Array => Uint8Array.from(atob('${draco}'), (byte) => byte.charCodeAt(0));`,
-);

@@ -15,7 +15,7 @@ export interface Polygons {
 
 export interface CornerNormals {
   /** Unit vectors. */
-  normals: Float32Array<ArrayBuffer>;
+  normals: Float32Array;
   /** Which of them each corner has. */
   ofCorner: Uint32Array;
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { encode } from 'fast-png';
 import { onTestFinished } from 'vitest';
 import { wasm } from '../../src/files/gltf/draco.generated.ts';
 import { readGltf } from '../../src/files/gltf/read.ts';
@@ -69,3 +70,6 @@ export function failure(promise: Promise<unknown>) {
     (error) => error,
   );
 }
+
+/** A PNG of one RGB or RGBA pixel. */
+export const png = (pixel) => encode({ width: 1, height: 1, channels: pixel.length, data: Uint8Array.from(pixel) });

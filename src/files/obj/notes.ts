@@ -10,8 +10,6 @@ const FIELDS = ['vertex', 'texture coordinate', 'normal'];
 
 /** What the scanner met that can be judged only once the whole file is read. */
 export class Notes {
-  /** Whether any corner has no normal, or one with no direction. */
-  lacksNormals = false;
   shortElementLine = 0;
   unterminated: { line: number; isVertex: boolean } | undefined;
   /** The highest index of each field that was used before it was listed. */
@@ -34,12 +32,7 @@ export class Notes {
     // ZBrush's paint: a mask, red, green and blue in hexadecimal, for each vertex in turn.
     if (!text.startsWith('#MRGB ')) return;
     for (const [, ...channels] of text.matchAll(/[\da-f]{2}([\da-f]{2})([\da-f]{2})([\da-f]{2})/gi)) {
-      const offset = colors.count++ * 3;
-      if (offset + 3 > colors.values.length) colors.grow(offset + 3);
-      colors.values.set(
-        channels.map((channel) => Number.parseInt(channel, 16) / 255),
-        offset,
-      );
+      colors.append(channels.map((channel) => Number.parseInt(channel, 16) / 255));
     }
   }
 
@@ -58,7 +51,7 @@ export class Notes {
       if (index <= count) return;
       const problem = `there is no ${FIELDS[field]} ${index < Infinity ? index : 'that far back'}; the file has ${count}`;
       if (field === 0) throw faults.malformed(`line ${line}`, problem);
-      if (field === 2) this.lacksNormals = true;
+      if (field === 2) document.lacksNormals = true;
       warn(model, 'obj-index', `line ${line}: ${problem}. Corners that name a missing one go without.`);
     });
     if (this.#unknown) {

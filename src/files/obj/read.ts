@@ -17,11 +17,10 @@ export async function readObj(context: ReadContext): Promise<ModelData> {
   const scanner = new Scanner(faults);
   const { document, notes } = scanner;
   await streamLines(context, scanner);
-  document.closePart();
   notes.settle(document, faults, model);
   if (scanner.commaLine)
     warn(model, 'obj-commas', `line ${scanner.commaLine}: commas in numbers are read as decimal points.`);
-  if (notes.lacksNormals) addMissingNormals(document, context.options.creaseAngle);
+  if (document.lacksNormals) addMissingNormals(document, context.options.creaseAngle);
 
   const names = new Set(document.parts.flatMap((part) => (part.elements > 0 && part.material) || []));
   const materials = await readMaterials(context, model, document.libraries, names);

@@ -42,9 +42,8 @@ export function addMissingNormals(document: ObjDocument, creaseAngle: number | u
   forEachBareFace(document, (page, first, count) => {
     for (let i = 0; i < count; i++) page[first + i * 3 + 2] = pool.count + 1 + ofCorner[corner++];
   });
-  if (pool.count === 0) pool.values = normals;
-  else pool.grow(pool.values.length + normals.length).set(normals, pool.count * 3);
-  pool.count += normals.length / 3;
+  if (pool.count > 0) pool.append(normals);
+  else Object.assign(pool, { values: normals, count: normals.length / 3 });
 }
 
 function forEachBareFace({ parts, normals }: ObjDocument, visit: Visit): void {

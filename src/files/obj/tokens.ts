@@ -44,47 +44,14 @@ export class Tokens {
 
   /** Reads numbers up to the end of the statement or a comment, and returns where that is. */
   readNumbers(from: number): number {
-    const { bytes, numbers } = this;
-    let at = from;
-    let count = 0;
-    let c = bytes[at];
-    for (;;) {
-      if (c === SPACE) c = bytes[++at];
-      if (c === LF) break;
-      if (c <= HASH || c > 57) {
-        at = this.skipBlanks(at);
-        c = bytes[at];
-        if (c === LF || c === CR || c === HASH) break;
-      }
-      // The common case: at most nine digits, which fit an integer, and no exponent.
-      const start = at;
-      const negative = c === MINUS;
-      if (negative) c = bytes[++at];
-      let mantissa = 0;
-      let digits = -at;
-      let decimals = 0;
-      for (; (c - ZERO) >>> 0 < 10; c = bytes[++at]) mantissa = (Math.imul(mantissa, 10) + c - ZERO) | 0;
-      digits += at;
-      if (c === DOT) {
-        const point = ++at;
-        for (c = bytes[at]; (c - ZERO) >>> 0 < 10; c = bytes[++at]) mantissa = (Math.imul(mantissa, 10) + c - ZERO) | 0;
-        decimals = at - point;
-        digits += decimals;
-      }
-      const slot = Math.min(count, 7);
-      if (c <= SPACE && digits > 0 && digits <= 9) {
-        numbers[slot] = (negative ? (0 - mantissa) | 0 : mantissa) / POWERS_OF_TEN[decimals];
-      } else {
-        at = this.#readAnyNumber(start, slot);
-        c = bytes[at];
-      }
-      count++;
+    let at = this.skipBlanks(from);
+    for (this.count = 0; !this.endsStatement(at); this.count++) {
+      at = this.skipBlanks(this.#readNumber(at, Math.min(this.count, this.numbers.length - 1)));
     }
-    this.count = count;
     return at;
   }
 
-  #readAnyNumber(start: number, slot: number): number {
+  #readNumber(start: number, slot: number): number {
     const { bytes } = this;
     let at = bytes[start] === MINUS || bytes[start] === PLUS ? start + 1 : start;
     let mantissa = 0;
@@ -123,8 +90,12 @@ export class Tokens {
     return at;
   }
 
+  endsStatement(at: number): boolean {
+    return this.bytes[at] === HASH || this.bytes[at] === LF || this.bytes[at] === CR;
+  }
+
   endsToken(at: number): boolean {
-    return this.bytes[at] === HASH || this.bytes[at] === LF || this.bytes[at] === CR || this.#blankLength(at) > 0;
+    return this.endsStatement(at) || this.#blankLength(at) > 0;
   }
 
   /** Steps over blanks and continued line breaks, to a token or the end of the statement. */
