@@ -14,3 +14,9 @@ export function run(program, args) {
 export function node(...args) {
   run(process.execPath, args);
 }
+
+/** Runs the npm that started this script; on Windows, `npm` itself is a batch file that needs a shell. */
+export function npm(...args) {
+  if (!process.env.npm_execpath) throw new Error('Run this script with "npm run".');
+  node(process.env.npm_execpath, ...args);
+}

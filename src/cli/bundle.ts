@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
@@ -7,7 +7,12 @@ import { type BuildOptions, build, type Plugin } from 'esbuild';
 export interface Bundle {
   built: Map<string, Uint8Array>;
   files: Map<string, string>;
+  /** Every source file that went in. */
+  inputs: string[];
 }
+
+/** What source maps are relative to. Nothing is written there. */
+export const BUNDLE_FOLDER = resolve('.cyclorama-bundle');
 
 const NEIGHBOUR = /(new\s+Worker\(\s*)?new\s+URL\(\s*(['"])(\.\.?\/[^'"\n]+)\2\s*,\s*import\.meta\.url\s*,?\s*\)/g;
 
@@ -22,7 +27,7 @@ function neighbours(into: Bundle, options: BuildOptions): Plugin {
         const workers: Record<string, string> = {};
         const contents = source.replace(NEIGHBOUR, (text, worker: string | undefined, _quote, name: string) => {
           const file = resolve(dirname(path), name);
-          if (!existsSync(file)) return text;
+          if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return text;
           const folder = `assets/${crypto.randomUUID()}`;
           if (worker) workers[`${folder}/worker`] = file;
           else into.files.set(`/${folder}/${basename(file)}`, file);
@@ -39,10 +44,10 @@ function neighbours(into: Bundle, options: BuildOptions): Plugin {
 /** Bundles for the browser, in memory. The entry point `name` is at `/name.js`. */
 export async function bundle(
   options: BuildOptions,
-  into: Bundle = { built: new Map(), files: new Map() },
+  into: Bundle = { built: new Map(), files: new Map(), inputs: [] },
 ): Promise<Bundle> {
-  const outdir = resolve('bundle');
-  const { outputFiles } = await build({
+  const outdir = BUNDLE_FOLDER;
+  const { outputFiles, metafile } = await build({
     bundle: true,
     format: 'esm',
     target: 'es2022',
@@ -54,7 +59,9 @@ export async function bundle(
     plugins: [...(options.plugins ?? []), neighbours(into, options)],
     outdir,
     write: false,
+    metafile: true,
   });
   for (const file of outputFiles) into.built.set(`/${relative(outdir, file.path).replaceAll(sep, '/')}`, file.contents);
+  into.inputs.push(...Object.keys(metafile.inputs).map((input) => resolve(input)));
   return into;
 }

@@ -1,0 +1,59 @@
+// Layers point one way: a module imports from its own layer and from those before it.
+const LAYERS = {
+  core: '^src/(core|kernels)/',
+  scene: '^src/(geometry|scene)/',
+  features: '^src/(files|visibility)/',
+  engine: '^src/(engine|index|three)\\.ts$',
+  render: '^src/render/',
+  viewer: '^src/viewer/',
+  cli: '^src/cli/',
+};
+const names = Object.keys(LAYERS);
+const paths = Object.values(LAYERS);
+const HEADLESS = [LAYERS.core, LAYERS.scene, LAYERS.features, '^src/(engine|index)\\.ts$'];
+
+const rules = [
+  ...names.slice(0, -1).map((name, index) => ({
+    name: `${name}-imports-a-higher-layer`,
+    from: { path: paths[index] },
+    to: { path: paths.slice(index + 1) },
+  })),
+  {
+    name: 'folder-has-no-layer',
+    comment: 'Add the new folder to LAYERS.',
+    from: {},
+    to: { path: '^src/', pathNot: paths },
+  },
+  { name: 'importer-has-no-layer', from: { path: '^src/', pathNot: paths }, to: {} },
+  {
+    name: 'headless-code-imports-a-renderer',
+    from: { path: HEADLESS },
+    to: { path: 'node_modules/three/(build/three\\.(webgpu|tsl)|src/(renderers|nodes)/)' },
+  },
+  {
+    name: 'browser-code-imports-node',
+    from: { path: '^src/', pathNot: [LAYERS.cli, '^src/files/serving\\.ts$'] },
+    to: { dependencyTypes: ['core'], dependencyTypesNot: ['type-only', 'type-import', 'process-get-builtin-module'] },
+  },
+  {
+    name: 'shipped-code-imports-a-development-package',
+    from: { path: '^src/' },
+    to: { dependencyTypes: ['npm-dev', 'npm-no-pkg'], dependencyTypesNot: ['type-only'] },
+  },
+  { name: 'demo-bypasses-the-public-api', from: { path: '^demos/' }, to: { path: '^src/' } },
+  {
+    name: 'import-does-not-resolve',
+    from: { path: '^src/' },
+    to: { couldNotResolve: true, pathNot: '^@webgpu/types$' },
+  },
+];
+
+module.exports = {
+  forbidden: rules.map((rule) => ({ severity: 'error', ...rule })),
+  options: {
+    doNotFollow: { path: ['node_modules', '^dist/'] },
+    exclude: { path: '^src/kernels/assembly/' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'default'] },
+  },
+};

@@ -1,0 +1,69 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { Command, Option } from 'commander';
+import { messageOf } from '../core/errors.ts';
+import { parseFov, parsePoint, parsePort, parseSize, parseTime } from './flags.ts';
+import { finish } from './output.ts';
+
+const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+const SCENE = 'a model file, a folder of models, a script module or a bundled demo (harbour, showroom)';
+
+const program = new Command('cyclorama')
+  .description('Open, inspect and draw 3D scenes.')
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: () => {} });
+
+function sceneCommand(name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option('--root <dir>', "the folder that a scene's references may reach (default: the scene's own)")
+    .addOption(new Option('--units <unit>', "the unit of a file's coordinates").choices(['mm', 'cm', 'm', 'in', 'ft']))
+    .addOption(new Option('--up <axis>', "a file's up axis").choices(['y', 'z']))
+    .option('--no-cache', 'read every file afresh')
+    .option('--allow-network', "let a scene's references reach the network");
+}
+
+function backendOption(): Option {
+  return new Option('--backend <name>', 'the graphics API').choices(['auto', 'webgpu', 'webgl2']).default('auto');
+}
+
+// Each command is imported when it runs, so that `info` pays for no browser, bundler or renderer.
+sceneCommand('view', 'serve the viewer, print its address and open it')
+  .argument('[scenes...]', SCENE)
+  .option('--port <n>', 'the port to listen on; 0 takes any free one (default: 4360 if it is free)', parsePort)
+  .option('--no-open', 'do not open a browser')
+  .addOption(backendOption())
+  .action(async (scenes, flags) => (await import('./commands/view.ts')).view(scenes, flags));
+
+sceneCommand('info', 'load a scene with no browser, and report on it')
+  .argument('<scene>', SCENE)
+  .option('--json', 'print JSON')
+  .option('--time <s>', 'simulate this many seconds first', parseTime)
+  .option('--node <name>', 'also report the world pose of the node with this name or path')
+  .action(async (scene, flags) => (await import('./commands/info.ts')).info(scene, flags));
+
+sceneCommand('render', 'draw a scene to a PNG with a headless browser')
+  .argument('<scene>', SCENE)
+  .requiredOption('-o, --output <file>', 'the PNG to write')
+  .addOption(new Option('--size <WxH>', 'in pixels').argParser(parseSize).default([1280, 720], '1280x720'))
+  .option('--eye <x,y,z>', 'where the camera is', parsePoint)
+  .option('--target <x,y,z>', 'the point that it looks at', parsePoint)
+  .option('--fov <deg>', 'its vertical field of view', parseFov)
+  .option('--camera <name>', "look through one of the scene's cameras")
+  .option('--time <s>', 'simulate this many seconds first', parseTime)
+  .option('--json', 'print statistics as JSON')
+  .option('--no-occlusion', 'turn occlusion culling off')
+  .option('--no-lod', 'draw everything at full detail')
+  .addOption(backendOption())
+  .action(async (scene, flags) => (await import('./commands/render.ts')).render(scene, flags));
+
+try {
+  await program.parseAsync();
+  await finish(0);
+} catch (error) {
+  const { code, exitCode } = (error ?? {}) as { code?: string; exitCode?: number };
+  if (exitCode === 0 || code === 'commander.help') await finish(exitCode ?? 0);
+  else await finish(1, messageOf(error).replace(/^error: /, ''));
+}

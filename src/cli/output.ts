@@ -1,0 +1,45 @@
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { CycloramaError, messageOf, oneLine } from '../core/errors.ts';
+
+const { stdout, stderr } = process;
+let shown = '';
+
+/** One line that rewrites itself. Only terminals get it, so that a log holds nothing but warnings and failures. */
+export function showProgress(text: string): void {
+  if (!stderr.isTTY || text === shown) return;
+  shown = text;
+  stderr.write(`\r\x1b[K${oneLine(text).slice(0, (stderr.columns || 80) - 1)}`);
+}
+
+export function printResult(text: string): void {
+  showProgress('');
+  stdout.write(`${text}\n`);
+}
+
+export function printWarnings(warnings: readonly string[]): void {
+  showProgress('');
+  for (const warning of warnings) stderr.write(`warning: ${oneLine(warning)}\n`);
+}
+
+/** Exits once the output is flushed, whatever timers a script has left running. */
+export async function finish(status: number, failure?: string): Promise<never> {
+  showProgress('');
+  if (failure !== undefined) stderr.write(`cyclorama: ${oneLine(failure).trim()}\n`);
+  await Promise.all([stdout, stderr].map((stream) => new Promise((flushed) => stream.write('', flushed))));
+  process.exit(status);
+}
+
+/** Replaces `path` whole, or leaves it as it was. */
+export async function writeAtomically(path: string, bytes: Uint8Array): Promise<void> {
+  const draft = `${path}.${process.pid}.part`;
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(draft, bytes, { flush: true });
+    await rename(draft, path);
+  } catch (cause) {
+    await rm(draft, { force: true }).catch(() => {});
+    const problem = `cannot be written (${messageOf(cause).split(',')[0]})`;
+    throw new CycloramaError('write-failed', problem, { file: path, remedy: 'Choose another place.', cause });
+  }
+}

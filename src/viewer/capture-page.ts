@@ -1,0 +1,58 @@
+// The page that `cyclorama render` drives.
+import { Graphics } from '../render/index.ts';
+import { describeFailure, engineFor, fetchManifest, runScripts, servedSource } from './served-scene.ts';
+import type { Manifest, Shot, ShotResult } from './stage/manifest.ts';
+import { holdStill, simulate } from './stage/script.ts';
+import { Stage } from './stage/stage.ts';
+
+/** Provided by the command. */
+declare function showProgress(text: string): Promise<void>;
+
+function toBase64(blob: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ''));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}
+
+async function draw(manifest: Manifest, shot: Shot): Promise<ShotResult> {
+  const source = await servedSource(manifest);
+  const engine = await engineFor(source, document.getElementsByTagName('canvas')[0], manifest.draw);
+  holdStill(engine);
+  engine.reporter.listen(() => {});
+  for (const load of source.models) {
+    await load(engine, {
+      onProgress: ({ loaded, total }) =>
+        total && showProgress(`Reading ${source.title} ${Math.floor((100 * loaded) / total)}%`),
+    });
+  }
+  await runScripts(engine, source, manifest);
+  void showProgress('Drawing');
+  await engine.ready();
+  simulate(engine, shot.time ?? 0);
+  // A frame of no length lets scripts place what they move, the camera included, before the scene is framed.
+  engine.step(0, { draw: false });
+  new Stage(engine, innerWidth / innerHeight, source.scripts.length > 0, shot);
+  await engine.ready();
+  const graphics = engine.get(Graphics);
+  engine.step(0);
+  const { trianglesDrawn, drawCalls } = graphics.stats;
+  const png = await toBase64(await graphics.screenshot());
+  const warnings = engine.reporter.reports.map(({ message }) => message);
+  return { png, trianglesDrawn, drawCalls, backend: graphics.backend, warnings };
+}
+
+export async function capture(shot: Shot): Promise<ShotResult> {
+  const manifest = await fetchManifest();
+  const stray = new Promise<never>((_, reject) => {
+    addEventListener('error', (event) => event.error && reject(event.error));
+    addEventListener('unhandledrejection', (event) => reject(event.reason));
+  });
+  try {
+    return await Promise.race([draw(manifest, shot), stray]);
+  } catch (error) {
+    return { failure: await describeFailure(error, manifest.scripts[0]?.name ?? manifest.title) };
+  }
+}

@@ -1,0 +1,65 @@
+import { type Gestures, MOVE_KEYS } from './gestures.ts';
+import type { Spot } from './navigator.ts';
+
+/** Wheel units in one notch, by `deltaMode`: pixels, lines, pages. */
+const NOTCH = [100, 3, 1];
+
+/** Whether a key press belongs to the browser, to a form field, or to a script that has claimed it. */
+export function isTaken(event: KeyboardEvent): boolean {
+  const field =
+    event.target instanceof HTMLElement && event.target.closest('input, textarea, select, [contenteditable]');
+  const slider = field instanceof HTMLInputElement && field.type === 'range';
+  const typing = !!field && (!slider || /^(Arrow|Home|End)/.test(event.key));
+  return typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
+}
+
+/** Feeds a canvas's events to `gestures` until `signal` aborts. `act` wraps each one that may move the camera. */
+export function bindInput(
+  canvas: HTMLCanvasElement,
+  gestures: Gestures,
+  act: (gesture: () => void) => void,
+  signal: AbortSignal,
+): void {
+  const spotOf = ({ clientX, clientY }: MouseEvent): Spot => {
+    const { left, top, width, height } = canvas.getBoundingClientRect();
+    return { x: (2 * (clientX - left) - width) / height, y: (height - 2 * (clientY - top)) / height };
+  };
+  const on = <Name extends keyof HTMLElementEventMap>(
+    target: HTMLElement | Window,
+    name: Name,
+    listener: (event: HTMLElementEventMap[Name]) => void,
+  ): void => target.addEventListener(name, listener as EventListener, { signal, passive: false });
+
+  on(canvas, 'pointerdown', (event) => {
+    if (event.defaultPrevented) return;
+    canvas.setPointerCapture(event.pointerId);
+    gestures.press(event.pointerId, spotOf(event), event.button === 0 && !event.shiftKey ? 'turn' : 'pan');
+  });
+  on(canvas, 'pointermove', (event) => {
+    if (gestures.holds(event.pointerId)) act(() => gestures.move(event.pointerId, spotOf(event)));
+  });
+  for (const name of ['pointerup', 'pointercancel'] as const)
+    on(canvas, name, (event) => gestures.release(event.pointerId));
+  on(canvas, 'contextmenu', (event) => event.preventDefault());
+  on(canvas, 'wheel', (event) => {
+    event.preventDefault();
+    // A pinch on a touchpad arrives as small steps with Ctrl held.
+    const notches = (event.deltaY / (NOTCH[event.deltaMode] ?? 1)) * (event.ctrlKey ? 5 : 1);
+    act(() => gestures.wheel(spotOf(event), Math.max(-3, Math.min(3, notches)), event.timeStamp));
+  });
+
+  on(window, 'keydown', (event) => {
+    if (event.key === 'Shift') gestures.keys.add(event.code);
+    // macOS sends no keyup for keys released while Command is down.
+    if (event.metaKey) gestures.keys.clear();
+    const scrolling = event.key.startsWith('Arrow') && event.target instanceof Element && event.target.closest('aside');
+    if (!MOVE_KEYS.has(event.code) || isTaken(event) || scrolling) return;
+    event.preventDefault();
+    if (gestures.keys.has(event.code)) return;
+    gestures.keys.add(event.code);
+    // So that a tap shorter than a frame still moves.
+    act(() => gestures.tick(1 / 60));
+  });
+  on(window, 'keyup', (event) => gestures.keys.delete(event.code));
+  on(window, 'blur', () => gestures.keys.clear());
+}

@@ -1,0 +1,93 @@
+import { MathUtils, Vector3 } from 'three';
+import type { Pose } from '../stage/pose.ts';
+
+export type Mode = 'orbit' | 'fly';
+
+/** A place in the view, or a move across it, in half-heights from its centre: right and up are positive. */
+export interface Spot {
+  x: number;
+  y: number;
+}
+
+/** The nearest surface along a ray. */
+export type Pick = (origin: Vector3, direction: Vector3) => Vector3 | null;
+
+const ORBIT_RADIANS = 2;
+const UP = new Vector3(0, 1, 0);
+
+/** Turns gestures into camera moves. It knows nothing of the DOM or the engine. */
+export class Navigator {
+  readonly pose: Pose;
+  mode: Mode = 'orbit';
+  /** Of flight, in metres a second. */
+  speed = 1;
+  /** The size of the scene, which bounds how near and far zooming goes. */
+  scale = 1;
+  /** The point that the current gesture holds. */
+  readonly anchor = new Vector3();
+  readonly #pick: Pick;
+
+  constructor(pose: Pose, pick: Pick) {
+    this.pose = pose;
+    this.#pick = pick;
+  }
+
+  #ray({ x, y }: Spot): Vector3 {
+    return this.pose.toWorld(x * this.pose.halfHeight, y * this.pose.halfHeight, -1);
+  }
+
+  #depthOf(point: Vector3): number {
+    return point.clone().sub(this.pose.position).dot(this.pose.forward);
+  }
+
+  /**
+   * Anchors the next moves on the surface under `spot`, and says whether there is one. Over empty space the anchor is at
+   * the subject's depth: under `spot` for a zoom or pan, and in the middle of the view for a turn.
+   */
+  grab(spot: Spot, purpose: 'turn' | 'move'): boolean {
+    const { pose } = this;
+    const hit = this.#pick(pose.position, this.#ray(spot).normalize());
+    const ray = purpose === 'turn' ? pose.forward : this.#ray(spot);
+    this.anchor.copy(hit ?? ray.multiplyScalar(pose.focus).add(pose.position));
+    if (hit && purpose === 'move') pose.focus = this.#depthOf(hit);
+    return hit !== null;
+  }
+
+  /** Holds the middle of the view at the subject's depth, for the keyboard. */
+  grabCentre(): void {
+    this.anchor.copy(this.pose.position).addScaledVector(this.pose.forward, this.pose.focus);
+  }
+
+  /** Orbiting swings the camera round the anchor, which keeps its place in the view. Flying turns it where it stands. */
+  turn({ x, y }: Spot): void {
+    const { pose } = this;
+    const rate = this.mode === 'orbit' ? ORBIT_RADIANS : 2 * pose.halfHeight;
+    const offset = pose.position.clone().sub(this.anchor).applyQuaternion(pose.rotation.invert());
+    pose.yaw -= x * rate;
+    pose.pitch = MathUtils.clamp(pose.pitch + y * rate, -Math.PI / 2, Math.PI / 2);
+    if (this.mode === 'orbit') pose.position.copy(this.anchor).add(offset.applyQuaternion(pose.rotation));
+  }
+
+  /** Slides the camera so that the anchor follows the pointer. */
+  pan({ x, y }: Spot): void {
+    const metres = this.#depthOf(this.anchor) * this.pose.halfHeight;
+    this.pose.position.sub(this.pose.toWorld(x * metres, y * metres, 0));
+  }
+
+  /** Multiplies the distance to the anchor, which keeps its place in the view. */
+  zoom(factor: number): void {
+    const { pose, anchor } = this;
+    const distance = pose.position.distanceTo(anchor);
+    if (distance === 0) return;
+    const [least, most] = [Math.min(distance, this.scale * 1e-6), Math.max(distance, this.scale * 100)];
+    const allowed = MathUtils.clamp(distance * factor, least, most) / distance;
+    pose.position.sub(anchor).multiplyScalar(allowed).add(anchor);
+    pose.focus *= allowed;
+  }
+
+  /** Flies for `seconds`: to the right, straight up, and along the line of sight. */
+  fly(right: number, up: number, ahead: number, seconds: number): void {
+    const direction = this.pose.toWorld(right, 0, -ahead).addScaledVector(UP, up);
+    this.pose.position.addScaledVector(direction.normalize(), this.speed * seconds);
+  }
+}

@@ -1,0 +1,90 @@
+import { CycloramaError, messageOf } from '../core/errors.ts';
+import { createEngine, type Engine, type LoadOptions } from '../index.ts';
+import { renderer } from '../render/index.ts';
+import type { DrawOptions, Manifest, ServedScript } from './stage/manifest.ts';
+import { checkScript, hasScheme, type Locator, routeLoads, type ScriptModule } from './stage/script.ts';
+
+/** Something that a page can show. */
+export interface Source {
+  title: string;
+  scripts: { file: ServedScript; module: ScriptModule }[];
+  /** One load for each model. */
+  models: ((engine: Engine, options: Pick<LoadOptions, 'signal' | 'onProgress'>) => Promise<unknown>)[];
+}
+
+export async function fetchManifest(): Promise<Manifest> {
+  return (await fetch('/scene.json')).json();
+}
+
+function onServer({ name, url, root, volume }: ServedScript): Locator {
+  const addressOf = (written: string | URL): URL => {
+    const path = String(written).replace(/^file:\/\/\/?/, '/');
+    if (hasScheme(path)) return new URL(path);
+    const encoded = path.split(/[\\/]/).map(encodeURIComponent).join('/');
+    const absolute = /^(\/?[a-z]%3A)?\//i;
+    return new URL(absolute.test(encoded) ? encoded.replace(absolute, volume) : encoded, location.origin + url);
+  };
+  const onDisk = ({ pathname }: URL): string => decodeURIComponent(pathname.slice(volume.length));
+  return {
+    locate(written, ownRoot) {
+      const address = addressOf(written);
+      if (!address.href.startsWith(location.origin + volume)) return undefined;
+      const relative = typeof written === 'string' && !/^([\\/]|[a-z]+:)/i.test(written);
+      const shown = relative ? name.replace(/[^\\/]*$/, '') + written.replace(/^\.\//, '') : `/${onDisk(address)}`;
+      if (ownRoot === undefined) {
+        const inside = onDisk(address).startsWith(onDisk(new URL(root, address)));
+        return { input: address.href, name: shown, root: inside ? root : new URL('.', address).href };
+      }
+      address.searchParams.set('root', onDisk(addressOf(ownRoot)));
+      return { input: address.href, name: shown, root: addressOf(ownRoot).href };
+    },
+    explain(error, file) {
+      if (!(error instanceof CycloramaError && error.code === 'file-missing' && error.file === file)) return error;
+      const remedy =
+        "Paths start from the script's folder, and a string in the script must hold the name or extension.";
+      return new CycloramaError('file-missing', 'no such file', { file, remedy, cause: error });
+    },
+  };
+}
+
+/** The scene that the command serves. Its scripts' top levels run now. */
+export async function servedSource({ title, scripts, models, load }: Manifest): Promise<Source> {
+  return {
+    title,
+    scripts: await Promise.all(
+      scripts.map(async (file) => ({ file, module: checkScript(await import(file.code), file.name) })),
+    ),
+    models: models.map(
+      ({ url, name, root }) =>
+        (engine, options) =>
+          engine.load(url, { ...load, ...options, name, root }),
+    ),
+  };
+}
+
+export function engineFor(source: Source, canvas: HTMLCanvasElement, draw: DrawOptions): Promise<Engine> {
+  const plugins = new Set(source.scripts.flatMap(({ module }) => module.plugins ?? []));
+  return createEngine({ plugins: [renderer({ canvas, ...draw }), ...plugins] });
+}
+
+/** Builds each script's base world, then runs its part for the one local participant. */
+export async function runScripts(engine: Engine, { scripts }: Source, { load }: Manifest): Promise<void> {
+  for (const { file, module } of scripts) {
+    routeLoads(engine, load, onServer(file));
+    await module.default(engine);
+  }
+  for (const { file, module } of scripts) {
+    routeLoads(engine, load, onServer(file));
+    await module.local?.(engine, { id: 'local', name: 'Local' });
+  }
+}
+
+/** One line for any failure. The server knows which line of a script a stack trace comes from. */
+export async function describeFailure(error: unknown, sceneName: string): Promise<string> {
+  if (error instanceof CycloramaError && error.file) return error.message;
+  const stack = error instanceof Error ? (error.stack ?? '').slice(-3000) : '';
+  const place: string | null = await fetch(`/place?${new URLSearchParams({ stack })}`)
+    .then((response) => response.json())
+    .catch(() => null);
+  return [place ?? sceneName, messageOf(error)].filter(Boolean).join(': ');
+}

@@ -1,0 +1,120 @@
+import { Vector3 } from 'three';
+import { type Engine, Look, type Node, raycast } from '../index.ts';
+import { Graphics } from '../render/index.ts';
+import { bindInput } from './controls/dom-input.ts';
+import { Gestures } from './controls/gestures.ts';
+import { Navigator } from './controls/navigator.ts';
+import { Stage } from './stage/stage.ts';
+
+/** Crossing the scene takes this many seconds at the starting speed. */
+const CROSSING = 8;
+/** The most that the speed may be multiplied or divided by. */
+export const SPEED_RANGE = 1000;
+/** Rereading the scene's bounds takes at most this share of the time. */
+const BOUNDS_BUDGET = 0.01;
+
+/** One opened scene: its engine and canvas, and the camera that the user steers. */
+export class Session {
+  readonly engine: Engine;
+  readonly canvas: HTMLCanvasElement;
+  readonly stage: Stage;
+  readonly navigator: Navigator;
+  readonly gestures: Gestures;
+  readonly usualSpeed: number;
+  readonly #ended = new AbortController();
+  #lastTick = performance.now();
+  #bounds = { due: 0, frames: 0 };
+  /** While the user has not moved, a resized window is framed anew. */
+  #framed: boolean;
+
+  constructor(engine: Engine, canvas: HTMLCanvasElement, authored: boolean) {
+    this.engine = engine;
+    this.canvas = canvas;
+    this.stage = new Stage(engine, this.#aspect, authored);
+    this.#framed = !this.stage.viewpoints.includes(engine.observer.camera as Node);
+    this.navigator = new Navigator(this.stage.pose, (origin, direction) => {
+      const hit = raycast(engine.world, origin.toArray(), direction.toArray());
+      return hit && new Vector3(...hit.point);
+    });
+    this.navigator.scale = this.stage.size;
+    this.usualSpeed = this.stage.size / CROSSING;
+    this.navigator.speed = this.usualSpeed;
+    this.gestures = new Gestures(this.navigator);
+  }
+
+  get graphics() {
+    return this.engine.get(Graphics);
+  }
+
+  get #aspect(): number {
+    return this.canvas.clientWidth / this.canvas.clientHeight || 1;
+  }
+
+  /** Takes input, and draws whenever something changes. */
+  start(): void {
+    const { signal } = this.#ended;
+    bindInput(this.canvas, this.gestures, (gesture) => this.#steer(gesture), signal);
+    addEventListener('resize', () => this.#framed && this.frameAll(), { signal });
+    this.engine.on('input', () => this.#tick(), { source: 'viewer' });
+    this.engine.start();
+  }
+
+  /** The user's first move takes over from a camera of the scene's. */
+  #steer(gesture: () => void): void {
+    const { stage, navigator, usualSpeed } = this;
+    stage.follow();
+    const before = stage.pose.clone();
+    gesture();
+    navigator.speed = Math.min(Math.max(navigator.speed, usualSpeed / SPEED_RANGE), usualSpeed * SPEED_RANGE);
+    if (stage.pose.equals(before)) return;
+    this.#framed = false;
+    stage.apply();
+  }
+
+  #tick(): void {
+    // Wall time, so that the camera still moves while the world's clock is paused.
+    const now = performance.now();
+    const seconds = Math.min((now - this.#lastTick) / 1000, 0.25);
+    this.#lastTick = now;
+    if (this.gestures.keys.size > 0) this.#steer(() => this.gestures.tick(seconds));
+    if (now < this.#bounds.due) return;
+    const { frames } = this.graphics.stats;
+    if (frames === this.#bounds.frames) return;
+    this.stage.keepInRange();
+    this.#bounds = { due: now + Math.max(250, (performance.now() - now) / BOUNDS_BUDGET), frames };
+  }
+
+  frameAll(): void {
+    this.#framed = true;
+    this.stage.frameAll(this.#aspect);
+  }
+
+  lookThrough(camera: Node): void {
+    this.#framed = false;
+    this.stage.lookThrough(camera);
+  }
+
+  /** A private override: the scene itself is not changed. */
+  showWireframe(on: boolean): void {
+    for (const root of this.engine.world.roots) {
+      if (on) root.override(Look, { wireframe: true });
+      else root.clearOverride(Look);
+    }
+  }
+
+  /** Where on the canvas the camera is orbiting about, in CSS pixels. */
+  get pivot(): { left: number; top: number } | undefined {
+    if (!this.gestures.isOrbiting) return undefined;
+    const { pose } = this.stage;
+    const { x, y, z } = this.navigator.anchor.clone().sub(pose.position).applyQuaternion(pose.rotation.invert());
+    const { clientWidth, clientHeight } = this.canvas;
+    const pixels = clientHeight / 2 / (-z * pose.halfHeight);
+    return { left: clientWidth / 2 + x * pixels, top: clientHeight / 2 - y * pixels };
+  }
+
+  dispose(): void {
+    this.#ended.abort();
+    this.engine.dispose();
+    this.canvas.remove();
+  }
+}

@@ -1,0 +1,69 @@
+import { MathUtils, Quaternion, Vector3 } from 'three';
+import { type Engine, Environment, Light, type Node } from '../../index.ts';
+import type { Outline } from './framing.ts';
+import type { Pose } from './pose.ts';
+
+/** Dark enough for white models and light enough for black ones. The viewer's page has the same colour. */
+const BACKGROUND = '#34383f';
+const KEY_LUX = 1.6;
+/** The studio, as a fill beside a key light or a file's own lights. */
+const FILL = 0.7;
+/** Between these, a file's lights already expose it well: white has value 1 at π lux. */
+const DIM_LUX = 0.25;
+const BRIGHT_LUX = 1.5 * Math.PI;
+const SAMPLES = 256;
+
+/** Lux at `point` from one light, on a surface that faces it. */
+function luxAt(node: Node, point: Vector3): number {
+  const light = node.get(Light);
+  if (!light) return 0;
+  const strength = light.intensity * Math.max(...light.color);
+  if (light.type === 'directional') return strength;
+  const ray = point.clone().sub(new Vector3(...node.worldPosition));
+  const axis = new Vector3(0, 0, -1).applyQuaternion(new Quaternion(...node.worldRotation));
+  if (light.type === 'spot' && ray.angleTo(axis) > light.outerAngle) return 0;
+  const fade = light.range > 0 ? Math.max(0, 1 - (ray.length() / light.range) ** 4) : 1;
+  return (strength * fade) / Math.max(ray.lengthSq(), 1e-4);
+}
+
+/** How strongly `lights` fall on the brighter lit parts of the scene. The very brightest are beside a lamp, and may clip. */
+export function typicalLux(lights: readonly Node[], { points }: Outline): number {
+  const vertexCount = points.length / 3;
+  const samples = Math.min(SAMPLES, vertexCount);
+  const lit: number[] = [];
+  for (let i = 0; i < samples; i++) {
+    const vertex = Math.floor((i * vertexCount) / samples);
+    const point = new Vector3().fromArray(points, 3 * vertex);
+    // Lamps hang over the middles of walls and floors, where there are no vertices.
+    const between = new Vector3().fromArray(points, 3 * ((vertex + 2) % vertexCount)).lerp(point, 0.5);
+    for (const sample of [point, between]) lit.push(lights.reduce((sum, light) => sum + luxAt(light, sample), 0));
+  }
+  const sorted = lit.filter((lux) => lux > 0).sort((a, b) => a - b);
+  return sorted[Math.floor(0.8 * sorted.length)] ?? 0;
+}
+
+/** Over the viewer's left shoulder, so that shadows fall where they show. */
+function addKeyLight({ world }: Engine, view: Pose, tags: string[]): void {
+  const key = view.clone();
+  key.yaw -= MathUtils.degToRad(55);
+  key.pitch = MathUtils.degToRad(view.pitch > 0.2 ? 45 : -45);
+  const light = Light({ type: 'directional', intensity: KEY_LUX, shadows: true });
+  world.spawn({ name: 'key light', tags, rotation: key.rotation.toArray() }, light);
+}
+
+/**
+ * Adds what the scene lacks for a good picture from `view`. An author's lights and environment are left alone; a file
+ * cannot state an exposure, so one is chosen for it.
+ */
+export function light(engine: Engine, outline: Outline, view: Pose, authored: boolean, tags: string[]): void {
+  const { world } = engine;
+  const lights = world.query(Light).filter((node) => node.shown);
+  const { image, skybox, studio } = engine.observer.environment;
+  const lux = authored ? 0 : typicalLux(lights, outline);
+  const needsKey = authored ? lights.length === 0 && studio && !image && skybox.length === 0 : lux < DIM_LUX;
+  if (needsKey) addKeyLight(engine, view, tags);
+  if (world.query(Environment).length > 0) return;
+  const exposure = lux > BRIGHT_LUX ? Math.PI / lux : 1;
+  const intensity = (authored && !needsKey ? 1 : FILL) / exposure;
+  world.spawn({ name: 'environment', tags }, Environment({ background: BACKGROUND, exposure, intensity }));
+}

@@ -1,0 +1,49 @@
+// What the command and its pages say to each other.
+import type { LoadOptions } from '../../index.ts';
+
+export type Point = [number, number, number];
+
+/** A model or script on the command's server. */
+export interface ServedFile {
+  /** Its path as the user wrote it. */
+  name: string;
+  url: string;
+  /** The address of the folder that its references may reach. */
+  root: string;
+}
+
+export interface ServedScript extends ServedFile {
+  /** The address of its built code. `url` only says where its relative paths start: it is never served. */
+  code: string;
+  /** The address that its absolute paths start from. */
+  volume: string;
+}
+
+export interface DrawOptions {
+  backend: 'auto' | 'webgpu' | 'webgl2';
+  lod?: boolean;
+  occlusion?: boolean;
+}
+
+export type LoadDefaults = Pick<LoadOptions, 'units' | 'up' | 'cache' | 'allowNetwork'>;
+
+/** `/scene.json` */
+export interface Manifest {
+  title: string;
+  models: ServedFile[];
+  scripts: ServedScript[];
+  load: LoadDefaults;
+  draw: DrawOptions;
+}
+
+/** The camera and the moment that `render` was asked for. */
+export interface Shot {
+  eye?: Point;
+  target?: Point;
+  fov?: number;
+  camera?: string;
+  time?: number;
+}
+
+export type ShotResult =
+  { failure: string } | { png: string; trianglesDrawn: number; drawCalls: number; backend: string; warnings: string[] };

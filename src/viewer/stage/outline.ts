@@ -1,0 +1,66 @@
+import { Matrix3, Vector3 } from 'three';
+import type { Geometry, World } from '../../index.ts';
+import { forEachShownMesh } from '../../scene/meshes.ts';
+import type { Outline } from './framing.ts';
+
+/** Up to this many vertices, framing is exact. Past it, each mesh stands for the corners of its box. */
+const MOST_POINTS = 300_000;
+const SAMPLED_TRIANGLES = 100_000;
+
+function cornersOf({ bounds }: Geometry): number[] {
+  if (!bounds) return [];
+  return [0, 1, 2, 3, 4, 5, 6, 7].flatMap((bits) =>
+    [0, 1, 2].map((axis) => (bits & (1 << axis) ? bounds.max : bounds.min)[axis]),
+  );
+}
+
+/** Reads the shown meshes, at a cost that is bounded however many triangles they have. */
+export function outlineOf(world: World): Outline {
+  let meshes = 0;
+  let vertices = 0;
+  let triangles = 0;
+  forEachShownMesh(world, true, (_node, geometry) => {
+    meshes++;
+    vertices += geometry.vertexCount;
+    triangles += geometry.triangleCount;
+  });
+  const exact = vertices <= MOST_POINTS;
+  const points = new Float64Array(3 * (exact ? vertices : 8 * meshes));
+  const corners = new Map<Geometry, number[]>();
+  const stride = Math.max(1, triangles / SAMPLED_TRIANGLES);
+  const [facing, a, b, c, linear] = [new Vector3(), new Vector3(), new Vector3(), new Vector3(), new Matrix3()];
+  let filled = 0;
+  let area = 0;
+  let next = 0;
+
+  forEachShownMesh(world, true, (_node, geometry, rows) => {
+    const { positions, indices } = geometry.values;
+    if (!exact && !corners.has(geometry)) corners.set(geometry, cornersOf(geometry));
+    const local = corners.get(geometry) ?? positions;
+    for (let i = 0; i < local.length; i += 3) {
+      for (let r = 0; r < 12; r += 4) {
+        points[filled++] = rows[r] * local[i] + rows[r + 1] * local[i + 1] + rows[r + 2] * local[i + 2] + rows[r + 3];
+      }
+    }
+
+    linear.set(rows[0], rows[1], rows[2], rows[4], rows[5], rows[6], rows[8], rows[9], rows[10]);
+    const winding = Math.sign(linear.determinant());
+    const corner = (into: Vector3, at: number): Vector3 => into.fromArray(positions, 3 * (indices ? indices[at] : at));
+    for (; next < geometry.triangleCount; next += stride) {
+      const first = 3 * Math.floor(next);
+      corner(a, first);
+      corner(b, first + 1)
+        .sub(a)
+        .applyMatrix3(linear);
+      b.cross(
+        corner(c, first + 2)
+          .sub(a)
+          .applyMatrix3(linear),
+      );
+      facing.addScaledVector(b, winding);
+      area += b.length();
+    }
+    next -= geometry.triangleCount;
+  });
+  return { points: points.subarray(0, filled), facing: facing.divideScalar(area || 1) };
+}

@@ -1,0 +1,129 @@
+import { Box3, Quaternion, Vector3 } from 'three';
+import { CycloramaError } from '../../core/errors.ts';
+import { boundsOf, Camera, type Engine, type Node } from '../../index.ts';
+import { boxOf, clipRange, frame } from './framing.ts';
+import { light } from './lighting.ts';
+import type { Shot } from './manifest.ts';
+import { outlineOf } from './outline.ts';
+import { Pose } from './pose.ts';
+
+/** On the nodes that the stage adds, which are no part of the scene. */
+export const STAGE_TAG = 'cyclorama:stage';
+
+/** Gives a loaded scene a camera, and light if it has none. The viewer and `render` share it, so their pictures agree. */
+export class Stage {
+  /** Change it, then call `apply`. */
+  readonly pose = new Pose();
+  readonly box: Box3;
+  /** Everywhere that the scene has been seen to reach, which near and far must cover. */
+  readonly #covered = new Box3();
+  readonly #engine: Engine;
+  readonly #camera: Node;
+
+  /** `authored` says that a script built the scene. `aspect` is width over height. */
+  constructor(engine: Engine, aspect: number, authored: boolean, shot: Shot = {}) {
+    this.#engine = engine;
+    const active = engine.observer.camera;
+    const own = authored && active && (!active.get(Camera)?.viewpoint || engine.observer.version > 0) ? active : null;
+    const start = shot.camera === undefined ? own : this.#cameraNamed(shot.camera);
+    const outline = outlineOf(engine.world);
+    this.box = boxOf(outline);
+    this.#camera = engine.world.spawn({ name: 'camera', tags: [STAGE_TAG] }, Camera());
+    this.#cover();
+    this.pose.copy(frame(outline, aspect, shot.fov));
+    if (start) this.lookThrough(start);
+    if (!start || shot.eye || shot.target || shot.fov) this.#aim(shot, start !== null);
+    light(engine, outline, this.pose, authored, [STAGE_TAG]);
+  }
+
+  get size(): number {
+    return this.box.getSize(new Vector3()).length() || 1;
+  }
+
+  /** The scene's own cameras. */
+  get viewpoints(): Node[] {
+    return this.#engine.world.query(Camera).filter((node) => node !== this.#camera);
+  }
+
+  #cameraNamed(name: string): Node {
+    const { viewpoints } = this;
+    const found = viewpoints.find((node, index) => node.name === name || String(index + 1) === name);
+    if (found) return found;
+    const names = viewpoints.slice(0, 10).map((node, index) => (node.name ? `"${node.name}"` : index + 1));
+    const remedy = names.length > 0 ? `Choose from ${names.join(', ')}.` : 'The scene has none: leave --camera out.';
+    throw new CycloramaError('no-camera', `no camera is named "${name}"`, { remedy });
+  }
+
+  /** Whatever a shot leaves out comes from the scene's camera, or from framing. */
+  #aim({ eye, target, fov }: Shot, fromCamera: boolean): void {
+    const { pose } = this;
+    pose.fov = fov ?? pose.fov;
+    if (eye) pose.position.fromArray(eye);
+    else if (target && !fromCamera) pose.position.fromArray(target).addScaledVector(pose.forward, -pose.focus);
+    if (eye || target) {
+      const line = (target ? new Vector3(...target) : this.box.getCenter(new Vector3())).sub(pose.position);
+      if (line.length() > 0) pose.face(line).focus = line.length();
+      else if (target)
+        throw new CycloramaError('bad-camera', 'the eye is at the target', { remedy: 'Move --eye or --target.' });
+    }
+    this.apply();
+  }
+
+  /** Uses one of the scene's cameras exactly as it is, moving or not, until `apply`. */
+  lookThrough(camera: Node): void {
+    this.#engine.observer.camera = camera;
+    this.follow();
+  }
+
+  /** Sets `pose` to match the scene's camera, if one is in use, so that moving on from it makes no jump. */
+  follow(): void {
+    const { camera } = this.#engine.observer;
+    const lens = camera?.get(Camera);
+    if (!camera || !lens || camera === this.#camera) return;
+    const { pose } = this;
+    const forward = new Vector3(0, 0, -1).applyQuaternion(new Quaternion(...camera.worldRotation));
+    pose.face(forward).position.fromArray(camera.worldPosition);
+    const toMiddle = this.box.getCenter(new Vector3()).sub(pose.position).dot(forward);
+    pose.focus = Math.max(toMiddle, this.size / 10);
+    if (lens.projection === 'perspective') {
+      pose.fov = lens.fov;
+      return;
+    }
+    const distance = lens.height / 2 / pose.halfHeight;
+    pose.position.addScaledVector(forward, pose.focus - distance);
+    pose.focus = distance;
+  }
+
+  /** Shows the scene from `pose`. */
+  apply(): void {
+    const { observer } = this.#engine;
+    const { position, rotation, fov } = this.pose;
+    if (observer.camera !== this.#camera) observer.camera = this.#camera;
+    this.#camera.setPosition(...position.toArray()).setRotation(...rotation.toArray());
+    this.#camera.set(Camera, { fov: Math.min(fov, 179), ...clipRange(position, this.pose.focus, this.#covered) });
+  }
+
+  /** Shows the whole scene as it is now. */
+  frameAll(aspect: number): void {
+    const outline = outlineOf(this.#engine.world);
+    this.box.copy(boxOf(outline));
+    this.#covered.makeEmpty();
+    this.#cover();
+    this.pose.copy(frame(outline, aspect));
+    this.apply();
+  }
+
+  /** Widens near and far for parts that have moved or appeared. Where none has, it changes nothing. */
+  keepInRange(): void {
+    if (this.#cover() && this.#engine.observer.camera === this.#camera) this.apply();
+  }
+
+  /** Returns whether the covered box grew. */
+  #cover(): boolean {
+    const bounds = boundsOf(this.#engine.world);
+    const now = bounds && new Box3(new Vector3(...bounds.min), new Vector3(...bounds.max));
+    if (!now || this.#covered.containsBox(now)) return false;
+    this.#covered.union(now);
+    return true;
+  }
+}

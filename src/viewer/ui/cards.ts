@@ -1,0 +1,57 @@
+import { button, element } from './dom.ts';
+import { icon } from './icons.ts';
+
+/** The one card in the middle of the picture: a welcome, a load's progress or a failure. */
+export class Cards {
+  readonly root = element('div');
+  readonly #title = element('h2');
+  readonly #detail = element('p');
+  readonly #bar = element('progress', { 'aria-label': 'Loading' });
+
+  #show(kind: string, role: string, ...children: Node[]): void {
+    this.root.replaceChildren(element('section', { class: `card surface ${kind}`, role }, ...children));
+  }
+
+  clear(): void {
+    this.root.replaceChildren();
+  }
+
+  welcome(formats: string, choose: (kind: 'files' | 'folder') => void): void {
+    this.#show(
+      'welcome',
+      'note',
+      icon('drop'),
+      element('h2', {}, 'Drop a model or a folder here'),
+      element('p', {}, `${formats}. Files stay on this computer.`),
+      element(
+        'div',
+        { class: 'actions' },
+        button({ class: 'text primary' }, () => choose('files'), 'Open files'),
+        button({ class: 'text' }, () => choose('folder'), 'Open a folder'),
+      ),
+    );
+  }
+
+  loading(title: string, cancel: () => void): void {
+    this.#title.textContent = `Opening ${title}`;
+    this.progress('Starting', 0);
+    const actions = element('div', { class: 'actions' }, button({ class: 'text' }, cancel, 'Cancel'));
+    this.#show('loading', 'status', this.#title, this.#detail, this.#bar, actions);
+  }
+
+  /** `share` is from 0 to 1. */
+  progress(text: string, share: number): void {
+    this.#detail.textContent = text;
+    this.#bar.value = share;
+  }
+
+  failure(title: string, messages: readonly string[], dismiss: () => void): void {
+    const close = button({ class: 'text' }, dismiss, 'Close');
+    const lines = messages.map((message) => element('p', {}, message));
+    this.#show('failure', 'alert', element('h2', {}, title), ...lines, element('div', { class: 'actions' }, close));
+    this.root.firstElementChild?.addEventListener('keydown', (event) => {
+      if ((event as KeyboardEvent).key === 'Escape') dismiss();
+    });
+    close.focus();
+  }
+}

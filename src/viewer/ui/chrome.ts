@@ -1,0 +1,195 @@
+import type { Mode } from '../controls/navigator.ts';
+import { type Session, SPEED_RANGE } from '../session.ts';
+import { button, element } from './dom.ts';
+import { count, lengths } from './format.ts';
+import { help, Panels, warningList } from './panels.ts';
+import { Statistics } from './statistics.ts';
+import { type Tool, Toolbar } from './toolbar.ts';
+
+export interface ChromeActions {
+  choose(kind: 'files' | 'folder'): void;
+  fail(title: string, error: unknown): void;
+}
+
+/** Everything that lies over the picture, but for the cards. Its switches keep their state from scene to scene. */
+export class Chrome {
+  readonly root: HTMLElement;
+  readonly pivot = element('div', { class: 'pivot', hidden: '' });
+  readonly #title = element('h1', { class: 'surface' }, 'Cyclorama');
+  readonly #toolbar = new Toolbar(() => this.#session !== undefined);
+  readonly #panels = new Panels();
+  readonly #statistics = new Statistics();
+  readonly #slider = element('input', {
+    type: 'range',
+    min: '-1',
+    max: '1',
+    step: '0.02',
+    'aria-label': 'Flying speed',
+  });
+  readonly #speedText = element('output');
+  readonly #speed = element('div', { class: 'speed surface', hidden: '' }, 'Speed', this.#slider, this.#speedText);
+  readonly #warningCount = element('span');
+  readonly #warningButton: HTMLButtonElement;
+  readonly #actions: ChromeActions;
+  #session: Session | undefined;
+  #state = { mode: 'orbit' as Mode, wireframe: false, statistics: false };
+  #shownSpeed = 0;
+
+  constructor(actions: ChromeActions) {
+    this.#actions = actions;
+    const warnings: Tool = {
+      icon: 'warning',
+      label: 'Warnings',
+      key: '!',
+      panel: true,
+      offered: () => this.#warnings.length > 0,
+      run: (source) => this.#panels.toggle(source, 'Warnings', () => warningList(this.#warnings)),
+    };
+    const top = this.#toolbar.bar('Viewer', [warnings, ...this.#viewerTools()]);
+    const bottom = this.#toolbar.bar('Scene', ...this.#sceneTools());
+    this.#warningButton = this.#toolbar.buttonOf(warnings);
+    this.#warningButton.classList.add('warnings');
+    this.#warningButton.append(this.#warningCount);
+    this.root = element(
+      'div',
+      { class: 'chrome' },
+      element('header', {}, this.#title, top),
+      element('main', {}, this.#statistics.root, this.#panels.root),
+      element('footer', {}, this.#speed, bottom),
+    );
+    this.#slider.addEventListener('input', () => {
+      if (this.#session)
+        this.#session.navigator.speed = this.#session.usualSpeed * SPEED_RANGE ** this.#slider.valueAsNumber;
+    });
+    addEventListener('keydown', (event) => event.key === 'Escape' && this.#panels.close());
+    document.addEventListener('fullscreenchange', () => this.#toolbar.refresh());
+    this.#toolbar.refresh();
+  }
+
+  get #warnings(): string[] {
+    return this.#session?.engine.reporter.reports.map(({ message }) => message) ?? [];
+  }
+
+  #viewerTools(): Tool[] {
+    const choice = (label: string, kind: 'files' | 'folder'): HTMLElement =>
+      button(
+        {},
+        () => {
+          this.#panels.close();
+          this.#actions.choose(kind);
+        },
+        label,
+      );
+    const panel = (title: string, content: () => Node[]) => ({
+      label: title,
+      always: true,
+      panel: true,
+      run: (source: HTMLElement) => this.#panels.toggle(source, title, content),
+    });
+    return [
+      { icon: 'open', key: 'O', ...panel('Open', () => [choice('Files…', 'files'), choice('A folder…', 'folder')]) },
+      { icon: 'help', key: '?', ...panel('Help', () => help(this.#toolbar.shortcuts)) },
+    ];
+  }
+
+  #sceneTools(): Tool[][] {
+    const state = this.#state;
+    const mode = (name: Mode) => ({ pressed: () => state.mode === name, run: () => this.#change({ mode: name }) });
+    const toggle = (name: 'wireframe' | 'statistics') => ({
+      pressed: () => state[name],
+      run: () => this.#change({ [name]: !state[name] }),
+    });
+    return [
+      [
+        { icon: 'orbit', label: 'Orbit', key: '1', ...mode('orbit') },
+        { icon: 'fly', label: 'Fly', key: '2', ...mode('fly') },
+      ],
+      [
+        { icon: 'frame', label: 'Show everything', key: 'H', run: () => this.#session?.frameAll() },
+        {
+          icon: 'views',
+          label: 'Viewpoints',
+          key: 'V',
+          panel: true,
+          offered: () => (this.#session?.stage.viewpoints.length ?? 0) > 0,
+          run: (source) => this.#panels.toggle(source, 'Viewpoints', () => this.#viewpointButtons()),
+        },
+        { icon: 'wireframe', label: 'Wireframe', key: 'X', ...toggle('wireframe') },
+        { icon: 'statistics', label: 'Statistics', key: 'I', ...toggle('statistics') },
+      ],
+      [
+        { icon: 'screenshot', label: 'Save a screenshot', key: 'P', run: () => void this.#saveScreenshot() },
+        {
+          icon: 'fullscreen',
+          label: 'Full screen',
+          key: 'F',
+          always: true,
+          offered: () => document.fullscreenEnabled === true,
+          pressed: () => !!document.fullscreenElement,
+          run: () => void (document.fullscreenElement ? document.exitFullscreen() : document.body.requestFullscreen()),
+        },
+      ],
+    ];
+  }
+
+  #viewpointButtons(): Node[] {
+    const session = this.#session;
+    return (session?.stage.viewpoints ?? []).map((camera, index) =>
+      button({}, () => camera.alive && session?.lookThrough(camera), camera.name || `Camera ${index + 1}`),
+    );
+  }
+
+  async #saveScreenshot(): Promise<void> {
+    try {
+      const picture = await this.#session?.graphics.screenshot();
+      if (!picture) return;
+      const href = URL.createObjectURL(picture);
+      element('a', { href, download: `${this.#title.textContent?.replace(/\.\w+$/, '')}.png` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    } catch (error) {
+      this.#actions.fail('No screenshot was saved', error);
+    }
+  }
+
+  #change(changes: Partial<{ mode: Mode; wireframe: boolean; statistics: boolean }>): void {
+    const session = this.#session;
+    const { mode, wireframe, statistics } = Object.assign(this.#state, changes);
+    if (!session) return;
+    session.navigator.mode = mode;
+    this.#speed.hidden = mode !== 'fly';
+    if ('wireframe' in changes) session.showWireframe(wireframe);
+    if ('statistics' in changes) this.#statistics.show(statistics ? session : undefined);
+  }
+
+  attach(session: Session, title: string): void {
+    this.#session = session;
+    this.#panels.close();
+    this.#title.textContent = title;
+    document.title = `${title} – Cyclorama`;
+    const { mode, wireframe, statistics } = this.#state;
+    // With the wireframe off there is nothing to clear, and a script's own overrides must stay.
+    this.#change({ mode, statistics, ...(wireframe && { wireframe }) });
+    session.engine.on('late', () => this.#follow(session), { source: 'viewer' });
+    session.engine.reporter.listen(({ level }) => {
+      this.#showWarningCount();
+      if (level === 'error' && !this.#panels.isOpenFor(this.#warningButton)) this.#warningButton.click();
+    });
+    this.#showWarningCount();
+  }
+
+  #showWarningCount(): void {
+    this.#warningCount.textContent = count(this.#warnings.length);
+    this.#toolbar.refresh();
+  }
+
+  /** Runs each frame, so it touches the page only on a change. */
+  #follow({ pivot, navigator: { speed }, usualSpeed }: Session): void {
+    if (this.pivot.hidden !== !pivot) this.pivot.hidden = !pivot;
+    if (pivot) Object.assign(this.pivot.style, { left: `${pivot.left}px`, top: `${pivot.top}px` });
+    if (speed === this.#shownSpeed) return;
+    this.#shownSpeed = speed;
+    this.#slider.valueAsNumber = Math.log(speed / usualSpeed) / Math.log(SPEED_RANGE);
+    this.#speedText.textContent = `${lengths(speed)}/s`;
+    this.#slider.setAttribute('aria-valuetext', this.#speedText.textContent);
+  }
+}

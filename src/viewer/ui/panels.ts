@@ -1,0 +1,68 @@
+import { button, definitions, element } from './dom.ts';
+import { icon } from './icons.ts';
+
+/** The side panel. One shows at a time, and closing it gives the focus back to the button that opened it. */
+export class Panels {
+  readonly root = element('aside', { hidden: '' });
+  #opener: HTMLElement | undefined;
+
+  isOpenFor(opener: HTMLElement): boolean {
+    return this.#opener === opener;
+  }
+
+  toggle(opener: HTMLElement, title: string, content: () => Node[]): void {
+    const wasOpen = this.isOpenFor(opener);
+    this.close();
+    if (wasOpen) return;
+    this.#opener = opener;
+    opener.setAttribute('aria-expanded', 'true');
+    const close = button({ 'aria-label': 'Close' }, () => this.close(), icon('close'));
+    const body = element('div', { class: 'body' }, ...content());
+    this.root.className = `panel surface ${title.toLowerCase()}`;
+    this.root.setAttribute('aria-label', title);
+    this.root.replaceChildren(element('div', { class: 'head' }, element('h2', {}, title), close), body);
+    this.root.hidden = false;
+    (body.querySelector('button') ?? close).focus();
+  }
+
+  close(): void {
+    if (this.root.contains(document.activeElement)) this.#opener?.focus();
+    this.#opener?.setAttribute('aria-expanded', 'false');
+    this.#opener = undefined;
+    this.root.hidden = true;
+  }
+}
+
+const HELP: Record<string, [string, string][]> = {
+  Mouse: [
+    ['Orbit, or look around', 'Drag'],
+    ['Pan', 'Right-drag or Shift-drag'],
+    ['Zoom, or set flying speed', 'Wheel'],
+  ],
+  Touch: [
+    ['Orbit, or look around', 'One finger'],
+    ['Pan', 'Two fingers'],
+    ['Zoom, or fly ahead', 'Pinch'],
+  ],
+  Keyboard: [
+    ['Turn; pan', 'Arrows; with Shift'],
+    ['Zoom', '+ and −'],
+    ['Move; down and up', 'W A S D; Q and E'],
+    ['Move faster', 'Shift'],
+  ],
+};
+
+export function help(shortcuts: [string, string][]): Node[] {
+  return Object.entries({ ...HELP, Shortcuts: shortcuts }).flatMap(([title, rows]) => [
+    element('h3', {}, title),
+    definitions(rows),
+  ]);
+}
+
+const MOST_WARNINGS = 200;
+
+export function warningList(warnings: readonly string[]): Node[] {
+  const lines = warnings.slice(0, MOST_WARNINGS);
+  if (warnings.length > lines.length) lines.push(`And ${warnings.length - lines.length} more.`);
+  return [element('ul', {}, ...lines.map((line) => element('li', {}, line)))];
+}

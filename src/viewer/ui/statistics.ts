@@ -1,0 +1,56 @@
+import { Vector3 } from 'three';
+import { forEachShownMesh } from '../../scene/meshes.ts';
+import type { Session } from '../session.ts';
+import { STAGE_TAG } from '../stage/stage.ts';
+import { definitions, element } from './dom.ts';
+import { count, lengths, megabytes } from './format.ts';
+
+const REFRESH_MS = 500;
+/** Counting the scene walks every node, so it is done only this often, and only if frames are being drawn. */
+const RECOUNT_MS = 5000;
+
+function sceneRows({ engine: { world }, stage }: Session): [string, string][] {
+  let triangles = 0;
+  forEachShownMesh(world, true, (_node, geometry) => {
+    triangles += geometry.triangleCount;
+  });
+  return [
+    ['Size', lengths(...stage.box.getSize(new Vector3()).toArray())],
+    ['Nodes', count(world.size - world.findTagged(STAGE_TAG).length)],
+    ['Triangles', count(triangles)],
+  ];
+}
+
+/** What the scene holds, and what the last frame cost. It does no work while hidden. */
+export class Statistics {
+  readonly root = element('section', { class: 'statistics surface', 'aria-label': 'Statistics', hidden: '' });
+  #timer: ReturnType<typeof setInterval> | undefined;
+
+  show(session: Session | undefined): void {
+    clearInterval(this.#timer);
+    this.root.hidden = !session;
+    if (!session) return;
+    let scene = { rows: sceneRows(session), time: performance.now() };
+    let last = { frames: session.graphics.stats.frames, time: performance.now() };
+    const refresh = (): void => {
+      const { stats, backend } = session.graphics;
+      const time = performance.now();
+      const rate = (1000 * (stats.frames - last.frames)) / (time - last.time);
+      last = { frames: stats.frames, time };
+      if (rate > 0 && time - scene.time > RECOUNT_MS) scene = { rows: sceneRows(session), time };
+      const list = definitions([
+        ...scene.rows,
+        ['Triangles drawn', count(stats.trianglesDrawn)],
+        ['Draw calls', count(stats.drawCalls)],
+        ['Frames a second', rate > 0 ? rate.toFixed(rate < 10 ? 1 : 0) : 'idle'],
+        ['CPU a frame', `${stats.cpuMs.toFixed(1)} ms`],
+        ['GPU memory', megabytes(stats.gpuBytes)],
+        ['Backend', backend === 'webgpu' ? 'WebGPU' : 'WebGL2'],
+      ]);
+      // Replacing unchanged text would undo a selection.
+      if (list.textContent !== this.root.textContent) this.root.replaceChildren(list);
+    };
+    refresh();
+    this.#timer = setInterval(refresh, REFRESH_MS);
+  }
+}

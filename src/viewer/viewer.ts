@@ -1,0 +1,146 @@
+import { type Engine, MODEL_EXTENSIONS } from '../index.ts';
+import { acceptDrops, chooseFiles, type Dropped, droppedSource } from './dropped.ts';
+import { describeFailure, engineFor, runScripts, type Source, servedSource } from './served-scene.ts';
+import { Session } from './session.ts';
+import type { Manifest } from './stage/manifest.ts';
+import { Cards } from './ui/cards.ts';
+import { Chrome } from './ui/chrome.ts';
+import { element } from './ui/dom.ts';
+import { megabytes } from './ui/format.ts';
+
+const MOST_FAILURES_SHOWN = 5;
+
+/** The viewer's page. A scene opens in an engine of its own, and replaces the one on show only once it is ready. */
+export class Viewer {
+  session: Session | undefined;
+  readonly #manifest: Manifest;
+  readonly #cards = new Cards();
+  readonly #chrome: Chrome;
+  #opening = new AbortController();
+
+  constructor(manifest: Manifest) {
+    this.#manifest = manifest;
+    this.#chrome = new Chrome({
+      choose: (kind) => this.#choose(kind),
+      fail: async (title, error) => this.#fail(title, [await describeFailure(error, '')]),
+    });
+    const dropTarget = element('div', { class: 'drop', hidden: '' }, 'Drop to open');
+    document.body.append(this.#chrome.pivot, this.#chrome.root, this.#cards.root, dropTarget);
+    acceptDrops(dropTarget, (files) => void this.#openFiles(files));
+  }
+
+  /** Opens the scene that the command was given, if any. */
+  async openServed(): Promise<void> {
+    const manifest = this.#manifest;
+    if (manifest.models.length + manifest.scripts.length === 0) this.#rest();
+    else await this.#open(() => servedSource(manifest), manifest.title);
+  }
+
+  #choose(kind: 'files' | 'folder'): void {
+    chooseFiles(kind, (files) => void this.#openFiles(files));
+  }
+
+  #openFiles(files: Dropped | Promise<Dropped>): Promise<void> {
+    return this.#open(async () => droppedSource(await files, this.#manifest.load), '');
+  }
+
+  /** The page with nothing under way. */
+  #rest(): void {
+    document.body.dataset.state = this.session ? 'ready' : 'empty';
+    if (this.session) this.#cards.clear();
+    else this.#cards.welcome(`It opens ${MODEL_EXTENSIONS.join(', ')}`, (kind) => this.#choose(kind));
+  }
+
+  #fail(title: string, messages: string[]): void {
+    const more = messages.length - MOST_FAILURES_SHOWN;
+    document.body.dataset.state = 'failed';
+    this.#cards.failure(
+      title,
+      [...messages.slice(0, MOST_FAILURES_SHOWN), ...(more > 0 ? [`And ${more} more.`] : [])],
+      () => this.#rest(),
+    );
+  }
+
+  /** Loads every model that will load, and returns why the others did not. */
+  async #loadModels(engine: Engine, { models }: Source, signal: AbortSignal): Promise<string[]> {
+    const failures: string[] = [];
+    for (const [index, load] of models.entries()) {
+      const which = models.length > 1 ? `Model ${index + 1} of ${models.length}: ` : '';
+      const onProgress = ({ loaded, total }: { loaded: number; total?: number }): void => {
+        const read = total ? `${megabytes(loaded)} of ${megabytes(total)}` : megabytes(loaded);
+        this.#cards.progress(which + read, (index + (total ? loaded / total : 0)) / models.length);
+      };
+      try {
+        await load(engine, { signal, onProgress });
+      } catch (error) {
+        signal.throwIfAborted();
+        failures.push(await describeFailure(error, ''));
+      }
+    }
+    return failures;
+  }
+
+  async #open(find: () => Promise<Source>, knownTitle: string): Promise<void> {
+    this.#opening.abort();
+    const opening = new AbortController();
+    const { signal } = opening;
+    this.#opening = opening;
+    const cancel = (): void => {
+      opening.abort();
+      this.#rest();
+    };
+    document.body.dataset.state = 'loading';
+    this.#cards.loading(knownTitle, cancel);
+    const canvas = element('canvas', {
+      class: 'pending',
+      tabindex: '0',
+      'aria-label': 'The scene. Press ? for the controls.',
+    });
+    document.body.prepend(canvas);
+    let engine: Engine | undefined;
+    try {
+      const source = await find();
+      signal.throwIfAborted();
+      this.#cards.loading(source.title, cancel);
+      engine = await engineFor(source, canvas, this.#manifest.draw);
+      engine.reporter.listen(({ message }) => console.warn(message));
+      const failures = await this.#loadModels(engine, source, signal);
+      if (failures.length > 0 && failures.length === source.models.length && source.scripts.length === 0) {
+        this.#fail(`Could not open ${source.title}`, failures);
+        return;
+      }
+      await runScripts(engine, source, this.#manifest);
+      const session = await this.#prepare(engine, canvas, source, signal);
+      this.session?.dispose();
+      this.session = session;
+      session.start();
+      this.#chrome.attach(session, source.title);
+      canvas.className = '';
+      if (failures.length > 0) this.#fail('Some models did not open', failures);
+      else this.#rest();
+    } catch (error) {
+      const message = await describeFailure(error, knownTitle);
+      if (!signal.aborted) this.#fail(`Could not open ${knownTitle || 'that'}`, [message]);
+    } finally {
+      if (this.session?.canvas !== canvas) {
+        engine?.dispose();
+        canvas.remove();
+      }
+    }
+  }
+
+  async #prepare(engine: Engine, canvas: HTMLCanvasElement, source: Source, signal: AbortSignal): Promise<Session> {
+    signal.throwIfAborted();
+    this.#cards.progress('Preparing the picture', 1);
+    // A script may have started loads that it did not wait for, and framing needs them.
+    if (source.scripts.length > 0) await engine.ready();
+    engine.step(0, { draw: false });
+    const session = new Session(engine, canvas, source.scripts.length > 0);
+    await engine.ready();
+    signal.throwIfAborted();
+    engine.step(0);
+    await session.graphics.finished();
+    signal.throwIfAborted();
+    return session;
+  }
+}

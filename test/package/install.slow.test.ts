@@ -1,0 +1,182 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { BACKENDS, type Backend, launchBrowser } from '../support/browser.ts';
+import { addressFrom, execute, startServer, writeFiles } from '../support/command.ts';
+import { describeWith, PROJECT, shared } from '../support/needs.ts';
+import { Picture } from '../support/pixels.ts';
+import { isGreen, isRed, script, texturedPanel } from '../support/samples.ts';
+
+/** The example of the public surface, and a line that tells the test when it has drawn. */
+const EXAMPLE = `import { Camera, Light, Mesh, box, createEngine, material } from 'cyclorama';
+import { renderer } from 'cyclorama/render';
+
+const canvas = document.querySelector('canvas')!;
+const engine = await createEngine({ plugins: [renderer({ canvas })] });
+const { world } = engine;
+await engine.load('plant.glb');
+const crate = world.spawn({ name: 'crate', position: [0, 1, 0] },
+  Mesh({ geometry: box(1, 1, 1), material: material({ color: 'tomato' }) }));
+world.spawn({ position: [0, 2, 5] }, Camera({ fov: 60, near: 0.1, far: 5000 })).lookAt([0, 1, 0]);
+world.spawn({ position: [1, 2, 1] }, Light({ type: 'directional', intensity: 2, shadows: true })).lookAt([0, 0, 0]);
+engine.on('update', ({ dt }) => crate.rotateY(dt));
+engine.start();
+
+(await engine.load('panel.obj')).setPosition(-2.5, 1, 0);
+for (const model of location.search.slice(1).split(',').filter(Boolean)) (await engine.load(model)).setScale(0.01);
+await engine.ready();
+engine.stop();
+engine.step(0);
+document.title = JSON.stringify(engine.reporter.reports);
+`;
+
+/** A GLB with one empty node. */
+function plantGlb(): Uint8Array {
+  const json = Buffer.from('{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{}]}'.padEnd(68));
+  return Buffer.concat([Buffer.from(Uint32Array.of(0x46546c67, 2, 88, 68, 0x4e4f534a).buffer), json]);
+}
+
+async function run(program: string, args: string[], cwd: string): Promise<string> {
+  const { status, stdout, stderr } = await execute(program, args, cwd);
+  expect(status, `${args.join(' ')}\n${stdout}\n${stderr}`).toBe(0);
+  return stdout;
+}
+
+// On Windows `npm` is a batch file, so go through the script that `npm run` names.
+const [NPM, ...NPM_ARGS] = process.env.npm_execpath?.endsWith('npm-cli.js')
+  ? [process.execPath, process.env.npm_execpath]
+  : ['npm'];
+const npm = (cwd: string, ...args: string[]) => run(NPM, [...NPM_ARGS, ...args], cwd);
+
+async function look(url: string, backend: Backend) {
+  const browser = await launchBrowser(backend);
+  try {
+    const page = await browser.newPage({ viewport: { width: 240, height: 160 } });
+    const foreign: string[] = [];
+    page.on('request', (request) => /^https?:\/\/(?!127\.0\.0\.1)/.test(request.url()) && foreign.push(request.url()));
+    const failed = new Promise<never>((_, reject) => page.on('pageerror', reject));
+    await page.goto(url, { timeout: 0 });
+    await Promise.race([page.waitForFunction('document.title', null, { timeout: 180_000 }), failed]);
+    expect({ foreign, reports: JSON.parse(await page.title()) }).toEqual({ foreign: [], reports: [] });
+    return new Picture(await page.screenshot());
+  } finally {
+    await browser.close();
+  }
+}
+
+describeWith('git', 'outside the checkout', () => {
+  const base = realpathSync(mkdtempSync(join(tmpdir(), 'cyclorama-package-')));
+  const [clone, app] = [join(base, 'clone'), join(base, 'app')];
+  const vite = join(app, 'node_modules/vite/bin/vite.js');
+  const SERVE = ['--host', '127.0.0.1', '--port', '0'];
+
+  async function checkCommand(folder: string) {
+    writeFiles(folder, { ...texturedPanel('scene/'), 'scene/a.ts': script(`await engine.load('panel.obj');`) });
+    const cyclorama = (args: string) => npm(folder, 'exec', '--no', '--', 'cyclorama', ...args.split(' '));
+    expect(JSON.parse(await cyclorama('info scene/a.ts --json'))).toMatchObject({ triangles: 2, area: 4 });
+    expect(JSON.parse(await cyclorama('info harbour --json')).nodes).toBeGreaterThan(20_000);
+    await cyclorama('render scene/a.ts -o a.png --size 64x48');
+    expect(new Picture(readFileSync(join(folder, 'a.png'))).centre).toSatisfy(isGreen);
+  }
+
+  // The working tree as one commit, so that what is tested is what is on disk.
+  beforeAll(async () => {
+    const files = await run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], PROJECT);
+    for (const file of files.split('\0')) {
+      if (file && existsSync(join(PROJECT, file))) cpSync(join(PROJECT, file), join(clone, file));
+    }
+    const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.test', '-c', 'commit.gpgsign=false'];
+    for (const args of [['init'], ['add', '.'], [...identity, 'commit', '-m', 'Test']]) await run('git', args, clone);
+  });
+  afterAll(() => rmSync(base, { recursive: true, force: true, maxRetries: 5 }));
+
+  test('`npm start` in a fresh clone installs, builds and serves the demo', async () => {
+    const args = [...NPM_ARGS, 'start', '--', '--no-open', '--port', '0'];
+    const child = spawn(NPM, args, { cwd: clone, detached: process.platform !== 'win32' });
+    const closed = once(child, 'close');
+    onTestFinished(async () => {
+      // npm starts the viewer through a shell, so end the whole tree.
+      if (process.platform === 'win32') await execute('taskkill', ['/T', '/F', '/PID', String(child.pid)], base);
+      else if (child.exitCode === null) process.kill(-child.pid);
+      await closed;
+    });
+    expect((await (await fetch(`${await addressFrom(child)}scene.json`)).json()).title).toBe('harbour');
+  });
+
+  test('the command works when installed from a git URL', async () => {
+    const folder = join(base, 'from-git');
+    writeFiles(folder, { 'package.json': '{ "private": true }' });
+    await npm(folder, 'install', '--prefer-offline', `git+${pathToFileURL(clone)}`);
+    await checkCommand(folder);
+  });
+
+  describe('from `npm pack`', () => {
+    beforeAll(async () => {
+      if (!existsSync(join(clone, 'node_modules'))) await npm(clone, 'ci');
+      await npm(clone, 'pack', '--pack-destination', base);
+      writeFiles(app, {
+        'package.json': '{ "private": true, "type": "module" }',
+        'index.html':
+          '<body style="margin:0"><canvas style="display:block;width:100vw;height:100vh"></canvas><script type="module" src="/main.ts"></script>',
+        'main.ts': EXAMPLE,
+        'public/plant.glb': plantGlb(),
+        ...texturedPanel('public/'),
+        // A static server minds letter case.
+        'public/panel.mtl': 'newmtl paint\nKd 1 1 1\nmap_Kd Maps/Green One.png\n',
+      });
+      const { devDependencies } = JSON.parse(readFileSync(join(PROJECT, 'package.json'), 'utf8'));
+      const tarball = join(
+        base,
+        readdirSync(base).find((name) => name.endsWith('.tgz')),
+      );
+      await npm(app, 'install', '--prefer-offline', tarball, `vite@${devDependencies.vite}`);
+    }, 600_000);
+
+    test('the command works', () => checkCommand(app));
+
+    test('the types check strictly, with nothing else installed', async () => {
+      const tsc = join(PROJECT, 'node_modules/@typescript/native/bin/tsc');
+      writeFiles(app, {
+        'three.ts': `import { Vector3 } from 'cyclorama/three';\nimport { box } from 'cyclorama';\n// @ts-expect-error\nbox(new Vector3());`,
+      });
+      await run(process.execPath, [tsc, '--noEmit', '--strict', '--module', 'nodenext', 'main.ts', 'three.ts'], app);
+    });
+
+    const serve = {
+      dev: () => startServer(app, [vite, ...SERVE]),
+      async build() {
+        await run(process.execPath, [vite, 'build'], app);
+        return startServer(app, [vite, 'preview', ...SERVE]);
+      },
+    };
+
+    describe.each(['dev', 'build'])('under vite %s', (mode) => {
+      test.each(BACKENDS)('the example draws on %s', async (backend) => {
+        const picture = await look(await serve[mode](), backend);
+        expect(picture.centre).toSatisfy(isRed);
+        expect(picture.at(50, 80)).toSatisfy(isGreen);
+      });
+
+      describeWith('shared', 'compressed models', () => {
+        test('load with the decoders in the package', async () => {
+          const models = [
+            'CesiumBalloon/CesiumBalloonKTX2.glb',
+            'DracoCompressed/CesiumMilkTruck.gltf',
+            'DucksMeshopt/Duck-vp-12-vt-12-vn-12.glb',
+          ];
+          for (const [folder] of models.map((model) => model.split('/'))) {
+            for (const name of readdirSync(shared('corpus/gltf/cesium/CesiumGltfReader/test/data', folder))) {
+              const bytes = readFileSync(shared('corpus/gltf/cesium/CesiumGltfReader/test/data', folder, name));
+              writeFiles(app, { [`public/${folder}/${name}`]: bytes });
+            }
+          }
+          expect((await look(`${await serve[mode]()}?${models}`, 'webgl2')).centre).toSatisfy(isRed);
+        });
+      });
+    });
+  });
+});
