@@ -37,7 +37,7 @@ export async function listSideFiles(model: string, { root }: { root?: string } =
     else {
       for (const reference of await objLibraries(model)) {
         const found = await add(reference);
-        const library = found && parseMtl(await readFile(found.file));
+        const library = found && (await parseMtl(await readFile(found.file), new Faults(reference)));
         for (const material of library?.materials.values() ?? []) {
           for (const map of library ? mapsOf(material, library).values() : []) await add(map.file, found?.path);
         }

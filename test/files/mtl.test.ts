@@ -98,3 +98,14 @@ test('one line may list several libraries, and a renamed one is found by the nam
   const renamed = folderWith({ 'b.obj': MODEL, 'b.mtl': 'newmtl m\nd 0.5' });
   expect((await open(join(renamed, 'b.obj'))).meshes[0].material.opacity).toBe(0.5);
 });
+
+test('names in an old code page stay distinct', async () => {
+  // "Red" and "blue" in GBK, which are not valid UTF-8.
+  const [red, blue] = ['\xba\xec', '\xc0\xb6'];
+  const folder = folderWith({
+    'a.obj': Buffer.from(`${MODEL.replace('usemtl m', `usemtl ${red}`)}usemtl ${blue}\nf 1 2 3\n`, 'latin1'),
+    'a.mtl': Buffer.from(`newmtl ${red}\nKd 1 0 0\nnewmtl ${blue}\nKd 0 0 1\n`, 'latin1'),
+  });
+  const { meshes } = await open(join(folder, 'a.obj'));
+  expect(meshes.map(({ material }) => String(material.color))).toEqual(['1,0,0', '0,0,1']);
+});

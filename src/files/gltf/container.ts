@@ -1,6 +1,6 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '../../core/errors.ts';
 import { type Faults, quote } from '../faults.ts';
-import { decodeText } from '../text.ts';
 import { Entry } from './entry.ts';
 
 export interface Container {
@@ -52,7 +52,7 @@ function splitChunks(bytes: Uint8Array, faults: Faults): { json: Uint8Array; bin
 
 function parseJson(bytes: Uint8Array, faults: Faults): unknown {
   faults.limit('textBytes', bytes.length);
-  const whole = decodeText(bytes);
+  const whole = legacyHookDecode(bytes);
   // Some exporters pad with zeros in place of spaces.
   let length = whole.length;
   while (length > 0 && whole.charCodeAt(length - 1) <= 32) length--;

@@ -37,8 +37,7 @@ export async function readMaterials(
   async function readLibrary(reference: string, quietly = false): Promise<void> {
     const file = await context.sideFile(reference);
     if (file.found) {
-      new Faults(reference).limit('textBytes', file.bytes.length);
-      const library = parseMtl(file.bytes);
+      const library = await parseMtl(file.bytes, new Faults(reference));
       for (const [name, keys] of library.materials) {
         if (!definitions.has(name)) definitions.set(name, { name, keys, library, reference, path: file.path });
       }

@@ -7,6 +7,8 @@ import type { ObjDocument, Part } from './document.ts';
 
 /** A position seen with more pairs of texture coordinate and normal than this may be stored twice for the same pair. */
 const MOST_VARIANTS_SEARCHED = 12;
+/** A larger part lists its corners in an array of its own, which can then be its indices with no copy. */
+const MOST_SHARED_CORNERS = 2 ** 20;
 
 /** Makes indexed geometry of each part, with one vertex for each distinct corner. */
 export class MeshBuilder {
@@ -15,8 +17,7 @@ export class MeshBuilder {
   readonly #latest: Int32Array;
   /** For each vertex: its position, texture coordinate and normal, and the previous vertex at that position. */
   readonly #vertices: Int32Array;
-  /** The vertex of each corner. */
-  readonly #corners: Uint32Array;
+  readonly #sharedCorners: Uint32Array;
   readonly #colorScale: number;
   #exact = new Float64Array(0);
   #polygon = new Uint32Array(16);
@@ -26,13 +27,14 @@ export class MeshBuilder {
     const most = document.parts.reduce((size, part) => Math.max(size, part.corners), 0);
     this.#latest = new Int32Array(document.positions.count + 1);
     this.#vertices = new Int32Array(most * 4);
-    this.#corners = new Uint32Array(most);
+    this.#sharedCorners = new Uint32Array(Math.min(most, MOST_SHARED_CORNERS));
     const { values, count } = document.colors;
     this.#colorScale = values.subarray(0, count * 3).some((value) => value > 2) ? 1 / 255 : 1;
   }
 
   build(part: Part): GeometryData {
-    const count = this.#findVertices(part);
+    const corners = part.corners > MOST_SHARED_CORNERS ? new Uint32Array(part.corners) : this.#sharedCorners;
+    const count = this.#findVertices(part, corners);
     const { positions, uvs, normals } = this.#document;
     if (this.#exact.length < count * 3) this.#exact = new Float64Array(count * 3);
     const exact = this.#exact.subarray(0, count * 3);
@@ -42,7 +44,7 @@ export class MeshBuilder {
     if (part.topology === 'triangles') geometry.normals = this.#gather(2, count, normals.values, normals.count, 3);
     const colors = this.#colors(count, (vertex) => this.#vertices[vertex * 4] - 1);
     if (colors) geometry.colors = colors;
-    if (part.topology !== 'points') geometry.indices = this.#indices(part, count, exact);
+    if (part.topology !== 'points') geometry.indices = this.#indices(part, corners, exact);
     return geometry;
   }
 
@@ -60,10 +62,10 @@ export class MeshBuilder {
     return geometry;
   }
 
-  #findVertices(part: Part): number {
+  /** Writes the vertex of each corner, and returns how many vertices there are. */
+  #findVertices(part: Part, corners: Uint32Array): number {
     const latest = this.#latest;
     const vertices = this.#vertices;
-    const corners = this.#corners;
     let count = 0;
     let corner = 0;
     for (const { page, start, end } of part.runs) {
@@ -136,13 +138,14 @@ export class MeshBuilder {
     return colors;
   }
 
-  #indices(part: Part, vertexCount: number, positions: Float64Array): Uint16Array | Uint32Array {
+  #indices(part: Part, corners: Uint32Array, positions: Float64Array): Uint16Array | Uint32Array {
     const isLines = part.topology === 'lines';
     const length = isLines ? (part.corners - part.elements) * 2 : (part.corners - part.elements * 2) * 3;
+    const isList = length === part.corners;
+    if (isList && corners !== this.#sharedCorners) return corners;
     // 65535 would restart a strip on WebGL2.
-    const indices = vertexCount < 65535 ? new Uint16Array(length) : new Uint32Array(length);
-    const corners = this.#corners;
-    if (part.corners === part.elements * (isLines ? 2 : 3)) {
+    const indices = positions.length / 3 < 65535 ? new Uint16Array(length) : new Uint32Array(length);
+    if (isList) {
       indices.set(corners.subarray(0, length));
       return indices;
     }

@@ -1,5 +1,7 @@
-import { decodeText } from '../text.ts';
+import type { Faults } from '../faults.ts';
+import { streamLines } from './lines.ts';
 import { withoutComment } from './statement.ts';
+import { Tokens } from './tokens.ts';
 
 /** One `newmtl`: the text after each keyword, by the keyword in lower case. */
 export type MtlMaterial = Map<string, { text: string; line: number }>;
@@ -19,23 +21,32 @@ export interface MtlMap {
 const NUMBER = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
 const OPTION = /^-(blendu|blendv|bm|boost|cc|clamp|colorspace|imfchan|mm|o|s|t|texres|type)\s+(\S+)\s+/i;
 
-export function parseMtl(bytes: Uint8Array): MtlLibrary {
-  const text = decodeText(bytes);
-  const materials = new Map<string, MtlMaterial>();
+export async function parseMtl(content: Uint8Array, faults: Faults): Promise<MtlLibrary> {
+  faults.limit('textBytes', content.length);
+  const library: MtlLibrary = { materials: new Map(), fromBlender: false };
+  const tokens = new Tokens(faults);
   let material: MtlMaterial | undefined;
-  let pending = '';
-  text.split(/\r\n?|\n/).forEach((written, index) => {
-    const statement = pending + written.replace(/\p{Cc}/gu, ' ').trim();
-    pending = statement.endsWith('\\') && !statement.startsWith('#') ? statement.slice(0, -1) : '';
-    const [, keyword, rest] = /^([^\s#]+)(.*)/s.exec(statement) ?? [];
-    if (pending || !keyword) return;
-    const key = keyword.toLowerCase();
-    if (key === 'newmtl') {
-      material = new Map();
-      materials.set(withoutComment(rest.trim()), material);
-    } else material?.set(key, { text: withoutComment(rest), line: index + 1 });
-  });
-  return { materials, fromBlender: /^#\s*Blender/.test(text) };
+
+  function scan(bytes: Uint8Array, end: number): void {
+    tokens.bytes = bytes;
+    for (let at = 0; at < end; at = tokens.afterBreak(tokens.endOfLine(at)), tokens.line++) {
+      at = tokens.skipBlanks(at);
+      const { line } = tokens;
+      if (line === 1) library.fromBlender = /^#\s*Blender/.test(tokens.decode(at, tokens.endOfLine(at)));
+      if (tokens.endsStatement(at)) continue;
+      at = tokens.readText(at);
+      const [keyword] = tokens.text.split(/\s/, 1);
+      const text = withoutComment(tokens.text.slice(keyword.length).trim());
+      if (keyword.toLowerCase() === 'newmtl') {
+        material = new Map();
+        library.materials.set(text, material);
+      } else material?.set(keyword.toLowerCase(), { text, line });
+    }
+  }
+
+  const chunks = [content as Uint8Array<ArrayBuffer>];
+  await streamLines({ chunk: async () => chunks.pop() }, { scan, scanUnterminated: scan, checkLength() {} });
+  return library;
 }
 
 /** Undefined unless every word is a number. */

@@ -154,7 +154,13 @@ export class Tokens {
     return at;
   }
 
+  /** Text that is not UTF-8 is written with escapes such as `%E6`, so that two such names stay two names. */
   decode(start: number, end: number): string {
-    return utf8.decode(this.bytes.subarray(start, end));
+    const bytes = this.bytes.subarray(start, end);
+    const text = utf8.decode(bytes);
+    if (!text.includes('\ufffd')) return text;
+    return Array.from(bytes, (byte) =>
+      byte < 128 ? String.fromCharCode(byte) : `%${byte.toString(16).toUpperCase()}`,
+    ).join('');
   }
 }

@@ -34,7 +34,7 @@ export function normalize(path: string): string {
 
 /** The same for names that differ only in letter case, or as macOS and Windows compose accents. */
 export function fold(name: string): string {
-  return name.normalize('NFC').toLowerCase();
+  return name.normalize('NFKC').toLowerCase();
 }
 
 /** A stray percent sign stays as it is. */
