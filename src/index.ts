@@ -33,7 +33,19 @@ export {
   type Plugin,
   type PluginContext,
 } from './engine.ts';
-export { type LoadInput, type LoadOptions, MODEL_EXTENSIONS, ModelInstance, Readers } from './files/index.ts';
+export {
+  type LoadInput,
+  type LoadOptions,
+  type LoadTextureOptions,
+  MODEL_EXTENSIONS,
+  type Model,
+  type ModelData,
+  ModelInstance,
+  type Progress,
+  type ReadContext,
+  type Reader,
+  Readers,
+} from './files/index.ts';
 export { Geometry, type GeometryData, type GeometryOptions, geometry, type Topology } from './geometry/geometry.ts';
 export { box, capsule, cone, cylinder, type Detail, plane, sphere, torus } from './geometry/primitives.ts';
 export { Camera, Environment, GroupMaterial, Light, Look, Mesh } from './scene/components.ts';

@@ -1,6 +1,5 @@
 export { MODEL_EXTENSIONS } from './built-in.ts';
 export { Readers } from './formats.ts';
-export { LIMITS } from './limits.ts';
 export { Loader, type LoadOptions, type LoadTextureOptions } from './loader.ts';
 export { type Model, ModelInstance } from './model.ts';
 export type { ModelData } from './model-data.ts';

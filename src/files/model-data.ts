@@ -10,7 +10,7 @@ export interface ModelData {
   properties?: Record<string, unknown>;
   /** Each parent comes before its children. */
   nodes: NodeData[];
-  /** The engine adopts these arrays, so no two geometries share one. */
+  /** The engine adopts these arrays, so no two of them overlap. */
   geometries: GeometryData[];
   materials: MaterialData[];
   textures: TextureData[];

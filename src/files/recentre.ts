@@ -1,10 +1,11 @@
 import type { Triple } from './model-data.ts';
+import type { Slabs } from './slabs.ts';
 
 /**
  * The origin that a mesh's single-precision positions are stored against. It lies on a power-of-two grid wider than the
  * mesh, so that subtracting it is exact, and a mesh that is already near zero keeps its numbers.
  */
-export function originOf(positions: Float32Array | Float64Array): Triple {
+function originOf(positions: Float32Array | Float64Array): Triple {
   const low = [Infinity, Infinity, Infinity];
   const high = [-Infinity, -Infinity, -Infinity];
   for (let axis = 0; axis < 3; axis++) {
@@ -24,10 +25,13 @@ export function originOf(positions: Float32Array | Float64Array): Triple {
 }
 
 /** Single-precision input is changed in place. */
-export function recentre(source: Float32Array | Float64Array): { origin: Triple; positions: Float32Array } {
+export function recentre(
+  source: Float32Array | Float64Array,
+  slabs: Slabs,
+): { origin: Triple; positions: Float32Array } {
   const origin = originOf(source);
   const [x, y, z] = origin;
-  const positions = source instanceof Float32Array ? source : new Float32Array(source.length);
+  const positions = source instanceof Float32Array ? source : slabs.floats(source.length);
   for (let i = 0; i < source.length; i += 3) {
     positions[i] = source[i] - x;
     positions[i + 1] = source[i + 1] - y;

@@ -46,7 +46,7 @@ export async function decodeDraco(
   buffers: Buffers,
   primitive: Entry,
   extension: Entry,
-  wanted: Map<string, number[]>,
+  wanted: [name: string, sizes: number[]][],
 ): Promise<DracoMesh> {
   const { bytes } = await buffers.viewOf(extension);
   const declared = primitive.child('attributes');

@@ -3,6 +3,7 @@ import type { GeometryData } from '../../geometry/geometry.ts';
 import { writeUnit } from '../../geometry/normals.ts';
 import { warn } from '../model-data.ts';
 import { recentre } from '../recentre.ts';
+import { Slabs } from '../slabs.ts';
 import { type Accessors, readRows, type Table } from './accessors.ts';
 import type { Buffers } from './buffers.ts';
 import { type GltfDocument, remember } from './document.ts';
@@ -42,7 +43,9 @@ export class Primitives {
   readonly #document: GltfDocument;
   readonly #buffers: Buffers;
   readonly #accessors: Accessors;
-  readonly #compactor = new Compactor();
+  readonly #slabs = new Slabs();
+  readonly #scratch = new Slabs();
+  readonly #compactor = new Compactor(this.#scratch);
   readonly #geometries = new Map<string, Promise<number | undefined>>();
 
   constructor(document: GltfDocument, buffers: Buffers, accessors: Accessors) {
@@ -71,6 +74,7 @@ export class Primitives {
 
   async #build(primitive: Entry, draco: Entry | undefined, pose: RestPose): Promise<GeometryData | undefined> {
     const document = this.#document;
+    const slabs = this.#slabs;
     const mode = draco ? 4 : primitive.count('mode', 4);
     if (!TOPOLOGIES[mode]) throw primitive.fault(`${mode} is not a mode`, 'mode');
     const declared = primitive.child('attributes');
@@ -78,7 +82,7 @@ export class Primitives {
       document.warn('gltf-primitive', primitive, 'it has no positions, so it is skipped.');
       return undefined;
     }
-    const wanted = new Map(pose.joints ? SKINNED : DRAWN);
+    const wanted = pose.joints ? SKINNED : DRAWN;
     const decoded = draco && (await decodeDraco(document, this.#buffers, primitive, draco, wanted));
     const tables = decoded?.attributes ?? new Map<string, Table>();
     for (const [name, sizes] of wanted) {
@@ -93,7 +97,7 @@ export class Primitives {
     document.spend('corners', length, primitive);
 
     const isPlain = !indices && isList(mode);
-    const corners = isPlain ? undefined : unroll(mode, indices, position.count);
+    const corners = isPlain ? undefined : unroll(mode, indices, position.count, this.#scratch);
     const rows = corners && this.#compactor.compact(corners, position.count);
     const count = isPlain ? length : (rows?.length ?? position.count);
     document.spend('vertices', count, primitive);
@@ -107,13 +111,13 @@ export class Primitives {
       const table = tables.get(name);
       if (!table) return undefined;
       document.spend('decodedBytes', count * width * 4, primitive);
-      const out = new Float32Array(count * width);
+      const out = slabs.floats(count * width);
       return read(table, table.size < width ? out.fill(1) : out, width);
     };
     const isPosed = pose.key !== '';
-    const Positions = isPosed || position.data instanceof Float64Array ? Float64Array : Float32Array;
+    const needsDoubles = isPosed || position.data instanceof Float64Array;
     const vertices: Vertices = {
-      positions: read(position, new Positions(count * 3), 3),
+      positions: read(position, needsDoubles ? new Float64Array(count * 3) : slabs.floats(count * 3), 3),
       normals: floats('NORMAL', 3),
       // The specification has tangents ignored where there are no normals.
       tangents: tables.has('NORMAL') ? floats('TANGENT', 4) : undefined,
@@ -149,16 +153,21 @@ export class Primitives {
       warn(document.model, 'gltf-normals', 'Some meshes have normals of no length, so are shaded flat.');
     return {
       topology: TOPOLOGIES[mode],
-      ...recentre(positions),
+      ...recentre(positions, slabs),
       normals: hasNormals ? normals : undefined,
       tangents: hasNormals ? finite(tangents) : undefined,
       uvs: finite(floats('TEXCOORD_0', 2)),
       uvs1: finite(floats('TEXCOORD_1', 2)),
       colors: finite(floats('COLOR_0', 4)),
-      // 65535 would restart a strip on WebGL2.
-      indices: corners && count < 65535 ? new Uint16Array(corners) : corners,
+      indices: corners && indicesFrom(corners, count, slabs),
     };
   }
+}
+
+function indicesFrom(corners: Uint32Array, vertexCount: number, slabs: Slabs): Uint16Array | Uint32Array {
+  const indices = slabs.indices(corners.length, vertexCount);
+  indices.set(corners);
+  return indices;
 }
 
 /** A few normals with no direction, as on degenerate faces, are given one. Returns false if most have none. */

@@ -1,4 +1,5 @@
 import type { Topology } from '../../geometry/geometry.ts';
+import type { Slabs } from '../slabs.ts';
 import type { Table } from './accessors.ts';
 
 const LINES = 1;
@@ -18,9 +19,9 @@ export function listLength(mode: number, count: number): number {
 }
 
 /** A primitive's corners as a plain list, each checked against the number of vertices. */
-export function unroll(mode: number, indices: Table | undefined, vertexCount: number): Uint32Array {
+export function unroll(mode: number, indices: Table | undefined, vertexCount: number, scratch: Slabs): Uint32Array {
   const count = indices?.count ?? vertexCount;
-  const source = new Uint32Array(count);
+  const source = scratch.take<Uint32Array>(Uint32Array, count);
   for (let i = 0; i < count; i++) {
     const vertex = indices ? indices.data[i * indices.stride] : i;
     if (indices && !(vertex >= 0 && vertex < vertexCount))
@@ -51,12 +52,17 @@ export function isList(mode: number): boolean {
 export class Compactor {
   /** All zero between calls, so that many small primitives over one large accessor cost only their own size. */
   #numbers = new Uint32Array(0);
+  readonly #scratch: Slabs;
+
+  constructor(scratch: Slabs) {
+    this.#scratch = scratch;
+  }
 
   /** Renumbers `corners` in place. Returns the vertices that are kept, in their order, or undefined if all are. */
   compact(corners: Uint32Array, vertexCount: number): Uint32Array | undefined {
     if (this.#numbers.length < vertexCount) this.#numbers = new Uint32Array(vertexCount);
     const numbers = this.#numbers;
-    const used = new Uint32Array(Math.min(vertexCount, corners.length));
+    const used = this.#scratch.take<Uint32Array>(Uint32Array, Math.min(vertexCount, corners.length));
     let count = 0;
     for (let i = 0; i < corners.length; i++) {
       if (numbers[corners[i]] !== 0) continue;

@@ -3,6 +3,7 @@ import { triangulate } from '../../geometry/triangulate.ts';
 import { srgbToLinear } from '../color.ts';
 import { clamp } from '../model-data.ts';
 import { recentre } from '../recentre.ts';
+import { Slabs } from '../slabs.ts';
 import type { ObjDocument, Part } from './document.ts';
 
 /** A position seen with more pairs of texture coordinate and normal than this may be stored twice for the same pair. */
@@ -19,6 +20,7 @@ export class MeshBuilder {
   readonly #vertices: Int32Array;
   readonly #sharedCorners: Uint32Array;
   readonly #colorScale: number;
+  readonly #slabs = new Slabs();
   #exact = new Float64Array(0);
   #polygon = new Uint32Array(16);
 
@@ -39,7 +41,7 @@ export class MeshBuilder {
     if (this.#exact.length < count * 3) this.#exact = new Float64Array(count * 3);
     const exact = this.#exact.subarray(0, count * 3);
     this.#gatherPositions(exact, positions.values);
-    const geometry: GeometryData = { topology: part.topology, ...recentre(exact) };
+    const geometry: GeometryData = { topology: part.topology, ...recentre(exact, this.#slabs) };
     if (this.#anyHas(1, count, uvs.count)) geometry.uvs = this.#gather(1, count, uvs.values, uvs.count, 2);
     if (part.topology === 'triangles') geometry.normals = this.#gather(2, count, normals.values, normals.count, 3);
     const colors = this.#colors(count, (vertex) => this.#vertices[vertex * 4] - 1);
@@ -53,7 +55,7 @@ export class MeshBuilder {
     const { positions, normals } = this.#document;
     const geometry: GeometryData = {
       topology: 'points',
-      ...recentre(positions.values.subarray(0, positions.count * 3)),
+      ...recentre(positions.values.subarray(0, positions.count * 3), this.#slabs),
     };
     const colors = this.#colors(positions.count, (vertex) => vertex);
     // A scan's colours already hold its lighting.
@@ -114,7 +116,7 @@ export class MeshBuilder {
 
   #gather(field: number, count: number, source: Float32Array, listed: number, size: number): Float32Array {
     const vertices = this.#vertices;
-    const out = new Float32Array(count * size);
+    const out = this.#slabs.floats(count * size);
     for (let vertex = 0; vertex < count; vertex++) {
       const index = vertices[vertex * 4 + field];
       if (index === 0 || index > listed) continue;
@@ -130,7 +132,7 @@ export class MeshBuilder {
     for (let vertex = 0; vertex < count && listed > 0; vertex++) {
       const position = positionOf(vertex);
       if (position >= listed || Number.isNaN(values[position * 3])) continue;
-      colors ??= new Float32Array(count * 4).fill(1);
+      colors ??= this.#slabs.floats(count * 4).fill(1);
       for (let channel = 0; channel < 3; channel++) {
         colors[vertex * 4 + channel] = srgbToLinear(clamp(values[position * 3 + channel] * this.#colorScale || 0));
       }
@@ -143,8 +145,7 @@ export class MeshBuilder {
     const length = isLines ? (part.corners - part.elements) * 2 : (part.corners - part.elements * 2) * 3;
     const isList = length === part.corners;
     if (isList && corners !== this.#sharedCorners) return corners;
-    // 65535 would restart a strip on WebGL2.
-    const indices = positions.length / 3 < 65535 ? new Uint16Array(length) : new Uint32Array(length);
+    const indices = this.#slabs.indices(length, positions.length / 3);
     if (isList) {
       indices.set(corners.subarray(0, length));
       return indices;

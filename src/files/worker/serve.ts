@@ -73,7 +73,8 @@ function largeBuffers({ geometries, textures }: ModelData): ArrayBuffer[] {
   const buffers = new Set<ArrayBuffer>();
   for (const holder of [...geometries, ...textures]) {
     for (const value of Object.values(holder)) {
-      if (ArrayBuffer.isView(value) && value.byteLength >= SMALLEST_TRANSFER) buffers.add(value.buffer as ArrayBuffer);
+      if (ArrayBuffer.isView(value) && value.buffer.byteLength >= SMALLEST_TRANSFER)
+        buffers.add(value.buffer as ArrayBuffer);
     }
   }
   return [...buffers];
