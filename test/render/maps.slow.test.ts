@@ -57,9 +57,16 @@ onBothBackends((stage) => {
   test('an occlusion map dims the light from all around, and not a lamp', async () => {
     const shot = await stage.draw((s) => {
       const image = s.texture({ pixels: { width: 2, height: 1, data: Float32Array.of(1, 0, 0, 1, 1, 0, 0, 1) } });
-      s.environment.set(s.Environment, { image });
-      s.panel({ specular: 0, roughness: 1, occlusionMap: s.image([[[51, 255, 255]]]), occlusionStrength: 0.5 });
-      s.sun(Math.PI / 2, [0, 0, 1], { color: 'blue' });
+      s.environment.set(s.Environment, { image, intensity: 10 });
+      // Dark, since three gives a pale surface back the light that bounces within its creases.
+      s.panel({
+        color: [0.1, 0.1, 0.1],
+        specular: 0,
+        roughness: 1,
+        occlusionMap: s.image([[[51, 255, 255]]]),
+        occlusionStrength: 0.5,
+      });
+      s.sun(5 * Math.PI, [0, 0, 1], { color: 'blue' });
     });
     expectLight(shot.centre, [0.6, 0, 0.5], 3);
   });
