@@ -25,6 +25,8 @@ const PAGE_BYTES = 65536;
 const FIRST_ADDRESS = 2048;
 /** Keeps every column 16-byte aligned, and lets kernels read whole blocks of four. */
 const ROW_MULTIPLE = 64;
+/** Small, since memory is never given back and sliding columns is quick. */
+const GROWTH = 1.2;
 
 /** Columns that grow together. New rows are zero. */
 export class Rows {
@@ -41,7 +43,7 @@ export class Rows {
 
   reserve(count: number): void {
     if (count <= this.capacity) return;
-    this.capacity = Math.ceil(Math.max(count, this.capacity * 1.5) / ROW_MULTIPLE) * ROW_MULTIPLE;
+    this.capacity = Math.ceil(Math.max(count, this.capacity * GROWTH) / ROW_MULTIPLE) * ROW_MULTIPLE;
     this.#arena.spread();
   }
 

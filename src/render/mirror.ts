@@ -52,8 +52,8 @@ export class Mirror {
       for (const node of changes.components.get(column.component)?.keys() ?? []) writeColumn(column, table, node);
     }
 
-    const placed = slots.placed.data;
-    for (let i = 0; i < slots.placedCount; i++) data.matrices.mark(placed[i] * 3, 3);
+    data.matrices.data = slots.matrices.data;
+    data.matrices.markRows(slots.placed.data, slots.placedCount);
     if (slots.placedCount + slots.restyled.length + changes.editedAssets.size > 0) this.meshVersion++;
     return !changes.empty;
   }

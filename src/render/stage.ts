@@ -160,6 +160,7 @@ export class Stage {
       })),
     );
 
+    // Culling may have grown the kernels' memory, which moves the matrices.
     data.matrices.data = slots.matrices.data;
     for (const table of [...data.tables, lights.table]) table.upload(this.#device);
 

@@ -36,6 +36,8 @@ export class Device {
   readonly backend: Backend;
   readonly limits: Partial<Features>;
   readonly maxTextureSize: number;
+  /** Whether it can draw into a texture of full floats. */
+  readonly drawsToFloats: boolean;
   readonly #internals: BackendInternals;
 
   static async open(canvas: Canvas, wanted: Backend | 'auto', reversedDepth: boolean): Promise<Device> {
@@ -90,15 +92,14 @@ export class Device {
       : Math.min(limits.maxSampledTexturesPerShaderStage, limits.maxSamplersPerShaderStage);
     this.backend = gl ? 'webgl2' : 'webgpu';
     this.maxTextureSize = gl ? gl.getParameter(gl.MAX_TEXTURE_SIZE) : limits.maxTextureDimension2D;
+    this.drawsToFloats = !gl || gl.getExtension('EXT_color_buffer_float') !== null;
     this.limits = {
       samples: gl ? gl.getParameter(gl.MAX_SAMPLES) : compatibilityMode ? 0 : 4,
       shadowSize: this.maxTextureSize / 2,
       anisotropy: Math.max(1, renderer.getMaxAnisotropy()),
       textureSize: this.maxTextureSize,
       mapsPerMaterial: samplers - RESERVED_SAMPLERS,
-      hdr: Number(
-        !gl || Boolean(gl.getExtension('EXT_color_buffer_float') ?? gl.getExtension('EXT_color_buffer_half_float')),
-      ),
+      hdr: Number(this.drawsToFloats || gl?.getExtension('EXT_color_buffer_half_float') !== null),
       reversedDepth: Number(renderer.reversedDepthBuffer),
     };
   }

@@ -99,7 +99,7 @@ export class Lights {
     const casting = lights.filter(({ shadows }) => shadows && shadowSize > 0).sort((a, b) => distance(a) - distance(b));
     const boxes = casting.length > 0 && views.length > 0 && this.#sceneBoxes(meshVersion);
     if (!boxes) return new Map();
-    const scene = { ...boxes, eye, far: Math.max(...views.map(({ far }) => far)) };
+    const scene = { ...boxes, eye, near: views[0].near, far: Math.max(...views.map(({ far }) => far)) };
     const tilesOf = (light: PlacedLight): ShadowTile[] =>
       light.type === 'directional'
         ? cascades(light, scene, shadowSize, shadowCascades)

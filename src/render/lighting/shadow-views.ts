@@ -21,7 +21,8 @@ export interface ShadowTile {
 /** In world coordinates. */
 export interface ShadowScene {
   readonly eye: Vector3;
-  /** As far as the views see. */
+  /** As near and as far as the views see. */
+  readonly near: number;
   readonly far: number;
   readonly casters: Box3;
   readonly receivers: Box3;
@@ -29,8 +30,10 @@ export interface ShadowScene {
 
 /** Texels left around what a tile serves, for the filter and the normal offset. */
 const MARGIN = 6;
-/** The most that one cascade's radius is of the one before. */
-const CASCADE_RATIO = 4;
+/** The least and the most that one cascade's radius is of the one before. */
+const [MIN_RATIO, MAX_RATIO] = [4, 8];
+/** The first cascade aims to reach this many near distances: 5 m for a person's camera. */
+const FIRST_REACH = 50;
 const WHOLE = [0, 0, 1, 1] as const;
 
 /** Rounds up to a quarter of an octave, so that a size changes rarely as the eye moves. */
@@ -58,8 +61,10 @@ export function cascades(light: PlacedLight, scene: ShadowScene, size: number, m
   const depth = coarse(receiving.max.z - receiving.min.z + castingWidth * 0.01);
   const top = Math.ceil(receiving.max.z / (depth / 16) + 0.5) * (depth / 16);
 
+  const steps = (reach / (scene.near * FIRST_REACH)) ** (1 / Math.max(1, maxCount - 1));
+  const ratio = Math.min(Math.max(Math.ceil(steps), MIN_RATIO), MAX_RATIO);
   const radii = [reach];
-  for (let radius = reach / CASCADE_RATIO; radius > nearest && radii.length < maxCount; radius /= CASCADE_RATIO) {
+  for (let radius = reach / ratio; radius > nearest && radii.length < maxCount; radius /= ratio) {
     // A cascade that already holds every caster can serve all distances.
     if (2 * radius >= castingWidth) continue;
     radii.unshift(radius);

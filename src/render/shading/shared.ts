@@ -1,12 +1,13 @@
 import { renderGroup, uniform } from 'three/tsl';
 import { Vector2, Vector3 } from 'three/webgpu';
 import type { Hook, SlotColumn } from '../extensions.ts';
+import { ScatteredTable } from '../gpu/scatter.ts';
 import { Table } from '../gpu/table.ts';
 
 /** The tables and uniforms that every shader reads. */
 export class ShaderData {
   /** Three texels a slot. */
-  readonly matrices = new Table<Float32Array>(new Float32Array(0));
+  readonly matrices = new ScatteredTable(3);
   /** Two texels a slot: tint and opacity; then its material's address, and whether it receives shadows. */
   readonly looks = new Table<Float32Array>(new Float32Array(0));
   /** The slots of every instanced draw in the frame. */
