@@ -11,6 +11,7 @@ const LIMIT_UNITS: Record<Limit, string> = {
   corners: 'face corners',
   polygonCorners: 'corners in one polygon',
   nodes: 'nodes',
+  pathBytes: 'characters in the paths of all nodes',
   nodeDepth: 'levels of nested nodes',
   propertyDepth: 'levels of nested properties',
   sideFiles: 'side files',

@@ -14,9 +14,14 @@ export const LIMITS = {
   corners: 300_000_000,
   polygonCorners: 100_000,
   nodes: 2_000_000,
+  /** Of all nodes' paths of names together. */
+  pathBytes: 2 ** 30,
   nodeDepth: 1000,
   propertyDepth: 64,
   sideFiles: 10_000,
 } as const;
+
+/** Far past any real scene, and small enough that a product of two stays finite in single precision. */
+export const LARGEST_COORDINATE = 1e18;
 
 export type Limit = keyof typeof LIMITS;

@@ -1,3 +1,4 @@
+import type { Asset } from '../core/asset.ts';
 import type { CoreEngine } from '../core/engine.ts';
 import { CycloramaError, messageOf } from '../core/errors.ts';
 import { invalid } from '../core/fields.ts';
@@ -44,6 +45,7 @@ export class Loader {
   readonly #pool = new WorkerPool();
   /** Models being read, and those that have an instance. */
   readonly #shared = new Map<string, { job: Job<Model>; model?: Model }>();
+  readonly #keys = new WeakMap<Asset, string>();
   readonly #running = new Set<AbortController>();
 
   constructor(engine: CoreEngine) {
@@ -55,9 +57,7 @@ export class Loader {
         for (const reader of builtInReaders(this.#pool)) context.add(Readers, reader);
       },
     });
-    engine.world.assets.onRelease((asset) => {
-      if (asset instanceof Model) this.#forgetUnused();
-    });
+    engine.world.assets.onRelease((asset) => this.#forgetIfUnused(this.#keys.get(asset)));
   }
 
   async load(input: LoadInput, options: LoadOptions = {}): Promise<Node> {
@@ -80,11 +80,12 @@ export class Loader {
           const name = source.fileName.replace(/(?<=.)\.[^.]*$/, '');
           const root = spawnModel(world, model, { id, name, parent, units, up });
           entry.model = model;
+          if (key !== undefined) this.#keys.set(model, key);
           for (const { code, message } of model.warnings) reporter.warn(code, `${source.name}: ${message}`, 'files');
           return root;
         });
       } finally {
-        this.#forgetUnused();
+        this.#forgetIfUnused(key);
       }
     });
   }
@@ -155,10 +156,10 @@ export class Loader {
     }
   }
 
-  #forgetUnused(): void {
-    for (const [key, { job, model }] of this.#shared) {
-      if (!job.watched && !(model && this.#engine.world.assets.has(model))) this.#shared.delete(key);
-    }
+  #forgetIfUnused(key: string | undefined): void {
+    if (key === undefined) return;
+    const { job, model } = this.#shared.get(key) ?? {};
+    if (!job?.watched && !(model && this.#engine.world.assets.has(model))) this.#shared.delete(key);
   }
 }
 

@@ -3,6 +3,7 @@ import { partId } from '../core/ids.ts';
 import type { Node, Properties } from '../core/node.ts';
 import type { SpawnOptions, World } from '../core/world.ts';
 import { Camera, Light, Mesh } from '../scene/components.ts';
+import { Faults } from './faults.ts';
 import { type Model, ModelInstance } from './model.ts';
 import type { NodeData } from './model-data.ts';
 
@@ -25,6 +26,8 @@ export function spawnModel(world: World, model: Model, { id, name, parent, units
       { id, name, parent, properties: model.properties as Properties },
       ModelInstance({ model, units, up }),
     );
+    const faults = new Faults(model.name);
+    let idLengths = 0;
     const spawned: Node[] = [];
     const twins = new Map<string, number>();
     for (const data of model.nodes) {
@@ -32,8 +35,12 @@ export function spawnModel(world: World, model: Model, { id, name, parent, units
       const key = `${data.parent} ${data.name}`;
       const twin = twins.get(key) ?? 0;
       twins.set(key, twin + 1);
+      const ownId = partId(holder.id, data.name, twin);
+      // Each id repeats its ancestors' names, so a small file could ask for a great deal of text.
+      idLengths += ownId.length;
+      faults.limit('pathBytes', idLengths);
       const options: SpawnOptions = {
-        id: partId(holder.id, data.name, twin),
+        id: ownId,
         name: data.name,
         parent: holder,
         visible: data.visible,

@@ -220,6 +220,8 @@ describe('bad input', () => {
     ['v 0 0 0\nv 1 zero 0\n', 'line 2: "zero" is not a number'],
     ['v 1,5,2 0 0\n', 'line 1: "1,5,2" is not a number'],
     ['v 0 0 \\\n0\r\nv 1 2\n', 'line 3: a vertex needs 3 coordinates, but has 2'],
+    ['v 9000e15 0 0\n', 'line 1: a coordinate is not a finite number of ordinary size'],
+    ['v 1e 0 0\n', 'line 1: "1e" is not a number'],
     ['v nan 0 0\n', 'line 1: a coordinate is not a finite number'],
     [`${SQUARE}f 1 2 3\nf 1 2 5\n`, 'line 6: there is no vertex 5; the file has 4'],
     [`${SQUARE}f 1 2 4294967297\n`, 'line 5: there is no vertex 4294967297'],

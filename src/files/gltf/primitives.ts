@@ -1,6 +1,7 @@
 import type { Matrix4 } from 'three';
 import type { GeometryData } from '../../geometry/geometry.ts';
 import { writeUnit } from '../../geometry/normals.ts';
+import { LARGEST_COORDINATE } from '../limits.ts';
 import { warn } from '../model-data.ts';
 import { recentre } from '../recentre.ts';
 import { Slabs } from '../slabs.ts';
@@ -36,7 +37,6 @@ const MORPHED = [
   ['NORMAL', 'normals', 3],
   ['TANGENT', 'tangents', 4],
 ] as const;
-const LARGEST_COORDINATE = 1e18;
 
 /** Makes one geometry for each distinct set of accessors in each pose. */
 export class Primitives {

@@ -1,5 +1,5 @@
 import { quote } from '../faults.ts';
-import { LIMITS } from '../limits.ts';
+import { LARGEST_COORDINATE, LIMITS } from '../limits.ts';
 import { ObjDocument, type Topology } from './document.ts';
 import type { LineSink } from './lines.ts';
 import { Notes } from './notes.ts';
@@ -13,8 +13,6 @@ const MINUS = 45;
 const SLASH = 47;
 const ZERO = 48;
 
-/** Far past any real scene, and small enough that products of coordinates stay finite in single precision. */
-const LARGEST_COORDINATE = 1e18;
 const LEAST_CORNERS: Record<Topology, number> = { triangles: 3, lines: 2, points: 1 };
 
 /** Turns statements into an `ObjDocument`. A kernel takes the plain ones; this class knows them all. */

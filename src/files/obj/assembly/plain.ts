@@ -26,13 +26,17 @@ import {
 const LF = 10;
 const CR = 13;
 const SPACE = 32;
+const PLUS = 43;
 const MINUS = 45;
 const DOT = 46;
 const SLASH = 47;
+const LOWER_E = 0x65;
 const LOWER_F = 0x66;
 const V_AND_SPACE = 0x2076;
 const VT = 0x7476;
 const VN = 0x6e76;
+/** As in `limits.ts`. */
+const LARGEST_COORDINATE = 1e18;
 /** More would overflow 64 bits. */
 const MOST_DIGITS = 18;
 
@@ -101,8 +105,19 @@ function readNumbers(from: i32): i32 {
         mantissa = mantissa * powerOfTen(digits) + numberIn(word, digits);
       }
     }
-    const signed = select<i64>(-i64(mantissa), i64(mantissa), negative);
-    store<f64>(count << 3, f64(signed) / f64(i64(powerOfTen(decimals))), NUMBERS);
+    let exponent = -decimals;
+    if ((load<u8>(at) | 32) === LOWER_E) {
+      const sign = load<u8>(at, 1);
+      at += 1 + i32(sign === MINUS || sign === PLUS);
+      word = wordAt(at);
+      const digits = digitsIn(word);
+      exponent += i32(numberIn(word, digits)) * (sign === MINUS ? -1 : 1);
+      if (digits === 0 || abs(exponent) > MOST_DIGITS) return 0;
+      at += digits;
+    }
+    const signed = f64(select<i64>(-i64(mantissa), i64(mantissa), negative));
+    const scale = f64(i64(powerOfTen(abs(exponent))));
+    store<f64>(count << 3, exponent < 0 ? signed / scale : signed * scale, NUMBERS);
   }
   return 0;
 }
@@ -188,7 +203,8 @@ export function scan(
       faceNumbers += 1 + cornerCount * 3;
     } else if (keyword === V_AND_SPACE) {
       next = readNumbers(at + 1);
-      if (next === 0 || numberCount < 3) break;
+      const size = abs(numberAt(0)) + abs(numberAt(1)) + abs(numberAt(2));
+      if (next === 0 || numberCount < 3 || size >= LARGEST_COORDINATE) break;
       const isColored = numberCount >= 6;
       for (let axis = 0; axis < 3; axis++) {
         store<f64>(positions * 24 + axis * 8, numberAt(axis), POSITIONS);
