@@ -7,11 +7,15 @@ import { buildTerminal } from './harbour/terminal.ts';
 
 export default async function harbour({ world, random }: Engine): Promise<void> {
   const kit = new Kit(world, random);
-  buildLand(kit);
-  buildRefinery(kit);
-  buildTerminal(kit);
+  const site = kit.group('harbour', [0, 0, 0], () => {
+    buildLand(kit);
+    buildRefinery(kit);
+    buildTerminal(kit);
+  });
+  // The first view then shows the refinery beside the ship, not behind it.
+  site.rotateY(1);
 
   const sun = Light({ type: 'directional', color: '#ffeed8', intensity: 2.8, shadows: true });
-  world.spawn({ name: 'sun', position: [-6, 7, 7] }, sun).lookAt([0, 0, 0]);
-  world.spawn({ name: 'sky' }, Environment({ background: '#2c3440', intensity: 0.55 }));
+  world.spawn({ name: 'sun', position: [8, 6.5, -1.5] }, sun).lookAt([0, 0, 0]);
+  world.spawn({ name: 'sky' }, Environment({ background: '#2c3440', intensity: 0.7 }));
 }

@@ -20,8 +20,8 @@ const dimples = pattern((u, v) => [
 /** From the front step to the back one. */
 const STEPS: Record<string, MaterialOptions>[] = [
   {
-    glass: { color: '#ffffff', roughness: 0.02, transmission: 1, thickness: 0.8, ior: 1.5 },
     'car paint': { color: '#b3121f', metallic: 0.4, roughness: 0.45, clearcoat: 1, clearcoatRoughness: 0.03 },
+    glass: { color: '#ffffff', roughness: 0.02, transmission: 1, thickness: 0.3, ior: 1.5 },
     tiles: { colorMap: chequer, color: '#ffffff', roughness: 0.2 },
     'frosted glass': { color: '#9fe8d2', roughness: 0.35, transmission: 1, thickness: 0.8 },
   },
@@ -43,13 +43,17 @@ export default async function showroom({ world }: Engine): Promise<void> {
   const stone = material({ color: '#c9c6bf', roughness: 0.85 });
   const foot = Mesh({ geometry: cylinder(0.3, 0.1), material: material({ color: '#25282d', roughness: 0.4 }) });
   const ball = sphere(0.45, { segments: 64 });
+  const parent = world.spawn({ name: 'stand' }).rotateY(0.4);
   for (const [step, samples] of STEPS.entries()) {
     const [top, z] = [0.2 + 0.6 * step, -1.5 * step];
-    world.spawn({ name: 'step', position: [0, top / 2, z] }, Mesh({ geometry: box(5.8, top, 1.5), material: stone }));
+    world.spawn(
+      { name: 'step', parent, position: [0, top / 2, z] },
+      Mesh({ geometry: box(5.8, top, 1.5), material: stone }),
+    );
     for (const [i, [name, options]] of Object.entries(samples).entries()) {
       const x = 1.35 * (i - 1.5);
-      world.spawn({ position: [x, top + 0.05, z] }, foot);
-      world.spawn({ name, position: [x, top + 0.5, z] }, Mesh({ geometry: ball, material: material(options) }));
+      world.spawn({ parent, position: [x, top + 0.05, z] }, foot);
+      world.spawn({ name, parent, position: [x, top + 0.5, z] }, Mesh({ geometry: ball, material: material(options) }));
     }
   }
 }

@@ -2,16 +2,16 @@ import type { Material, Vec3 } from 'cyclorama';
 import { type Kit, spread } from './kit.ts';
 
 function tank(kit: Kit, radius: number, height: number): void {
-  const { white, red, frame } = kit.paints;
+  const { white, red, yellow } = kit.paints;
   const width = 2 * radius;
   kit.stand(kit.shapes.drum, white, [0, 0, 0], [width, height, width]);
   kit.stand(kit.shapes.drum, red, [0, height - 2.6, 0], [width + 0.15, 1, width + 0.15]);
   kit.stand(kit.shapes.cone, white, [0, height, 0], [width, radius / 6, width]);
   kit.railing(height, radius - 0.2);
   for (const y of spread(0, height, height * 4)) {
-    const angle = (1.6 * y) / radius;
+    const angle = y / radius;
     const tread: Vec3 = [(radius + 0.6) * Math.cos(angle), y, (radius + 0.6) * Math.sin(angle)];
-    kit.block(frame, tread, [1.2, 0.12, 0.45]).rotateY(-angle);
+    kit.block(yellow, tread, [1.2, 0.12, 0.45]).rotateY(-angle);
   }
 }
 

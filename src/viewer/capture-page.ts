@@ -30,14 +30,14 @@ async function draw(manifest: Manifest, shot: Shot): Promise<ShotResult> {
   }
   await runScripts(engine, source, manifest);
   void showProgress('Drawing');
-  await engine.ready();
+  // A script may have started loads that it did not wait for.
+  if (source.scripts.length > 0) await engine.ready();
   simulate(engine, shot.time ?? 0);
   // A frame of no length lets scripts place what they move, the camera included, before the scene is framed.
   engine.step(0, { draw: false });
-  new Stage(engine, innerWidth / innerHeight, source.scripts.length > 0, shot);
+  new Stage(engine, { aspect: innerWidth / innerHeight }, source.scripts.length > 0, shot);
   await engine.ready();
   const graphics = engine.get(Graphics);
-  engine.step(0);
   const { trianglesDrawn, drawCalls } = graphics.stats;
   const png = await toBase64(await graphics.screenshot());
   const warnings = engine.reporter.reports.map(({ message }) => message);

@@ -4,8 +4,11 @@ import { Graphics } from '../render/index.ts';
 import { bindInput } from './controls/dom-input.ts';
 import { Gestures } from './controls/gestures.ts';
 import { Navigator } from './controls/navigator.ts';
+import type { Screen } from './stage/framing.ts';
 import { Stage } from './stage/stage.ts';
 
+/** What a toolbar and its margins take from the top or bottom of the picture. */
+const TOOLBAR_PIXELS = 68;
 /** Crossing the scene takes this many seconds at the starting speed. */
 const CROSSING = 8;
 /** The most that the speed may be multiplied or divided by. */
@@ -30,7 +33,7 @@ export class Session {
   constructor(engine: Engine, canvas: HTMLCanvasElement, authored: boolean) {
     this.engine = engine;
     this.canvas = canvas;
-    this.stage = new Stage(engine, this.#aspect, authored);
+    this.stage = new Stage(engine, this.#screen, authored);
     this.#framed = !this.stage.viewpoints.includes(engine.observer.camera as Node);
     this.navigator = new Navigator(this.stage.pose, (origin, direction) => {
       const hit = raycast(engine.world, origin.toArray(), direction.toArray());
@@ -42,12 +45,13 @@ export class Session {
     this.gestures = new Gestures(this.navigator);
   }
 
-  get graphics() {
+  get graphics(): Graphics {
     return this.engine.get(Graphics);
   }
 
-  get #aspect(): number {
-    return this.canvas.clientWidth / this.canvas.clientHeight || 1;
+  get #screen(): Screen {
+    const [width, height] = [this.canvas.clientWidth || 1, this.canvas.clientHeight || 1];
+    return { aspect: width / height, clear: Math.max(0.6, 1 - (2 * TOOLBAR_PIXELS) / height) };
   }
 
   /** Takes input, and draws whenever something changes. */
@@ -86,7 +90,7 @@ export class Session {
 
   frameAll(): void {
     this.#framed = true;
-    this.stage.frameAll(this.#aspect);
+    this.stage.frameAll(this.#screen);
   }
 
   lookThrough(camera: Node): void {

@@ -48,7 +48,10 @@ export class Viewer {
   #rest(): void {
     document.body.dataset.state = this.session ? 'ready' : 'empty';
     if (this.session) this.#cards.clear();
-    else this.#cards.welcome(`It opens ${MODEL_EXTENSIONS.join(', ')}`, (kind) => this.#choose(kind));
+    else
+      this.#cards.welcome(`It opens ${new Intl.ListFormat('en-GB').format(MODEL_EXTENSIONS)}`, (kind) =>
+        this.#choose(kind),
+      );
   }
 
   #fail(title: string, messages: string[]): void {
@@ -137,9 +140,6 @@ export class Viewer {
     engine.step(0, { draw: false });
     const session = new Session(engine, canvas, source.scripts.length > 0);
     await engine.ready();
-    signal.throwIfAborted();
-    engine.step(0);
-    await session.graphics.finished();
     signal.throwIfAborted();
     return session;
   }

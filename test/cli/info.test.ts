@@ -84,7 +84,7 @@ describe('info', () => {
   test('opens the bundled demos by name', async () => {
     const folder = folderWith();
     expect((await info(folder, 'harbour')).nodes).toBeGreaterThan(20_000);
-    expect((await info(folder, 'showroom --node gold')).node.position[2]).toBe(-3);
+    expect((await info(folder, 'showroom --node gold')).node.position[1]).toBeCloseTo(1.9);
   });
 
   test('imports no browser, bundler or renderer for a model', async () => {

@@ -38,8 +38,6 @@ export function useViewer() {
 export function settle(page: Page, refreshes = 3): Promise<void> {
   return page.evaluate(async (count) => {
     for (let i = 0; i < count; i++) await new Promise(requestAnimationFrame);
-    await viewer.session.engine.ready();
-    await new Promise(requestAnimationFrame);
     await viewer.session.graphics.finished();
   }, refreshes);
 }

@@ -17,7 +17,7 @@ test('any cloud of points fills the view, centred and between near and far, by t
       facing: new Vector3(),
     };
     fc.pre(Math.min(...boxOf(outline).getSize(new Vector3()).toArray()) > scale);
-    const pose = frame(outline, aspect);
+    const pose = frame(outline, { aspect });
     const { near, far } = clipRange(pose.position, pose.focus, boxOf(outline));
     const camera = new PerspectiveCamera(pose.fov, aspect, near, far);
     camera.position.copy(pose.position);
@@ -37,7 +37,7 @@ test('any cloud of points fills the view, centred and between near and far, by t
 async function directionOf(shape, options = {}) {
   const { world } = await createEngine();
   world.spawn(options, Mesh({ geometry: shape }));
-  return frame(outlineOf(world), 1).forward.toArray();
+  return frame(outlineOf(world), { aspect: 1 }).forward.toArray();
 }
 
 const close = (values: number[]) => values.map((value) => expect.closeTo(value, 6));
@@ -61,7 +61,7 @@ describe('the stage', () => {
     const engine = await createEngine();
     if (count)
       engine.world.spawn({}, Mesh({ geometry: geometry({ positions: Float32Array.of(5, 5, 5), topology: 'points' }) }));
-    new Stage(engine, 1, false);
+    new Stage(engine, { aspect: 1 }, false);
     const { near, far } = engine.observer.camera.get(Camera);
     const distance = new Vector3(...engine.observer.camera.worldPosition).distanceTo(
       new Vector3().setScalar(5 * count),
@@ -73,7 +73,7 @@ describe('the stage', () => {
     const engine = await createEngine();
     const camera = engine.world.spawn({ position: [0, 0, 9] }, Camera());
     engine.world.spawn({}, Light({ intensity: 1e6 }), Environment({ exposure: 3 }), Mesh({ geometry: box(1) }));
-    new Stage(engine, 1, true);
+    new Stage(engine, { aspect: 1 }, true);
     expect(engine.observer.camera).toBe(camera);
     expect(engine.observer.exposure).toBe(3);
     expect(engine.world.findTagged(STAGE_TAG).filter((node) => node.has(Light))).toEqual([]);
@@ -82,7 +82,7 @@ describe('the stage', () => {
   test('keeps a part that moves away before the far plane', async () => {
     const engine = await createEngine();
     const part = engine.world.spawn({}, Mesh({ geometry: box(1) }));
-    const stage = new Stage(engine, 1, true);
+    const stage = new Stage(engine, { aspect: 1 }, true);
     part.setPosition(0, 0, -500);
     stage.keepInRange();
     expect(engine.observer.camera.get(Camera).far).toBeGreaterThan(505);

@@ -31,7 +31,7 @@ test('it shows a model, isolated, and then draws nothing until something changes
   expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
   await press(page, 'Statistics');
   const before = await frames(page);
-  await page.mouse.move(200, 200);
+  await page.mouse.move(420, 200);
   await settle(page, 60);
   expect(await frames(page)).toBe(before);
   expect(await page.getByRole('region', { name: 'Statistics' }).textContent()).toMatch(/Nodes2Triangles2.*idle/);

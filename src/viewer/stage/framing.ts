@@ -9,8 +9,16 @@ export interface Outline {
   facing: Vector3;
 }
 
+/** The shape of the picture. */
+export interface Screen {
+  /** Width over height. */
+  aspect: number;
+  /** The share of its height, about the middle, that no toolbar covers. All of it unless given. */
+  clear?: number;
+}
+
 const THREE_QUARTER = { yaw: MathUtils.degToRad(35), pitch: MathUtils.degToRad(-22) };
-const FROM_HIGHER = MathUtils.degToRad(-32);
+const FROM_HIGHER = MathUtils.degToRad(-30);
 /** The share of the picture's width or height that the scene spans. */
 const FILL = 0.86;
 
@@ -28,16 +36,16 @@ function chooseAngle(pose: Pose, size: Vector3, facing: Vector3): void {
   else if (size.y <= 0.001 * longest) pose.face(new Vector3(0, side(facing.y), 0));
   else {
     const level = Math.hypot(facing.x, facing.z);
-    const open = level > 0.08 && level > 0.5 * Math.abs(facing.y);
+    const open = level > 0.13 && level > 0.5 * Math.abs(facing.y);
     pose.yaw = open ? Math.atan2(facing.x, facing.z) + THREE_QUARTER.yaw / 2 : THREE_QUARTER.yaw;
-    pose.pitch = size.y < 0.2 * longest ? FROM_HIGHER : THREE_QUARTER.pitch;
+    pose.pitch = size.y < 0.3 * longest ? FROM_HIGHER : THREE_QUARTER.pitch;
     if (open) pose.pitch /= 2;
     if (facing.y < -0.5) pose.pitch *= -1;
   }
 }
 
 /** Moves `pose`, without turning it, until the outline just fills the view and is centred in it. */
-function fillView(pose: Pose, outline: Outline, aspect: number): Pose {
+function fillView(pose: Pose, outline: Outline, { aspect, clear = 1 }: Screen): Pose {
   const { points } = outline;
   const box = boxOf(outline);
   const centre = box.getCenter(new Vector3());
@@ -60,7 +68,7 @@ function fillView(pose: Pose, outline: Outline, aspect: number): Pose {
     return { across: (high - low) / 2, back: (high + low) / (2 * slope) };
   };
   const x = touch(0, pose.halfHeight * aspect * FILL);
-  const y = touch(1, pose.halfHeight * FILL);
+  const y = touch(1, pose.halfHeight * Math.min(FILL, clear));
   // A single point, or a line seen end-on, has no width to fit.
   let nearest = 0;
   for (let i = 2; i < local.length; i += 3) nearest = Math.max(nearest, local[i] as number);
@@ -70,8 +78,8 @@ function fillView(pose: Pose, outline: Outline, aspect: number): Pose {
   return pose;
 }
 
-/** The first view of a scene. `aspect` is width over height. */
-export function frame(outline: Outline, aspect: number, fov?: number): Pose {
+/** The first view of a scene. */
+export function frame(outline: Outline, screen: Screen, fov?: number): Pose {
   const pose = new Pose();
   pose.fov = fov ?? pose.fov;
   if (outline.points.length === 0) {
@@ -79,7 +87,7 @@ export function frame(outline: Outline, aspect: number, fov?: number): Pose {
     return pose;
   }
   chooseAngle(pose, boxOf(outline).getSize(new Vector3()), outline.facing);
-  return fillView(pose, outline, aspect);
+  return fillView(pose, outline, screen);
 }
 
 /** Near and far that hold all of `box`, with slack for parts that move, and are close enough to keep depth precise. */

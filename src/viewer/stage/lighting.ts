@@ -4,10 +4,10 @@ import type { Outline } from './framing.ts';
 import type { Pose } from './pose.ts';
 
 /** Dark enough for white models and light enough for black ones. The viewer's page has the same colour. */
-const BACKGROUND = '#34383f';
-const KEY_LUX = 1.6;
+const BACKGROUND = '#484d56';
+const KEY_LUX = 2;
 /** The studio, as a fill beside a key light or a file's own lights. */
-const FILL = 0.7;
+const FILL = 0.65;
 /** Between these, a file's lights already expose it well: white has value 1 at π lux. */
 const DIM_LUX = 0.25;
 const BRIGHT_LUX = 1.5 * Math.PI;
@@ -45,8 +45,9 @@ export function typicalLux(lights: readonly Node[], { points }: Outline): number
 /** Over the viewer's left shoulder, so that shadows fall where they show. */
 function addKeyLight({ world }: Engine, view: Pose, tags: string[]): void {
   const key = view.clone();
-  key.yaw -= MathUtils.degToRad(55);
-  key.pitch = MathUtils.degToRad(view.pitch > 0.2 ? 45 : -45);
+  key.yaw -= MathUtils.degToRad(view.pitch === 0 ? 30 : 55);
+  key.pitch =
+    (view.pitch > 0.2 ? 1 : -1) * Math.min(Math.abs(view.pitch) + MathUtils.degToRad(25), MathUtils.degToRad(60));
   const light = Light({ type: 'directional', intensity: KEY_LUX, shadows: true });
   world.spawn({ name: 'key light', tags, rotation: key.rotation.toArray() }, light);
 }
@@ -64,6 +65,6 @@ export function light(engine: Engine, outline: Outline, view: Pose, authored: bo
   if (needsKey) addKeyLight(engine, view, tags);
   if (world.query(Environment).length > 0) return;
   const exposure = lux > BRIGHT_LUX ? Math.PI / lux : 1;
-  const intensity = (authored && !needsKey ? 1 : FILL) / exposure;
+  const intensity = authored && !needsKey ? 1 : FILL;
   world.spawn({ name: 'environment', tags }, Environment({ background: BACKGROUND, exposure, intensity }));
 }

@@ -6,7 +6,7 @@ export class Pose {
   yaw = 0;
   pitch = 0;
   /** Vertical, in degrees. */
-  fov = 40;
+  fov = 30;
   /** How far ahead the subject is, in metres. It sets the scale of every move. */
   focus = 5;
 

@@ -1,7 +1,7 @@
 import { Box3, Quaternion, Vector3 } from 'three';
 import { CycloramaError } from '../../core/errors.ts';
 import { boundsOf, Camera, type Engine, type Node } from '../../index.ts';
-import { boxOf, clipRange, frame } from './framing.ts';
+import { boxOf, clipRange, frame, type Screen } from './framing.ts';
 import { light } from './lighting.ts';
 import type { Shot } from './manifest.ts';
 import { outlineOf } from './outline.ts';
@@ -20,8 +20,8 @@ export class Stage {
   readonly #engine: Engine;
   readonly #camera: Node;
 
-  /** `authored` says that a script built the scene. `aspect` is width over height. */
-  constructor(engine: Engine, aspect: number, authored: boolean, shot: Shot = {}) {
+  /** `authored` says that a script built the scene. */
+  constructor(engine: Engine, screen: Screen, authored: boolean, shot: Shot = {}) {
     this.#engine = engine;
     const active = engine.observer.camera;
     const own = authored && active && (!active.get(Camera)?.viewpoint || engine.observer.version > 0) ? active : null;
@@ -30,7 +30,7 @@ export class Stage {
     this.box = boxOf(outline);
     this.#camera = engine.world.spawn({ name: 'camera', tags: [STAGE_TAG] }, Camera());
     this.#cover();
-    this.pose.copy(frame(outline, aspect, shot.fov));
+    this.pose.copy(frame(outline, screen, shot.fov));
     if (start) this.lookThrough(start);
     if (!start || shot.eye || shot.target || shot.fov) this.#aim(shot, start !== null);
     light(engine, outline, this.pose, authored, [STAGE_TAG]);
@@ -104,12 +104,12 @@ export class Stage {
   }
 
   /** Shows the whole scene as it is now. */
-  frameAll(aspect: number): void {
+  frameAll(screen: Screen): void {
     const outline = outlineOf(this.#engine.world);
     this.box.copy(boxOf(outline));
     this.#covered.makeEmpty();
     this.#cover();
-    this.pose.copy(frame(outline, aspect));
+    this.pose.copy(frame(outline, screen));
     this.apply();
   }
 

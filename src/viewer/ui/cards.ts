@@ -22,7 +22,7 @@ export class Cards {
       'note',
       icon('drop'),
       element('h2', {}, 'Drop a model or a folder here'),
-      element('p', {}, `${formats}. Files stay on this computer.`),
+      element('p', {}, `${formats}. Nothing is uploaded.`),
       element(
         'div',
         { class: 'actions' },

@@ -36,8 +36,8 @@ export class Panels {
 const HELP: Record<string, [string, string][]> = {
   Mouse: [
     ['Orbit, or look around', 'Drag'],
-    ['Pan', 'Right-drag or Shift-drag'],
-    ['Zoom, or set flying speed', 'Wheel'],
+    ['Pan', 'Right-drag'],
+    ['Zoom, or set speed', 'Wheel'],
   ],
   Touch: [
     ['Orbit, or look around', 'One finger'],
@@ -45,9 +45,11 @@ const HELP: Record<string, [string, string][]> = {
     ['Zoom, or fly ahead', 'Pinch'],
   ],
   Keyboard: [
-    ['Turn; pan', 'Arrows; with Shift'],
+    ['Orbit, or look around', 'Arrows'],
+    ['Pan', 'Shift + arrows'],
     ['Zoom', '+ and −'],
-    ['Move; down and up', 'W A S D; Q and E'],
+    ['Move', 'W A S D'],
+    ['Down and up', 'Q and E'],
     ['Move faster', 'Shift'],
   ],
 };
