@@ -127,7 +127,8 @@ export class Stage {
       data.hooks = hooks;
       this.#columns = columns;
       this.#mirror.setColumns(columns);
-      this.#lists.reach = hooks.reduce((sum, { reach = 0 }) => sum + reach, 0);
+      this.#lists.reach = this.#lights.reach = hooks.reduce((sum, { reach = 0 }) => sum + reach, 0);
+      this.#mirror.meshVersion++;
       this.#stale = true;
     }
   }

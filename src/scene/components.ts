@@ -69,7 +69,7 @@ export const Environment = defineComponent('Environment', {
   background: field.color({ default: '#23262b' }),
   /** A flat picture that covers each view, in place of any other background. */
   backgroundImage: field.asset<Texture>('texture'),
-  /** Six faces in cube-map order: +X, -X, +Y, -Y, +Z, -Z. They also light a world that has no `image`. */
+  /** Right (+X), left, up, down, front (-Z) and back, as seen from inside. They also light a world with no `image`. */
   skybox: field.list(field.asset<Texture>('texture')),
   exposure: field.number({ default: 1, min: 0 }),
   toneMapping: field.choice('neutral', 'agx', 'aces', 'none'),

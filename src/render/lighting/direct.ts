@@ -93,11 +93,15 @@ export class DirectLighting extends LightingNode {
       tile.addAssign(size.x.greaterThanEqual(size.y.max(size.z)).select(faceOf(0, toLight.x), yOrZ).mul(TILE_TEXELS));
     });
 
-    // Stepping off the surface by the filter's width keeps it from shadowing itself, at any slope.
+    // A surface would shadow itself within the filter's reach. Stepping towards the light clears that without moving
+    // the shadow; only at grazing angles, where the step would be long, does the normal make up the rest.
     const texel = table.read(tile.add(5)).x.mul(distance);
-    const facing = normal.dot(toLight).toVar();
-    const slope = facing.pow2().oneMinus().max(0).sqrt();
-    const lift = normal.mul(slope.mul(0.75 * (features.shadowTaps + 1)).add(0.1)).add(toLight.mul(0.5));
+    const reach = 0.75 * (features.shadowTaps + 1);
+    const cosine = normal.dot(toLight).clamp(1e-3, 1).toVar();
+    const sine = cosine.pow2().oneMinus().sqrt().toVar();
+    const along = sine.div(cosine).min(1.5).toVar();
+    const off = sine.sub(along.mul(cosine)).mul(reach).add(sine.mul(0.25));
+    const lift = normal.mul(off).add(toLight.mul(along.mul(reach).add(0.5)));
     const point = vec4(positionLocal.add(lift.mul(texel)), 1).toVar();
     const [u, v, depth, w] = [0, 1, 2, 3].map((row) => table.read(tile.add(row)).dot(point));
     const at = vec3(u, v, depth).div(w).toVar();

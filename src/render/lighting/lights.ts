@@ -32,6 +32,8 @@ export class Lights {
   readonly texel = uniform(new Vector2()).setGroup(renderGroup);
   /** Shaders leave shadows out until a light first asks for them. */
   shadowed = false;
+  /** Metres by which hooks may move a vertex. */
+  reach = 0;
   readonly features: Features;
   readonly #slots: Slots;
   #scene: Pick<ShadowScene, 'casters' | 'receivers'> | null = null;
@@ -110,7 +112,9 @@ export class Lights {
   #sceneBoxes(meshVersion: number): Pick<ShadowScene, 'casters' | 'receivers'> | null {
     if (meshVersion === this.#sceneVersion) return this.#scene;
     const toWorld = ({ min, max }: Bounds): Box3 =>
-      new Box3(new Vector3(...min), new Vector3(...max)).translate(new Vector3(...this.#slots.origin));
+      new Box3(new Vector3(...min), new Vector3(...max))
+        .translate(new Vector3(...this.#slots.origin))
+        .expandByScalar(this.reach);
     const [casters, receivers] = [this.#slots.bounds(SlotFlag.CastsShadow), this.#slots.bounds()];
     this.#scene = casters && receivers && { casters: toWorld(casters), receivers: toWorld(receivers) };
     this.#sceneVersion = meshVersion;
