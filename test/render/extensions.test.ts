@@ -59,6 +59,28 @@ onBothBackends((stage) => {
     });
   });
 
+  test.each(['draw', 'effect', 'surface'])(
+    'a faulty %s is reported, and removing it restores the picture',
+    async (key) => {
+      await stage.open();
+      const before = await stage.draw((s) => s.panel({ unlit: true, color: 'red' }, { scale: 1 }));
+      const heard = await stage.read(async (s, key) => {
+        const fail = () => {
+          throw new Error('planted fault');
+        };
+        const point = key === 'surface' ? s.Hooks : s.Passes;
+        await s.engine.use({ name: 'extension', setup: ({ add }) => add(point, { name: 'faulty', [key]: fail }) });
+        s.engine.start();
+        for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
+        s.engine.stop();
+        return s.engine.reporter.reports.map(({ message }) => message);
+      }, key);
+      expect(heard).toEqual(['planted fault']);
+      await stage.takeWarnings();
+      expect((await stage.draw(removeIt)).difference(before, 0)).toBe(0);
+    },
+  );
+
   describe('a hook', () => {
     test('moves vertices by a column, in shadows and past culling too, and leaves with its plugin', async () => {
       const before = await stage.draw((s) => {

@@ -20,7 +20,8 @@ export async function openEngine(options) {
   canvas.style.cssText = 'display:block;width:64px;height:64px';
   const plugins = [render.renderer({ canvas, antialias: false, studio: false, ...options })];
   const engine = await cyclorama.createEngine({ plugins });
-  engine.reporter.listen(({ level, message }) => level === 'error' && console.error(message));
+  // Tests read the reports themselves.
+  engine.reporter.listen(() => {});
   return engine;
 }
 

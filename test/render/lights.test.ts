@@ -200,6 +200,22 @@ onBothBackends((stage) => {
       for (const step of steps) expect((await stage.draw(step)).share(isLit)).toBe(1);
     });
 
+    test('follows an edit of vertices, and goes with its caster', async () => {
+      await stage.draw(rig, SUN);
+      const wider = await stage.draw((s) => {
+        const { geometry } = s.blocker.get(s.Mesh);
+        geometry.set({ positions: geometry.values.positions.map((value) => value * 2) });
+      });
+      expectExtent(wider.extent(isBlack), [-0.875, -0.5, -0.375, 0]);
+      expect((await stage.draw((s) => s.blocker.destroy())).share(isLit)).toBe(1);
+    });
+
+    test('stays in place when twelve lamps share the atlas', async () => {
+      await stage.draw(rig, { light: { intensity: 0.5 }, from: [1, 1, 2] });
+      const shot = await stage.draw((s) => Array.from({ length: 11 }, () => s.light.clone()));
+      expectExtent(shot.extent(isBlack), LAMP_SHADOW, 2);
+    });
+
     test('has the shape of a masked texture', async () => {
       await stage.draw(rig, SUN);
       const shot = await stage.draw((s) => {

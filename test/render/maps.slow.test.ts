@@ -42,6 +42,29 @@ onBothBackends((stage) => {
     expect(mapped.difference(factored, 4)).toBeLessThan(0.002);
   });
 
+  test('a material with a different image in every map keeps the most telling, under shadows and a sky', async () => {
+    const shot = await stage.draw((s) => {
+      const names = Object.keys(s.material().values).filter((key) => key.endsWith('Map'));
+      const maps = Object.fromEntries(
+        names.map((name) => [name, s.image([[/normal/i.test(name) ? [128, 128, 255] : [255, 255, 255]]])]),
+      );
+      const lobes = {
+        clearcoat: 0.01,
+        sheenColor: [0.01, 0, 0],
+        transmission: 0.01,
+        iridescence: 0.01,
+        anisotropy: 0.01,
+      };
+      s.panel({ ...lobes, ...maps, roughness: 1, specular: 0, colorMap: s.image([[[255, 128, 0]]]) });
+      s.environment.set(s.Environment, { image: s.image([[[0, 0, 0]]]) });
+      s.sun(Math.PI, [1, 0, 1], { shadows: true });
+    });
+    for (const [channel, albedo] of [1, toLinear(128), 0].entries()) {
+      expect(toLinear(shot.centre[channel])).toBeCloseTo(albedo * Math.SQRT1_2, 1);
+    }
+    await stage.takeWarnings();
+  });
+
   test('a clearcoat normal map turns the coat and not the base', async () => {
     const shot = await stage.draw((s) => {
       const clearcoatNormalMap = s.image([[[204, 128, 230]]]);

@@ -117,6 +117,30 @@ onBothBackends((stage) => {
       expectExtent(edges, [1.25, 1.5, 1.75].map(edge), 1.5);
     });
 
+    test('shows the right things in each of two views, with antialiasing, and after a resize', async () => {
+      await stage.open({ antialias: true });
+      await stage.draw(throughGlass, { glass: GLASS });
+      for (const width of [64, 128]) {
+        const shot = await stage.draw((s, width) => {
+          s.graphics.canvas.style.width = `${width}px`;
+          const camera = s.camera.clone().rotateZ(Math.PI);
+          s.engine.observer.setViews([{ viewport: [0, 0, 0.5, 1] }, { camera, viewport: [0.5, 0, 0.5, 1] }]);
+        }, width);
+        const whites = [0.5, -0.5].map((y) => [-0.75, -0.25, 0.25, 0.75].map((x) => Number(shot.on(x, y)[0] > 200)));
+        expect(whites.map((row) => row.join(''))).toEqual(['0100', '0010']);
+      }
+    });
+
+    test('lies under a blended surface in front of it, and over one behind it', async () => {
+      await stage.draw(throughGlass, { glass: { ...GLASS, color: [1, 1, 0.5] } });
+      const shot = await stage.draw((s) => {
+        s.panel({ unlit: true, color: 'blue', opacity: 0.5 }, { position: [-0.5, 0.5, 1], scale: 1 });
+        s.panel({ unlit: true, color: 'blue', opacity: 0.5 }, { position: [-0.5, -0.5, -1], scale: 1 });
+      });
+      expectLight(shot.on(-0.5, 0.5), [0, 0, 0.5], 6);
+      expectLight(shot.on(-0.5, -0.5), [0, 0, 0.25], 6);
+    });
+
     test('is blended at low quality', async () => {
       await stage.open({ quality: 'low' });
       const shot = await stage.draw(throughGlass, { glass: GLASS });

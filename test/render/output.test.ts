@@ -66,6 +66,20 @@ onBothBackends((stage) => {
       expect([wide.width, wide.height, wide.extent(isLit)]).toEqual([128, 64, [0.125, 0.25, 0.375, 0.75]]);
     });
 
+    test('keeps its size on the page if CSS gives it none, and may be hidden for a while', async () => {
+      await stage.open({ resolutionScale: 2 });
+      const first = await stage.draw((s) => {
+        s.panel({ unlit: true }, { scale: 1 });
+        Object.assign(s.graphics.canvas, { width: 80, height: 40 }).style.cssText = '';
+        for (let i = 0; i < 3; i++) s.engine.step();
+      });
+      expect([first.width, first.height, first.extent(isLit)]).toEqual([160, 80, [-0.25, -0.5, 0.25, 0.5]]);
+      await stage.draw((s) => Object.assign(s.graphics.canvas, { hidden: true }));
+      expect((await stage.draw((s) => Object.assign(s.graphics.canvas, { hidden: false }))).difference(first, 0)).toBe(
+        0,
+      );
+    });
+
     test('shows on the page what step drew, for each of two steps in one task', async () => {
       await stage.draw((s) => {
         s.node = s.panel({ unlit: true, color: 'red' }, { scale: 0.5 });
@@ -164,6 +178,19 @@ onBothBackends((stage) => {
       });
       expect(shot.extent(([red]) => red === 255)).toEqual([-0.75, -0.5, 0.75, 1]);
       expect(shot.extent(([, , blue]) => blue === 255)).toEqual([0.25, 0.25, 0.75, 0.75]);
+    });
+
+    test('are left out, with a warning, while their camera is broken', async () => {
+      const first = await stage.draw((s) => s.panel({ unlit: true }, { scale: 1 }));
+      for (const step of [
+        (s) => s.camera.setPosition(Number.NaN, 0, 5),
+        (s) => s.camera.set(s.Camera, { near: 200 }),
+      ]) {
+        expect((await stage.draw(step)).share(isLit)).toBe(0);
+        expect(await stage.takeWarnings()).toEqual(['bad-camera']);
+        const mended = await stage.draw((s) => s.camera.setPosition(0, 0, 5).set(s.Camera, { near: 0.1 }));
+        expect(mended.difference(first, 0)).toBe(0);
+      }
     });
 
     test('may be off-axis, as the projection formula says', async () => {

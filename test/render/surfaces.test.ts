@@ -1,3 +1,4 @@
+import { encode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { expectExtent, expectLight, isLit, onBothBackends, toLinear } from './stage.ts';
 
@@ -151,6 +152,47 @@ onBothBackends((stage) => {
       })) {
         const shot = await stage.draw((s, wrapU) => s.map.set({ wrapU }), wrapU);
         expect([shot.on(0.25, 0), shot.on(0.75, 0)]).toEqual(expected);
+      }
+    });
+
+    test('keeps its own filter beside another, and may be replaced by one of another size or type', async () => {
+      const shot = await stage.draw((s, row) => {
+        s.maps = ['nearest', 'linear'].map((filter) => s.image([row], { filter, mipmaps: false }));
+        for (const [index, colorMap] of s.maps.entries()) {
+          s.panel({ unlit: true, colorMap }, { position: [0, 0.5 - index, 0], scale: [2, 1, 1] });
+        }
+      }, QUARTERS[0]);
+      expect(shot.at(24, 16)).toEqual(RED);
+      expectLight(shot.at(24, 48), [1 - 8.5 / 32, 8.5 / 32, 0]);
+      const replaced = await stage.draw((s) => {
+        s.maps[0].set({ pixels: s.image([[[0, 0, 255]], [[255, 255, 255]], [[0, 0, 255]]]).values.pixels });
+        s.maps[1].set({ pixels: { width: 1, height: 1, data: Float32Array.of(0.25, 0.5, 0.75, 1) } });
+      });
+      expect([replaced.on(0, 0.9), replaced.on(0, 0.5)]).toEqual([BLUE, WHITE]);
+      expectLight(replaced.on(0, -0.5), [0.25, 0.5, 0.75]);
+    });
+
+    test('keeps the colour under clear pixels', async () => {
+      const shot = await stage.draw(
+        async (s, png) => {
+          const colorMap = await s.engine.loadTexture(Uint8Array.from(png), { name: 'clear.png' });
+          s.panel({ unlit: true, colorMap, alphaMode: 'opaque' });
+        },
+        [...encode({ width: 1, height: 1, data: Uint8Array.of(200, 100, 50, 1) })],
+      );
+      expect(shot.centre).toEqual([200, 100, 50]);
+    });
+
+    test.each(['image/jpeg', 'image/webp'])('is upright from %s', async (mimeType) => {
+      const shot = await stage.draw(async (s, type) => {
+        const context = new OffscreenCanvas(32, 32).getContext('2d');
+        for (const [index, fillStyle] of ['red', 'lime', 'blue', 'white'].entries()) {
+          Object.assign(context, { fillStyle }).fillRect((index % 2) * 16, (index >> 1) * 16, 16, 16);
+        }
+        s.panel({ unlit: true, colorMap: await s.engine.loadTexture(await context.canvas.convertToBlob({ type })) });
+      }, mimeType);
+      for (const [index, pixel] of quartersOf(shot).flat().entries()) {
+        expectLight(pixel, QUARTERS.flat()[index].map(toLinear), 12);
       }
     });
 
