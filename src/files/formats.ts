@@ -1,6 +1,7 @@
 import { CycloramaError } from '../core/errors.ts';
 import { definePoint, type Point } from '../core/plugin.ts';
 import type { Reader } from './reader.ts';
+import type { Reading } from './reading.ts';
 import { extensionOf } from './sources/paths.ts';
 import type { Source } from './sources/source.ts';
 
@@ -8,18 +9,19 @@ import type { Source } from './sources/source.ts';
 export const Readers: Point<Reader> = definePoint('readers');
 
 /** By extension, or failing that by content. */
-export function chooseReader(readers: readonly Reader[], { name, fileName }: Source, head: Uint8Array): Reader {
-  const extension = extensionOf(fileName);
-  if (String.fromCharCode(...head.subarray(0, 23)) === 'version https://git-lfs') {
-    throw new CycloramaError('file-malformed', 'this is a Git LFS pointer, not the model', {
-      file: name,
-      remedy: 'Run `git lfs pull`.',
-    });
-  }
-  const reader =
-    readers.findLast(({ extensions }) => extensions.some((ending) => fileName.toLowerCase().endsWith(ending))) ??
-    readers.findLast((candidate) => candidate.recognizes?.(head));
+export async function chooseReader(
+  readers: readonly Reader[],
+  { name, fileName }: Source,
+  reading: Reading,
+): Promise<Reader> {
+  const named = readers.findLast(({ extensions }) =>
+    extensions.some((ending) => fileName.toLowerCase().endsWith(ending)),
+  );
+  if (named) return named;
+  const head = await reading.head();
+  const reader = readers.findLast((candidate) => candidate.recognizes?.(head));
   if (reader) return reader;
+  const extension = extensionOf(fileName);
   const known = [...new Set(readers.flatMap(({ extensions }) => extensions))].join(', ');
   const [problem, remedy] = extension
     ? [`there is no reader for ${extension} files`, `Export it as one of ${known}.`]

@@ -73,7 +73,7 @@ export class Loader {
       signal.throwIfAborted();
       let entry = key === undefined ? undefined : this.#shared.get(key);
       if (!entry || entry.job.failed)
-        entry = { job: this.#read(source, options, (reading, head) => this.#parse(source, reading, head)) };
+        entry = { job: this.#read(source, options, (reading) => this.#parse(source, reading)) };
       if (key !== undefined) this.#shared.set(key, entry);
       try {
         return await entry.job.watch({ signal, onProgress }, (model) => {
@@ -94,8 +94,8 @@ export class Loader {
     const source = sourceOf(input, { name: sampling.name });
     return this.#abortable(signal, async (signal) => {
       await source.identity();
-      const job = this.#read(source, {}, async (reading, head) => {
-        const mimeType = imageType(head);
+      const job = this.#read(source, {}, async (reading) => {
+        const mimeType = imageType(await reading.head());
         if (mimeType)
           return new Texture({ ...sampling, name: source.fileName, mimeType, bytes: await reading.bytes() });
         const remedy = `Save it as ${IMAGE_FORMATS}.`;
@@ -129,20 +129,20 @@ export class Loader {
     }
   }
 
-  #read<T>(source: Source, options: LoadOptions, use: (reading: Reading, head: Uint8Array) => Promise<T>): Job<T> {
+  #read<T>(source: Source, options: LoadOptions, use: (reading: Reading) => Promise<T>): Job<T> {
     const { allowNetwork, creaseAngle } = options;
     return new Job(async (signal, onProgress) => {
       const reading = new Reading(source, { signal, onProgress, allowNetwork, creaseAngle });
       try {
-        return await use(reading, await reading.open());
+        return await use(reading);
       } finally {
         await reading.close();
       }
     });
   }
 
-  async #parse(source: Source, reading: Reading, head: Uint8Array): Promise<Model> {
-    const reader = chooseReader(this.#engine.extensions(Readers), source, head);
+  async #parse(source: Source, reading: Reading): Promise<Model> {
+    const reader = await chooseReader(this.#engine.extensions(Readers), source, reading);
     try {
       return new Model(source.name, await reader.read(reading));
     } catch (cause) {

@@ -20,6 +20,8 @@ export interface ReadingOptions extends ReadOptions {
 }
 
 const HEAD_BYTES = 4096;
+const PROGRESS_STEPS = 200;
+const LFS_POINTER = 'version https://git-lfs';
 /** Far below any system's limit of open files, and enough to keep a connection busy. */
 const SIDE_FILES_AT_ONCE = 8;
 
@@ -32,9 +34,11 @@ export class Reading implements ReadContext {
   readonly #settings: ReadingOptions;
   readonly #progress: Progress = { loaded: 0, total: 0 };
   readonly #turns = new Turns(SIDE_FILES_AT_ONCE);
-  #stream!: ByteStream;
+  #file: ByteStream | undefined;
+  #opened: ReturnType<typeof peek> | undefined;
   #place: Place<ByteStream> | undefined;
   #sideFiles = 0;
+  #reported = -Infinity;
 
   constructor(source: Source, settings: ReadingOptions) {
     this.name = source.name;
@@ -44,25 +48,35 @@ export class Reading implements ReadContext {
     this.#settings = settings;
   }
 
-  /** Resolves to the file's first bytes, which stay valid until it is read. */
-  async open(): Promise<Uint8Array> {
-    this.#stream = await this.#guard(this.name, () => this.#source.open(this.signal));
-    new Faults(this.name).limit('streamedFileBytes', this.#stream.size ?? 0);
-    const { head, stream } = await peek(this.#watch(this.#stream, this.name), HEAD_BYTES);
-    this.#stream = stream;
-    return head;
+  /** The file's first bytes, which stay valid until it is read. */
+  async head(): Promise<Uint8Array> {
+    return (await this.#open()).head;
+  }
+
+  async chunk(spare?: ArrayBuffer): Promise<Uint8Array<ArrayBuffer> | undefined> {
+    return (await this.#open()).stream.read(spare);
+  }
+
+  async bytes(): Promise<Uint8Array<ArrayBuffer>> {
+    return readAll((await this.#open()).stream, this.name);
   }
 
   async close(): Promise<void> {
-    await this.#stream?.close();
+    await this.#opened?.catch(() => {});
+    await this.#file?.close();
   }
 
-  chunk(spare?: ArrayBuffer): Promise<Uint8Array<ArrayBuffer> | undefined> {
-    return this.#stream.read(spare);
-  }
-
-  bytes(): Promise<Uint8Array<ArrayBuffer>> {
-    return readAll(this.#stream, this.name);
+  /** On first use: downloads that wait for a worker would hold the connections that others' side files need. */
+  #open(): ReturnType<typeof peek> {
+    this.#opened ??= (async () => {
+      this.#file = await this.#guard(this.name, () => this.#source.open(this.signal));
+      new Faults(this.name).limit('streamedFileBytes', this.#file.size ?? 0);
+      const opened = await peek(this.#watch(this.#file, this.name), HEAD_BYTES);
+      if (String.fromCharCode(...opened.head.subarray(0, LFS_POINTER.length)) !== LFS_POINTER) return opened;
+      const details = { file: this.name, remedy: 'Run `git lfs pull`.' };
+      throw new CycloramaError('file-malformed', 'this is a Git LFS pointer, not the file itself', details);
+    })();
+    return this.#opened;
   }
 
   async sideFile(reference: string, from?: string): Promise<SideFile> {
@@ -109,11 +123,19 @@ export class Reading implements ReadContext {
         progress.loaded += chunk?.length ?? 0;
         progress.total += size - promised;
         promised = size;
-        this.#settings.onProgress({ ...progress });
+        this.#report();
       }
       return chunk;
     };
     return { size: stream.size, read, close: () => stream.close() };
+  }
+
+  /** A fast download comes in many thousands of chunks, and listeners usually touch the page. */
+  #report(): void {
+    const { loaded, total } = this.#progress;
+    if (loaded < total && loaded - this.#reported < total / PROGRESS_STEPS) return;
+    this.#reported = loaded;
+    this.#settings.onProgress({ loaded, total });
   }
 
   async #guard<T>(name: string, action: () => Promise<T>): Promise<T> {

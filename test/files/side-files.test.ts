@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findOnDisk, listSideFiles } from '../../src/files/serving.ts';
 import { GltfBuilder } from './gltf-builder.ts';
-import { bytesOf, failure, folderWith, open, png } from './support.ts';
+import { bytesOf, failure, folderWith, open, png, testEngine } from './support.ts';
 
 const MODEL = 'mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n';
 const IMAGE = png([1, 2, 3]);
@@ -125,6 +125,21 @@ describe('servers', () => {
       return true;
     });
     expect(await failure(open(`${broken.origin}/site/scene/a.obj`))).toMatchObject({ code: 'file-unreadable' });
+  });
+
+  test('waiting loads hold no connection, since a browser has only six for a server', async () => {
+    let [active, most] = [0, 0];
+    const { origin } = await serve(folderWith(files), (response, bytes) => {
+      most = Math.max(most, ++active);
+      return setTimeout(() => {
+        active--;
+        response.end(bytes);
+      }, 50);
+    });
+    const { engine, world } = await testEngine();
+    await Promise.all(Array.from({ length: 12 }, (_, i) => engine.load(`${origin}/a.glb?copy=${i}`)));
+    expect(world.roots).toHaveLength(12);
+    expect(most).toBeLessThan(6);
   });
 
   test('an abort ends a download that has stalled', async () => {
