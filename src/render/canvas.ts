@@ -1,5 +1,12 @@
 import type { Canvas, Device } from './gpu/device.ts';
-import type { CanvasSize } from './stage.ts';
+
+export interface CanvasSize {
+  /** In the canvas's own pixels. */
+  readonly width: number;
+  readonly height: number;
+  /** Of those for each CSS pixel. */
+  readonly density: number;
+}
 
 /** Keeps a canvas's pixels in step with its size on the page. */
 export class CanvasFitter {

@@ -3,8 +3,9 @@ import { CycloramaError } from '../core/errors.ts';
 import { field } from '../core/fields.ts';
 import { defineService, type Point } from '../core/plugin.ts';
 import type { Engine } from '../engine.ts';
-import { CanvasFitter } from './canvas.ts';
+import { CanvasFitter, type CanvasSize } from './canvas.ts';
 import { type Backend, type Canvas, Device } from './gpu/device.ts';
+import { Pacer } from './pacer.ts';
 import { chooseFeatures, type Fallback, type Features, QUALITIES, type Quality } from './quality.ts';
 import { Stage } from './stage.ts';
 
@@ -35,6 +36,9 @@ export const qualityField = field.choice(...QUALITIES);
 /** @internal */
 export const scaleField = field.number({ min: 0.05, max: 4 });
 
+/** How long uploads and shader builds may go on before the page gets a turn. */
+const SLICE_MS = 50;
+
 /** The running renderer. Get it with `engine.get(Graphics)`. */
 class GraphicsService {
   readonly canvas: Canvas;
@@ -42,11 +46,11 @@ class GraphicsService {
   readonly #engine: Engine;
   readonly #settings: Settings;
   readonly #fitter: CanvasFitter;
+  readonly #pacer = new Pacer();
   #device: Device;
   /** Null while the device is lost. */
   #stage: Stage | null = null;
   #recovery: Promise<void> = Promise.resolve();
-  #invalid = true;
   #disposed = false;
 
   /** @internal */
@@ -80,7 +84,7 @@ class GraphicsService {
 
   /** The names of the passes, in the order that they last ran. */
   get passes(): string[] {
-    return this.#stage?.passes.map(({ name }) => name) ?? [];
+    return this.#stage?.painter.passes.map(({ name }) => name) ?? [];
   }
 
   /** Changing it rebuilds shaders and textures. */
@@ -103,7 +107,7 @@ class GraphicsService {
 
   /** Has the next frame drawn even if the world is unchanged, as when a pass's own uniform has changed. */
   invalidate(): void {
-    this.#invalid = true;
+    if (this.#stage) this.#stage.stale = true;
   }
 
   /** Resolves when the GPU has finished what was submitted. */
@@ -123,32 +127,40 @@ class GraphicsService {
     throw new CycloramaError('no-picture', 'the canvas could not be read', { remedy: 'Try a smaller canvas.' });
   }
 
-  /** @internal */
+  /** @internal A frame that is not `forced` is left out if nothing changed, or put off if it would hold the page. */
   frame(forced: boolean): void {
     const stage = this.#stage;
-    if (!stage) return;
+    if (!stage || (!forced && this.#pacer.busy)) return;
     const start = performance.now();
-    const size = this.#fitter.fit(this.#device, stage.features.pixelRatio, this.resolutionScale);
-    if (!stage.update(size) && !forced && !size.resized && !this.#invalid) return;
-    this.#invalid = false;
-    Object.assign(this.stats, stage.draw(size));
+    const size = this.#update(stage);
+    if (!forced && !stage.stale) return;
+    if (!stage.prepare(size, forced ? Infinity : start + SLICE_MS)) return;
+    Object.assign(this.stats, stage.draw());
+    if (!forced) this.#pacer.submitted(this.finished());
     this.stats.frames++;
     this.stats.gpuBytes = this.renderer.info.memory.total;
     this.stats.cpuMs = performance.now() - start;
   }
 
-  /** @internal Drawing a frame is what builds its shaders, so this draws one as soon as its images are decoded. */
+  /** @internal Decodes, uploads and builds what the views need, a slice at a time. */
   async prepare(): Promise<void> {
-    await this.#recovery;
-    const stage = this.#stage;
-    if (!stage) return;
-    stage.update(this.#fitter.fit(this.#device, stage.features.pixelRatio, this.resolutionScale));
-    if (stage.textures.busy) {
-      await stage.textures.settled();
-      return this.prepare();
+    for (;;) {
+      await this.#recovery;
+      await this.finished();
+      const stage = this.#stage;
+      if (!stage) return;
+      const size = this.#update(stage);
+      if (stage.textures.busy) await stage.textures.settled();
+      else if (stage.prepare(size, performance.now() + SLICE_MS)) return this.finished();
+      else await new Promise((resolve) => setTimeout(resolve));
     }
-    this.frame(true);
-    await this.finished();
+  }
+
+  #update(stage: Stage): CanvasSize {
+    const size = this.#fitter.fit(this.#device, stage.features.pixelRatio, this.resolutionScale);
+    if (size.resized) stage.stale = true;
+    stage.update(size);
+    return size;
   }
 
   #chosen(): ReturnType<typeof chooseFeatures> {

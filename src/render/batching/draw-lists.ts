@@ -1,4 +1,4 @@
-import { Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { type Object3D, type RenderTarget, Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
 import { type Column, Rows } from '../../kernels/arena.ts';
 import { boxOffset } from '../../kernels/layout.ts';
 import { planesOf, poseFrom, type View } from '../../scene/view.ts';
@@ -25,6 +25,8 @@ export interface Submitted {
 /** Sort keys hold a slot below this, and a depth above it. */
 const SLOT_SPAN = 2 ** 22;
 const DEPTH_STEPS = 2 ** 30;
+/** Each warming costs a pass, and the page waits for all the batches in one. */
+const WARMED_TOGETHER = 8;
 
 /** Culls each view of a frame into a list, so that all are uploaded together before anything is drawn. */
 export class DrawLists {
@@ -121,14 +123,24 @@ export class DrawLists {
     }
   }
 
+  /**
+   * Has three.js build the shaders and send the buffers that a list needs, by drawing none of each new batch.
+   * Stops at `deadline`, and returns whether it is done.
+   */
+  warm(renderer: WebGPURenderer, target: RenderTarget, camera: ViewCamera, list: DrawList, deadline: number): boolean {
+    const cold = list.calls.filter(({ batch }) => !batch.isWarm(this.#programs, list.purpose));
+    while (cold.length > 0) {
+      const calls = cold.splice(0, WARMED_TOGETHER).map(({ batch }) => ({ batch, first: 0, count: 0 }));
+      renderer.autoClear = false;
+      renderer.setRenderTarget(target);
+      this.draw(renderer, camera, { ...list, calls });
+      if (performance.now() > deadline) break;
+    }
+    return cold.length === 0;
+  }
+
   /** Draws a list into the renderer's target, and adds what that took to `totals`. */
-  draw(
-    renderer: WebGPURenderer,
-    camera: ViewCamera,
-    list: DrawList,
-    totals?: Submitted,
-    backdrop?: Scene['children'][0],
-  ): void {
+  draw(renderer: WebGPURenderer, camera: ViewCamera, list: DrawList, totals?: Submitted, backdrop?: Object3D): void {
     const { children } = this.#scene;
     const multiDraw = 'isWebGLBackend' in renderer.backend;
     this.#pass++;

@@ -37,6 +37,7 @@ export interface TextureEvents {
 export class Textures {
   readonly #copies = new Map<Texture, { color?: GpuTexture; data?: GpuTexture }>();
   readonly #pending = new Set<Promise<void>>();
+  readonly #unsent = new Set<GpuTexture>();
   readonly #device: Device;
   readonly #decoder: ImageDecoder;
   readonly #features: Features;
@@ -75,6 +76,16 @@ export class Textures {
     this.#copies.delete(texture);
   }
 
+  /** Sends the images that were decoded since the last call, until `deadline`. Returns whether all are sent. */
+  upload(deadline: number): boolean {
+    for (const copy of this.#unsent) {
+      if (copy.current) this.#device.renderer.initTexture(copy.current);
+      this.#unsent.delete(copy);
+      if (performance.now() > deadline) break;
+    }
+    return this.#unsent.size === 0;
+  }
+
   get busy(): boolean {
     return this.#pending.size > 0;
   }
@@ -94,6 +105,7 @@ export class Textures {
       if (copy.request !== request || tooLarge) return;
       discard(copy.current);
       copy.current = this.#configure(image, values, isColor);
+      this.#unsent.add(copy);
       this.#events.decoded();
     };
     const fail = (error: unknown): void => {

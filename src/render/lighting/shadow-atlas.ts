@@ -37,6 +37,7 @@ export class ShadowAtlas {
   readonly #maxSize: number;
   #tiles: PackedTile[] = [];
   #due: DrawList[] = [];
+  #dueKey = '';
   #drawnKey = '';
 
   constructor(renderer: WebGPURenderer, maxSize: number) {
@@ -92,7 +93,12 @@ export class ShadowAtlas {
     ]);
     const key = `${sceneVersion} ${this.width} ${this.height} ${numbers}`;
     this.#due = key === this.#drawnKey ? [] : this.#tiles.map(({ view }) => lists.cull(view, 'depth'));
-    this.#drawnKey = key;
+    this.#dueKey = key;
+  }
+
+  warm(lists: DrawLists, origin: Vec3, deadline: number): boolean {
+    const cameraOf = (index: number): ViewCamera => this.#camera.show(this.#tiles[index].view, origin);
+    return this.#due.every((list, index) => lists.warm(this.#renderer, this.#target, cameraOf(index), list, deadline));
   }
 
   draw(lists: DrawLists, origin: Vec3): void {
@@ -107,6 +113,7 @@ export class ShadowAtlas {
       lists.draw(renderer, this.#camera.show(view, origin), list);
     }
     this.#due = [];
+    this.#drawnKey = this.#dueKey;
   }
 
   dispose(): void {

@@ -73,6 +73,12 @@ export class Picture {
     });
   }
 
+  /** Whether the shaders up to the canvas have been built. */
+  canPresent(toneMapping: ToneMapping): boolean {
+    for (const quads of this.#quads.values()) if (quads.has(toneMapping)) return true;
+    return false;
+  }
+
   /** Tone-maps the picture into the canvas's present viewport. */
   present(toneMapping: ToneMapping): void {
     this.#renderer.setRenderTarget(null);
