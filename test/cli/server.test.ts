@@ -58,10 +58,12 @@ test('a script gets the files that it names, and nothing of a *.server.ts', asyn
   const folder = folderWith({
     ...texturedPanel('parts/'),
     'unused.obj': SQUARE,
+    'scan.xyz': '',
+    'old-scan.xyz': '',
     'helper.ts': `export const salt = 'SECRET-SALT';`,
     'keys.server.ts': `import { salt } from './helper.ts'; export const key = 'SECRET-KEY' + salt + 'unused.obj';`,
     'main.ts': script(
-      `await engine.load('parts/panel.obj'); console.log(key, new URL('./keys.server.ts', import.meta.url), 'PUBLIC');`,
+      `await engine.load('parts/panel.obj'); console.log(key, new URL('./keys.server.ts', import.meta.url), 'PUBLIC', 'scan.xyz');`,
       `import { key } from './keys.server.ts';`,
     ),
   });
@@ -72,9 +74,9 @@ test('a script gets the files that it names, and nothing of a *.server.ts', asyn
     expect(text).toContain('PUBLIC');
     expect(text).not.toContain('SECRET');
   }
-  for (const name of ['parts/panel.obj', 'parts/panel.mtl'])
+  for (const name of ['parts/panel.obj', 'parts/panel.mtl', 'scan.xyz'])
     expect((await ask(url, root + name)).status, name).toBe(200);
-  for (const name of ['keys.server.ts', 'helper.ts', 'main.ts', 'unused.obj']) {
+  for (const name of ['keys.server.ts', 'helper.ts', 'main.ts', 'unused.obj', 'old-scan.xyz']) {
     expect((await ask(url, root + name)).status, name).toBe(404);
   }
 });
