@@ -8,18 +8,10 @@ import { Stage } from './stage/stage.ts';
 /** Provided by the command. */
 declare function showProgress(text: string): Promise<void>;
 
-function toBase64(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ''));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
-}
-
 async function draw(manifest: Manifest, shot: Shot): Promise<ShotResult> {
   const source = await servedSource(manifest);
-  const engine = await engineFor(source, document.getElementsByTagName('canvas')[0], manifest.draw);
+  const [canvas] = document.getElementsByTagName('canvas');
+  const engine = await engineFor(source, canvas, manifest.draw);
   holdStill(engine);
   engine.reporter.listen(() => {});
   for (const load of source.models) {
@@ -38,8 +30,10 @@ async function draw(manifest: Manifest, shot: Shot): Promise<ShotResult> {
   new Stage(engine, { aspect: innerWidth / innerHeight }, source.scripts.length > 0, shot);
   await engine.ready();
   const graphics = engine.get(Graphics);
+  // A whole step, so that plugins' render systems run. The canvas can be read only in the task that drew it.
+  engine.step(0);
+  const png = canvas.toDataURL().replace(/^[^,]*,/, '');
   const { trianglesDrawn, drawCalls } = graphics.stats;
-  const png = await toBase64(await graphics.screenshot());
   const warnings = engine.reporter.reports.map(({ message }) => message);
   return { png, trianglesDrawn, drawCalls, backend: graphics.backend, warnings };
 }

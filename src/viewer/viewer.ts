@@ -141,6 +141,9 @@ export class Viewer {
     const session = new Session(engine, canvas, source.scripts.length > 0);
     await engine.ready();
     signal.throwIfAborted();
+    engine.step(0);
+    await session.graphics.finished();
+    signal.throwIfAborted();
     return session;
   }
 }
