@@ -12,25 +12,29 @@ export interface CanvasSize {
 export class CanvasFitter {
   readonly #canvas: Canvas;
   /** In CSS pixels. A canvas that is not on a page keeps the size that it last had. */
-  #shown: readonly [number, number];
+  #shown: readonly [number, number] = [1, 1];
+  /** The pixels that we last gave it. */
+  #fitted: readonly [number, number] = [-1, -1];
 
   constructor(canvas: Canvas) {
     this.#canvas = canvas;
-    this.#shown = [canvas.width, canvas.height];
   }
 
   fit({ renderer, maxTextureSize }: Device, maxPixelRatio: number, scale: number): CanvasSize & { resized: boolean } {
     const canvas = this.#canvas;
     const onPage = 'clientWidth' in canvas && canvas.clientWidth > 0 && canvas.clientHeight > 0;
+    const setByOthers = canvas.width !== this.#fitted[0] || canvas.height !== this.#fitted[1];
     if (onPage) this.#shown = [canvas.clientWidth, canvas.clientHeight];
+    else if (setByOthers) this.#shown = [canvas.width || 1, canvas.height || 1];
     const [shownWidth, shownHeight] = this.#shown;
     const ratio = onPage ? Math.min(devicePixelRatio, maxPixelRatio) : 1;
     const density = Math.min(ratio * scale, maxTextureSize / Math.max(shownWidth, shownHeight));
     const width = Math.max(1, Math.round(shownWidth * density));
     const height = Math.max(1, Math.round(shownHeight * density));
-    const resized = width !== canvas.width || height !== canvas.height;
+    const resized = setByOthers || width !== canvas.width || height !== canvas.height;
     if (resized) {
       renderer.setSize(width, height, false);
+      this.#fitted = [width, height];
       // With no size from CSS a canvas shows at its pixel size, and would grow at each frame.
       if (onPage && Math.abs(canvas.clientWidth - shownWidth) > 1) canvas.style.width = `${shownWidth}px`;
       if (onPage && Math.abs(canvas.clientHeight - shownHeight) > 1) canvas.style.height = `${shownHeight}px`;

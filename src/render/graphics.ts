@@ -51,7 +51,8 @@ class GraphicsService {
   /** Null while the device is lost. */
   #stage: Stage | null = null;
   #recovery: Promise<void> = Promise.resolve();
-  #disposed = false;
+  #slice = SLICE_MS / 2;
+  readonly #lifetime = new AbortController();
 
   /** @internal */
   constructor(engine: Engine, device: Device, settings: Settings) {
@@ -134,7 +135,10 @@ class GraphicsService {
     const start = performance.now();
     const size = this.#update(stage);
     if (!forced && !stage.stale) return;
-    if (!stage.prepare(size, forced ? Infinity : start + SLICE_MS)) return;
+    // Slices grow, so that a world that keeps bringing new work is still drawn.
+    this.#slice += SLICE_MS / 2;
+    if (!stage.prepare(size, forced ? Infinity : performance.now() + this.#slice)) return;
+    this.#slice = SLICE_MS / 2;
     Object.assign(this.stats, stage.draw());
     if (!forced) this.#pacer.submitted(this.finished());
     this.stats.frames++;
@@ -187,16 +191,16 @@ class GraphicsService {
     this.#stage?.dispose();
     this.#stage = null;
     await lost.dispose();
-    await lost.restored();
-    if (this.#disposed) return;
+    await lost.restored(this.#lifetime.signal);
+    if (this.#lifetime.signal.aborted) return;
     this.#device = await Device.open(this.canvas, lost.backend, lost.renderer.reversedDepthBuffer);
-    if (this.#disposed) await this.#device.dispose();
+    if (this.#lifetime.signal.aborted) await this.#device.dispose();
     else this.#build();
   }
 
   /** @internal */
   dispose(): void {
-    this.#disposed = true;
+    this.#lifetime.abort();
     if (!this.#stage) return;
     this.#stage.dispose();
     this.#stage = null;

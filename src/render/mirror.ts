@@ -37,8 +37,7 @@ export class Mirror {
     this.data = new ShaderData(this.#materials.table);
   }
 
-  /** Returns whether anything in the world changed. */
-  update(origin: Vec3): boolean {
+  update(origin: Vec3): Changes {
     const { slots, data } = this;
     const changes = slots.update(origin);
     const rebatched = this.#updateAssets(changes);
@@ -55,7 +54,7 @@ export class Mirror {
     data.matrices.data = slots.matrices.data;
     data.matrices.markRows(slots.placed.data, slots.placedCount);
     if (slots.placedCount + slots.restyled.length + changes.editedAssets.size > 0) this.meshVersion++;
-    return !changes.empty;
+    return changes;
   }
 
   /** Returns the materials whose users have to be batched again. */

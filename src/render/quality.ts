@@ -56,7 +56,9 @@ export function chooseFeatures(
 ): { features: Features; fallbacks: Fallback[] } {
   const all = FEATURE_NAMES.map((feature) => {
     const wanted = asked[feature] ?? WANTED[feature][QUALITIES.indexOf(quality)];
-    return { feature, wanted, used: Math.min(wanted, limits[feature] ?? wanted) };
+    const allowed = Math.min(wanted, limits[feature] ?? wanted);
+    // The atlas packs only squares whose sides are powers of two.
+    return { feature, wanted, used: feature === 'shadowSize' ? 2 ** Math.floor(Math.log2(allowed)) : allowed };
   });
   const features = Object.fromEntries(all.map(({ feature, used }) => [feature, used])) as Record<
     keyof Features,

@@ -78,7 +78,9 @@ export class Stage {
     const { observer } = this.#engine;
     this.#views = observer.views(width / height).filter((view) => this.#isUsable(view));
     if (this.#views.length > 0) observer.follow(this.#views[0]);
-    if (this.#mirror.update(observer.origin) || observer.version !== this.#observerVersion) this.stale = true;
+    const changes = this.#mirror.update(observer.origin);
+    this.#lights.placed.update(changes);
+    if (!changes.empty || observer.version !== this.#observerVersion) this.stale = true;
     this.#observerVersion = observer.version;
     this.#updateExtensions();
     if (this.#passes.some(isAnimated) || this.#mirror.data.hooks.some(isAnimated)) this.stale = true;

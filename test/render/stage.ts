@@ -65,6 +65,8 @@ function useStage(backend: Backend): Stage {
       reusable = false;
       await stage.page.evaluate(`(async () => {
         window.kit?.engine.dispose();
+        // Chromium keeps 16 contexts, and does not collect garbage before it takes the oldest.
+        document.querySelector('canvas')?.getContext('webgl2')?.getExtension('WEBGL_lose_context')?.loseContext();
         document.body.replaceChildren();
         window.kit = harness.freshKit(await harness.openEngine(${JSON.stringify({ backend, ...options })}));
       })()`);

@@ -41,7 +41,7 @@ export class Batcher {
   readonly #families = new Map<string, Family>();
   /** For one round of assignments, since building a style's key is slow. */
   readonly #recent = new Map<string, Map<number, Family>>();
-  readonly #buffers: BufferCache = [new Map(), new Map()];
+  readonly #buffers: BufferCache = { plain: new Map(), edges: new Map(), bothSides: new Map() };
   readonly #freeIds: number[] = [];
   readonly #changedGroups = new Set<Group>();
   readonly #changedPages = new Set<Page>();
@@ -129,7 +129,7 @@ export class Batcher {
       }
       slots.clear();
     } else {
-      if (edited || !group.arrays) group.arrays = arraysOf(geometry, family.style.wireframe);
+      if (edited || !group.arrays) group.arrays = arraysOf(geometry, family.style.form);
       for (const slot of slots) if (edited || this.batchOf.data[slot] === 0) this.#merge(slot, family, group.arrays);
     }
   }

@@ -1,7 +1,6 @@
-import { type Object3D, type RenderTarget, Scene, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { type Object3D, type RenderTarget, Scene, type WebGPURenderer } from 'three/webgpu';
 import { type Column, Rows } from '../../kernels/arena.ts';
-import { boxOffset } from '../../kernels/layout.ts';
-import { planesOf, poseFrom, type View } from '../../scene/view.ts';
+import { planesOf, type View } from '../../scene/view.ts';
 import { SlotFlag, type Slots } from '../../visibility/slots.ts';
 import type { ViewCamera } from '../gpu/view-camera.ts';
 import type { Programs, Purpose } from '../shading/programs.ts';
@@ -9,6 +8,7 @@ import type { ShaderData } from '../shading/shared.ts';
 import type { Batch } from './batch.ts';
 import type { Batcher } from './batcher.ts';
 import { InstancedBatch } from './instanced.ts';
+import { Sorter } from './sorting.ts';
 
 /** What one view draws: for each call, a batch and a stretch of the frame's list of slots. */
 export interface DrawList {
@@ -22,9 +22,6 @@ export interface Submitted {
   trianglesDrawn: number;
 }
 
-/** Sort keys hold a slot below this, and a depth above it. */
-const SLOT_SPAN = 2 ** 22;
-const DEPTH_STEPS = 2 ** 30;
 /** Each warming costs a pass, and the page waits for all the batches in one. */
 const WARMED_TOGETHER = 8;
 
@@ -40,7 +37,7 @@ export class DrawLists {
   readonly #batchRows: Rows;
   readonly #batchEnds: Column<Uint32Array>;
   readonly #scene = Object.assign(new Scene(), { matrixWorldAutoUpdate: false });
-  #sortKeys = new Float64Array(0);
+  readonly #sorter = new Sorter();
   #length = 0;
   #pass = 0;
 
@@ -97,30 +94,11 @@ export class DrawLists {
   }
 
   #appendBackToFront(list: DrawList, view: View, groups: readonly Uint32Array[]): void {
-    const total = groups.reduce((sum, members) => sum + members.length, 0);
-    if (total > this.#sortKeys.length) this.#sortKeys = new Float64Array(total * 2);
-    const pose = poseFrom(view, this.#slots.origin);
-    const eye = new Vector3().setFromMatrixPosition(pose);
-    const back = new Vector3().setFromMatrixColumn(pose, 2);
-    const [boxes, centre] = [this.#slots.boxes.data, new Vector3()];
-    let count = 0;
-    for (const members of groups) {
-      for (const slot of members) {
-        const at = boxOffset(slot);
-        const depth = -centre
-          .set(boxes[at], boxes[at + 4], boxes[at + 8])
-          .sub(eye)
-          .dot(back);
-        const nearness = Math.min(Math.max(0.5 - depth / (4 * view.far), 0), 1);
-        this.#sortKeys[count++] = Math.round(nearness * DEPTH_STEPS) * SLOT_SPAN + slot;
-      }
-    }
     const { batches, batchOf } = this.#batcher;
-    for (const key of this.#sortKeys.subarray(0, total).sort()) {
-      const slot = key % SLOT_SPAN;
-      this.#data.instances.data[this.#length] = slot;
-      this.#append(list, batches[batchOf.data[slot]] as Batch, 1);
-    }
+    const total = groups.reduce((sum, members) => sum + members.length, 0);
+    const sorted = this.#data.instances.data.subarray(this.#length, this.#length + total);
+    this.#sorter.sort(this.#slots, view, groups, batchOf.data, sorted);
+    for (const slot of sorted) this.#append(list, batches[batchOf.data[slot]] as Batch, 1);
   }
 
   /**
@@ -153,7 +131,9 @@ export class DrawLists {
       children.push(call);
       if (!totals) continue;
       totals.drawCalls += call.isBatchedMesh && !multiDraw ? call._multiDrawCount : 1;
-      if (batch.style.variant.topology === 'triangles') totals.trianglesDrawn += Math.floor(corners / 3);
+      const { variant, form } = batch.style;
+      if (variant.topology === 'triangles')
+        totals.trianglesDrawn += Math.floor(corners / (form === 'bothSides' ? 6 : 3));
     }
     try {
       renderer.render(this.#scene, camera);

@@ -4,7 +4,7 @@ import { ATTRIBUTE_NAMES } from '../shading/variant.ts';
 import { Batch } from './batch.ts';
 import type { DrawCall } from './draw-call.ts';
 import type { Style } from './styles.ts';
-import { arraysOf, cornersOf, type VertexArrays } from './vertex-arrays.ts';
+import { arraysOf, cornersOf, type Form, type VertexArrays } from './vertex-arrays.ts';
 
 const NAMES = Object.keys(ATTRIBUTE_SIZES) as AttributeName[];
 
@@ -15,10 +15,10 @@ class Buffers {
   arrays: VertexArrays | null = null;
   #version = -1;
 
-  refresh(source: Geometry, wireframe: boolean): void {
+  refresh(source: Geometry, form: Form): void {
     if (this.#version === source.version) return;
     this.#version = source.version;
-    const [before, arrays] = [this.arrays, arraysOf(source, wireframe)];
+    const [before, arrays] = [this.arrays, arraysOf(source, form)];
     this.arrays = arrays;
     if (
       before &&
@@ -40,8 +40,7 @@ class Buffers {
   }
 }
 
-/** By geometry: its solid form, then its wireframe. */
-export type BufferCache = readonly [Map<Geometry, Buffers>, Map<Geometry, Buffers>];
+export type BufferCache = Record<Form, Map<Geometry, Buffers>>;
 
 /** Any number of slots that show one geometry. */
 export class InstancedBatch extends Batch {
@@ -53,7 +52,7 @@ export class InstancedBatch extends Batch {
   constructor(style: Style, source: Geometry, cache: BufferCache) {
     super(style);
     this.#source = source;
-    this.#cache = cache[Number(style.wireframe)];
+    this.#cache = cache[style.form];
     this.#buffers = this.#cache.get(source) ?? new Buffers();
     this.#cache.set(source, this.#buffers);
     this.#buffers.users++;
@@ -66,7 +65,7 @@ export class InstancedBatch extends Batch {
 
   /** Catches up with edits to the geometry. */
   refresh(): void {
-    this.#buffers.refresh(this.#source, this.style.wireframe);
+    this.#buffers.refresh(this.#source, this.style.form);
   }
 
   fill(call: DrawCall): number {

@@ -1,7 +1,8 @@
 import type { AttributeName, Geometry } from '../../geometry/geometry.ts';
 import type { GpuTexture } from '../gpu/textures.ts';
 import type { MaterialEntry } from '../shading/material-table.ts';
-import { isBlended, type Variant } from '../shading/variant.ts';
+import { hasBackCopy, isBlended, type Variant } from '../shading/variant.ts';
+import type { Form } from './vertex-arrays.ts';
 
 /** What must be equal for slots to share a draw. */
 export interface Style {
@@ -9,8 +10,7 @@ export interface Style {
   readonly variant: Omit<Variant, 'merged'>;
   readonly textures: readonly GpuTexture[];
   readonly mirrored: boolean;
-  /** Triangles drawn as their edges. */
-  readonly wireframe: boolean;
+  readonly form: Form;
   /** Drawn after the rest, back to front. */
   readonly sorted: boolean;
 }
@@ -51,6 +51,7 @@ export function makeStyle({ surface, textures }: MaterialEntry, { values }: Geom
   const faded = traits.faded && surface.alpha !== 'blend';
   const variant = { ...surface, unlit, maps, lobes, topology, attributes, faded };
   const mirrored = traits.mirrored && solid;
-  const key = JSON.stringify([variant, textures.map(({ id }) => id), mirrored, wireframe]);
-  return { key, variant, textures, mirrored, wireframe, sorted: isBlended(variant) || lobes.transmission };
+  const form = wireframe ? 'edges' : hasBackCopy(variant) ? 'bothSides' : 'plain';
+  const key = JSON.stringify([variant, textures.map(({ id }) => id), mirrored, form]);
+  return { key, variant, textures, mirrored, form, sorted: isBlended(variant) || lobes.transmission };
 }

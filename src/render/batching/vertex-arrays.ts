@@ -3,15 +3,24 @@ import { ATTRIBUTE_SIZES, type AttributeName, type Geometry, type GeometryData }
 /** A geometry in the form that is sent to the GPU. */
 export type VertexArrays = Pick<GeometryData, AttributeName | 'indices'>;
 
+/** How triangles are drawn: as they are, as their edges, or twice over with the reversed copy first. */
+export type Form = 'plain' | 'edges' | 'bothSides';
+
 export function cornersOf({ indices, positions }: VertexArrays): number {
   return indices?.length ?? positions.length / 3;
 }
 
-/** Triangles and lines as they are, with no copy; a wireframe as edges; points as squares. */
-export function arraysOf(geometry: Geometry, wireframe: boolean): VertexArrays {
+/** Points become squares. Nothing is copied that need not be. */
+export function arraysOf(geometry: Geometry, form: Form): VertexArrays {
   const { values, cornerCount } = geometry;
   const vertexAt = (corner: number): number => values.indices?.[corner] ?? corner;
-  if (wireframe) {
+  if (form === 'bothSides') {
+    const corners = geometry.triangleCount * 3;
+    const indices = new Uint32Array(corners * 2);
+    for (let i = 0; i < corners; i++) indices[corners + i] = indices[corners - 1 - i] = vertexAt(i);
+    return { ...values, indices };
+  }
+  if (form === 'edges') {
     const edges = [0, 1, 1, 2, 2, 0];
     const indices = new Uint32Array(geometry.triangleCount * 6).map((_, i) =>
       vertexAt(Math.floor(i / 6) * 3 + edges[i % 6]),

@@ -131,11 +131,14 @@ export class Device {
     gl.deleteSync(fence);
   }
 
-  /** After a loss, resolves when a new device can be opened on the canvas. */
-  restored(): Promise<unknown> {
+  /** After a loss, resolves when a new device can be opened on the canvas, or when `signal` ends the wait. */
+  async restored(signal: AbortSignal): Promise<void> {
     const { gl } = this.#internals;
-    if (!gl?.isContextLost()) return Promise.resolve();
-    return new Promise((resolve) => gl.canvas.addEventListener('webglcontextrestored', resolve, { once: true }));
+    if (!gl?.isContextLost() || signal.aborted) return;
+    await new Promise((resolve) => {
+      gl.canvas.addEventListener('webglcontextrestored', resolve, { once: true, signal });
+      signal.addEventListener('abort', resolve);
+    });
   }
 
   async dispose(): Promise<void> {

@@ -103,9 +103,10 @@ export class Textures {
       if (copy.request !== request || tooLarge) discard(image);
       if (tooLarge) fail(`${width}x${height} is more than this device's ${this.#device.maxTextureSize} a side`);
       if (copy.request !== request || tooLarge) return;
+      // An edit to an image that is already on show must not hold frames back, so it is sent with its draw.
+      if (!copy.current) this.#unsent.add(copy);
       discard(copy.current);
       copy.current = this.#configure(image, values, isColor);
-      this.#unsent.add(copy);
       this.#events.decoded();
     };
     const fail = (error: unknown): void => {
@@ -133,7 +134,7 @@ export class Textures {
     // Never nearest both ways: on WebGPU three builds another shader for that, and ours are shared between textures.
     image.magFilter = filter === 'nearest' ? NearestFilter : LinearFilter;
     image.minFilter = hasLevels ? LinearMipmapLinearFilter : LinearFilter;
-    image.anisotropy = hasLevels && filter === 'linear' ? this.#features.anisotropy : 1;
+    image.anisotropy = hasLevels && filter === 'linear' ? Math.max(1, this.#features.anisotropy) : 1;
     image.colorSpace = isColor && image.type === UnsignedByteType ? SRGBColorSpace : NoColorSpace;
     image.needsUpdate = true;
     return image;

@@ -1,15 +1,16 @@
 import { renderGroup, uniform } from 'three/tsl';
-import { Box3, Matrix4, Sphere, Vector2, Vector3, WebGPUCoordinateSystem } from 'three/webgpu';
+import { Box3, Matrix4, Vector2, Vector3, WebGPUCoordinateSystem } from 'three/webgpu';
 import type { Bounds, Vec3 } from '../../core/math.ts';
-import { Light } from '../../scene/components.ts';
-import { planesOf, poseFrom, rigidPose, type View } from '../../scene/view.ts';
+import { poseFrom, type View } from '../../scene/view.ts';
 import { SlotFlag, type Slots } from '../../visibility/slots.ts';
 import type { Device } from '../gpu/device.ts';
 import { Table } from '../gpu/table.ts';
 import { projectionOf } from '../gpu/view-camera.ts';
 import type { Features } from '../quality.ts';
+import { cascades } from './cascades.ts';
+import { PlacedLights } from './placed-lights.ts';
 import { type PackedTile, ShadowAtlas } from './shadow-atlas.ts';
-import { cascades, localTiles, type PlacedLight, type ShadowScene, type ShadowTile } from './shadow-views.ts';
+import { localTiles, type PlacedLight, type ShadowScene, type ShadowTile } from './shadow-views.ts';
 
 /** Position and range; exposed colour and whether it is local; aim; cone scale and offset, first tile and tile count. */
 export const LIGHT_TEXELS = 4;
@@ -24,6 +25,7 @@ const TO_TILE = new Matrix4().set(0.5, 0, 0, 0.5, 0, -0.5, 0, 0.5, 0, 0, 1, 0, 0
 /** The lights that reach any view, and their shadow tiles, in a table: adding a light builds no shader. */
 export class Lights {
   readonly table = new Table<Float32Array>(new Float32Array(0));
+  readonly placed: PlacedLights;
   readonly atlas: ShadowAtlas;
   readonly count = uniform(0, 'int').setGroup(renderGroup);
   /** The centre of the cascades, relative to the origin. */
@@ -41,6 +43,7 @@ export class Lights {
 
   constructor(device: Device, slots: Slots, features: Features) {
     this.atlas = new ShadowAtlas(device.renderer, features.shadowSize * 2);
+    this.placed = new PlacedLights(slots.world);
     this.#slots = slots;
     this.features = features;
   }
@@ -49,44 +52,25 @@ export class Lights {
     const { origin } = this.#slots;
     const eye = new Vector3();
     for (const { pose } of views) eye.addScaledVector(new Vector3().setFromMatrixPosition(pose), 1 / views.length);
-    const lights = this.#reaching(views);
+    const lights = this.placed.reaching(views);
     const tiles = this.#shadowTiles(lights, views, eye, meshVersion);
     const packed = this.atlas.pack([...tiles.values()].flat());
     this.shadowed ||= tiles.size > 0;
 
-    const firstTiles = new Map<PlacedLight, number>();
     let address = lights.length * LIGHT_TEXELS;
-    for (const [light, own] of tiles) {
-      firstTiles.set(light, address);
-      address += own.length * TILE_TEXELS;
+    const data = this.table.reserve(address + packed.length * TILE_TEXELS);
+    for (const [index, tile] of packed.entries())
+      data.set(this.#tileNumbers(tile), (address + index * TILE_TEXELS) * 4);
+    for (const [index, light] of lights.entries())
+      data.set(lightNumbers(light, origin, exposure), index * LIGHT_TEXELS * 4);
+    for (const [light, { length }] of tiles) {
+      data.set([address, length], (lights.indexOf(light) + 1) * LIGHT_TEXELS * 4 - 2);
+      address += length * TILE_TEXELS;
     }
-    const numbers = [
-      ...lights.flatMap((light) => [
-        ...lightNumbers(light, origin, exposure),
-        firstTiles.get(light) ?? 0,
-        tiles.get(light)?.length ?? 0,
-      ]),
-      ...packed.flatMap((tile) => this.#tileNumbers(tile)),
-    ];
-    if (numbers.some((value, i) => Math.fround(value) !== this.table.data[i])) {
-      this.table.reserve(address).set(numbers);
-      this.table.mark(0, address);
-    }
+    if (address > 0) this.table.mark(0, address);
     this.count.value = lights.length;
     this.eye.value.copy(eye).sub(new Vector3(...origin));
     this.texel.value.set(1 / this.atlas.width, 1 / this.atlas.height);
-  }
-
-  #reaching(views: readonly View[]): PlacedLight[] {
-    return this.#slots.world.queryDrawn(Light).flatMap((node) => {
-      const values = node.drawn(Light);
-      const pose = rigidPose(node.drawnMatrix);
-      if (!values || values.intensity === 0 || !node.shown || !pose.elements.every(Number.isFinite)) return [];
-      const sphere = new Sphere(new Vector3().setFromMatrixPosition(pose), values.range);
-      const inView = (view: View): boolean =>
-        planesOf(view, [0, 0, 0]).every((plane) => plane.distanceToSphere(sphere) > -2 * sphere.radius);
-      return values.type === 'directional' || values.range === 0 || views.some(inView) ? [{ ...values, pose }] : [];
-    });
   }
 
   #shadowTiles(
@@ -96,12 +80,12 @@ export class Lights {
     meshVersion: number,
   ): Map<PlacedLight, ShadowTile[]> {
     const { shadowSize, shadowCascades } = this.features;
-    const distance = ({ type, pose }: PlacedLight): number =>
-      type === 'directional' ? 0 : new Vector3().setFromMatrixPosition(pose).distanceTo(eye);
+    const distance = ({ type, position }: PlacedLight): number =>
+      type === 'directional' ? 0 : position.distanceTo(eye);
     const casting = lights.filter(({ shadows }) => shadows && shadowSize > 0).sort((a, b) => distance(a) - distance(b));
     const boxes = casting.length > 0 && views.length > 0 && this.#sceneBoxes(meshVersion);
     if (!boxes) return new Map();
-    const scene = { ...boxes, eye, near: views[0].near, far: Math.max(...views.map(({ far }) => far)) };
+    const scene = { ...boxes, eye, views };
     const tilesOf = (light: PlacedLight): ShadowTile[] =>
       light.type === 'directional'
         ? cascades(light, scene, shadowSize, shadowCascades)
@@ -135,15 +119,19 @@ export class Lights {
   }
 }
 
+/** Its tiles are left at none. */
 function lightNumbers(light: PlacedLight, origin: Vec3, exposure: number): number[] {
+  const [red, green, blue] = light.color;
+  const power = light.intensity * exposure;
   const m = light.pose.elements;
   // glTF's cone: a square of a ramp in the cosine. Other lights get a ramp that is always 1.
   const outer = Math.cos(light.outerAngle);
   const scale = light.type === 'spot' ? 1 / Math.max(0.001, Math.cos(light.innerAngle) - outer) : 0;
+  // biome-ignore format: one texel a line
   return [
-    ...[m[12] - origin[0], m[13] - origin[1], m[14] - origin[2], light.range],
-    ...[...light.color.map((channel) => channel * light.intensity * exposure), light.type === 'directional' ? 0 : 1],
-    ...[-m[8], -m[9], -m[10], 0],
-    ...[scale, light.type === 'spot' ? -outer * scale : 1],
+    m[12] - origin[0], m[13] - origin[1], m[14] - origin[2], light.range,
+    red * power, green * power, blue * power, light.type === 'directional' ? 0 : 1,
+    -m[8], -m[9], -m[10], 0,
+    scale, light.type === 'spot' ? -outer * scale : 1, 0, 0,
   ];
 }

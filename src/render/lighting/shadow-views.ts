@@ -6,6 +6,7 @@ import type { View } from '../../scene/view.ts';
 export interface PlacedLight extends ComponentValues<typeof Light> {
   /** Rigid, in the world. */
   readonly pose: Matrix4;
+  readonly position: Vector3;
 }
 
 /** One square of the shadow atlas, before it is given a place. */
@@ -21,71 +22,25 @@ export interface ShadowTile {
 /** In world coordinates. */
 export interface ShadowScene {
   readonly eye: Vector3;
-  /** As near and as far as the views see. */
-  readonly near: number;
-  readonly far: number;
+  readonly views: readonly View[];
   readonly casters: Box3;
   readonly receivers: Box3;
 }
 
 /** Texels left around what a tile serves, for the filter and the normal offset. */
-const MARGIN = 6;
-/** The least and the most that one cascade's radius is of the one before. */
-const [MIN_RATIO, MAX_RATIO] = [4, 8];
-/** The first cascade aims to reach this many near distances: 5 m for a person's camera. */
-const FIRST_REACH = 50;
-const WHOLE = [0, 0, 1, 1] as const;
+export const MARGIN = 6;
 
 /** Rounds up to a quarter of an octave, so that a size changes rarely as the eye moves. */
-function coarse(length: number): number {
+export function coarse(length: number): number {
   return 2 ** (Math.ceil(Math.log2(Math.max(length, 1e-9)) * 4) / 4);
 }
 
-function farthest(box: Box3, point: Vector3): number {
+export function farthest(box: Box3, point: Vector3): number {
   return box.max.clone().sub(point).max(point.clone().sub(box.min)).length();
 }
 
-/**
- * Cascades are spheres around the observer, not slices of one view, so that all eyes and walls agree. Each is cut
- * down to the casters, which gives a small scene every texel.
- */
-export function cascades(light: PlacedLight, scene: ShadowScene, size: number, maxCount: number): ShadowTile[] {
-  const { eye, casters, receivers } = scene;
-  const reach = coarse(Math.min(farthest(receivers, eye), scene.far, light.range || Infinity));
-  const nearest = receivers.distanceToPoint(eye);
-  const rotation = light.pose.clone().setPosition(0, 0, 0);
-  const toLight = rotation.clone().transpose();
-  const centre = eye.clone().applyMatrix4(toLight);
-  const [casting, receiving] = [casters, receivers].map((box) => box.clone().applyMatrix4(toLight));
-  const castingWidth = Math.max(casting.max.x - casting.min.x, casting.max.y - casting.min.y);
-  const depth = coarse(receiving.max.z - receiving.min.z + castingWidth * 0.01);
-  const top = Math.ceil(receiving.max.z / (depth / 16) + 0.5) * (depth / 16);
-
-  const steps = (reach / (scene.near * FIRST_REACH)) ** (1 / Math.max(1, maxCount - 1));
-  const ratio = Math.min(Math.max(Math.ceil(steps), MIN_RATIO), MAX_RATIO);
-  const radii = [reach];
-  for (let radius = reach / ratio; radius > nearest && radii.length < maxCount; radius /= ratio) {
-    // A cascade that already holds every caster can serve all distances.
-    if (2 * radius >= castingWidth) continue;
-    radii.unshift(radius);
-  }
-  return radii.map((radius) => ({
-    size,
-    radius,
-    view(texels) {
-      const low = casting.min.clone().max(centre.clone().subScalar(radius));
-      const high = casting.max.clone().min(centre.clone().addScalar(radius));
-      const width = coarse(Math.min(2 * radius, castingWidth)) * (1 + (2 * MARGIN) / texels);
-      const snap = (value: number): number => Math.round(value / (width / texels)) * (width / texels);
-      const position = new Vector3(snap((low.x + high.x) / 2), snap((low.y + high.y) / 2), top).applyMatrix4(rotation);
-      const pose = rotation.clone().setPosition(position);
-      return { ...square(width / 2), pose, orthographic: true, near: 0, far: depth * 1.25, viewport: WHOLE };
-    },
-  }));
-}
-
-function square(half: number): Pick<View, 'left' | 'right' | 'bottom' | 'top'> {
-  return { left: -half, right: half, bottom: -half, top: half };
+export function square(half: number): Pick<View, 'left' | 'right' | 'bottom' | 'top' | 'viewport'> {
+  return { left: -half, right: half, bottom: -half, top: half, viewport: [0, 0, 1, 1] };
 }
 
 /** In the order that the shader counts them. */
@@ -103,7 +58,7 @@ const WIDEST_SPOT = Math.PI / 3;
 
 /** One tile for a spot, or six for a point. */
 export function localTiles(light: PlacedLight, scene: ShadowScene, size: number): ShadowTile[] {
-  const position = new Vector3().setFromMatrixPosition(light.pose);
+  const { position } = light;
   const far = coarse(Math.min(light.range || Infinity, farthest(scene.receivers, position)));
   const tile = (pose: Matrix4, half: number, side: number): ShadowTile => ({
     size: side,
@@ -114,7 +69,6 @@ export function localTiles(light: PlacedLight, scene: ShadowScene, size: number)
       orthographic: false,
       near: Math.min(far / 500, 0.05),
       far,
-      viewport: WHOLE,
     }),
   });
   if (light.type === 'spot' && light.outerAngle <= WIDEST_SPOT) {

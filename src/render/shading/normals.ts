@@ -1,9 +1,9 @@
-import { float, negateOnBackSide, normalViewGeometry, positionView, vec2, vec3 } from 'three/tsl';
+import { float, negateOnBackSide, normalFlat, normalViewGeometry, positionView, vec2, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { MapName } from '../../scene/material.ts';
 import { Texel } from './material-table.ts';
 import type { Surface } from './surface.ts';
-import type { Variant } from './variant.ts';
+import { hasBackCopy, type Variant } from './variant.ts';
 import { viewTangent } from './vertex.ts';
 
 /** In view space. The bitangent points up the image, as glTF's normal maps assume. */
@@ -14,16 +14,20 @@ export interface TangentFrame {
 }
 
 /** 1 on a front face, -1 on a back face. */
-const side = float(negateOnBackSide(vec3(1)).x);
+function sideOf(variant: Variant): Node<'float'> {
+  if (!hasBackCopy(variant)) return float(negateOnBackSide(vec3(1)).x);
+  // Both copies count as front faces, but the flat normal always faces the eye.
+  return normalFlat.dot(normalViewGeometry).step(0).mul(2).sub(1);
+}
 
 /** The normal of the side that is seen, before any map. */
 export function facingNormal(variant: Variant): Node<'vec3'> {
   const smooth = variant.attributes.includes('normals') && variant.topology === 'triangles';
-  return smooth ? normalViewGeometry.mul(side) : normalViewGeometry;
+  return smooth ? normalViewGeometry.mul(sideOf(variant)) : normalViewGeometry;
 }
 
 export function tangentFrame(surface: Surface, map: MapName): TangentFrame {
-  const normal = facingNormal(surface.variant);
+  const [normal, side] = [facingNormal(surface.variant), sideOf(surface.variant)];
   if (surface.variant.attributes.includes('tangents')) {
     const tangent = viewTangent.xyz.normalize();
     return { tangent: tangent.mul(side), bitangent: normal.cross(tangent).mul(viewTangent.w), normal };

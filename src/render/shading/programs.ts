@@ -1,4 +1,18 @@
-import { anisotropyB, anisotropyT, float, mix, output, positionLocal, varying, vec2, vec3, vec4 } from 'three/tsl';
+import {
+  alphaT,
+  anisotropy,
+  anisotropyB,
+  anisotropyT,
+  float,
+  mix,
+  output,
+  positionLocal,
+  roughness,
+  varying,
+  vec2,
+  vec3,
+  vec4,
+} from 'three/tsl';
 import {
   CustomBlending,
   DoubleSide,
@@ -18,7 +32,7 @@ import { Texel } from './material-table.ts';
 import { facingNormal, mappedNormal, shadingNormal, tangentFrame } from './normals.ts';
 import type { ShaderData } from './shared.ts';
 import { Surface } from './surface.ts';
-import { isBlended, type Variant } from './variant.ts';
+import { hasBackCopy, isBlended, type Variant } from './variant.ts';
 import { look, placeVertex, pointCorner, projectPoint, slotFacts } from './vertex.ts';
 
 export type Purpose = 'color' | 'depth';
@@ -97,7 +111,8 @@ export class Programs {
     const surface = this.#surface(variant);
     const material = variant.unlit ? new NodeMaterial() : this.#lit(surface);
     this.#place(material, variant, true);
-    material.side = variant.doubleSided || variant.topology !== 'triangles' ? DoubleSide : FrontSide;
+    const culled = variant.topology === 'triangles' && (!variant.doubleSided || hasBackCopy(variant));
+    material.side = culled ? FrontSide : DoubleSide;
     material.forceSinglePass = variant.topology !== 'triangles';
     material.colorNode = vec4(surface.state.color, 1);
     material.opacityNode = float(1);
@@ -184,7 +199,11 @@ function addAnisotropy(material: MeshPhysicalNodeMaterial, surface: Surface): vo
   const inherited = material.setupVariants.bind(material);
   // three's own frame knows nothing of a slot's matrix, and is empty where there are no texture coordinates.
   material.setupVariants = (builder) => {
+    material.anisotropyNode = null;
     inherited(builder);
+    material.anisotropyNode = vector;
+    anisotropy.assign(vector.length().saturate());
+    alphaT.assign(mix(roughness.pow2(), 1, anisotropy.pow2()));
     const { tangent, bitangent, normal } = tangentFrame(surface, 'anisotropyMap');
     const along = tangent
       .mul(vector.x)

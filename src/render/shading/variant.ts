@@ -48,3 +48,8 @@ export const ATTRIBUTE_NAMES: Record<AttributeName, string> = {
 export function isBlended({ alpha, faded }: Pick<Variant, 'alpha' | 'faded'>): boolean {
   return alpha === 'blend' || faded;
 }
+
+/** Whether its triangles come twice, reversed first, so that each blended mesh shows its back and then its front. */
+export function hasBackCopy(variant: Omit<Variant, 'merged'>): boolean {
+  return variant.doubleSided && variant.topology === 'triangles' && isBlended(variant);
+}

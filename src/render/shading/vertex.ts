@@ -38,6 +38,14 @@ export const viewTangent = varyingProperty('vec4', 'vTangent');
 
 const firstInstance = uniform(0, 'int').onObjectUpdate(({ object }) => (object as DrawCall).firstSlot);
 
+/** Exporters write zero normals and tangents on degenerate faces, which would normalise to NaN and draw black. */
+function unit(vector: Node<'vec3'>): Node<'vec3'> {
+  return vector
+    .dot(vector)
+    .greaterThan(0)
+    .select(vector.normalize(), vec3(0, 1, 0));
+}
+
 export function uvOf(variant: Variant, set: number): Node<'vec2'> {
   if (set === 1 && variant.attributes.includes('uvs1')) return attribute('uv1', 'vec2');
   return variant.attributes.includes('uvs') ? attribute('uv', 'vec2') : vec2(0);
@@ -79,7 +87,7 @@ export function placeVertex(builder: NodeBuilder, data: ShaderData, variant: Var
   const handedness = determinant.lessThan(0).select(float(-1), float(1));
   const hasNormals = variant.attributes.includes('normals');
   const [nx, ny, nz] = cofactors.map((row) => row.dot(normalGeometry));
-  const normal = hasNormals ? vec3(nx, ny, nz).mul(handedness).normalize() : vec3(0, 1, 0);
+  const normal = hasNormals ? unit(vec3(nx, ny, nz).mul(handedness)) : vec3(0, 1, 0);
 
   const state: VertexState = {
     ...hookInputs(data, variant, slot, position),
@@ -99,7 +107,7 @@ export function placeVertex(builder: NodeBuilder, data: ShaderData, variant: Var
   if (variant.attributes.includes('tangents')) {
     const tangent = attribute('tangent', 'vec4');
     const turned = vec4(x.xyz.dot(tangent.xyz), y.xyz.dot(tangent.xyz), z.xyz.dot(tangent.xyz), 0);
-    viewTangent.assign(vec4(cameraViewMatrix.mul(turned).xyz.normalize(), tangent.w.mul(handedness)));
+    viewTangent.assign(vec4(unit(cameraViewMatrix.mul(turned).xyz), tangent.w.mul(handedness)));
   }
 }
 
