@@ -1,6 +1,7 @@
 import { CoreEngine, type CoreOptions } from './core/engine.ts';
 import type { Node } from './core/node.ts';
 import { Components, type PluginContext as PluginContextOf, type Plugin as PluginOf } from './core/plugin.ts';
+import { unknownKey } from './core/schema.ts';
 import { Loader, type LoadInput, type LoadOptions, ModelInstance } from './files/index.ts';
 import { SCENE_COMPONENTS } from './scene/components.ts';
 import { Observer } from './scene/observer.ts';
@@ -48,7 +49,10 @@ const scene = definePlugin({
   },
 });
 
+const OPTION_KEYS = ['plugins', 'seed', 'idPrefix'];
+
 export async function createEngine({ plugins = [], ...options }: EngineOptions = {}): Promise<Engine> {
+  for (const key in options) if (!OPTION_KEYS.includes(key)) throw unknownKey('engine options', key, OPTION_KEYS);
   const engine = new Engine(options);
   try {
     await engine.use(scene, ...plugins);

@@ -66,6 +66,7 @@ export class CoreEngine {
   ): () => void {
     const systems = this.#systems.get(phase);
     if (!systems) throw invalid('phase', `one of ${PHASES.join(', ')}`, phase);
+    if (typeof system !== 'function') throw invalid('system', 'a function', system);
     const entry = { system, order, source, removed: false };
     this.#systems.set(
       phase,
@@ -84,7 +85,7 @@ export class CoreEngine {
 
   async use(...plugins: Plugin<this>[]): Promise<void> {
     this.checkLive();
-    await this.track(this.#plugins.installAll(plugins));
+    await this.#plugins.installAll(plugins);
   }
 
   /** Removes a plugin and all that it registered. */
@@ -196,7 +197,8 @@ export class CoreEngine {
 
   #guard(system: System, source: string): void {
     try {
-      system(this.#frame);
+      const result: unknown = system(this.#frame);
+      if (result instanceof Promise) result.catch((error) => this.reporter.error(error, source));
     } catch (error) {
       this.#failures.push({ error, source });
     }

@@ -194,7 +194,7 @@ export class Node {
   }
 
   setPosition(x: number, y: number, z: number): this {
-    if (typeof z !== 'number') throw invalid('setPosition', 'three numbers, as in setPosition(...point)', z);
+    if (!areNumbers(x, y, z)) throw invalid('setPosition', 'three numbers, as in setPosition(...point)', [x, y, z]);
     const { store } = this;
     const at = store.editLocal(this, Change.Position) + POSITION;
     const locals = store.tree.locals.data;
@@ -205,7 +205,8 @@ export class Node {
   }
 
   setRotation(x: number, y: number, z: number, w: number): this {
-    if (typeof w !== 'number') throw invalid('setRotation', 'the four numbers of a quaternion', w);
+    if (!areNumbers(x, y, z) || typeof w !== 'number')
+      throw invalid('setRotation', 'the four numbers of a quaternion', [x, y, z, w]);
     const { store } = this;
     const at = store.editLocal(this, Change.Rotation) + ROTATION;
     const locals = store.tree.locals.data;
@@ -387,6 +388,10 @@ export function checkComponents(components: readonly Component[]): void {
     if (!component?.type?.schema)
       throw invalid('component', 'a component made by calling its type, as in Mesh({ geometry })', component);
   }
+}
+
+function areNumbers(x: unknown, y: unknown, z: unknown): boolean {
+  return typeof x === 'number' && typeof y === 'number' && typeof z === 'number';
 }
 
 function rescale(shear: number, from: number, to: number): number {

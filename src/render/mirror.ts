@@ -75,7 +75,8 @@ export class Mirror {
     const { slots, data } = this;
     const geometry = slots.geometries[slot];
     const flags = slots.flags.data[slot];
-    if (!geometry || flags === 0) {
+    // A slot that is hidden after it was shown keeps its batch, so that showing it again copies no vertices.
+    if (!geometry?.cornerCount || (flags === 0 && !this.batcher.has(slot))) {
       this.batcher.unassign(slot);
       return;
     }

@@ -250,3 +250,21 @@ describe('the reporter', () => {
     expect([reporter.reports.length, reporter.reports[0].message]).toEqual([1000, '500']);
   });
 });
+
+test('a plugin may wait for ready while it is set up', async () => {
+  const setup = async ({ engine }) => {
+    await Promise.resolve();
+    await engine.ready();
+  };
+  expect((await createEngine({ plugins: [{ name: 'patient', setup }] })).plugins).toContain('patient');
+});
+
+test('an unknown option and a system that is no function are refused, and an async system that fails is reported', async () => {
+  await expect(createEngine({ plugin: [] })).rejects.toMatchObject({ code: 'unknown-field' });
+  const engine = await createEngine();
+  expect(() => engine.on('update', null)).toThrow('Give a function');
+  const heard = new Promise((resolve) => engine.reporter.listen(resolve));
+  engine.on('update', () => Promise.reject(new Error('too late')));
+  engine.step();
+  expect(await heard).toMatchObject({ level: 'error', message: 'too late' });
+});

@@ -29,6 +29,30 @@ onBothBackends((stage) => {
     );
   });
 
+  test('a point light 100 m away casts a sharp shadow', async () => {
+    const shot = await stage.draw((s) => {
+      s.panel({ roughness: 1 }, { scale: 3 });
+      s.panel({}, { position: [0, 2, 2], scale: 1 });
+      s.world.spawn({ position: [0, 70, 70] }, s.Light({ intensity: 30_000, shadows: true }));
+    });
+    expectExtent(shot.extent(isBlack), [-0.515, -0.515, 0.515, 0.515], 1.5);
+  });
+
+  test('a mesh that is edited while hidden shows the edit', async () => {
+    await stage.draw((s) => {
+      s.square1 = s.panel({ unlit: true, color: 'red' }, { scale: 1 });
+    });
+    expect((await stage.draw((s) => void Object.assign(s.square1, { visible: false }))).share(isLit)).toBe(0);
+    await stage.draw((s) => {
+      const { geometry, material } = s.square1.get(s.Mesh);
+      geometry.set({ positions: geometry.values.positions.map((value) => value / 2) });
+      material.set({ color: 'lime', opacity: 0.5 });
+    });
+    const shot = await stage.draw((s) => void Object.assign(s.square1, { visible: true }));
+    expectExtent(shot.extent(isLit), [-0.25, -0.25, 0.25, 0.25]);
+    expectLight(shot.centre, [0, 0.5, 0]);
+  });
+
   test('odd amounts of features still draw rightly', async () => {
     await stage.open({ features: { shadowSize: 1000, anisotropy: 0 } });
     await stage.read(

@@ -51,6 +51,10 @@ export class Batcher {
     this.#ranges = slots.rows.column(Uint32Array, 2);
   }
 
+  has(slot: number): boolean {
+    return Boolean(this.#groupOf[slot]);
+  }
+
   assign(slot: number, geometry: Geometry, material: MaterialEntry, traits: SlotTraits): void {
     const family = this.#family(material, geometry, traits);
     let group = family.groups.get(geometry);
@@ -129,7 +133,7 @@ export class Batcher {
       }
       slots.clear();
     } else {
-      if (edited || !group.arrays) group.arrays = arraysOf(geometry, family.style.form);
+      if (edited || !group.arrays) group.arrays = arraysOf(geometry, family.style.form, group.arrays);
       for (const slot of slots) if (edited || this.batchOf.data[slot] === 0) this.#merge(slot, family, group.arrays);
     }
   }

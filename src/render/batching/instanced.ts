@@ -18,7 +18,7 @@ class Buffers {
   refresh(source: Geometry, form: Form): void {
     if (this.#version === source.version) return;
     this.#version = source.version;
-    const [before, arrays] = [this.arrays, arraysOf(source, form)];
+    const [before, arrays] = [this.arrays, arraysOf(source, form, this.arrays)];
     this.arrays = arrays;
     if (
       before &&

@@ -1,7 +1,9 @@
 import { ATTRIBUTE_SIZES, type AttributeName, type Geometry, type GeometryData } from '../../geometry/geometry.ts';
 
 /** A geometry in the form that is sent to the GPU. */
-export type VertexArrays = Pick<GeometryData, AttributeName | 'indices'>;
+export interface VertexArrays extends Pick<GeometryData, AttributeName | 'indices'> {
+  readonly source: GeometryData;
+}
 
 /** How triangles are drawn: as they are, as their edges, or twice over with the reversed copy first. */
 export type Form = 'plain' | 'edges' | 'bothSides';
@@ -10,34 +12,50 @@ export function cornersOf({ indices, positions }: VertexArrays): number {
   return indices?.length ?? positions.length / 3;
 }
 
-/** Points become squares. Nothing is copied that need not be. */
-export function arraysOf(geometry: Geometry, form: Form): VertexArrays {
-  const { values, cornerCount } = geometry;
-  const vertexAt = (corner: number): number => values.indices?.[corner] ?? corner;
-  if (form === 'bothSides') {
-    const corners = geometry.triangleCount * 3;
-    const indices = new Uint32Array(corners * 2);
-    for (let i = 0; i < corners; i++) indices[corners + i] = indices[corners - 1 - i] = vertexAt(i);
-    return { ...values, indices };
-  }
-  if (form === 'edges') {
-    const edges = [0, 1, 1, 2, 2, 0];
-    const indices = new Uint32Array(geometry.triangleCount * 6).map((_, i) =>
-      vertexAt(Math.floor(i / 6) * 3 + edges[i % 6]),
-    );
-    return { ...values, indices };
-  }
-  if (values.topology !== 'points') return values;
+/** The vertex of each corner of a derived primitive, among those of its source. */
+const EDGES = [0, 1, 1, 2, 2, 0];
+const SQUARE = [0, 1, 2, 2, 1, 3];
 
-  const square = [0, 1, 2, 2, 1, 3];
-  const indices = new Uint32Array(cornerCount * 6).map((_, i) => Math.floor(i / 6) * 4 + square[i % 6]);
-  const arrays: VertexArrays = { positions: values.positions, indices };
-  for (const [name, size] of Object.entries(ATTRIBUTE_SIZES) as [AttributeName, number][]) {
-    const source = values[name];
-    if (!source) continue;
-    arrays[name] = new Float32Array(cornerCount * 4 * size).map(
-      (_, i) => source[vertexAt(Math.floor(i / size) >> 2) * size + (i % size)],
-    );
+/** Points become squares. Nothing is copied that need not be, and what an edit left alone is taken from `before`. */
+export function arraysOf(geometry: Geometry, form: Form, before: VertexArrays | null): VertexArrays {
+  const { values } = geometry;
+  const points = values.topology === 'points';
+  const arrays: VertexArrays = { ...values, source: values };
+  if (form === 'plain' && !points) return arrays;
+  const { indices, topology, positions } = before?.source ?? {};
+  const sameCorners =
+    indices === values.indices && topology === values.topology && positions?.length === values.positions.length;
+  arrays.indices = sameCorners ? before?.indices : indicesOf(geometry, form);
+  for (const [name, size] of points ? (Object.entries(ATTRIBUTE_SIZES) as [AttributeName, number][]) : []) {
+    const array = values[name];
+    if (array)
+      arrays[name] =
+        (sameCorners && before?.source[name] === array && before[name]) || fourTimes(geometry, array, size);
   }
   return arrays;
+}
+
+function indicesOf({ values: { indices, topology }, cornerCount, triangleCount }: Geometry, form: Form): Uint32Array {
+  const out = new Uint32Array((topology === 'points' ? cornerCount : triangleCount) * 6);
+  const vertexAt = (corner: number): number => (indices ? indices[corner] : corner);
+  const half = out.length / 2;
+  if (topology === 'points') {
+    for (let i = 0; i < out.length; i++) out[i] = Math.floor(i / 6) * 4 + SQUARE[i % 6];
+  } else if (form === 'edges') {
+    for (let i = 0; i < out.length; i++) out[i] = vertexAt(Math.floor(i / 6) * 3 + EDGES[i % 6]);
+  } else {
+    for (let i = 0; i < half; i++) out[half + i] = out[half - 1 - i] = vertexAt(i);
+  }
+  return out;
+}
+
+function fourTimes({ values: { indices }, cornerCount }: Geometry, array: Float32Array, size: number): Float32Array {
+  const out = new Float32Array(cornerCount * 4 * size);
+  for (let point = 0; point < cornerCount; point++) {
+    const from = (indices ? indices[point] : point) * size;
+    for (let k = 0, at = point * 4 * size; k < size; k++, at++) {
+      out[at] = out[at + size] = out[at + 2 * size] = out[at + 3 * size] = array[from + k];
+    }
+  }
+  return out;
 }

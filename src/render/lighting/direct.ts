@@ -105,7 +105,7 @@ export class DirectLighting extends LightingNode {
     const point = vec4(positionLocal.add(lift.mul(texel)), 1).toVar();
     const [u, v, depth, w] = [0, 1, 2, 3].map((row) => table.read(tile.add(row)).dot(point));
     const at = vec3(u, v, depth).div(w).toVar();
-    const inside = at.x.sub(0.5).abs().max(at.y.sub(0.5).abs()).lessThan(0.5);
+    const inside = at.x.sub(0.5).abs().max(at.y.sub(0.5).abs()).lessThan(0.5).and(w.greaterThan(0));
     return mix(inside.select(this.#filter(at, table.read(tile.add(4)).toVar()), float(1)), 1, fade);
   }
 

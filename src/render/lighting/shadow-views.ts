@@ -1,4 +1,4 @@
-import { type Box3, Matrix4, Vector3 } from 'three/webgpu';
+import { type Box3, Matrix4, Sphere, Vector3 } from 'three/webgpu';
 import type { ComponentValues } from '../../core/component.ts';
 import type { Light } from '../../scene/components.ts';
 import type { View } from '../../scene/view.ts';
@@ -56,7 +56,7 @@ const CUBE_AXES = [
 /** Beyond this a single perspective tile is too stretched, and a spot is treated as a point. */
 const WIDEST_SPOT = Math.PI / 3;
 
-/** One tile for a spot, or six for a point. */
+/** One tile for a spot, or for a light that has all casters to one side; otherwise six. */
 export function localTiles(light: PlacedLight, scene: ShadowScene, size: number): ShadowTile[] {
   const { position } = light;
   const far = coarse(Math.min(light.range || Infinity, farthest(scene.receivers, position)));
@@ -67,15 +67,20 @@ export function localTiles(light: PlacedLight, scene: ShadowScene, size: number)
       ...square(half * (1 + (2 * MARGIN) / texels)),
       pose,
       orthographic: false,
-      near: Math.min(far / 500, 0.05),
+      near: Math.max(Math.min(far / 500, 0.05), coarse(scene.casters.distanceToPoint(position)) / 4),
       far,
     }),
   });
   if (light.type === 'spot' && light.outerAngle <= WIDEST_SPOT) {
     return [tile(light.pose, Math.tan(Math.max(light.outerAngle, 1e-3)), size / 2)];
   }
-  return CUBE_AXES.map((axis) => {
-    const up = axis.y === 0 ? new Vector3(0, 1, 0) : new Vector3(0, 0, 1);
-    return tile(new Matrix4().lookAt(new Vector3(), axis, up).setPosition(position), 1, size / 4);
-  });
+  const facing = (axis: Vector3): Matrix4 => {
+    const up = Math.abs(axis.y) < 0.9 ? new Vector3(0, 1, 0) : new Vector3(0, 0, 1);
+    return new Matrix4().lookAt(new Vector3(), axis, up).setPosition(position);
+  };
+  const { center, radius } = scene.casters.getBoundingSphere(new Sphere());
+  const sine = coarse(radius / center.distanceTo(position));
+  if (sine < Math.sin(WIDEST_SPOT))
+    return [tile(facing(center.sub(position).normalize()), Math.tan(Math.asin(sine)), size / 2)];
+  return CUBE_AXES.map((axis) => tile(facing(axis), 1, size / 4));
 }
