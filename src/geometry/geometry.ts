@@ -57,8 +57,9 @@ const numbers: Field<Numbers | undefined, Numbers | null> = {
   parse(input, path) {
     if (input === null) return undefined;
     if (!Array.isArray(input) && !ArrayBuffer.isView(input)) throw invalid(path, 'an array of numbers', input);
-    const bad = Array.prototype.findIndex.call(input, (value) => !fitsFloat(value));
-    if (bad >= 0) throw invalid(`${path}[${bad}]`, 'a finite number, below 3e38', input[bad]);
+    for (let i = 0; i < input.length; i++) {
+      if (!fitsFloat(input[i])) throw invalid(`${path}[${i}]`, 'a finite number, below 3e38', input[i]);
+    }
     return input;
   },
 };
@@ -164,7 +165,9 @@ function checkedIndices(indices: Numbers, vertexCount: number): Uint32Array | Ui
 }
 
 function withAlpha(rgb: Numbers): Float32Array {
-  return new Float32Array((rgb.length / 3) * 4).map((_, i) => (i % 4 === 3 ? 1 : rgb[(i >> 2) * 3 + (i % 4)]));
+  const rgba = new Float32Array((rgb.length / 3) * 4).fill(1);
+  for (let i = 0; i < rgb.length; i++) rgba[i + Math.floor(i / 3)] = rgb[i];
+  return rgba;
 }
 
 /** Moves the origin to the middle of a mesh that lies far from it for its size; others keep their numbers. */

@@ -24,6 +24,7 @@ export interface Kernels {
     states: At,
     flipped: At,
   ): number;
+  packMatrices(list: At, count: number, matrices: At, out: At): void;
   cullBoxes(boxes: At, flags: At, slotCount: number, wanted: number, planes: At, planeCount: number, out: At): number;
   unionBoxes(boxes: At, flags: At, slotCount: number, wanted: number, out: At): void;
   groupByBatch(list: At, count: number, batchOf: At, batchCount: number, ends: At, out: At): void;

@@ -8,6 +8,7 @@ import { Texture } from '../scene/texture.ts';
 import { SlotFlag, Slots } from '../visibility/slots.ts';
 import { Batcher } from './batching/batcher.ts';
 import type { SlotColumn } from './extensions.ts';
+import { MatrixTable } from './gpu/matrix-table.ts';
 import { Table } from './gpu/table.ts';
 import type { Textures } from './gpu/textures.ts';
 import type { Features } from './quality.ts';
@@ -34,12 +35,13 @@ export class Mirror {
     this.batcher = new Batcher(this.slots);
     this.#textures = textures;
     this.#materials = new MaterialTable(textures, features, warn);
-    this.data = new ShaderData(this.#materials.table);
+    this.data = new ShaderData(new MatrixTable(this.slots), this.#materials.table);
   }
 
   update(origin: Vec3): Changes {
     const { slots, data } = this;
     const changes = slots.update(origin);
+    data.matrices.markPlaced();
     const rebatched = this.#updateAssets(changes);
     for (const slot of slots.restyled) this.#restyle(slot);
     if (rebatched.size > 0) {
@@ -51,8 +53,6 @@ export class Mirror {
       for (const node of changes.components.get(column.component)?.keys() ?? []) writeColumn(column, table, node);
     }
 
-    data.matrices.data = slots.matrices.data;
-    data.matrices.markRows(slots.placed.data, slots.placedCount);
     if (slots.placedCount + slots.restyled.length + changes.editedAssets.size > 0) this.meshVersion++;
     return changes;
   }

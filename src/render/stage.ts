@@ -141,8 +141,6 @@ export class Stage {
     lights.atlas.cull(lists, `${meshVersion} ${data.hooks.some(isAnimated) ? time : 0}`);
     this.painter.cull(this.#views, size);
 
-    // Culling may have grown the kernels' memory, which moves the matrices.
-    data.matrices.data = slots.matrices.data;
     for (const table of [...data.tables, lights.table]) table.upload(this.#device);
     return (
       this.textures.upload(deadline) &&

@@ -1,3 +1,4 @@
+import { createEngine } from 'cyclorama';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { CoreEngine } from '../../src/core/engine.ts';
 import { defineEvent } from '../../src/core/events.ts';

@@ -14,6 +14,20 @@ function weighted(block: usize, x: v128, y: v128, z: v128): v128 {
   );
 }
 
+/** All ones in the lanes whose box is not wholly behind any plane. */
+function reachesInside(block: usize, planes: usize, planesEnd: usize): v128 {
+  let inside = i32x4.splat(-1);
+  for (let plane = planes; plane < planesEnd; plane += 16) {
+    const x = v128.load32_splat(plane, 0);
+    const y = v128.load32_splat(plane, 4);
+    const z = v128.load32_splat(plane, 8);
+    const distance = f32x4.add(weighted(block, x, y, z), v128.load32_splat(plane, 12));
+    const reach = weighted(block + 48, f32x4.abs(x), f32x4.abs(y), f32x4.abs(z));
+    inside = v128.and(inside, f32x4.ge(distance, f32x4.neg(reach)));
+  }
+  return inside;
+}
+
 /** Lists, in order, the slots with the wanted flags whose box is not wholly behind any plane. Returns the count. */
 export function cullBoxes(
   boxes: usize,
@@ -26,23 +40,41 @@ export function cullBoxes(
 ): u32 {
   const wanted = i32x4.splat(wantedFlags);
   const planesEnd = planes + (planeCount << 4);
-  let count: u32 = 0;
+  let steepest: f32 = 0;
+  for (let at = planes; at < planesEnd; at += 16) {
+    steepest = max(max(steepest, abs(load<f32>(at, 0))), max(abs(load<f32>(at, 4)), abs(load<f32>(at, 8))));
+  }
+  const reachScale = f32x4.splat(-steepest);
+  let end = out;
   for (let slot: u32 = 0; slot < slotCount; slot += 4) {
     const block = boxes + (slot >> 2) * BLOCK_BYTES;
-    let inside = lanesWith(flags, slot, wanted);
-    for (let plane = planes; plane < planesEnd && v128.any_true(inside); plane += 16) {
-      const x = v128.load32_splat(plane, 0);
-      const y = v128.load32_splat(plane, 4);
-      const z = v128.load32_splat(plane, 8);
-      const distance = f32x4.add(weighted(block, x, y, z), v128.load32_splat(plane, 12));
-      const reach = weighted(block + 48, f32x4.abs(x), f32x4.abs(y), f32x4.abs(z));
-      inside = v128.and(inside, f32x4.ge(distance, f32x4.neg(reach)));
+    const x = v128.load(block, 0);
+    const y = v128.load(block, 16);
+    const z = v128.load(block, 32);
+    let least = f32x4.splat(f32.POSITIVE_INFINITY);
+    for (let plane = planes; plane < planesEnd; plane += 16) {
+      const xy = f32x4.add(f32x4.mul(x, v128.load32_splat(plane, 0)), f32x4.mul(y, v128.load32_splat(plane, 4)));
+      const zw = f32x4.add(f32x4.mul(z, v128.load32_splat(plane, 8)), v128.load32_splat(plane, 12));
+      least = f32x4.pmin(f32x4.add(xy, zw), least);
     }
-    for (let lanes = i32x4.bitmask(inside); lanes !== 0; lanes &= lanes - 1) {
-      store<u32>(out + (count++ << 2), slot + ctz(lanes));
+    // Nearly every box is settled by its centre: that is inside, or farther out than the box can reach.
+    const size = f32x4.add(f32x4.add(v128.load(block, 48), v128.load(block, 64)), v128.load(block, 80));
+    let inside = v128.and(lanesWith(flags, slot, wanted), f32x4.ge(least, f32x4.mul(size, reachScale)));
+    if (v128.any_true(v128.and(inside, f32x4.lt(least, f32x4.splat(0))))) {
+      inside = v128.and(inside, reachesInside(block, planes, planesEnd));
     }
+    // Every lane is written and only those inside are kept, which leaves no branch to mispredict.
+    const lanes = i32x4.bitmask(inside);
+    store<u32>(end, slot);
+    end += (lanes & 1) << 2;
+    store<u32>(end, slot + 1);
+    end += (lanes & 2) << 1;
+    store<u32>(end, slot + 2);
+    end += lanes & 4;
+    store<u32>(end, slot + 3);
+    end += (lanes & 8) >> 1;
   }
-  return count;
+  return ((end - out) >> 2) as u32;
 }
 
 /** Writes the minimum and maximum corner (six floats) around the slots with the wanted flags. */

@@ -1,4 +1,4 @@
 // AssemblyScript. Kernels own no memory: they work in place on the columns whose addresses they are given.
 export { cullBoxes, groupByBatch, unionBoxes } from './cull';
-export { placeSlots } from './slots';
+export { packMatrices, placeSlots } from './slots';
 export { collectStale, compose, stalePath } from './transforms';

@@ -65,3 +65,14 @@ export function placeSlots(
   }
   return flips;
 }
+
+/** Copies the matrices of the listed slots to `out`, end to end. */
+export function packMatrices(list: usize, count: u32, matrices: usize, out: usize): void {
+  for (let i: u32 = 0; i < count; i++) {
+    const from = matrices + load<u32>(list + (i << 2)) * 48;
+    const to = out + i * 48;
+    v128.store(to, v128.load(from, 0), 0);
+    v128.store(to, v128.load(from, 16), 16);
+    v128.store(to, v128.load(from, 32), 32);
+  }
+}

@@ -1,13 +1,13 @@
 import { renderGroup, uniform } from 'three/tsl';
 import { Vector2, Vector3 } from 'three/webgpu';
 import type { Hook, SlotColumn } from '../extensions.ts';
-import { ScatteredTable } from '../gpu/scatter.ts';
+import type { MatrixTable } from '../gpu/matrix-table.ts';
 import { Table } from '../gpu/table.ts';
 
 /** The tables and uniforms that every shader reads. */
 export class ShaderData {
   /** Three texels a slot. */
-  readonly matrices = new ScatteredTable(3);
+  readonly matrices: MatrixTable;
   /** Two texels a slot: tint and opacity; then its material's address, and whether it receives shadows. */
   readonly looks = new Table<Float32Array>(new Float32Array(0));
   /** The slots of every instanced draw in the frame. */
@@ -22,7 +22,8 @@ export class ShaderData {
   /** One CSS pixel of the present view, in clip space. */
   readonly pixel = uniform(new Vector2()).setGroup(renderGroup);
 
-  constructor(materials: Table<Float32Array>) {
+  constructor(matrices: MatrixTable, materials: Table<Float32Array>) {
+    this.matrices = matrices;
     this.materials = materials;
   }
 
