@@ -69,9 +69,23 @@ export class Changes {
     this.bits[index] |= bits;
   }
 
+  /** @internal `mark` for many indices, all below `end`. It is the journal's hottest loop. */
+  markAll(list: Uint32Array, length: number, change: number, end: number): void {
+    if (end > this.bits.length) this.#grow(end * 2);
+    const { bits, indices } = this;
+    let { count } = this;
+    for (let i = 0; i < length; i++) {
+      const index = list[i];
+      if (bits[index] === 0) indices[count++] = index;
+      bits[index] |= change;
+    }
+    this.count = count;
+  }
+
   /** @internal */
   clear(): void {
-    for (let i = 0; i < this.count; i++) this.bits[this.indices[i]] = 0;
+    if (this.count * 32 > this.bits.length) this.bits.fill(0);
+    else for (let i = 0; i < this.count; i++) this.bits[this.indices[i]] = 0;
     this.count = 0;
     this.removed.length = 0;
     // Clearing a map allocates, and in a steady frame these are empty.
@@ -161,7 +175,7 @@ export class Journal {
 
   moved(indices: Uint32Array, count: number): void {
     for (const { options, pending } of this.cursors) {
-      if (options.moves) for (let i = 0; i < count; i++) pending.mark(indices[i], Change.Moved);
+      if (options.moves) pending.markAll(indices, count, Change.Moved, this.nodes.length);
     }
   }
 

@@ -21,11 +21,21 @@ export interface Kernels {
     originZ: number,
     matrices: At,
     boxes: At,
+    runs: At,
     states: At,
     flipped: At,
   ): number;
   packMatrices(list: At, count: number, matrices: At, out: At): void;
-  cullBoxes(boxes: At, flags: At, slotCount: number, wanted: number, planes: At, planeCount: number, out: At): number;
+  cullBoxes(
+    boxes: At,
+    runs: At,
+    flags: At,
+    slotCount: number,
+    wanted: number,
+    planes: At,
+    planeCount: number,
+    out: At,
+  ): number;
   unionBoxes(boxes: At, flags: At, slotCount: number, wanted: number, out: At): void;
   groupByBatch(list: At, count: number, batchOf: At, batchCount: number, ends: At, out: At): void;
 }

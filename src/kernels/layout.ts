@@ -23,6 +23,9 @@ export const SHAPE = 10;
 /** Floats: centre and half extents. Four slots share a block, as six runs of four. */
 export const BOX = 6;
 
+/** Bytes. The 64 that a run of 64 slots shares start with a box around them: minimum and maximum, four floats each. */
+export const RUN = 1;
+
 /** Where a slot's box starts; its six values are four elements apart. */
 export function boxOffset(slot: number): number {
   return (slot >> 2) * 24 + (slot & 3);

@@ -140,6 +140,7 @@ export class Stage {
     lists.beginFrame();
     lights.atlas.cull(lists, `${meshVersion} ${data.hooks.some(isAnimated) ? time : 0}`);
     this.painter.cull(this.#views, size);
+    lists.endFrame();
 
     for (const table of [...data.tables, lights.table]) table.upload(this.#device);
     return (

@@ -5,7 +5,7 @@ import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import { Geometry } from '../geometry/geometry.ts';
 import { type Column, Rows } from '../kernels/arena.ts';
-import { BOX, MATRIX, PARENT, SlotState } from '../kernels/layout.ts';
+import { BOX, MATRIX, PARENT, RUN, SlotState } from '../kernels/layout.ts';
 import { Mesh } from '../scene/components.ts';
 import type { Material } from '../scene/material.ts';
 import { AT_ROOT, type Inherited, inherit, sameInherited } from './inherited.ts';
@@ -46,6 +46,7 @@ export class Slots {
   readonly #cursor: Cursor;
   readonly #shapes: Shapes;
   readonly #shapeOf: Column<Uint32Array>;
+  readonly #runs: Column<Uint8Array>;
   readonly #marks: Column<Uint8Array>;
   readonly #scratchRows: Rows;
   readonly #scratch: Column<Float32Array>;
@@ -67,6 +68,7 @@ export class Slots {
     this.visible = this.rows.column(Uint32Array);
     this.placed = this.rows.column(Uint32Array);
     this.#shapeOf = this.rows.column(Uint32Array);
+    this.#runs = this.rows.column(Uint8Array, RUN);
     this.#marks = this.rows.column(Uint8Array);
   }
 
@@ -104,15 +106,16 @@ export class Slots {
     const unresolved: number[] = [];
     for (let i = 0; i < count; i++) {
       const slot = indices[i];
-      if (bits[slot] & Change.Vacated) {
+      const changed = bits[slot];
+      if (changed & Change.Vacated) {
         this.#setGeometry(slot, null, null);
         this.inherited[slot] = AT_ROOT;
       }
-      if (bits[slot] & RESTYLING && nodes[slot]) {
-        this.#marks.data[slot] |= bits[slot] & Change.Created ? UNRESOLVED | NEW : UNRESOLVED;
+      if (changed & RESTYLING && nodes[slot]) {
+        this.#marks.data[slot] |= changed & Change.Created ? UNRESOLVED | NEW : UNRESOLVED;
         unresolved.push(slot);
       }
-      if (bits[slot] & Change.Moved) this.#place(slot);
+      if (changed & Change.Moved) this.#place(slot);
     }
     for (const slot of unresolved) if (this.#marks.data[slot] & UNRESOLVED) this.#resolve(slot);
   }
@@ -152,7 +155,8 @@ export class Slots {
       this.geometries[slot] = geometry;
     }
     this.materials[slot] = geometry && material;
-    this.#restyle(slot, before !== geometry);
+    // A slot that was not drawn may have been left out of its run's box.
+    this.#restyle(slot, before !== geometry || this.flags.data[slot] === 0);
   }
 
   #restyle(slot: number, place: boolean): void {
@@ -180,6 +184,7 @@ export class Slots {
       ...this.origin,
       this.matrices.at,
       this.boxes.at,
+      this.#runs.at,
       this.states.at,
       this.visible.at,
     );
@@ -214,7 +219,16 @@ export class Slots {
       scratch[i * 4 + 3] = constant;
     }
     const { cullBoxes } = this.world.store.tree.arena.kernels;
-    return cullBoxes(this.boxes.at, this.flags.at, this.end, wanted, this.#scratch.at, planes.length, this.visible.at);
+    return cullBoxes(
+      this.boxes.at,
+      this.#runs.at,
+      this.flags.at,
+      this.end,
+      wanted,
+      this.#scratch.at,
+      planes.length,
+      this.visible.at,
+    );
   }
 
   /** The box around the slots with all the `wanted` flags, relative to the origin. */

@@ -126,7 +126,7 @@ describe('placeSlots', () => {
     const property = fc.property(slots, fc.constantFrom(0, 1e7 + 0.125), (all, far) => {
       const worldOf = ({ rows, poison, spot }) =>
         rows.map((value, at) => value + (at % 4 === 3 ? far : 0) + (at === spot ? poison : 0));
-      const { kernels, list, worlds, shapeOf, shapes, matrices, boxes, states, flipped } = load({
+      const { kernels, list, worlds, shapeOf, shapes, matrices, boxes, runs, states, flipped } = load({
         list: Uint32Array.from(all.keys()),
         worlds: Float64Array.from(all.flatMap(worldOf)),
         shapeOf: Uint32Array.from(all.keys()).reverse(),
@@ -135,11 +135,22 @@ describe('placeSlots', () => {
         ),
         matrices: new Float32Array(),
         boxes: new Float32Array(),
+        runs: new Float32Array(),
         states: Uint8Array.from(all, (slot) => slot.state),
         flipped: new Uint32Array(),
       });
       const sources = [list.at, all.length, worlds.at, shapeOf.at, shapes.at];
-      const flips = kernels.placeSlots(...sources, far, far, far, matrices.at, boxes.at, states.at, flipped.at);
+      const flips = kernels.placeSlots(
+        ...sources,
+        far,
+        far,
+        far,
+        matrices.at,
+        boxes.at,
+        runs.at,
+        states.at,
+        flipped.at,
+      );
 
       const expectedStates = all.map(({ rows, origin, centre, half, poison }, slot) => {
         if (poison !== 0) return SlotState.Broken;
@@ -152,6 +163,8 @@ describe('placeSlots', () => {
           [...box.getCenter(new Vector3()), ...box.getSize(new Vector3()).divideScalar(2)],
           1e-7,
         );
+        const run = new Box3(new Vector3().fromArray(runs.data), new Vector3().fromArray(runs.data, 4));
+        if (slot < 64) expect(run.expandByScalar(1e-4).containsBox(box)).toBe(true);
         return matrix.determinant() < 0 ? SlotState.Mirrored : 0;
       });
       expect([...states.data.subarray(0, all.length)]).toEqual(expectedStates);
@@ -163,7 +176,10 @@ describe('placeSlots', () => {
 });
 
 describe('the culling kernels', () => {
-  const slots = many(fc.record({ centre: numbers(3), half: numbers(3, size), flags: fc.nat(7) }));
+  // Each run of 64 lies in a place of its own, so that some are wholly to one side of a plane.
+  const slots = fc
+    .array(fc.record({ centre: numbers(3), half: numbers(3, size), flags: fc.nat(7) }), { maxLength: 160, size: 'max' })
+    .map((all) => all.map((slot, i) => ({ ...slot, centre: slot.centre.map((at) => at + (i >> 6) * 64) })));
   const wantedFlags = fc.integer({ min: 1, max: 7 });
   const boxOf = ({ centre, half }) =>
     new Box3().expandByPoint(new Vector3(...centre)).expandByVector(new Vector3(...half));
@@ -178,6 +194,8 @@ describe('the culling kernels', () => {
     const flags = Uint8Array.from(all, (slot) => slot.flags);
     return load({
       boxes,
+      // As loose as can be, so that culling has to tighten them.
+      runs: Float32Array.from({ length: 64 }, (_, i) => (i % 16 < 4 ? -1e30 : 1e30)),
       flags,
       planes: Float32Array.from(planes.flat()),
       out: new Uint32Array(),
@@ -187,12 +205,15 @@ describe('the culling kernels', () => {
 
   test('cullBoxes keeps exactly the flagged boxes that have a corner in front of every plane', () => {
     const property = fc.property(slots, wantedFlags, fc.array(numbers(4), { maxLength: 8 }), (all, wanted, sides) => {
-      const { kernels, boxes, flags, planes, out } = loadSlots(all, sides);
-      const count = kernels.cullBoxes(boxes.at, flags.at, all.length, wanted, planes.at, sides.length, out.at);
+      const { kernels, boxes, runs, flags, planes, out } = loadSlots(all, sides);
       const inFront = (slot, [x, y, z, w]) =>
         cornersOf(boxOf(slot)).some((corner) => new Plane(new Vector3(x, y, z), w).distanceToPoint(corner) >= 0);
-      const kept = (slot) => (slot.flags & wanted) === wanted && sides.every((side) => inFront(slot, side));
-      expect([...out.data.subarray(0, count)]).toEqual(range(all.length).filter((index) => kept(all[index])));
+      // The second time, runs are tight around the drawn slots, and may settle them all at once.
+      for (const bits of [wanted, wanted | 1]) {
+        const count = kernels.cullBoxes(boxes.at, runs.at, flags.at, all.length, bits, planes.at, sides.length, out.at);
+        const kept = (slot) => (slot.flags & bits) === bits && sides.every((side) => inFront(slot, side));
+        expect([...out.data.subarray(0, count)]).toEqual(range(all.length).filter((index) => kept(all[index])));
+      }
     });
     fc.assert(property, seeded(200));
   });

@@ -188,6 +188,19 @@ describe('slots', () => {
     expect(drawn()).toBe(2);
   });
 
+  test('are found when shown again, or moved, far from the rest of their run', () => {
+    const world = new World();
+    const [lone, roaming] = [100, 0, 0].map((x) => world.spawn({ position: [x, 0, 0] }, cube));
+    const slots = new Slots(world);
+    const beyond = (x: number) => slots.update() && slots.cull([new Plane(new Vector3(1, 0, 0), -x)]);
+    lone.visible = false;
+    expect([beyond(0), beyond(50)]).toEqual([2, 0]);
+    lone.visible = true;
+    expect(beyond(50)).toBe(1);
+    roaming.setPosition(300, 0, 0);
+    expect(beyond(200)).toBe(1);
+  });
+
   test('keep a millimetre 10,000 km out, and leave the world whole when disposed', () => {
     const world = new World();
     const node = world.spawn({ position: [1e7 + 0.001, 0, 0] }, cube);

@@ -4,16 +4,43 @@ const SHAPE_BYTES: usize = 80;
 const MIRRORED: u32 = 1;
 const BROKEN: u32 = 2;
 
-function sum(v: v128): f64 {
-  return f64x2.extract_lane(v, 0) + f64x2.extract_lane(v, 1);
+/** One row of a slot's matrix. Its translation is worked out in doubles, since that is where large numbers cancel. */
+function slotRow(row: usize, shape: usize, origin: f64): v128 {
+  const left = v128.load(row, 0);
+  const right = v128.load(row, 16);
+  const terms = f64x2.add(f64x2.mul(left, v128.load(shape)), f64x2.mul(right, f64x2(load<f64>(shape, 16), 1)));
+  const offset = f64x2.extract_lane(terms, 0) + f64x2.extract_lane(terms, 1) - origin;
+  const high = f32x4.demote_f64x2_zero(f64x2.replace_lane(right, 1, offset));
+  return v128.shuffle<f32>(f32x4.demote_f64x2_zero(left), high, 0, 1, 4, 5);
 }
 
-function dot(left: v128, right: v128, vector: usize, last: f64): f64 {
-  return sum(f64x2.add(f64x2.mul(left, v128.load(vector)), f64x2.mul(right, f64x2(load<f64>(vector, 16), last))));
+function combine(x: v128, y: v128, z: v128, weights: usize): v128 {
+  const xy = f32x4.add(
+    f32x4.mul(x, f32x4.splat(load<f64>(weights, 0) as f32)),
+    f32x4.mul(y, f32x4.splat(load<f64>(weights, 8) as f32)),
+  );
+  return f32x4.add(xy, f32x4.mul(z, f32x4.splat(load<f64>(weights, 16) as f32)));
+}
+
+function rotateLanes(v: v128): v128 {
+  return v128.shuffle<f32>(v, v, 1, 2, 0, 3);
+}
+
+function determinant(x: v128, y: v128, z: v128): f32 {
+  const cross = rotateLanes(f32x4.sub(f32x4.mul(y, rotateLanes(z)), f32x4.mul(rotateLanes(y), z)));
+  const terms = f32x4.mul(x, cross);
+  return f32x4.extract_lane(terms, 0) + f32x4.extract_lane(terms, 1) + f32x4.extract_lane(terms, 2);
+}
+
+function storeApart(at: usize, v: v128): void {
+  store<f32>(at, f32x4.extract_lane(v, 0), 0);
+  store<f32>(at, f32x4.extract_lane(v, 1), 16);
+  store<f32>(at, f32x4.extract_lane(v, 2), 32);
 }
 
 /**
- * Writes each listed slot's matrix and box in single precision, relative to the origin at (ox, oy, oz).
+ * Writes each listed slot's matrix and box in single precision, relative to the origin at (ox, oy, oz), and
+ * widens the box of its run to hold it.
  * Slots that became or ceased to be mirrored or broken are listed in `flipped`; returns how many.
  */
 export function placeSlots(
@@ -27,6 +54,7 @@ export function placeSlots(
   oz: f64,
   matrices: usize,
   boxes: usize,
+  runs: usize,
   states: usize,
   flipped: usize,
 ): u32 {
@@ -35,29 +63,32 @@ export function placeSlots(
     const slot = load<u32>(list + (i << 2));
     const shape = shapes + load<u32>(shapeOf + (slot << 2)) * SHAPE_BYTES;
     const world = worlds + slot * WORLD_BYTES;
+    const row0 = slotRow(world, shape, ox);
+    const row1 = slotRow(world + 32, shape, oy);
+    const row2 = slotRow(world + 64, shape, oz);
+    const matrix = matrices + slot * 48;
+    v128.store(matrix, row0, 0);
+    v128.store(matrix, row1, 16);
+    v128.store(matrix, row2, 32);
+
+    const front = v128.shuffle<f32>(row0, row1, 0, 4, 1, 5);
+    const back = v128.shuffle<f32>(row0, row1, 2, 6, 3, 7);
+    const x = v128.shuffle<f32>(front, row2, 0, 1, 4, 4);
+    const y = v128.shuffle<f32>(front, row2, 2, 3, 5, 5);
+    const z = v128.shuffle<f32>(back, row2, 0, 1, 6, 6);
+    const centre = f32x4.add(combine(x, y, z, shape + 24), v128.shuffle<f32>(back, row2, 2, 3, 7, 7));
+    const extent = combine(f32x4.abs(x), f32x4.abs(y), f32x4.abs(z), shape + 48);
     const box = boxes + (slot >> 2) * 96 + ((slot & 3) << 2);
-    let zeroIfFinite: f32 = 0;
-    for (let axis: u32 = 0; axis < 3; axis++) {
-      const left = v128.load(world + (axis << 5), 0);
-      const right = v128.load(world + (axis << 5), 16);
-      const offset = dot(left, right, shape, 1) - (axis === 0 ? ox : axis === 1 ? oy : oz);
-      const low = f32x4.demote_f64x2_zero(left);
-      const high = f32x4.demote_f64x2_zero(f64x2.replace_lane(right, 1, offset));
-      v128.store(matrices + slot * 48 + (axis << 4), v128.shuffle<f32>(low, high, 0, 1, 4, 5));
-      const centre = (offset + dot(left, right, shape + 24, 0)) as f32;
-      const extent = dot(f64x2.abs(left), f64x2.abs(right), shape + 48, 0) as f32;
-      store<f32>(box + (axis << 4), centre, 0);
-      store<f32>(box + (axis << 4), extent, 48);
-      zeroIfFinite += centre * 0 + extent * 0;
-    }
-    const determinant =
-      load<f64>(world, 0) *
-        (load<f64>(world, 40) * load<f64>(world, 80) - load<f64>(world, 48) * load<f64>(world, 72)) -
-      load<f64>(world, 8) *
-        (load<f64>(world, 32) * load<f64>(world, 80) - load<f64>(world, 48) * load<f64>(world, 64)) +
-      load<f64>(world, 16) *
-        (load<f64>(world, 32) * load<f64>(world, 72) - load<f64>(world, 40) * load<f64>(world, 64));
-    const state: u32 = zeroIfFinite !== 0 ? BROKEN : determinant < 0 ? MIRRORED : 0;
+    storeApart(box, centre);
+    storeApart(box + 48, extent);
+    const low = f32x4.sub(centre, extent);
+    const high = f32x4.add(centre, extent);
+    const run = runs + (slot & ~63);
+    v128.store(run, f32x4.pmin(v128.load(run, 0), low), 0);
+    v128.store(run, f32x4.pmax(v128.load(run, 16), high), 16);
+
+    const finite = i32x4.all_true(f32x4.lt(f32x4.sub(high, low), f32x4.splat(f32.POSITIVE_INFINITY)));
+    const state: u32 = !finite ? BROKEN : determinant(x, y, z) < 0 ? MIRRORED : 0;
     if (state !== load<u8>(states + slot)) {
       store<u8>(states + slot, state);
       store<u32>(flipped + (flips++ << 2), slot);

@@ -33,7 +33,9 @@ export class DrawLists {
   readonly #batcher: Batcher;
   readonly #data: ShaderData;
   readonly #programs: Programs;
-  readonly #grouped: Column<Uint32Array>;
+  readonly #listRows: Rows;
+  /** The slots of every call in the frame. */
+  readonly #list: Column<Uint32Array>;
   readonly #batchRows: Rows;
   readonly #batchEnds: Column<Uint32Array>;
   readonly #scene = Object.assign(new Scene(), { matrixWorldAutoUpdate: false });
@@ -46,7 +48,8 @@ export class DrawLists {
     this.#batcher = batcher;
     this.#data = data;
     this.#programs = programs;
-    this.#grouped = slots.rows.column(Uint32Array);
+    this.#listRows = new Rows(slots.world.store.tree.arena);
+    this.#list = this.#listRows.column(Uint32Array);
     this.#batchRows = new Rows(slots.world.store.tree.arena);
     this.#batchEnds = this.#batchRows.column(Uint32Array);
   }
@@ -62,29 +65,30 @@ export class DrawLists {
     const planes = planesOf(view, slots.origin);
     for (const plane of planes) plane.constant += this.reach;
     const visible = slots.cull(planes, purpose === 'depth' ? SlotFlag.CastsShadow : SlotFlag.Drawn);
+    const start = this.#length;
+    this.#listRows.reserve(start + visible);
     const { groupByBatch } = slots.world.store.tree.arena.kernels;
-    groupByBatch(slots.visible.at, visible, batchOf.at, batches.length, this.#batchEnds.at, this.#grouped.at);
+    groupByBatch(slots.visible.at, visible, batchOf.at, batches.length, this.#batchEnds.at, this.#list.at + start * 4);
 
     const list: DrawList = { purpose, calls: [], visible };
     const toSort: Uint32Array[] = [];
     const ends = this.#batchEnds.data;
-    this.#data.instances.reserve(this.#length + visible);
     for (let id = 1; id < batches.length; id++) {
       if (ends[id] === ends[id - 1]) continue;
       const batch = batches[id] as Batch;
-      const members = this.#grouped.data.subarray(ends[id - 1], ends[id]);
+      const [from, to] = [start + ends[id - 1], start + ends[id]];
       if (batch.style.sorted && purpose === 'color') {
-        toSort.push(members);
+        toSort.push(this.#list.data.slice(from, to));
       } else {
-        this.#data.instances.data.set(members, this.#length);
-        this.#append(list, batch, members.length);
+        if (from !== this.#length) this.#list.data.copyWithin(this.#length, from, to);
+        this.#append(list, batch, to - from);
       }
     }
     if (toSort.length > 0) this.#appendBackToFront(list, view, toSort);
     return list;
   }
 
-  /** Adds the slots that were just written to the list, joining them to the last call where they can. */
+  /** Adds the next slots of the frame's list, joining them to the last call where they can. */
   #append({ calls }: DrawList, batch: Batch, count: number): void {
     const last = calls.at(-1);
     if (last?.batch === batch) last.count += count;
@@ -96,9 +100,14 @@ export class DrawLists {
   #appendBackToFront(list: DrawList, view: View, groups: readonly Uint32Array[]): void {
     const { batches, batchOf } = this.#batcher;
     const total = groups.reduce((sum, members) => sum + members.length, 0);
-    const sorted = this.#data.instances.data.subarray(this.#length, this.#length + total);
+    const sorted = this.#list.data.subarray(this.#length, this.#length + total);
     this.#sorter.sort(this.#slots, view, groups, batchOf.data, sorted);
     for (const slot of sorted) this.#append(list, batches[batchOf.data[slot]] as Batch, 1);
+  }
+
+  /** Hands the frame's list to its table, once every view is culled. */
+  endFrame(): void {
+    this.#data.instances.data = this.#list.data;
   }
 
   /**
@@ -127,7 +136,7 @@ export class DrawLists {
       const call = batch.nextCall(this.#pass, this.#programs, list.purpose);
       call.firstSlot = first;
       call.slotCount = count;
-      const corners = batch.fill(call, this.#data.instances.data);
+      const corners = batch.fill(call, this.#list.data);
       children.push(call);
       if (!totals) continue;
       totals.drawCalls += call.isBatchedMesh && !multiDraw ? call._multiDrawCount : 1;
@@ -144,5 +153,6 @@ export class DrawLists {
 
   dispose(): void {
     this.#batchRows.free();
+    this.#listRows.free();
   }
 }
