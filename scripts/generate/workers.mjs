@@ -1,4 +1,4 @@
-// Embeds each reader's worker, and Draco's decoder, in a module: a string needs no file to be found at run time,
+// Embeds each worker, and Draco's decoder, in a module: a string needs no file to be found at run time,
 // so it works under any bundler and in Node.
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -6,7 +6,8 @@ import { fileURLToPath } from 'node:url';
 import asc from 'assemblyscript/asc';
 import { build } from 'esbuild';
 
-const files = (path) => fileURLToPath(new URL(`../../src/files/${path}`, import.meta.url));
+const source = (path) => fileURLToPath(new URL(`../../src/${path}`, import.meta.url));
+const files = (path) => source(`files/${path}`);
 const require = createRequire(import.meta.url);
 
 function write(path, notice, code) {
@@ -46,9 +47,9 @@ write(files('obj/plain.generated.ts'), 'Compiled from assembly/plain.ts.', embed
 const draco = readFileSync(require.resolve('draco3dgltf/draco_decoder_gltf.wasm'));
 write(files('gltf/draco.generated.ts'), "Includes Draco's decoder (Apache-2.0).", embed(draco));
 
-for (const format of ['gltf', 'obj']) {
+for (const folder of ['files/gltf', 'files/obj', 'visibility/levels']) {
   const { outputFiles, metafile } = await build({
-    entryPoints: [files(`${format}/worker.ts`)],
+    entryPoints: [source(`${folder}/worker.ts`)],
     bundle: true,
     write: false,
     metafile: true,
@@ -62,7 +63,7 @@ for (const format of ['gltf', 'obj']) {
   });
   const notice = credits(Object.keys(Object.values(metafile.outputs)[0].inputs));
   write(
-    files(`${format}/worker.generated.ts`),
+    source(`${folder}/worker.generated.ts`),
     notice,
     `export const code: string = ${JSON.stringify(outputFiles[0].text)};`,
   );

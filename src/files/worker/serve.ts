@@ -1,19 +1,17 @@
 import { CycloramaError, messageOf, oneLine } from '../../core/errors.ts';
 import type { ModelData } from '../model-data.ts';
-import { inNode } from '../platform.ts';
 import type { ReadContext, SideFile } from '../reader.ts';
-import type { FromWorker, Port, Request, ToWorker } from './protocol.ts';
+import { largeBuffers, parentPort } from './parent.ts';
+import type { FromWorker, Request, ToWorker } from './protocol.ts';
 
 export type DecoderSource = (name: string) => Promise<Uint8Array>;
 
 /** Chunks asked for ahead, so that reading overlaps parsing. */
 const CHUNKS_AHEAD = 4;
-/** Copying small buffers is quicker than a transfer list of many thousands. */
-const SMALLEST_TRANSFER = 32_768;
 
 /** The whole of a worker's program: reads each file that it is given. */
 export function serve(read: (context: ReadContext, decoder: DecoderSource) => Promise<ModelData>): void {
-  const port = parentPort();
+  const port = parentPort<FromWorker, ToWorker>();
   const waiting = new Map<number, (value: unknown) => void>();
   let requests = 0;
 
@@ -52,32 +50,11 @@ export function serve(read: (context: ReadContext, decoder: DecoderSource) => Pr
     };
     try {
       const model = await read(context, (name) => ask<Uint8Array>({ ask: 'decoder', name }));
-      port.send({ type: 'done', model }, largeBuffers(model));
+      port.send({ type: 'done', model }, largeBuffers([...model.geometries, ...model.textures]));
     } catch (error) {
       port.send(failure(error, message.name));
     }
   });
-}
-
-function parentPort(): Port<FromWorker, ToWorker> {
-  const port = inNode ? process.getBuiltinModule('node:worker_threads').parentPort : undefined;
-  if (port)
-    return { send: (message, transfer) => port.postMessage(message, transfer), listen: (on) => port.on('message', on) };
-  return {
-    send: (message, transfer) => self.postMessage(message, { transfer }),
-    listen: (on) => self.addEventListener('message', (event) => on(event.data)),
-  };
-}
-
-function largeBuffers({ geometries, textures }: ModelData): ArrayBuffer[] {
-  const buffers = new Set<ArrayBuffer>();
-  for (const holder of [...geometries, ...textures]) {
-    for (const value of Object.values(holder)) {
-      if (ArrayBuffer.isView(value) && value.buffer.byteLength >= SMALLEST_TRANSFER)
-        buffers.add(value.buffer as ArrayBuffer);
-    }
-  }
-  return [...buffers];
 }
 
 function failure(error: unknown, name: string): FromWorker {

@@ -2,15 +2,15 @@ import { inNode } from '../platform.ts';
 import type { FromWorker, Port, ToWorker } from './protocol.ts';
 
 /** A worker made from a string, which needs no file to be found and so survives every bundler. */
-export interface Thread extends Port<ToWorker, FromWorker> {
+export interface Thread<Sent = ToWorker, Received = FromWorker> extends Port<Sent, Received> {
   onCrash(listener: (reason: string) => void): void;
   /** Whether it keeps a Node process running. */
   hold(held: boolean): void;
   stop(): void;
 }
 
-export function startThread(program: string): Thread {
-  const on = { message: (_: FromWorker) => {}, crash: (_: string) => {} };
+export function startThread<Sent = ToWorker, Received = FromWorker>(program: string): Thread<Sent, Received> {
+  const on = { message: (_: Received) => {}, crash: (_: string) => {} };
   const listeners = {
     listen(listener: typeof on.message) {
       on.message = listener;
