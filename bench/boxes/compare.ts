@@ -1,27 +1,17 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { decode, encode } from 'fast-png';
-import { type Backend, type BenchPage, withPage } from '../harness/browser.ts';
+import { encode } from 'fast-png';
+import type { BenchPage } from '../harness/browser.ts';
+import { chooseEngines, ENGINES, type EngineName, judge, type PeerTarget, withEngine } from '../harness/engines.ts';
 import { type FrameTimes, FULL, TINY, timeFrames } from '../harness/frames.ts';
 import { measureHeap } from '../harness/heap.ts';
 import { chroma, difference, holes, likeness, type Picture } from '../harness/likeness.ts';
 import { CACHE } from '../harness/paths.ts';
+import { takePicture } from '../harness/pictures.ts';
 import { profileFrames } from '../harness/profile.ts';
-import type { BenchOptions, BenchResult, Target } from '../harness/types.ts';
+import type { BenchOptions, BenchResult } from '../harness/types.ts';
 import { referencePicture, shareInView } from './reference.ts';
 import { BOXES_IN_GROUP, type BoxesSettings, describeBoxes, HEIGHT, WIDTH } from './scene.ts';
-
-const ENGINES = {
-  cyclorama: { label: 'Cyclorama, WebGL2', module: 'cyclorama', backend: 'webgl2' },
-  'cyclorama-webgpu': { label: 'Cyclorama, WebGPU', module: 'cyclorama', backend: 'webgpu' },
-  three: { label: 'three.js', module: 'three', backend: 'webgl2' },
-  babylon: { label: 'Babylon.js', module: 'babylon', backend: 'webgl2' },
-  playcanvas: { label: 'PlayCanvas', module: 'playcanvas', backend: 'webgl2' },
-  lite: { label: 'Babylon Lite, WebGPU', module: 'lite', backend: 'webgpu' },
-  batched: { label: 'BatchedMesh by hand', module: 'batched', backend: 'webgl2' },
-} satisfies Record<string, { label: string; module: string; backend: Backend }>;
-
-type EngineName = keyof typeof ENGINES;
 
 interface EngineFigures extends FrameTimes {
   heapMb: number;
@@ -33,37 +23,15 @@ interface EngineFigures extends FrameTimes {
   motionLikeness: number;
 }
 
-/** Our WebGL2 figure must be `needed` times lower than the lowest of these peers'. */
-export interface BoxesTarget {
-  label: string;
-  figure: 'cpuMs' | 'heapMb';
-  peers: EngineName[];
-  needed: number;
-}
+export type BoxesTarget = PeerTarget<'cpuMs' | 'heapMb'>;
 
 const PICTURED_FRAMES = [0, 60];
 const LEAST_LIKENESS = 0.85;
 const MOST_HOLES = 0.01;
 
-function chooseEngines(only: string[] | null): EngineName[] {
-  const known = Object.keys(ENGINES);
-  const unknown = only?.find((name) => !known.includes(name));
-  if (unknown !== undefined) throw new Error(`there is no engine "${unknown}"; choose from ${known.join(', ')}`);
-  return (only ?? known) as EngineName[];
-}
-
-async function checkPictures({ page }: BenchPage, references: Picture[], pathStem: string) {
+async function checkPictures(bench: BenchPage, references: Picture[], pathStem: string) {
   const pictures: Picture[] = [];
-  for (const frame of PICTURED_FRAMES) {
-    const url = await page.evaluate((frame) => driver.picture(frame), frame);
-    const png = Buffer.from(url.slice(url.indexOf(',') + 1), 'base64');
-    await writeFile(`${pathStem}-${frame}.png`, png);
-    const picture = decode(png);
-    if (picture.width !== WIDTH || picture.height !== HEIGHT) {
-      throw new Error(`it drew ${picture.width}x${picture.height} pixels, not ${WIDTH}x${HEIGHT}`);
-    }
-    pictures.push(picture);
-  }
+  for (const frame of PICTURED_FRAMES) pictures.push(await takePicture(bench, frame, references[0], pathStem));
   const change = ([first, second]: Picture[]) => difference(chroma(second), chroma(first));
   const still = likeness(chroma(pictures[1]), chroma(references[1]));
   const motion = likeness(change(pictures), change(references));
@@ -73,12 +41,6 @@ async function checkPictures({ page }: BenchPage, references: Picture[], pathSte
     throw new Error(`it drew another scene (${scores}): see ${pathStem}-*.png`);
   }
   return { likeness: still, motionLikeness: motion };
-}
-
-function judge(results: Map<EngineName, EngineFigures>, { label, figure, peers, needed }: BoxesTarget): Target {
-  const of = (name: EngineName) => results.get(name)?.[figure] ?? Number.NaN;
-  const ratio = Math.min(...peers.map(of)) / of('cyclorama');
-  return { label, ratio: Number.isFinite(ratio) ? ratio : null, needed };
 }
 
 function tabulate(results: Map<EngineName, EngineFigures>, title: string): string[][] {
@@ -117,11 +79,9 @@ export async function compareOnBoxes(
 
   const results = new Map<EngineName, EngineFigures>();
   for (const engine of engines) {
-    const { label, module, backend } = ENGINES[engine];
+    const { label, module } = ENGINES[engine];
     options.log(`${name}: ${label}`);
-    const figures = await withPage(`bench/boxes/engines/${module}.ts`, backend, async (bench) => {
-      const build = [WIDTH, HEIGHT, { ...settings, backend }] as const;
-      await bench.page.evaluate((build) => driver.build(...build), build);
+    const figures = await withEngine('bench/boxes/engines', engine, [WIDTH, HEIGHT, settings], async (bench) => {
       const times = await timeFrames(bench, phases);
       if (options.profile && module === 'cyclorama') {
         options.log(await profileFrames(bench, phases.timed, join(folder, `${engine}.cpuprofile`)));
@@ -132,8 +92,6 @@ export async function compareOnBoxes(
         ...(await checkPictures(bench, references, join(folder, engine))),
         ...(await measureHeap(bench.devtools)),
       };
-    }).catch((error: Error) => {
-      throw new Error(`${label}: ${error.message}`, { cause: error });
     });
     results.set(engine, figures);
   }

@@ -1,7 +1,8 @@
 // What the scene should look like, worked out by ray casting with none of the engines' renderers.
 import { Box3, Frustum, Matrix4, PerspectiveCamera, Ray, Vector3 } from 'three';
 import type { Picture } from '../harness/likeness.ts';
-import { type BoxesScene, HEIGHT, SUN, turnAt, type Vec3, WIDTH } from './scene.ts';
+import { SUN, type Vec3 } from '../stages/setting.ts';
+import { type BoxesScene, HEIGHT, turnAt, WIDTH } from './scene.ts';
 
 const SAMPLES = 2;
 

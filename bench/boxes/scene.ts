@@ -1,6 +1,5 @@
 // The `crowd` and `unique` scenes as plain numbers: right-handed, Y up, linear colours. Every engine builds from this.
-
-export type Vec3 = [number, number, number];
+import { type CameraSetting, colorOfHue, seededRandom, type Vec3 } from '../stages/setting.ts';
 
 export interface BoxesSettings {
   groups: number;
@@ -28,16 +27,12 @@ export interface BoxesScene {
   sizes: Vec3[];
   colors: Vec3[];
   groups: Group[];
-  /** `fov` is vertical, in degrees. */
-  camera: { eye: Vec3; target: Vec3; fov: number; near: number; far: number };
+  camera: CameraSetting;
 }
 
 export const WIDTH = 160;
 export const HEIGHT = 90;
 export const BOXES_IN_GROUP = 10;
-export const SURFACE = { metallic: 0, roughness: 0.6 };
-/** Shines from `from` towards the origin, with no shadows. */
-export const SUN = { from: [1, 3, 2] as Vec3, lux: 2.5 };
 
 const SPACING = 8;
 const SHARED_KINDS = 8;
@@ -45,20 +40,6 @@ const SHARED_KINDS = 8;
 /** Radians about +Y. */
 export function turnAt(frame: number): number {
   return frame * 0.02;
-}
-
-function seededRandom(): (low: number, high: number) => number {
-  let state = 1;
-  return (low, high) => {
-    state = (state * 48271) % 2147483647;
-    return low + ((high - low) * state) / 2147483647;
-  };
-}
-
-/** A saturated colour, so that pictures can be compared by hue whatever each engine's lighting. */
-function colorOfHue(turns: number): Vec3 {
-  const channel = (shift: number) => 0.02 + 0.8 * (0.5 + 0.5 * Math.cos(2 * Math.PI * (turns - shift))) ** 2;
-  return [channel(0), channel(1 / 3), channel(2 / 3)];
 }
 
 export function describeBoxes({ groups: groupCount, unique }: BoxesSettings): BoxesScene {

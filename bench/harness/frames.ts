@@ -17,6 +17,8 @@ export interface Phase {
   least: number;
   most: number;
   seconds: number;
+  /** Frames 1 to this are repeated, and the phase ends only after a whole lap. */
+  lap?: number;
 }
 
 export const FULL = { warmUp: { least: 5, most: 120, seconds: 25 }, timed: { least: 11, most: 61, seconds: 25 } };
@@ -24,8 +26,9 @@ export const TINY = { warmUp: { least: 2, most: 2, seconds: 0 }, timed: { least:
 
 export async function repeat(phase: Phase, action: (frame: number) => Promise<unknown>): Promise<void> {
   const deadline = performance.now() + phase.seconds * 1000;
-  for (let count = 0; count < phase.most && (count < phase.least || performance.now() < deadline); count++) {
-    await action(count + 1);
+  const goesOn = (count: number) => count < phase.most && (count < phase.least || performance.now() < deadline);
+  for (let count = 0; goesOn(count) || count % (phase.lap ?? 1) !== 0; count++) {
+    await action((count % (phase.lap ?? Infinity)) + 1);
   }
 }
 
@@ -57,7 +60,7 @@ function median(samples: Sample[], key: keyof Sample): number {
   return samples.map((sample) => sample[key]).sort((a, b) => a - b)[samples.length >> 1];
 }
 
-export async function timeFrames(bench: BenchPage, phases: typeof FULL): Promise<FrameTimes> {
+export async function timeFrames(bench: BenchPage, phases: { warmUp: Phase; timed: Phase }): Promise<FrameTimes> {
   await bench.devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
   await repeat(phases.warmUp, (frame) => drawFrame(bench, frame));
   const drawn: Sample[] = [];

@@ -39,3 +39,17 @@ export function holes(picture: Picture, reference: Picture): number {
   }
   return missing / covered;
 }
+
+/** Of 255, in any channel. */
+const VISIBLE_DIFFERENCE = 16;
+
+/** The share of pixels that visibly differ between two pictures of one size. */
+export function shareDiffering(a: Picture, b: Picture): number {
+  let differing = 0;
+  for (let pixel = 0; pixel < a.width * a.height; pixel++) {
+    const gap = (channel: number) =>
+      Math.abs(a.data[pixel * a.channels + channel] - b.data[pixel * b.channels + channel]);
+    if (Math.max(gap(0), gap(1), gap(2)) > VISIBLE_DIFFERENCE) differing++;
+  }
+  return differing / (a.width * a.height);
+}

@@ -6,6 +6,8 @@ export interface Subject {
   draw(frame: number): void;
   /** The draw calls of the last frame, as the engine counts them. */
   drawCalls(): number;
+  /** The triangles that the last frame submitted, if the engine counts them. */
+  triangles?(): number;
 }
 
 export type SubjectBuilder<Settings> = (canvas: HTMLCanvasElement, settings: Settings) => Promise<Subject>;
@@ -17,6 +19,7 @@ export interface PageDriver {
   /** Draws a frame and gives it as a PNG data URL. */
   picture(frame: number): Promise<string>;
   drawCalls(): number;
+  triangles(): number | null;
 }
 
 declare global {
@@ -67,5 +70,6 @@ export function drive<Settings>(builder: SubjectBuilder<Settings>): void {
       return canvas.toDataURL();
     },
     drawCalls: () => subject.drawCalls(),
+    triangles: () => subject.triangles?.() ?? null,
   };
 }

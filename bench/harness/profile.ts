@@ -22,7 +22,7 @@ export async function profileFrames(bench: BenchPage, phase: Phase, savePath: st
   await devtools.send('Profiler.start');
   let frames = 0;
   await repeat(phase, (frame) => {
-    frames = frame;
+    frames++;
     return drawFrame(bench, frame);
   });
   const { profile } = await devtools.send('Profiler.stop');

@@ -1,16 +1,9 @@
 // What an expert writes by hand in three.js: one BatchedMesh, no scene graph, only the moved matrices rewritten.
-import { BatchedMesh, BoxGeometry, Color, Matrix4, MeshStandardMaterial, type Scene } from 'three';
+import { BatchedMesh, BoxGeometry, Color, Matrix4, type Scene } from 'three';
 import { drive } from '../../harness/page.ts';
-import {
-  BOXES_IN_GROUP,
-  type BoxesScene,
-  type BoxesSettings,
-  describeBoxes,
-  SURFACE,
-  turnAt,
-  type Vec3,
-} from '../scene.ts';
-import { threeStage } from './three-stage.ts';
+import type { Vec3 } from '../../stages/setting.ts';
+import { threeMaterial, threeStage } from '../../stages/three.ts';
+import { BOXES_IN_GROUP, type BoxesScene, type BoxesSettings, describeBoxes, turnAt } from '../scene.ts';
 
 interface TurningGroup {
   position: Vec3;
@@ -18,7 +11,7 @@ interface TurningGroup {
 }
 
 function populate(scene: Scene, { sizes, colors, groups }: BoxesScene) {
-  const material = new MeshStandardMaterial({ metalness: SURFACE.metallic, roughness: SURFACE.roughness });
+  const material = threeMaterial([1, 1, 1]);
   const batch = new BatchedMesh(groups.length * BOXES_IN_GROUP, sizes.length * 24, sizes.length * 36, material);
   // Opaque boxes need no order, and sorting them would cost several times the rest. Each is still culled.
   batch.sortObjects = false;

@@ -1,13 +1,12 @@
-import { BoxGeometry, Color, Group, Mesh, MeshStandardMaterial, type Scene } from 'three';
+import { BoxGeometry, Group, Mesh, type Scene } from 'three';
 import { drive } from '../../harness/page.ts';
-import { type BoxesScene, type BoxesSettings, describeBoxes, SURFACE, turnAt } from '../scene.ts';
-import { threeStage } from './three-stage.ts';
+import { threeMaterial, threeStage } from '../../stages/three.ts';
+import { type BoxesScene, type BoxesSettings, describeBoxes, turnAt } from '../scene.ts';
 
 /** As three's manual advises, objects that keep their place do not recompose their matrices. */
 function populate(scene: Scene, { sizes, colors, groups }: BoxesScene): Group[] {
   const geometries = sizes.map((size) => new BoxGeometry(...size));
-  const surface = { metalness: SURFACE.metallic, roughness: SURFACE.roughness };
-  const materials = colors.map((color) => new MeshStandardMaterial({ color: new Color(...color), ...surface }));
+  const materials = colors.map(threeMaterial);
   const turning: Group[] = [];
   for (const { position, turns, boxes } of groups) {
     const group = new Group();
