@@ -48,7 +48,10 @@ export {
 } from './files/index.ts';
 export { Geometry, type GeometryData, type GeometryOptions, geometry, type Topology } from './geometry/geometry.ts';
 export { box, capsule, cone, cylinder, type Detail, plane, sphere, torus } from './geometry/primitives.ts';
-export { Camera, Environment, GroupMaterial, Light, Look, Mesh } from './scene/components.ts';
+export { type Crossing, Portal, Traveller } from './portals/components.ts';
+export { teleport } from './portals/crossing.ts';
+export { type Passage, throughPortals } from './portals/paths.ts';
+export { Camera, Environment, GroupMaterial, InSector, Light, Lod, Look, Mesh, Sector } from './scene/components.ts';
 export {
   type Material,
   type MaterialOptions,
@@ -59,5 +62,7 @@ export {
 export { boundsOf, type Measures, measure } from './scene/measure.ts';
 export type { Observer, ViewOptions } from './scene/observer.ts';
 export { type Hit, raycast } from './scene/raycast.ts';
+export { sectorOf } from './scene/sectors.ts';
 export { type Pixels, type Texture, type TextureOptions, texture } from './scene/texture.ts';
 export type { Frustum, View, Viewport } from './scene/view.ts';
+export { type Culler, Cullers, type CullQuery } from './visibility/culler.ts';

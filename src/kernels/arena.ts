@@ -22,7 +22,7 @@ interface Placed extends Column<Elements> {
 
 const PAGE_BYTES = 65536;
 /** Address 0 means "absent" to the kernels, and the compiler keeps its own data just above it. */
-const FIRST_ADDRESS = 2048;
+const FIRST_ADDRESS = 4096;
 /** Keeps every column 16-byte aligned, and lets kernels read whole blocks of four. */
 const ROW_MULTIPLE = 64;
 /** Small, since memory is never given back and sliding columns is quick. */
@@ -47,8 +47,9 @@ export class Rows {
     this.#arena.spread();
   }
 
-  free(): void {
-    this.#arena.remove(this);
+  /** Frees some of its columns, or all. */
+  free(...columns: Column<Elements>[]): void {
+    this.#arena.remove((column) => column.rows === this && (columns.length === 0 || columns.includes(column)));
   }
 }
 
@@ -76,8 +77,8 @@ export class Arena {
     }
   }
 
-  remove(rows: Rows): void {
-    this.#columns = this.#columns.filter((column) => column.rows !== rows);
+  remove(goes: (column: Placed) => boolean): void {
+    this.#columns = this.#columns.filter((column) => !goes(column));
     let at = FIRST_ADDRESS;
     for (const column of this.#columns) {
       this.#move(column, at, column.bytes);

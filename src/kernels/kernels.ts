@@ -3,6 +3,7 @@ import { binary } from './binary.generated.ts';
 
 /** The byte address of a column. */
 type At = number;
+type Flag = 0 | 1;
 
 /** Each function is described where it is written, in `assembly/`. */
 export interface Kernels {
@@ -21,23 +22,70 @@ export interface Kernels {
     originZ: number,
     matrices: At,
     boxes: At,
-    runs: At,
     states: At,
     flipped: At,
   ): number;
   packMatrices(list: At, count: number, matrices: At, out: At): void;
-  cullBoxes(
-    boxes: At,
-    runs: At,
-    flags: At,
-    slotCount: number,
-    wanted: number,
-    planes: At,
-    planeCount: number,
-    out: At,
-  ): number;
-  unionBoxes(boxes: At, flags: At, slotCount: number, wanted: number, out: At): void;
-  groupByBatch(list: At, count: number, batchOf: At, batchCount: number, ends: At, out: At): void;
+  groupEntries(list: At, count: number, batchOf: At, keyCount: number, ends: At, out: At): void;
+
+  bindIndex(boxes: At, flags: At, leaves: At, branches: At): void;
+  newBranch(height: number): number;
+  freeBranch(branch: number): void;
+  rootOf(slot: number): number;
+  insertSlot(root: number, slot: number): void;
+  removeSlot(slot: number): void;
+  touchSlots(list: At, count: number): void;
+  refit(root: number): Flag;
+  findStrays(list: At, count: number, out: At): number;
+  rebuild(root: number, list: At, added: number): void;
+  enclose(root: number, wanted: number, out: At): void;
+
+  bindPlanes(planes: At, count: number): void;
+  beginWalk(bits: At, wanted: number): void;
+  walk(root: number, inside: Flag): void;
+  countFound(): number;
+  listFound(slotCount: number, out: At): number;
+
+  setViewpoint(...eyeGazeAndTolerances: number[]): void;
+  beginMerging(out: At): void;
+  countStandIns(): number;
+  countMerged(): number;
+  bindLevels(
+    shapeOf: At,
+    levels: At,
+    bandOf: At,
+    bands: At,
+    worlds: At,
+    originX: number,
+    originY: number,
+    originZ: number,
+    distanceScale: number,
+    fading: Flag,
+  ): void;
+  chooseLevels(list: At, count: number, standIns: At, firstStandIn: number, marks: At, asking: At, out: At): number;
+  countShown(): number;
+  countAsked(): number;
+  chosenByEye(): Flag;
+
+  bindCoverage(buffer: At, width: number, height: number): void;
+  clearCoverage(): void;
+  coverOutside(points: At, count: number, matrix: At, scratch: At): void;
+  bindOcclusion(
+    settings: At,
+    items: At,
+    matrices: At,
+    states: At,
+    pool: At,
+    scratch: At,
+    slotHistory: At,
+    branchHistory: At,
+    cuts: At,
+    cutCount: number,
+  ): void;
+  occlude(root: number): void;
+  hidesBox(box: At): Flag;
+  takeTrianglesDrawn(): number;
+  countTilesMerged(): number;
 }
 
 let compiled: WebAssembly.Module | undefined;

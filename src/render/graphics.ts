@@ -3,6 +3,7 @@ import { CycloramaError } from '../core/errors.ts';
 import { field } from '../core/fields.ts';
 import { defineService, type Point } from '../core/plugin.ts';
 import type { Engine } from '../engine.ts';
+import type { CullingSettings } from '../visibility/culling.ts';
 import { CanvasFitter, type CanvasSize } from './canvas.ts';
 import { type Backend, type Canvas, Device } from './gpu/device.ts';
 import { Pacer } from './pacer.ts';
@@ -23,7 +24,7 @@ export interface RenderStats {
 }
 
 /** @internal */
-export interface Settings {
+export interface Settings extends CullingSettings {
   canvas: Canvas;
   studio: boolean;
   quality: Quality;
@@ -148,6 +149,7 @@ class GraphicsService {
 
   /** @internal Decodes, uploads and builds what the views need, a slice at a time. */
   async prepare(): Promise<void> {
+    this.#stage?.culling.settle();
     for (;;) {
       await this.#recovery;
       await this.finished();
@@ -155,8 +157,9 @@ class GraphicsService {
       if (!stage) return;
       const size = this.#update(stage);
       if (stage.textures.busy) await stage.textures.settled();
-      else if (stage.prepare(size, performance.now() + SLICE_MS)) return this.finished();
-      else await new Promise((resolve) => setTimeout(resolve));
+      else if (!stage.prepare(size, performance.now() + SLICE_MS)) await new Promise((resolve) => setTimeout(resolve));
+      else if (stage.culling.requests.busy) await stage.culling.requests.settled();
+      else return this.finished();
     }
   }
 
@@ -175,6 +178,7 @@ class GraphicsService {
     const { renderer } = this.#device;
     this.#stage?.dispose();
     this.#stage = new Stage(this.#engine, this.#device, this.features, this.#settings.studio);
+    this.#stage.culling.settings = this.#settings;
     renderer.onDeviceLost = ({ message }) => {
       if (this.#stage)
         this.#recovery = this.#recover(message).catch((error) => this.#engine.reporter.error(error, 'renderer'));

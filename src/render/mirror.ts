@@ -1,7 +1,7 @@
 import type { Changes } from '../core/journal.ts';
-import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
+import type { Geometry } from '../geometry/geometry.ts';
 import { SlotState } from '../kernels/layout.ts';
 import { Material } from '../scene/material.ts';
 import { Texture } from '../scene/texture.ts';
@@ -27,20 +27,42 @@ export class Mirror {
   readonly #grey = new Material({ color: [0.6, 0.6, 0.6], doubleSided: true });
   /** For meshes with colours of their own. */
   readonly #white = new Material({ doubleSided: true });
+  readonly #stopWatching: () => void;
 
-  constructor(world: World, textures: Textures, features: Features, warn: (code: string, message: string) => void) {
-    this.slots = new Slots(world, (node) =>
-      warn('bad-transform', `node "${node.name || node.id}" is not drawn, as its transform or vertices are not finite`),
-    );
+  /** A query may update the slots between frames, so `updated` is how a reader gets every change. */
+  constructor(
+    world: World,
+    textures: Textures,
+    features: Features,
+    warn: (code: string, message: string) => void,
+    updated: (changes: Changes) => void,
+  ) {
+    this.slots = Slots.of(world);
+    this.#stopWatching = this.slots.watch({
+      updated: (changes) => {
+        this.#update(changes);
+        updated(changes);
+      },
+      broken: (node) =>
+        warn(
+          'bad-transform',
+          `node "${node.name || node.id}" is not drawn, as its transform or vertices are not finite`,
+        ),
+    });
     this.batcher = new Batcher(this.slots);
     this.#textures = textures;
     this.#materials = new MaterialTable(textures, features, warn);
     this.data = new ShaderData(new MatrixTable(this.slots), this.#materials.table);
   }
 
-  update(origin: Vec3): Changes {
+  /** Its batches get them at the next update. */
+  levelsBuilt(geometry: Geometry): void {
+    this.batcher.refresh(geometry);
+    this.meshVersion++;
+  }
+
+  #update(changes: Changes): void {
     const { slots, data } = this;
-    const changes = slots.update(origin);
     data.matrices.markPlaced();
     const rebatched = this.#updateAssets(changes);
     for (const slot of slots.restyled) this.#restyle(slot);
@@ -54,7 +76,6 @@ export class Mirror {
     }
 
     if (slots.placedCount + slots.restyled.length + changes.editedAssets.size > 0) this.meshVersion++;
-    return changes;
   }
 
   /** Returns the materials whose users have to be batched again. */
@@ -109,8 +130,8 @@ export class Mirror {
   }
 
   dispose(): void {
+    this.#stopWatching();
     this.batcher.dispose();
-    this.slots.dispose();
     for (const table of this.data.tables) table.dispose();
   }
 }

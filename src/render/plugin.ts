@@ -1,4 +1,4 @@
-import { field, invalid } from '../core/fields.ts';
+import { type Field, field, invalid } from '../core/fields.ts';
 import { Preparations } from '../core/plugin.ts';
 import { Schema } from '../core/schema.ts';
 import type { Plugin } from '../engine.ts';
@@ -13,10 +13,12 @@ export interface RendererOptions {
   backend?: Backend | 'auto';
   /** True unless given. */
   antialias?: boolean;
-  /** Whether simpler meshes may stand in for distant ones. Today every mesh is drawn at full detail. */
+  /** Whether simpler meshes may stand in for distant ones. True unless given. */
   lod?: boolean;
-  /** Whether what is hidden behind other things may be left out. Today only the frustum culls. */
-  occlusion?: boolean;
+  /** Whether what is hidden behind other things may be left out. True unless given; `always` never rests. */
+  occlusion?: boolean | 'always';
+  /** How far a level of detail may stray, in pixels. 1 unless given. */
+  pixelError?: number;
   /** Whether a neutral studio lights a world that has no environment. True unless given. */
   studio?: boolean;
   /** `high` unless given. */
@@ -29,11 +31,18 @@ export interface RendererOptions {
 
 type Choices = Omit<RendererOptions, 'canvas' | 'features'>;
 
+const onOrOff = field.boolean({ default: true });
+const occlusionField: Field<boolean | 'always'> = {
+  ...onOrOff,
+  parse: (input, path) => (input === 'always' ? input : onOrOff.parse(input, path)),
+};
+
 const choices = new Schema<Required<Choices>, Choices>('renderer', {
   backend: field.choice('auto', 'webgpu', 'webgl2'),
   antialias: field.boolean({ default: true }),
   lod: field.boolean({ default: true }),
-  occlusion: field.boolean({ default: true }),
+  occlusion: occlusionField,
+  pixelError: field.number({ default: 1, min: 0.05, max: 64 }),
   studio: field.boolean({ default: true }),
   quality: { ...qualityField, default: 'high' },
   resolutionScale: { ...scaleField, default: 1 },
@@ -47,19 +56,13 @@ const amounts = new Schema<Features, Partial<Features>>(
 /** The plugin that draws the world on a canvas. */
 export function renderer({ canvas, features: asked = {}, ...rest }: RendererOptions): Plugin {
   if (typeof canvas?.getContext !== 'function') throw invalid('renderer.canvas', 'a canvas element', canvas);
-  const { backend, antialias, studio, quality, resolutionScale } = choices.merge(choices.defaults, rest);
+  const { backend, antialias, ...settings } = choices.merge(choices.defaults, rest);
   const features = amounts.merge<Partial<Features>>(antialias ? {} : { samples: 0 }, asked);
   return {
     name: 'renderer',
     async setup(context) {
       const device = await Device.open(canvas, backend, features.reversedDepth !== 0);
-      const graphics = new GraphicsService(context.engine, device, {
-        canvas,
-        studio,
-        quality,
-        features,
-        resolutionScale,
-      });
+      const graphics = new GraphicsService(context.engine, device, { canvas, features, ...settings });
       context.onDispose(() => graphics.dispose());
       context.provide(Graphics, graphics);
       context.add(Preparations, () => graphics.prepare());

@@ -1,5 +1,7 @@
 import type { Engine } from '../engine.ts';
 import type { View } from '../scene/view.ts';
+import { Cullers } from '../visibility/culler.ts';
+import { Culling } from '../visibility/culling.ts';
 import { DrawLists } from './batching/draw-lists.ts';
 import type { CanvasSize } from './canvas.ts';
 import { Hooks, type Pass, Passes, type SlotColumn, SlotColumns } from './extensions.ts';
@@ -25,6 +27,7 @@ export class Stage {
   readonly textures: Textures;
   readonly features: Features;
   readonly painter: Painter;
+  readonly culling: Culling;
   readonly #engine: Engine;
   readonly #device: Device;
   readonly #studio: boolean;
@@ -53,14 +56,24 @@ export class Stage {
       this.stale = true;
     };
     this.textures = new Textures(device, features, { decoded, warn: this.#warn });
-    this.#mirror = new Mirror(engine.world, this.textures, features, this.#warn);
+    this.#mirror = new Mirror(engine.world, this.textures, features, this.#warn, (changes) => {
+      this.#lights.placed.update(changes);
+      if (!changes.empty) this.stale = true;
+    });
     const { slots, batcher, data } = this.#mirror;
+    this.culling = new Culling(slots, {
+      built: (geometry) => {
+        this.#mirror.levelsBuilt(geometry);
+        this.stale = true;
+      },
+      warn: this.#warn,
+    });
     const lights = new Lights(device, slots, features);
     const surroundings = new Surroundings(renderer, this.textures);
     this.#lights = lights;
     this.#surroundings = surroundings;
     this.#programs = new Programs(data, (normal) => [new DirectLighting(lights, normal), surroundings.lighting()]);
-    this.#lists = new DrawLists(slots, batcher, data, this.#programs);
+    this.#lists = new DrawLists(slots, this.culling, batcher, data, this.#programs);
     this.painter = new Painter({
       renderer,
       features,
@@ -73,14 +86,21 @@ export class Stage {
 
   readonly #warn = (code: string, message: string): void => this.#engine.reporter.warn(code, message, 'renderer');
 
+  /** Colours each surface by its level of detail. */
+  set showLevels(shown: boolean) {
+    if (shown === this.#mirror.data.showLevels) return;
+    this.#mirror.data.showLevels = shown;
+    this.#programs.clear();
+    this.stale = true;
+  }
+
   /** Catches up with the world. */
   update({ width, height }: CanvasSize): void {
     const { observer } = this.#engine;
     this.#views = observer.views(width / height).filter((view) => this.#isUsable(view));
     if (this.#views.length > 0) observer.follow(this.#views[0]);
-    const changes = this.#mirror.update(observer.origin);
-    this.#lights.placed.update(changes);
-    if (!changes.empty || observer.version !== this.#observerVersion) this.stale = true;
+    this.#mirror.slots.update(observer.origin);
+    if (observer.version !== this.#observerVersion) this.stale = true;
     this.#observerVersion = observer.version;
     this.#updateExtensions();
     if (this.#passes.some(isAnimated) || this.#mirror.data.hooks.some(isAnimated)) this.stale = true;
@@ -106,6 +126,12 @@ export class Stage {
     const passes = engine.extensions(Passes);
     const hooks = engine.extensions(Hooks);
     const columns = engine.extensions(SlotColumns);
+    const culler = engine.extensions(Cullers).at(-1) ?? null;
+    if (culler !== this.culling.culler) {
+      this.culling.culler = culler;
+      this.#mirror.meshVersion++;
+      this.stale = true;
+    }
     if (passes !== this.#passes) {
       this.#passes = passes;
       this.painter.setPasses(passes);
@@ -116,7 +142,8 @@ export class Stage {
       data.hooks = hooks;
       this.#columns = columns;
       this.#mirror.setColumns(columns);
-      this.#lists.reach = this.#lights.reach = hooks.reduce((sum, { reach = 0 }) => sum + reach, 0);
+      this.culling.deformed = hooks.some(({ vertex }) => vertex);
+      this.culling.reach = this.#lights.reach = hooks.reduce((sum, { reach = 0 }) => sum + reach, 0);
       this.#mirror.meshVersion++;
       this.stale = true;
     }
@@ -138,8 +165,8 @@ export class Stage {
     lights.update(this.#views, data.exposure.value, meshVersion);
     if (lights.shadowed !== shadowed) this.#programs.clear();
     lists.beginFrame();
-    lights.atlas.cull(lists, `${meshVersion} ${data.hooks.some(isAnimated) ? time : 0}`);
     this.painter.cull(this.#views, size);
+    lights.atlas.cull(lists, `${meshVersion} ${data.hooks.some(isAnimated) ? time : 0}`);
     lists.endFrame();
 
     for (const table of [...data.tables, lights.table]) table.upload(this.#device);

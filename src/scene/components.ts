@@ -27,6 +27,26 @@ export const Look = defineComponent('Look', {
   wireframe: field.optional(field.boolean()),
 });
 
+/**
+ * Makes a node's children its levels of detail, finest first. Each list has one value for each level after the first; a
+ * value beyond the last child is where the whole goes out of sight. Both are in the node's own units.
+ */
+export const Lod = defineComponent('Lod', {
+  /** From the eye to the node, where each level takes over. */
+  distances: field.list(field.number({ min: 0, unit: 'm' })),
+  /** How far each level strays from the first. It takes over once that is under a pixel. Used in place of `distances`. */
+  errors: field.list(field.number({ min: 0, unit: 'm' })),
+});
+
+/** Makes a subtree a space of its own, seen only from within or through a portal. The nearest one applies. */
+export const Sector = defineComponent('Sector', {});
+
+/** Puts a subtree in a sector, whatever its parent is in. */
+export const InSector = defineComponent('InSector', {
+  /** A node with a `Sector`, or null for the default sector. */
+  sector: field.node(),
+});
+
 /** Shines along -Z, unless it is a point. */
 export const Light = defineComponent('Light', {
   type: field.choice('point', 'directional', 'spot'),
@@ -75,4 +95,4 @@ export const Environment = defineComponent('Environment', {
   toneMapping: field.choice('neutral', 'agx', 'aces', 'none'),
 });
 
-export const SCENE_COMPONENTS = [Mesh, GroupMaterial, Look, Light, Camera, Environment];
+export const SCENE_COMPONENTS = [Mesh, GroupMaterial, Look, Lod, Sector, InSector, Light, Camera, Environment];

@@ -1,11 +1,11 @@
 import { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import type { Geometry } from '../geometry/geometry.ts';
-import { MATRIX } from '../kernels/layout.ts';
-import { Mesh } from './components.ts';
+import { FIRST_CHILD, MATRIX, PARENT } from '../kernels/layout.ts';
+import { Lod, Mesh } from './components.ts';
 
 /**
- * Visits each shown mesh of a world, or on and below a node. `rows` are the top three rows of the matrix that takes
+ * Visits each shown mesh of a world, or on and below a node, at its finest level. `rows` are the top three rows of the matrix that takes
  * the geometry's positions into the world, and are reused. `drawn` applies private overrides.
  */
 export function forEachShownMesh(
@@ -21,7 +21,9 @@ export function forEachShownMesh(
   const worlds = (drawn ? tree.drawnWorlds : tree.worlds).data;
   for (let at = top || tree.following(0, 0); at !== 0; ) {
     const node = store.nodes[at] as Node;
-    const visible = drawn ? node.drawnVisible : node.visible;
+    const parent = tree.link(at, PARENT);
+    const coarse = at !== top && tree.link(parent, FIRST_CHILD) !== at && store.nodes[parent]?.has(Lod);
+    const visible = !coarse && (drawn ? node.drawnVisible : node.visible);
     const geometry = visible && (drawn ? node.drawn(Mesh) : node.get(Mesh))?.geometry;
     if (geometry) {
       const [x, y, z] = geometry.values.origin;

@@ -1,5 +1,6 @@
 import { Matrix4, Plane, Vector3 } from 'three';
 import type { Vec3 } from '../core/math.ts';
+import type { Node } from '../core/node.ts';
 
 /** The sides of a view: at one metre from the eye if it has perspective, otherwise in metres. */
 export interface Frustum {
@@ -14,12 +15,18 @@ export type Viewport = readonly [number, number, number, number];
 
 /** One picture of the world, as data. Nothing assumes that it is symmetric. */
 export interface View extends Frustum {
-  /** From the view's space, where it looks along -Z, to the world. It has no scale. */
+  /** From the view's space, where it looks along -Z, to the world. It has no scale, but may be mirrored. */
   readonly pose: Matrix4;
   readonly orthographic: boolean;
   readonly near: number;
   readonly far: number;
   readonly viewport: Viewport;
+  /** The sector that it shows; the default one unless given. */
+  readonly sector?: Node | null;
+  /** In the world. Only what is in front of them all is shown. */
+  readonly clip?: readonly Plane[];
+  /** A polygon in the world, outside which nothing is seen. */
+  readonly opening?: readonly Vector3[];
 }
 
 /** A world transform without its scale or shear: -Z keeps its aim, and +Y stays as near as it can. */

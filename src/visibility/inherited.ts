@@ -1,7 +1,9 @@
+import type { ComponentValues } from '../core/component.ts';
 import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
-import { GroupMaterial, Look } from '../scene/components.ts';
+import { GroupMaterial, Lod, Look } from '../scene/components.ts';
 import type { Material } from '../scene/material.ts';
+import { ownSector } from '../scene/sectors.ts';
 
 /** What flows down the tree. Immutable, so that a node that adds nothing shares its parent's. */
 export interface Inherited {
@@ -11,6 +13,13 @@ export interface Inherited {
   readonly wireframe: boolean;
   readonly material: Material | null;
   readonly override: boolean;
+  readonly sector: Node | null;
+  /** The node's own, which makes levels of its children. */
+  readonly lod: ComponentValues<typeof Lod> | null;
+  /** The top node of the innermost artist-made level, or 0. */
+  readonly band: number;
+  /** Whether any level that it is in is not the first. */
+  readonly coarse: boolean;
 }
 
 export const AT_ROOT: Inherited = {
@@ -20,9 +29,14 @@ export const AT_ROOT: Inherited = {
   wireframe: false,
   material: null,
   override: false,
+  sector: null,
+  lod: null,
+  band: 0,
+  coarse: false,
 };
 
-export function inherit(above: Inherited, node: Node): Inherited {
+/** `rank` is the node's place among its siblings, where those are levels. */
+export function inherit(above: Inherited, node: Node, rank: number): Inherited {
   let result = node.drawnVisible ? above : { ...above, shown: false };
   const look = node.drawn(Look);
   if (look) {
@@ -35,11 +49,24 @@ export function inherit(above: Inherited, node: Node): Inherited {
   }
   const group = node.drawn(GroupMaterial);
   if (group?.material && (group.override || !above.override)) result = { ...result, ...group };
+  const sector = ownSector(node);
+  if (sector !== undefined) result = { ...result, sector };
+  if (above.lod) result = { ...result, band: node.index, coarse: above.coarse || rank > 0 };
+  const lod = node.drawn(Lod) ?? null;
+  if (lod !== above.lod) result = { ...result, lod };
   return result;
 }
 
 export function sameInherited(a: Inherited, b: Inherited | undefined): boolean {
   if (a === b || !b) return a === b;
   const sameLook = a.opacity === b.opacity && a.wireframe === b.wireframe && a.tint.every((v, i) => v === b.tint[i]);
-  return sameLook && a.shown === b.shown && a.material === b.material && a.override === b.override;
+  const sameLevel = a.lod === b.lod && a.band === b.band && a.coarse === b.coarse;
+  return (
+    sameLook &&
+    sameLevel &&
+    a.sector === b.sector &&
+    a.shown === b.shown &&
+    a.material === b.material &&
+    a.override === b.override
+  );
 }

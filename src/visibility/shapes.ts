@@ -1,32 +1,56 @@
 import type { Geometry } from '../geometry/geometry.ts';
 import { type Arena, type Column, Rows } from '../kernels/arena.ts';
-import { SHAPE } from '../kernels/layout.ts';
+import { FIRST_OCCLUDER, LEVELS, LevelState, OccluderState, SHAPE } from '../kernels/layout.ts';
+import { type Level, MIN_TRIANGLES } from './levels/builder.ts';
 
-interface Shape {
-  row: number;
-  slots: Set<number>;
+export interface ShapeLevel extends Level {
+  /** From here on, an impostor may be drawn in the mesh's place. */
+  readonly impostor?: boolean;
 }
 
-/** The origin and box of each geometry in use, as the kernels read them, and the slots that use it. */
+export interface Shape {
+  readonly row: number;
+  readonly slots: Set<number>;
+  /** Those after full detail. */
+  levels: readonly ShapeLevel[];
+}
+
+const NO_LEVELS: readonly ShapeLevel[] = [];
+/** An edited geometry is taken to be deforming until it has kept still for this many frames. */
+const FRAMES_TO_SETTLE = 30;
+
+/** The box, levels and occluders of each geometry in use, as the kernels read them, and the slots that use it. */
 export class Shapes {
   readonly table: Column<Float64Array>;
+  readonly levels: Column<Uint32Array>;
   readonly #rows: Rows;
   readonly #shapes = new Map<Geometry, Shape>();
   readonly #freeRows: number[] = [];
+  readonly #deforming = new Map<Geometry, number>();
 
   constructor(arena: Arena) {
     this.#rows = new Rows(arena);
     this.table = this.#rows.column(Float64Array, SHAPE);
+    this.levels = this.#rows.column(Uint32Array, LEVELS);
+  }
+
+  get size(): number {
+    return this.#shapes.size;
+  }
+
+  get(geometry: Geometry): Shape | undefined {
+    return this.#shapes.get(geometry);
   }
 
   /** Returns the geometry's row. */
   join(geometry: Geometry, slot: number): number {
     let shape = this.#shapes.get(geometry);
     if (!shape) {
-      shape = { row: this.#freeRows.pop() ?? this.#shapes.size, slots: new Set() };
+      shape = { row: this.#freeRows.pop() ?? this.#shapes.size, slots: new Set(), levels: NO_LEVELS };
       this.#shapes.set(geometry, shape);
       this.#rows.reserve(shape.row + 1);
-      this.refresh(geometry);
+      this.#measure(geometry, shape);
+      this.reset(geometry);
     }
     shape.slots.add(slot);
     return shape.row;
@@ -36,22 +60,72 @@ export class Shapes {
     const shape = this.#shapes.get(geometry);
     if (!shape?.slots.delete(slot) || shape.slots.size > 0) return;
     this.#shapes.delete(geometry);
+    this.#deforming.delete(geometry);
     this.#freeRows.push(shape.row);
   }
 
-  /** Reads a geometry's box again, and returns the slots that use it. */
-  refresh(geometry: Geometry): Iterable<number> {
+  /** Reads a geometry's box again, drops its levels and occluders, and returns the slots that use it. */
+  edited(geometry: Geometry): Iterable<number> {
     const shape = this.#shapes.get(geometry);
     if (!shape) return [];
+    this.#measure(geometry, shape);
+    this.#fill(shape, LevelState.None, OccluderState.None);
+    this.#deforming.set(geometry, FRAMES_TO_SETTLE);
+    return shape.slots;
+  }
+
+  /** Counts some frames as gone by, so that what has stopped deforming gets levels and occluders again. */
+  settle(frames: number): void {
+    for (const [geometry, left] of this.#deforming) {
+      if (left > frames) this.#deforming.set(geometry, left - frames);
+      else if (this.#deforming.delete(geometry)) this.reset(geometry);
+    }
+  }
+
+  /** Has its levels and occluders asked for when they are next needed. */
+  reset(geometry: Geometry): void {
+    const shape = this.#shapes.get(geometry);
+    const state = geometry.triangleCount >= MIN_TRIANGLES ? LevelState.Unseen : LevelState.None;
+    if (shape) this.#fill(shape, state, OccluderState.Unmade);
+  }
+
+  setLevels(shape: Shape, levels: readonly ShapeLevel[]): void {
+    const { data } = this.levels;
+    shape.levels = levels;
+    data[shape.row * LEVELS] = LevelState.Built + levels.length;
+    new Float32Array(data.buffer, data.byteOffset).set(
+      levels.map(({ error }) => error),
+      shape.row * LEVELS + 1,
+    );
+  }
+
+  setOccluder({ row }: Shape, level: number, address: number): void {
+    this.levels.data[row * LEVELS + FIRST_OCCLUDER + level] = address;
+  }
+
+  forgetOccluders(): void {
+    for (const [geometry, { row }] of this.#shapes) {
+      const first = row * LEVELS + FIRST_OCCLUDER;
+      if (!this.#deforming.has(geometry)) this.levels.data.fill(OccluderState.Unmade, first, (row + 1) * LEVELS);
+    }
+  }
+
+  #fill(shape: Shape, levelState: number, occluderState: number): void {
+    shape.levels = NO_LEVELS;
+    this.levels.data[shape.row * LEVELS] = levelState;
+    this.levels.data.fill(occluderState, shape.row * LEVELS + FIRST_OCCLUDER, (shape.row + 1) * LEVELS);
+  }
+
+  #measure(geometry: Geometry, { row }: Shape): void {
     const { origin } = geometry.values;
     const { min, max } = geometry.bounds ?? { min: origin, max: origin };
     for (let axis = 0; axis < 3; axis++) {
-      const at = shape.row * SHAPE + axis;
+      const at = row * SHAPE + axis;
       this.table.data[at] = origin[axis];
       this.table.data[at + 3] = (max[axis] + min[axis]) / 2;
       this.table.data[at + 6] = (max[axis] - min[axis]) / 2;
     }
-    return shape.slots;
+    this.table.data[row * SHAPE + 9] = geometry.cornerCount / 3;
   }
 
   dispose(): void {

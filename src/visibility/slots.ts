@@ -4,30 +4,48 @@ import type { Bounds, Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import { Geometry } from '../geometry/geometry.ts';
-import { type Column, Rows } from '../kernels/arena.ts';
-import { BOX, MATRIX, PARENT, RUN, SlotState } from '../kernels/layout.ts';
+import { type Arena, type Column, Rows } from '../kernels/arena.ts';
+import { BOX, FIRST_CHILD, MATRIX, NEXT, PARENT, SlotState } from '../kernels/layout.ts';
 import { Mesh } from '../scene/components.ts';
-import type { Material } from '../scene/material.ts';
+import { Material } from '../scene/material.ts';
+import { Bands } from './bands.ts';
+import { SlotFlag, solidityOf } from './flags.ts';
 import { AT_ROOT, type Inherited, inherit, sameInherited } from './inherited.ts';
+import { walkRay } from './ray-walk.ts';
 import { Shapes } from './shapes.ts';
+import { SpatialIndex } from './spatial-index.ts';
 
-export const SlotFlag = { Drawn: 1, CastsShadow: 2, ReceivesShadow: 4 } as const;
+export { SlotFlag };
+
+/** Hears of every update, whoever asked for it, while `placed` and `restyled` stand. */
+export interface SlotWatcher {
+  updated(changes: Changes): void;
+  broken(node: Node): void;
+}
 
 const RESTYLING = Change.Created | Change.Parent | Change.Visible | Change.Components;
+const REORDERING = Change.Created | Change.Parent | Change.Vacated;
 const [UNRESOLVED, NEW, RESTYLED, PLACED] = [1, 2, 4, 8];
+const shared = new WeakMap<World, Slots>();
 
 /**
  * What there is to draw, kept up to date from the journal: for each node with a mesh, a slot with its matrix, box,
- * material and look. A slot's number is its node's index. It needs no renderer.
+ * material and look, and an index over them. A slot's number is its node's index. It needs no renderer.
  */
 export class Slots {
   readonly world: World;
+  readonly arena: Arena;
+  readonly index: SpatialIndex;
+  readonly shapes: Shapes;
+  /** Null until a node has a `Lod`. */
+  bands: Bands | null = null;
   /** The columns below grow with these rows. */
   readonly rows: Rows;
   /** From the geometry's positions to the world, less the origin. */
   readonly matrices: Column<Float32Array>;
   readonly boxes: Column<Float32Array>;
-  /** `SlotFlag` bits; 0 for a slot that is hidden, broken or empty. */
+  readonly shapeOf: Column<Uint32Array>;
+  /** `SlotFlag` bits. */
   readonly flags: Column<Uint8Array>;
   /** `SlotState` bits. */
   readonly states: Column<Uint8Array>;
@@ -43,33 +61,49 @@ export class Slots {
   readonly materials: (Material | null)[] = [];
   readonly inherited: Inherited[] = [AT_ROOT];
   origin: Vec3 = [0, 0, 0];
-  readonly #cursor: Cursor;
-  readonly #shapes: Shapes;
-  readonly #shapeOf: Column<Uint32Array>;
-  readonly #runs: Column<Uint8Array>;
   readonly #marks: Column<Uint8Array>;
-  readonly #scratchRows: Rows;
-  readonly #scratch: Column<Float32Array>;
-  readonly #onBroken: (node: Node) => void;
+  /** How each material hid things when it was last used. */
+  readonly #solidities = new WeakMap<Material, number>();
+  #cursor: Cursor;
+  #watchers: readonly SlotWatcher[] = [];
+  #allMisplaced = false;
 
-  constructor(world: World, onBroken: (node: Node) => void = () => {}) {
-    const { arena } = world.store.tree;
+  /** The one that a world's renderer and queries share, made on first use. */
+  static of(world: World): Slots {
+    const slots = shared.get(world) ?? new Slots(world);
+    shared.set(world, slots);
+    return slots;
+  }
+
+  constructor(world: World) {
     this.world = world;
-    this.#onBroken = onBroken;
+    this.arena = world.store.tree.arena;
     this.#cursor = world.cursor({ drawn: true, moves: true });
-    this.#shapes = new Shapes(arena);
-    this.#scratchRows = new Rows(arena);
-    this.#scratch = this.#scratchRows.column(Float32Array, 4);
-    this.rows = new Rows(arena);
+    this.shapes = new Shapes(this.arena);
+    this.rows = new Rows(this.arena);
     this.matrices = this.rows.column(Float32Array, MATRIX);
     this.boxes = this.rows.column(Float32Array, BOX);
     this.flags = this.rows.column(Uint8Array);
     this.states = this.rows.column(Uint8Array);
     this.visible = this.rows.column(Uint32Array);
     this.placed = this.rows.column(Uint32Array);
-    this.#shapeOf = this.rows.column(Uint32Array);
-    this.#runs = this.rows.column(Uint8Array, RUN);
+    this.shapeOf = this.rows.column(Uint32Array);
     this.#marks = this.rows.column(Uint8Array);
+    this.index = new SpatialIndex(this.arena, this);
+  }
+
+  /** The next update lists the whole world for it. Returns a function that ends the watch. */
+  watch(watcher: SlotWatcher): () => void {
+    if (this.end > 1) {
+      this.update();
+      this.#cursor.close();
+      this.#cursor = this.world.cursor({ drawn: true, moves: true });
+      this.#allMisplaced = true;
+    }
+    this.#watchers = [...this.#watchers, watcher];
+    return () => {
+      this.#watchers = this.#watchers.filter((other) => other !== watcher);
+    };
   }
 
   /** One more than the highest slot. */
@@ -88,25 +122,47 @@ export class Slots {
     this.restyled.length = 0;
     this.placedCount = 0;
 
-    for (const asset of changes.editedAssets.keys()) {
-      if (asset instanceof Geometry) for (const slot of this.#shapes.refresh(asset)) this.#restyle(slot, true);
-    }
+    this.#readAssets(changes);
     this.#readNodes(changes);
-    if (origin.some((value, axis) => value !== this.origin[axis])) {
+    if (this.#allMisplaced || origin.some((value, axis) => value !== this.origin[axis])) {
       this.origin = origin;
+      this.#allMisplaced = false;
       for (let slot = 1; slot < end; slot++) this.#place(slot);
     }
     this.#writeMatrices();
-    for (const slot of this.restyled) this.#writeFlags(slot);
+    for (const slot of this.restyled) {
+      this.#marks.data[slot] = 0;
+      this.flags.data[slot] = this.#flagsOf(slot);
+      this.index.assign(slot, this.flags.data[slot] ? this.#sectorOf(slot) : undefined);
+    }
+    if (this.placedCount + this.restyled.length > 0) this.index.commit(this.placed, this.placedCount, this.#sectorOf);
+    for (const watcher of this.#watchers) watcher.updated(changes);
     return changes;
   }
 
+  readonly #sectorOf = (slot: number): Node | null => this.inherited[slot].sector;
+
+  #readAssets({ editedAssets }: Changes): void {
+    const changed = new Set<Material | null>();
+    for (const asset of editedAssets.keys()) {
+      if (asset instanceof Geometry) for (const slot of this.shapes.edited(asset)) this.#restyle(slot, true);
+      if (asset instanceof Material && this.#solidities.get(asset) !== solidityOf(asset)) changed.add(asset);
+    }
+    for (let slot = 1; changed.size > 0 && slot < this.end; slot++) {
+      if (changed.has(this.materials[slot])) this.#restyle(slot, false);
+    }
+  }
+
   #readNodes({ bits, indices, count }: Changes): void {
-    const { nodes } = this.world.store;
+    const { nodes, tree } = this.world.store;
     const unresolved: number[] = [];
+    const reordered = new Set<number>();
     for (let i = 0; i < count; i++) {
       const slot = indices[i];
       const changed = bits[slot];
+      if (changed & REORDERING && this.bands) {
+        reordered.add(this.bands.groupOf(slot)).add(nodes[slot] ? tree.link(slot, PARENT) : 0);
+      }
       if (changed & Change.Vacated) {
         this.#setGeometry(slot, null, null);
         this.inherited[slot] = AT_ROOT;
@@ -116,6 +172,13 @@ export class Slots {
         unresolved.push(slot);
       }
       if (changed & Change.Moved) this.#place(slot);
+    }
+    // A level that comes or goes changes the ranks of the others.
+    for (const group of reordered) {
+      for (let at = this.inherited[group].lod ? tree.link(group, FIRST_CHILD) : 0; at !== 0; at = tree.link(at, NEXT)) {
+        this.#marks.data[at] |= UNRESOLVED;
+        unresolved.push(at);
+      }
     }
     for (const slot of unresolved) if (this.#marks.data[slot] & UNRESOLVED) this.#resolve(slot);
   }
@@ -133,7 +196,8 @@ export class Slots {
     const { tree, nodes } = this.world.store;
     for (let at = top; at !== 0; ) {
       const node = nodes[at] as Node;
-      const inherited = inherit(this.inherited[tree.link(at, PARENT)], node);
+      const inherited = inherit(this.inherited[tree.link(at, PARENT)], node, this.#writeBand(at));
+      if (this.bands) this.bands.bandOf.data[at] = inherited.band;
       const deeper = !sameInherited(inherited, this.inherited[at]) || (this.#marks.data[at] & NEW) !== 0;
       const mesh = node.drawn(Mesh);
       const own = inherited.override ? null : mesh?.material;
@@ -144,19 +208,34 @@ export class Slots {
     }
   }
 
+  /** Returns the node's rank, if it is the top of an artist-made level. */
+  #writeBand(top: number): number {
+    const { tree } = this.world.store;
+    const group = tree.link(top, PARENT);
+    const { lod, band } = this.inherited[group];
+    this.bands?.clear(top);
+    if (!lod) return 0;
+    // Past the last value, every level is alike in never showing.
+    const last = Math.max(lod.distances.length, lod.errors.length) + 1;
+    let rank = 0;
+    for (let at = tree.link(group, FIRST_CHILD); at !== top && rank < last; at = tree.link(at, NEXT)) rank++;
+    this.bands ??= new Bands(this.rows);
+    this.bands.write(top, group, lod, rank, band);
+    return rank;
+  }
+
   #setGeometry(slot: number, geometry: Geometry | null, material: Material | null): void {
     const before = this.geometries[slot];
     if (!before && !geometry) return;
     if (before !== geometry) {
-      if (before) this.#shapes.leave(before, slot);
-      const row = geometry ? this.#shapes.join(geometry, slot) : 0;
-      this.#shapeOf.data[slot] = row;
+      if (before) this.shapes.leave(before, slot);
+      const row = geometry ? this.shapes.join(geometry, slot) : 0;
+      this.shapeOf.data[slot] = row;
       this.states.data[slot] = 0;
       this.geometries[slot] = geometry;
     }
     this.materials[slot] = geometry && material;
-    // A slot that was not drawn may have been left out of its run's box.
-    this.#restyle(slot, before !== geometry || this.flags.data[slot] === 0);
+    this.#restyle(slot, before !== geometry);
   }
 
   #restyle(slot: number, place: boolean): void {
@@ -179,12 +258,11 @@ export class Slots {
       this.placed.at,
       this.placedCount,
       tree.drawnWorlds.at,
-      this.#shapeOf.at,
-      this.#shapes.table.at,
+      this.shapeOf.at,
+      this.shapes.table.at,
       ...this.origin,
       this.matrices.at,
       this.boxes.at,
-      this.#runs.at,
       this.states.at,
       this.visible.at,
     );
@@ -193,55 +271,55 @@ export class Slots {
     for (let i = 0; i < flips; i++) this.#restyle(this.visible.data[i], false);
   }
 
-  #writeFlags(slot: number): void {
+  #flagsOf(slot: number): number {
     const node = this.world.store.nodes[slot];
-    const geometry = this.geometries[slot];
+    const [geometry, material] = [this.geometries[slot], this.materials[slot]];
     const mesh = geometry && node?.drawn(Mesh);
-    const { shown, opacity, wireframe } = this.inherited[slot];
-    this.#marks.data[slot] = 0;
-    this.flags.data[slot] = 0;
-    if (!node || !mesh || !shown || opacity === 0 || geometry.cornerCount === 0) return;
+    const { shown, opacity, wireframe, band, coarse } = this.inherited[slot];
+    if (!node || !mesh || !shown || opacity === 0 || geometry.cornerCount === 0) return 0;
     if (this.states.data[slot] & SlotState.Broken) {
-      this.#onBroken(node);
-      return;
+      for (const watcher of this.#watchers) watcher.broken(node);
+      return 0;
     }
-    const casts = mesh.castShadow && !wireframe && geometry.values.topology === 'triangles';
-    this.flags.data[slot] =
-      SlotFlag.Drawn | (casts ? SlotFlag.CastsShadow : 0) | (mesh.receiveShadow ? SlotFlag.ReceivesShadow : 0);
-  }
-
-  /** Lists in `visible` the slots with all the `wanted` flags that reach inside every plane, and returns how many. */
-  cull(planes: readonly Plane[], wanted: number = SlotFlag.Drawn): number {
-    this.#scratchRows.reserve(planes.length);
-    const scratch = this.#scratch.data;
-    for (const [i, { normal, constant }] of planes.entries()) {
-      normal.toArray(scratch, i * 4);
-      scratch[i * 4 + 3] = constant;
-    }
-    const { cullBoxes } = this.world.store.tree.arena.kernels;
-    return cullBoxes(
-      this.boxes.at,
-      this.#runs.at,
-      this.flags.at,
-      this.end,
-      wanted,
-      this.#scratch.at,
-      planes.length,
-      this.visible.at,
+    const { topology } = geometry.values;
+    const filled = topology === 'triangles' && !wireframe;
+    const solidity = solidityOf(material);
+    if (material) this.#solidities.set(material, solidity);
+    return (
+      SlotFlag.Drawn |
+      (filled && mesh.castShadow ? SlotFlag.CastsShadow : 0) |
+      (mesh.receiveShadow ? SlotFlag.ReceivesShadow : 0) |
+      (coarse ? 0 : SlotFlag.Queried) |
+      (filled && opacity === 1 ? solidity : 0) |
+      (filled && band === 0 ? 0 : SlotFlag.Unmerged) |
+      (topology === 'points' ? SlotFlag.Overhangs : 0)
     );
   }
 
-  /** The box around the slots with all the `wanted` flags, relative to the origin. */
-  bounds(wanted: number = SlotFlag.Drawn): Bounds | null {
-    this.world.store.tree.arena.kernels.unionBoxes(this.boxes.at, this.flags.at, this.end, wanted, this.#scratch.at);
-    const [x0, y0, z0, x1, y1, z1] = this.#scratch.data;
-    return x0 <= x1 ? { min: [x0, y0, z0], max: [x1, y1, z1] } : null;
+  /** Lists in `visible` a sector's slots with the `wanted` flag that reach inside every plane, and returns how many. */
+  cull(planes: readonly Plane[], wanted: number = SlotFlag.Drawn, sector: Node | null = null): number {
+    const root = this.index.rootOf(sector);
+    if (root === 0) return 0;
+    this.index.reserveWalk(planes.length);
+    this.index.beginWalk(planes, wanted);
+    this.arena.kernels.walk(root, 0);
+    return this.arena.kernels.listFound(this.end, this.visible.at);
+  }
+
+  /** Visits the queried slots whose boxes a ray in the world meets. `visit` returns how far along it anything matters. */
+  alongRay(start: Vec3, direction: Vec3, sector: Node | null, visit: (slot: number) => number): void {
+    const [x, y, z] = this.origin;
+    walkRay(this, this.index.rootOf(sector), [start[0] - x, start[1] - y, start[2] - z], direction, visit);
+  }
+
+  /** The box around a sector's slots with the `wanted` flag, relative to the origin. */
+  bounds(wanted: number = SlotFlag.Drawn, sector: Node | null = null): Bounds | null {
+    return this.index.bounds(wanted, sector);
   }
 
   dispose(): void {
     this.#cursor.close();
-    this.#shapes.dispose();
-    this.#scratchRows.free();
+    for (const part of [this.shapes, this.index]) part.dispose();
     this.rows.free();
   }
 }

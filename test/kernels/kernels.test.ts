@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { Box3, Matrix4, Plane, Quaternion, Vector3 } from 'three';
+import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { Arena, Rows } from '../../src/kernels/arena.ts';
-import { boxOffset, LINKS, SlotState } from '../../src/kernels/layout.ts';
+import { LINKS, SlotState } from '../../src/kernels/layout.ts';
 import { expectNear, seeded } from '../core/checks.ts';
 
 // Quarters are exact in single precision, so that a box touching a plane has one right answer.
@@ -126,7 +126,7 @@ describe('placeSlots', () => {
     const property = fc.property(slots, fc.constantFrom(0, 1e7 + 0.125), (all, far) => {
       const worldOf = ({ rows, poison, spot }) =>
         rows.map((value, at) => value + (at % 4 === 3 ? far : 0) + (at === spot ? poison : 0));
-      const { kernels, list, worlds, shapeOf, shapes, matrices, boxes, runs, states, flipped } = load({
+      const { kernels, list, worlds, shapeOf, shapes, matrices, boxes, states, flipped } = load({
         list: Uint32Array.from(all.keys()),
         worlds: Float64Array.from(all.flatMap(worldOf)),
         shapeOf: Uint32Array.from(all.keys()).reverse(),
@@ -135,22 +135,11 @@ describe('placeSlots', () => {
         ),
         matrices: new Float32Array(),
         boxes: new Float32Array(),
-        runs: new Float32Array(),
         states: Uint8Array.from(all, (slot) => slot.state),
         flipped: new Uint32Array(),
       });
       const sources = [list.at, all.length, worlds.at, shapeOf.at, shapes.at];
-      const flips = kernels.placeSlots(
-        ...sources,
-        far,
-        far,
-        far,
-        matrices.at,
-        boxes.at,
-        runs.at,
-        states.at,
-        flipped.at,
-      );
+      const flips = kernels.placeSlots(...sources, far, far, far, matrices.at, boxes.at, states.at, flipped.at);
 
       const expectedStates = all.map(({ rows, origin, centre, half, poison }, slot) => {
         if (poison !== 0) return SlotState.Broken;
@@ -158,13 +147,9 @@ describe('placeSlots', () => {
         const box = new Box3().setFromCenterAndSize(new Vector3(...centre), new Vector3(...half).multiplyScalar(2));
         box.applyMatrix4(matrix);
         expectNear(matrices.data.subarray(slot * 12, slot * 12 + 12), topRows(matrix), 1e-7);
-        expectNear(
-          range(6).map((part) => boxes.data[boxOffset(slot) + part * 4]),
-          [...box.getCenter(new Vector3()), ...box.getSize(new Vector3()).divideScalar(2)],
-          1e-7,
-        );
-        const run = new Box3(new Vector3().fromArray(runs.data), new Vector3().fromArray(runs.data, 4));
-        if (slot < 64) expect(run.expandByScalar(1e-4).containsBox(box)).toBe(true);
+        const corners = [0, 4].map((at) => new Vector3().fromArray(boxes.data, slot * 8 + at));
+        expect(new Box3(...corners).containsBox(box)).toBe(true);
+        expectNear([...corners[0], ...corners[1]], [...box.min, ...box.max], 1e-5);
         return matrix.determinant() < 0 ? SlotState.Mirrored : 0;
       });
       expect([...states.data.subarray(0, all.length)]).toEqual(expectedStates);
@@ -175,61 +160,8 @@ describe('placeSlots', () => {
   });
 });
 
-describe('the culling kernels', () => {
-  // Each run of 64 lies in a place of its own, so that some are wholly to one side of a plane.
-  const slots = fc
-    .array(fc.record({ centre: numbers(3), half: numbers(3, size), flags: fc.nat(7) }), { maxLength: 160, size: 'max' })
-    .map((all) => all.map((slot, i) => ({ ...slot, centre: slot.centre.map((at) => at + (i >> 6) * 64) })));
-  const wantedFlags = fc.integer({ min: 1, max: 7 });
-  const boxOf = ({ centre, half }) =>
-    new Box3().expandByPoint(new Vector3(...centre)).expandByVector(new Vector3(...half));
-  const cornersOf = ({ min, max }: Box3) =>
-    range(8).map((i) => new Vector3(i & 1 ? max.x : min.x, i & 2 ? max.y : min.y, i & 4 ? max.z : min.z));
-
-  function loadSlots(all, planes = []) {
-    const boxes = new Float32Array(1024);
-    for (const [slot, { centre, half }] of all.entries()) {
-      for (const [part, value] of [...centre, ...half].entries()) boxes[boxOffset(slot) + part * 4] = value;
-    }
-    const flags = Uint8Array.from(all, (slot) => slot.flags);
-    return load({
-      boxes,
-      // As loose as can be, so that culling has to tighten them.
-      runs: Float32Array.from({ length: 64 }, (_, i) => (i % 16 < 4 ? -1e30 : 1e30)),
-      flags,
-      planes: Float32Array.from(planes.flat()),
-      out: new Uint32Array(),
-      corners: new Float32Array(),
-    });
-  }
-
-  test('cullBoxes keeps exactly the flagged boxes that have a corner in front of every plane', () => {
-    const property = fc.property(slots, wantedFlags, fc.array(numbers(4), { maxLength: 8 }), (all, wanted, sides) => {
-      const { kernels, boxes, runs, flags, planes, out } = loadSlots(all, sides);
-      const inFront = (slot, [x, y, z, w]) =>
-        cornersOf(boxOf(slot)).some((corner) => new Plane(new Vector3(x, y, z), w).distanceToPoint(corner) >= 0);
-      // The second time, runs are tight around the drawn slots, and may settle them all at once.
-      for (const bits of [wanted, wanted | 1]) {
-        const count = kernels.cullBoxes(boxes.at, runs.at, flags.at, all.length, bits, planes.at, sides.length, out.at);
-        const kept = (slot) => (slot.flags & bits) === bits && sides.every((side) => inFront(slot, side));
-        expect([...out.data.subarray(0, count)]).toEqual(range(all.length).filter((index) => kept(all[index])));
-      }
-    });
-    fc.assert(property, seeded(200));
-  });
-
-  test('unionBoxes gives the box around the flagged ones', () => {
-    const property = fc.property(slots, wantedFlags, (all, wanted) => {
-      const { kernels, boxes, flags, corners } = loadSlots(all);
-      kernels.unionBoxes(boxes.at, flags.at, all.length, wanted, corners.at);
-      const union = new Box3();
-      for (const slot of all) if ((slot.flags & wanted) === wanted) union.union(boxOf(slot));
-      expect([...corners.data.subarray(0, 6)]).toEqual([...union.min, ...union.max]);
-    });
-    fc.assert(property, seeded(100));
-  });
-
-  test('groupByBatch is a stable sort', () => {
+describe('grouping', () => {
+  test('groupEntries is a stable sort', () => {
     const property = fc.property(numbers(30, fc.nat(5)), fc.shuffledSubarray(range(30)), (batches, chosen) => {
       const { kernels, list, batchOf, ends, out } = load({
         list: Uint32Array.from(chosen),
@@ -237,7 +169,7 @@ describe('the culling kernels', () => {
         ends: new Uint32Array(6).fill(99),
         out: new Uint32Array(),
       });
-      kernels.groupByBatch(list.at, chosen.length, batchOf.at, 6, ends.at, out.at);
+      kernels.groupEntries(list.at, chosen.length, batchOf.at, 6, ends.at, out.at);
       expect([...out.data.subarray(0, chosen.length)]).toEqual(chosen.toSorted((a, b) => batches[a] - batches[b]));
       const upTo = (batch: number) => chosen.filter((slot) => batches[slot] <= batch).length;
       expect([...ends.data.subarray(0, 6)]).toEqual(range(6).map(upTo));

@@ -18,7 +18,7 @@ const SQUARE = {
 export async function openEngine(options) {
   const canvas = document.body.appendChild(document.createElement('canvas'));
   canvas.style.cssText = 'display:block;width:64px;height:64px';
-  const plugins = [render.renderer({ canvas, antialias: false, studio: false, ...options })];
+  const plugins = [render.renderer({ canvas, antialias: false, studio: false, lod: false, ...options })];
   const engine = await cyclorama.createEngine({ plugins });
   // Tests read the reports themselves.
   engine.reporter.listen(() => {});

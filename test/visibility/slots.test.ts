@@ -179,7 +179,8 @@ describe('slots', () => {
   test('leave out and name a node whose transform is not a number, until it is mended', () => {
     const world = new World();
     const broken = [];
-    const slots = new Slots(world, (node) => broken.push(node.name));
+    const slots = new Slots(world);
+    slots.watch({ updated() {}, broken: (node) => broken.push(node.name) });
     const bad = world.spawn({ name: 'bad' }, cube).setPosition(Number.NaN, 0, 0);
     world.spawn({}, cube);
     const drawn = () => slots.update() && slots.cull([]);
@@ -188,7 +189,7 @@ describe('slots', () => {
     expect(drawn()).toBe(2);
   });
 
-  test('are found when shown again, or moved, far from the rest of their run', () => {
+  test('are found when shown again, or moved, far from the rest', () => {
     const world = new World();
     const [lone, roaming] = [100, 0, 0].map((x) => world.spawn({ position: [x, 0, 0] }, cube));
     const slots = new Slots(world);

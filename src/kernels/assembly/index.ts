@@ -1,4 +1,15 @@
 // AssemblyScript. Kernels own no memory: they work in place on the columns whose addresses they are given.
-export { cullBoxes, groupByBatch, unionBoxes } from './cull';
+export { bindCoverage, clearCoverage, countTilesMerged } from './coverage';
+export { groupEntries } from './group';
+export { bindLevels, chooseLevels, chosenByEye, countAsked, countShown } from './levels';
+export { beginMerging, countMerged, countStandIns } from './merge';
+export { bindOcclusion, hidesBox, occlude } from './occlusion';
+export { bindPlanes } from './quad';
+export { coverOutside, takeTrianglesDrawn } from './raster';
+export { rebuild } from './rebuild';
+export { bindIndex } from './rows';
 export { packMatrices, placeSlots } from './slots';
 export { collectStale, compose, stalePath } from './transforms';
+export { findStrays, freeBranch, insertSlot, newBranch, refit, removeSlot, rootOf, touchSlots } from './tree';
+export { setViewpoint } from './viewpoint';
+export { beginWalk, countFound, enclose, listFound, walk } from './walk';

@@ -1,8 +1,14 @@
 // Row layouts are in ../layout.ts.
+import { maxOfThree, rotateLanes } from './rows';
+
 const WORLD_BYTES: usize = 96;
 const SHAPE_BYTES: usize = 80;
 const MIRRORED: u32 = 1;
 const BROKEN: u32 = 2;
+/** Boxes grow by this share of their distance from the origin, which is more than rounding can take from them. */
+const PADDING: f32 = 4e-7;
+/** Sums and products of coordinates below this stay finite. */
+const FARTHEST: f32 = 1e18;
 
 /** One row of a slot's matrix. Its translation is worked out in doubles, since that is where large numbers cancel. */
 function slotRow(row: usize, shape: usize, origin: f64): v128 {
@@ -22,25 +28,14 @@ function combine(x: v128, y: v128, z: v128, weights: usize): v128 {
   return f32x4.add(xy, f32x4.mul(z, f32x4.splat(load<f64>(weights, 16) as f32)));
 }
 
-function rotateLanes(v: v128): v128 {
-  return v128.shuffle<f32>(v, v, 1, 2, 0, 3);
-}
-
 function determinant(x: v128, y: v128, z: v128): f32 {
   const cross = rotateLanes(f32x4.sub(f32x4.mul(y, rotateLanes(z)), f32x4.mul(rotateLanes(y), z)));
   const terms = f32x4.mul(x, cross);
   return f32x4.extract_lane(terms, 0) + f32x4.extract_lane(terms, 1) + f32x4.extract_lane(terms, 2);
 }
 
-function storeApart(at: usize, v: v128): void {
-  store<f32>(at, f32x4.extract_lane(v, 0), 0);
-  store<f32>(at, f32x4.extract_lane(v, 1), 16);
-  store<f32>(at, f32x4.extract_lane(v, 2), 32);
-}
-
 /**
- * Writes each listed slot's matrix and box in single precision, relative to the origin at (ox, oy, oz), and
- * widens the box of its run to hold it.
+ * Writes each listed slot's matrix and box in single precision, relative to the origin at (ox, oy, oz).
  * Slots that became or ceased to be mirrored or broken are listed in `flipped`; returns how many.
  */
 export function placeSlots(
@@ -54,7 +49,6 @@ export function placeSlots(
   oz: f64,
   matrices: usize,
   boxes: usize,
-  runs: usize,
   states: usize,
   flipped: usize,
 ): u32 {
@@ -78,16 +72,13 @@ export function placeSlots(
     const z = v128.shuffle<f32>(back, row2, 0, 1, 6, 6);
     const centre = f32x4.add(combine(x, y, z, shape + 24), v128.shuffle<f32>(back, row2, 2, 3, 7, 7));
     const extent = combine(f32x4.abs(x), f32x4.abs(y), f32x4.abs(z), shape + 48);
-    const box = boxes + (slot >> 2) * 96 + ((slot & 3) << 2);
-    storeApart(box, centre);
-    storeApart(box + 48, extent);
-    const low = f32x4.sub(centre, extent);
-    const high = f32x4.add(centre, extent);
-    const run = runs + (slot & ~63);
-    v128.store(run, f32x4.pmin(v128.load(run, 0), low), 0);
-    v128.store(run, f32x4.pmax(v128.load(run, 16), high), 16);
+    const reach = f32x4.add(extent, f32x4.mul(f32x4.add(f32x4.abs(centre), extent), f32x4.splat(PADDING)));
+    const stretch = f32x4.add(f32x4.add(f32x4.mul(row0, row0), f32x4.mul(row1, row1)), f32x4.mul(row2, row2));
+    const box = boxes + (slot << 5);
+    v128.store(box, f32x4.replace_lane(f32x4.sub(centre, reach), 3, sqrt<f32>(maxOfThree(stretch))), 0);
+    v128.store(box, f32x4.replace_lane(f32x4.add(centre, reach), 3, load<f64>(shape, 72) as f32), 16);
 
-    const finite = i32x4.all_true(f32x4.lt(f32x4.sub(high, low), f32x4.splat(f32.POSITIVE_INFINITY)));
+    const finite = i32x4.all_true(f32x4.lt(f32x4.add(f32x4.abs(centre), reach), f32x4.splat(FARTHEST)));
     const state: u32 = !finite ? BROKEN : determinant(x, y, z) < 0 ? MIRRORED : 0;
     if (state !== load<u8>(states + slot)) {
       store<u8>(states + slot, state);

@@ -1,5 +1,6 @@
 import type { Geometry } from '../../geometry/geometry.ts';
 import type { Column } from '../../kernels/arena.ts';
+import type { ShapeLevel } from '../../visibility/shapes.ts';
 import type { Slots } from '../../visibility/slots.ts';
 import type { MaterialEntry } from '../shading/material-table.ts';
 import type { Batch } from './batch.ts';
@@ -25,6 +26,8 @@ interface Group {
   /** The version that `arrays` were made from. */
   version: number;
   arrays: VertexArrays | null;
+  /** The levels that its slots were last merged with. */
+  levels: readonly ShapeLevel[] | null;
   size: number;
   /** Its slots while it is merged, and those that have just joined once it is instanced. */
   readonly slots: Set<number>;
@@ -36,7 +39,9 @@ export class Batcher {
   /** By id; 0 is none. */
   readonly batches: (Batch | null)[] = [null];
   readonly batchOf: Column<Uint32Array>;
-  readonly #ranges: Column<Uint32Array>;
+  readonly #slots: Slots;
+  /** By level, each made when a page first needs it. */
+  readonly #ranges: Column<Uint32Array>[] = [];
   readonly #groupOf: (Group | null)[] = [];
   readonly #families = new Map<string, Family>();
   /** For one round of assignments, since building a style's key is slow. */
@@ -48,7 +53,20 @@ export class Batcher {
 
   constructor(slots: Slots) {
     this.batchOf = slots.rows.column(Uint32Array);
-    this.#ranges = slots.rows.column(Uint32Array, 2);
+    this.#slots = slots;
+  }
+
+  readonly #rangesAt = (level: number): Column<Uint32Array> => {
+    this.#ranges[level] ??= this.#slots.rows.column(Uint32Array, 2);
+    return this.#ranges[level];
+  };
+
+  /** Has the next commit read a geometry's levels again. */
+  refresh(geometry: Geometry): void {
+    for (const { groups } of this.#families.values()) {
+      const group = groups.get(geometry);
+      if (group) this.#changedGroups.add(group);
+    }
   }
 
   has(slot: number): boolean {
@@ -59,7 +77,7 @@ export class Batcher {
     const family = this.#family(material, geometry, traits);
     let group = family.groups.get(geometry);
     if (!group) {
-      group = { family, geometry, version: -1, arrays: null, size: 0, slots: new Set(), instanced: null };
+      group = { family, geometry, version: -1, arrays: null, levels: null, size: 0, slots: new Set(), instanced: null };
       family.groups.set(geometry, group);
     }
     if (group.version !== geometry.version) this.#changedGroups.add(group);
@@ -116,6 +134,7 @@ export class Batcher {
   #settle(group: Group): void {
     const { family, geometry, slots } = group;
     const edited = group.version !== geometry.version;
+    const levels = this.#slots.shapes.get(geometry)?.levels ?? [];
     group.version = geometry.version;
     if (group.size === 0) {
       if (group.instanced) this.#close(group.instanced);
@@ -126,6 +145,7 @@ export class Batcher {
     ) {
       group.instanced ??= this.#open(new InstancedBatch(family.style, geometry, this.#buffers));
       group.instanced.refresh();
+      group.instanced.setLevels(levels);
       group.arrays = null;
       for (const slot of slots) {
         this.#leavePage(slot);
@@ -134,7 +154,16 @@ export class Batcher {
       slots.clear();
     } else {
       if (edited || !group.arrays) group.arrays = arraysOf(geometry, family.style.form, group.arrays);
-      for (const slot of slots) if (edited || this.batchOf.data[slot] === 0) this.#merge(slot, family, group.arrays);
+      const coarser = levels.map((level) => arraysOf(level.geometry, family.style.form, null));
+      for (const slot of slots) {
+        const unwritten = edited || this.batchOf.data[slot] === 0;
+        if (unwritten) this.#merge(slot, family, group.arrays);
+        if (!unwritten && levels === group.levels) continue;
+        const page = this.batches[this.batchOf.data[slot]] as Page;
+        page.putLevels(slot, coarser, this.#rangesAt);
+        this.#changedPages.add(page);
+      }
+      group.levels = levels;
     }
   }
 
@@ -143,7 +172,7 @@ export class Batcher {
       (this.batches[this.batchOf.data[slot]] as Page | null) ??
       family.pages.findLast((open) => open.hasRoomFor(arrays));
     if (!page) {
-      page = this.#open(new Page(family.style, this.#ranges));
+      page = this.#open(new Page(family.style, this.#rangesAt(0)));
       family.pages.push(page);
     }
     page.put(slot, arrays);
@@ -173,5 +202,6 @@ export class Batcher {
 
   dispose(): void {
     for (const batch of this.batches) batch?.dispose();
+    this.#slots.rows.free(this.batchOf, ...this.#ranges);
   }
 }

@@ -16,6 +16,9 @@ export class DrawCall extends Mesh {
   /** Where its slots start in the frame's list. */
   firstSlot = 0;
   slotCount = 0;
+  level = 0;
+  /** Where the marks of its view start. */
+  firstMark = 0;
 
   // The fields by which three's two backends draw ranges of one index buffer. Starts are in bytes.
   readonly isBatchedMesh: boolean;
@@ -26,13 +29,14 @@ export class DrawCall extends Mesh {
   _multiDrawCount = 0;
   _mergedDrawInstanceCounts = new Int32Array(0);
 
-  constructor(geometry: BufferGeometry, style: Style, merged: boolean) {
+  constructor(geometry: BufferGeometry, style: Style, merged: boolean, inMirror: boolean) {
     super(geometry);
     this.textures = style.textures;
     this.isLineSegments = style.variant.topology === 'lines';
     this.isBatchedMesh = merged;
     this.frustumCulled = false;
-    if (style.mirrored) this.matrixWorld = new MirroringIdentity();
+    if (style.mirrored !== (inMirror && style.variant.topology === 'triangles'))
+      this.matrixWorld = new MirroringIdentity();
   }
 
   get _mergedDrawStarts(): Int32Array {

@@ -1,20 +1,30 @@
-import { type Object3D, type RenderTarget, Scene, type WebGPURenderer } from 'three/webgpu';
+import { type Box3, type Object3D, type RenderTarget, Scene, type WebGPURenderer } from 'three/webgpu';
 import { type Column, Rows } from '../../kernels/arena.ts';
-import { planesOf, type View } from '../../scene/view.ts';
+import { Entry } from '../../kernels/layout.ts';
+import type { View } from '../../scene/view.ts';
+import type { Culling, Sight } from '../../visibility/culling.ts';
+import type { Pixels } from '../../visibility/occlusion.ts';
 import { SlotFlag, type Slots } from '../../visibility/slots.ts';
 import type { ViewCamera } from '../gpu/view-camera.ts';
 import type { Programs, Purpose } from '../shading/programs.ts';
 import type { ShaderData } from '../shading/shared.ts';
-import type { Batch } from './batch.ts';
+import type { Batch, Manner } from './batch.ts';
 import type { Batcher } from './batcher.ts';
-import { InstancedBatch } from './instanced.ts';
 import { Sorter } from './sorting.ts';
 
-/** What one view draws: for each call, a batch and a stretch of the frame's list of slots. */
-export interface DrawList {
+/** A batch, and the stretch of the frame's list of entries that it draws. */
+interface Call extends Manner {
+  readonly batch: Batch;
+  readonly level: number;
+  readonly first: number;
+  count: number;
+}
+
+/** What one view draws. */
+export interface DrawList extends Pick<Sight, 'visible' | 'firstMark' | 'byEye'> {
   readonly purpose: Purpose;
-  readonly calls: { batch: Batch; first: number; count: number }[];
-  readonly visible: number;
+  readonly mirrored: boolean;
+  readonly calls: Call[];
 }
 
 export interface Submitted {
@@ -24,17 +34,18 @@ export interface Submitted {
 
 /** Each warming costs a pass, and the page waits for all the batches in one. */
 const WARMED_TOGETHER = 8;
+/** The values that an entry's top byte can have. */
+const KINDS = 16;
 
 /** Culls each view of a frame into a list, so that all are uploaded together before anything is drawn. */
 export class DrawLists {
-  /** Metres by which hooks may move a vertex. */
-  reach = 0;
+  readonly culling: Culling;
   readonly #slots: Slots;
   readonly #batcher: Batcher;
   readonly #data: ShaderData;
   readonly #programs: Programs;
   readonly #listRows: Rows;
-  /** The slots of every call in the frame. */
+  /** The entries of every call in the frame. */
   readonly #list: Column<Uint32Array>;
   readonly #batchRows: Rows;
   readonly #batchEnds: Column<Uint32Array>;
@@ -43,34 +54,59 @@ export class DrawLists {
   #length = 0;
   #pass = 0;
 
-  constructor(slots: Slots, batcher: Batcher, data: ShaderData, programs: Programs) {
+  constructor(slots: Slots, culling: Culling, batcher: Batcher, data: ShaderData, programs: Programs) {
+    this.culling = culling;
     this.#slots = slots;
     this.#batcher = batcher;
     this.#data = data;
     this.#programs = programs;
-    this.#listRows = new Rows(slots.world.store.tree.arena);
+    this.#listRows = new Rows(slots.arena);
     this.#list = this.#listRows.column(Uint32Array);
-    this.#batchRows = new Rows(slots.world.store.tree.arena);
+    this.#batchRows = new Rows(slots.arena);
     this.#batchEnds = this.#batchRows.column(Uint32Array);
   }
 
   beginFrame(): void {
     this.#length = 0;
+    this.culling.beginFrame();
   }
 
-  cull(view: View, purpose: Purpose): DrawList {
-    const slots = this.#slots;
-    const { batches, batchOf } = this.#batcher;
-    this.#batchRows.reserve(batches.length);
-    const planes = planesOf(view, slots.origin);
-    for (const plane of planes) plane.constant += this.reach;
-    const visible = slots.cull(planes, purpose === 'depth' ? SlotFlag.CastsShadow : SlotFlag.Drawn);
-    const start = this.#length;
-    this.#listRows.reserve(start + visible);
-    const { groupByBatch } = slots.world.store.tree.arena.kernels;
-    groupByBatch(slots.visible.at, visible, batchOf.at, batches.length, this.#batchEnds.at, this.#list.at + start * 4);
+  /** A colour view gives its size. It is culled as `culledAs`, if that is given. */
+  cull(view: View, purpose: Purpose, pixels: Pixels | null = null, culledAs = view): DrawList {
+    return this.#listOf(view, purpose, this.culling.cull(culledAs, pixels));
+  }
 
-    const list: DrawList = { purpose, calls: [], visible };
+  /** Whether a box in the world is hidden in the view that was last culled. */
+  hides(box: Box3): boolean {
+    return this.culling.hides(box);
+  }
+
+  /** A colour list of just those slots, at full detail. */
+  only(view: View, slots: readonly number[]): DrawList {
+    const { flags, visible: entries } = this.#slots;
+    const shown = slots.filter((slot) => flags.data[slot] & SlotFlag.Queried);
+    entries.data.set(shown);
+    return this.#listOf(view, 'color', {
+      entries,
+      count: shown.length,
+      plain: true,
+      visible: shown.length,
+      firstMark: 0,
+      byEye: false,
+    });
+  }
+
+  #listOf(view: View, purpose: Purpose, { entries, count, plain, visible, firstMark, byEye }: Sight): DrawList {
+    const { batches, batchOf } = this.#batcher;
+    const { groupEntries } = this.#slots.arena.kernels;
+    const start = this.#length;
+    this.#batchRows.reserve(Math.max(batches.length, KINDS));
+    this.#listRows.reserve(start + count * (plain ? 1 : 2));
+    const out = this.#list.at + start * 4;
+    if (!plain) groupEntries(entries.at, count, 0, KINDS, this.#batchEnds.at, out + count * 4);
+    groupEntries(plain ? entries.at : out + count * 4, count, batchOf.at, batches.length, this.#batchEnds.at, out);
+
+    const list: DrawList = { purpose, mirrored: view.pose.determinant() < 0, calls: [], visible, firstMark, byEye };
     const toSort: Uint32Array[] = [];
     const ends = this.#batchEnds.data;
     for (let id = 1; id < batches.length; id++) {
@@ -81,19 +117,38 @@ export class DrawLists {
         toSort.push(this.#list.data.slice(from, to));
       } else {
         if (from !== this.#length) this.#list.data.copyWithin(this.#length, from, to);
-        this.#append(list, batch, to - from);
+        for (const end = this.#length + to - from; this.#length < end; ) this.#append(list, batch, this.#alike(end));
       }
     }
     if (toSort.length > 0) this.#appendBackToFront(list, view, toSort);
     return list;
   }
 
-  /** Adds the next slots of the frame's list, joining them to the last call where they can. */
-  #append({ calls }: DrawList, batch: Batch, count: number): void {
+  /** How many of the next entries, which are in order of kind up to `end`, are of the first one's. */
+  #alike(end: number): number {
+    const entries = this.#list.data;
+    const kind = entries[this.#length] >>> 24;
+    let [low, high] = [this.#length + 1, end];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (entries[middle] >>> 24 === kind) low = middle + 1;
+      else high = middle;
+    }
+    return low - this.#length;
+  }
+
+  /** Adds the next entries of the frame's list, which are of one kind, joining them to the last call where they can. */
+  #append({ calls, purpose, mirrored, firstMark }: DrawList, fullDetail: Batch, count: number): void {
+    const [entries, first] = [this.#list.data, this.#length];
+    const level = entries[first] >>> Entry.LevelShift;
+    const staged = (entries[first] & Entry.Staged) !== 0;
+    const batch = fullDetail.atLevel(level, purpose);
     const last = calls.at(-1);
-    if (last?.batch === batch) last.count += count;
-    else calls.push({ batch, first: this.#length, count });
-    if (batch instanceof InstancedBatch) this.#data.instances.mark(this.#length, count);
+    if (last?.batch === batch && last.level === level && last.staged === staged) last.count += count;
+    else calls.push({ batch, level, first, count, purpose, staged, mirrored });
+    if (!batch.merged) this.#data.instances.mark(first, count);
+    for (let i = first; staged && i < first + count; i++)
+      this.#data.marks.mark(firstMark + (entries[i] & Entry.Slot), 1);
     this.#length += count;
   }
 
@@ -102,12 +157,16 @@ export class DrawLists {
     const total = groups.reduce((sum, members) => sum + members.length, 0);
     const sorted = this.#list.data.subarray(this.#length, this.#length + total);
     this.#sorter.sort(this.#slots, view, groups, batchOf.data, sorted);
-    for (const slot of sorted) this.#append(list, batches[batchOf.data[slot]] as Batch, 1);
+    for (const entry of sorted) this.#append(list, batches[batchOf.data[entry & Entry.Slot]] as Batch, 1);
   }
 
-  /** Hands the frame's list to its table, once every view is culled. */
+  /** Hands the frame's lists to their tables, once every view is culled. */
   endFrame(): void {
-    this.#data.instances.data = this.#list.data;
+    const { instances, marks, standIns } = this.#data;
+    instances.data = this.#list.data;
+    marks.data = this.culling.marks.data;
+    standIns.data = this.culling.standIns.data;
+    if (this.culling.standInCount > 0) standIns.mark(0, this.culling.standInCount * 2);
   }
 
   /**
@@ -115,9 +174,9 @@ export class DrawLists {
    * Stops at `deadline`, and returns whether it is done.
    */
   warm(renderer: WebGPURenderer, target: RenderTarget, camera: ViewCamera, list: DrawList, deadline: number): boolean {
-    const cold = list.calls.filter(({ batch }) => !batch.isWarm(this.#programs, list.purpose));
+    const cold = list.calls.filter((call) => !call.batch.isWarm(this.#programs, call));
     while (cold.length > 0) {
-      const calls = cold.splice(0, WARMED_TOGETHER).map(({ batch }) => ({ batch, first: 0, count: 0 }));
+      const calls = cold.splice(0, WARMED_TOGETHER).map((call) => ({ ...call, count: 0 }));
       renderer.autoClear = false;
       renderer.setRenderTarget(target);
       this.draw(renderer, camera, { ...list, calls });
@@ -132,10 +191,13 @@ export class DrawLists {
     const multiDraw = 'isWebGLBackend' in renderer.backend;
     this.#pass++;
     if (backdrop) children.push(backdrop);
-    for (const { batch, first, count } of list.calls) {
-      const call = batch.nextCall(this.#pass, this.#programs, list.purpose);
-      call.firstSlot = first;
-      call.slotCount = count;
+    for (const listed of list.calls) {
+      const { batch } = listed;
+      const call = batch.nextCall(this.#pass, this.#programs, listed);
+      call.firstSlot = listed.first;
+      call.slotCount = listed.count;
+      call.level = listed.level;
+      call.firstMark = list.firstMark;
       const corners = batch.fill(call, this.#list.data);
       children.push(call);
       if (!totals) continue;
@@ -152,6 +214,7 @@ export class DrawLists {
   }
 
   dispose(): void {
+    this.culling.dispose();
     this.#batchRows.free();
     this.#listRows.free();
   }

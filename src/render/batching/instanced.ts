@@ -1,5 +1,6 @@
 import { BufferAttribute, InstancedBufferGeometry } from 'three/webgpu';
 import { ATTRIBUTE_SIZES, type AttributeName, type Geometry } from '../../geometry/geometry.ts';
+import type { ShapeLevel } from '../../visibility/shapes.ts';
 import { ATTRIBUTE_NAMES } from '../shading/variant.ts';
 import { Batch } from './batch.ts';
 import type { DrawCall } from './draw-call.ts';
@@ -44,14 +45,17 @@ export type BufferCache = Record<Form, Map<Geometry, Buffers>>;
 
 /** Any number of slots that show one geometry. */
 export class InstancedBatch extends Batch {
-  protected readonly merged = false;
+  readonly merged = false;
   readonly #source: Geometry;
+  readonly #caches: BufferCache;
   readonly #cache: Map<Geometry, Buffers>;
   readonly #buffers: Buffers;
+  #levels: readonly ShapeLevel[] = [];
 
   constructor(style: Style, source: Geometry, cache: BufferCache) {
     super(style);
     this.#source = source;
+    this.#caches = cache;
     this.#cache = cache[style.form];
     this.#buffers = this.#cache.get(source) ?? new Buffers();
     this.#cache.set(source, this.#buffers);
@@ -66,6 +70,13 @@ export class InstancedBatch extends Batch {
   /** Catches up with edits to the geometry. */
   refresh(): void {
     this.#buffers.refresh(this.#source, this.style.form);
+  }
+
+  setLevels(levels: readonly ShapeLevel[]): void {
+    if (levels === this.#levels) return;
+    this.#levels = levels;
+    for (const batch of this.coarser.splice(0)) batch.dispose();
+    for (const { geometry } of levels) this.coarser.push(new InstancedBatch(this.style, geometry, this.#caches));
   }
 
   fill(call: DrawCall): number {

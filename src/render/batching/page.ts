@@ -1,6 +1,7 @@
 import { BufferAttribute, BufferGeometry } from 'three/webgpu';
 import { ATTRIBUTE_SIZES } from '../../geometry/geometry.ts';
 import type { Column } from '../../kernels/arena.ts';
+import { Entry } from '../../kernels/layout.ts';
 import { ATTRIBUTE_NAMES } from '../shading/variant.ts';
 import { Batch } from './batch.ts';
 import type { DrawCall } from './draw-call.ts';
@@ -20,7 +21,9 @@ const verticesOf = ({ positions }: VertexArrays): number => positions.length / 3
 
 /** Small meshes copied into one set of buffers, each vertex marked with its slot, so that they still move apart. */
 export class Page extends Batch {
-  protected readonly merged = true;
+  readonly merged = true;
+  /** They hold those of its parts that have so many levels. */
+  override readonly coarser: Page[] = [];
   protected geometry = new BufferGeometry();
   /** For each slot of the world: its first index in its page, and how many. */
   readonly #ranges: Column<Uint32Array>;
@@ -55,7 +58,17 @@ export class Page extends Batch {
     this.#live.indices += cornersOf(arrays);
   }
 
+  /** Replaces a part's coarser levels. `rangesAt` gives the column of ranges for a level. */
+  putLevels(slot: number, levels: readonly VertexArrays[], rangesAt: (level: number) => Column<Uint32Array>): void {
+    for (const page of this.coarser) page.remove(slot);
+    for (const [index, arrays] of levels.entries()) {
+      this.coarser[index] ??= new Page(this.style, rangesAt(index + 1));
+      this.coarser[index].put(slot, arrays);
+    }
+  }
+
   remove(slot: number): void {
+    for (const page of this.coarser) page.remove(slot);
     const part = this.#parts.get(slot);
     if (!part) return;
     this.#parts.delete(slot);
@@ -66,6 +79,8 @@ export class Page extends Batch {
 
   /** Writes what was put. When the buffers are full, or mostly holes, all parts are packed into new ones. */
   commit(): void {
+    while (this.coarser.at(-1)?.empty) this.coarser.pop()?.dispose();
+    for (const page of this.coarser) page.commit();
     let { vertices, indices } = this.#used;
     for (const slot of this.#unwritten) {
       const { arrays, firstVertex } = this.#parts.get(slot) as Part;
@@ -137,8 +152,9 @@ export class Page extends Batch {
     let end = -1;
     let total = 0;
     for (let i = call.firstSlot; i < call.firstSlot + call.slotCount; i++) {
-      const first = ranges[list[i] * 2];
-      const count = ranges[list[i] * 2 + 1];
+      const slot = list[i] & Entry.Slot;
+      const first = ranges[slot * 2];
+      const count = ranges[slot * 2 + 1];
       if (first === end) {
         counts[last] += count;
       } else {

@@ -1,11 +1,11 @@
 import { Vector3 } from 'three/webgpu';
-import { boxOffset } from '../../kernels/layout.ts';
+import { BOX, Entry, HIGH } from '../../kernels/layout.ts';
 import { poseFrom, type View } from '../../scene/view.ts';
 import type { Slots } from '../../visibility/slots.ts';
 
-/** Sort keys hold a slot below this, and a rank above it. */
-const SLOT_SPAN = 2 ** 22;
-const DEPTH_STEPS = 2 ** 30;
+/** Sort keys hold an entry below this, and a rank above it. */
+const ENTRY_SPAN = 2 ** 28;
+const DEPTH_STEPS = 2 ** 25 - 1;
 /** Each change of batch costs a call, so an exact order is kept only while it takes at most this many. */
 const MAX_CALLS = 128;
 
@@ -13,49 +13,54 @@ const MAX_CALLS = 128;
 export class Sorter {
   #keys = new Float64Array(0);
 
-  /** Writes the slots of `groups`, one for each batch, into `out`. */
+  /** Writes the entries of `groups`, one for each batch, into `out`. */
   sort(slots: Slots, view: View, groups: readonly Uint32Array[], batchOf: Uint32Array, out: Uint32Array): void {
     if (out.length > this.#keys.length) this.#keys = new Float64Array(out.length * 2);
     const keys = this.#keys.subarray(0, out.length);
     const pose = poseFrom(view, slots.origin);
     const eye = new Vector3().setFromMatrixPosition(pose);
     const back = new Vector3().setFromMatrixColumn(pose, 2);
-    const [boxes, centre] = [slots.boxes.data, new Vector3()];
+    const [boxes, centre, corner] = [slots.boxes.data, new Vector3(), new Vector3()];
+    const callOf = (entry: number): number => batchOf[entry & Entry.Slot] * 16 + (entry >>> 24);
     let count = 0;
     for (const members of groups) {
-      for (const slot of members) {
-        const at = boxOffset(slot);
-        centre.set(boxes[at], boxes[at + 4], boxes[at + 8]);
-        const nearness = Math.min(Math.max(0.5 + centre.sub(eye).dot(back) / (4 * view.far), 0), 1);
-        keys[count++] = Math.round(nearness * DEPTH_STEPS) * SLOT_SPAN + slot;
+      for (const entry of members) {
+        const at = (entry & Entry.Slot) * BOX;
+        centre
+          .fromArray(boxes, at)
+          .add(corner.fromArray(boxes, at + HIGH))
+          .multiplyScalar(0.5);
+        const ahead = -centre.sub(eye).dot(back) / (2 * view.far);
+        // A root gives the near distances most of the steps.
+        const nearness = 0.5 - 0.5 * Math.sign(ahead) * Math.sqrt(Math.min(Math.abs(ahead), 1));
+        keys[count++] = Math.round(nearness * DEPTH_STEPS) * ENTRY_SPAN + entry;
       }
     }
     keys.sort();
     let calls = 0;
     for (let i = 0; i < count; i++) {
-      out[i] = keys[i] % SLOT_SPAN;
-      if (i === 0 || batchOf[out[i]] !== batchOf[out[i - 1]]) calls++;
+      out[i] = keys[i] % ENTRY_SPAN;
+      if (i === 0 || callOf(out[i]) !== callOf(out[i - 1])) calls++;
     }
     if (calls <= MAX_CALLS) return;
     const sliceSize = Math.ceil(count / Math.ceil(MAX_CALLS / groups.length));
-    for (let start = 0; start < count; start += sliceSize)
-      this.#gather(out.subarray(start, start + sliceSize), batchOf);
+    for (let start = 0; start < count; start += sliceSize) this.#gather(out.subarray(start, start + sliceSize), callOf);
   }
 
-  /** Brings each batch's slots together within one slice of depth, keeping their own order. */
-  #gather(slice: Uint32Array, batchOf: Uint32Array): void {
+  /** Brings each call's entries together within one slice of depth, keeping their own order. */
+  #gather(slice: Uint32Array, callOf: (entry: number) => number): void {
     const next = new Map<number, number>();
-    for (const slot of slice) next.set(batchOf[slot], (next.get(batchOf[slot]) ?? 0) + 1);
+    for (const entry of slice) next.set(callOf(entry), (next.get(callOf(entry)) ?? 0) + 1);
     let start = 0;
-    for (const [batch, size] of next) {
-      next.set(batch, start);
+    for (const [call, size] of next) {
+      next.set(call, start);
       start += size;
     }
     this.#keys.set(slice);
-    for (const slot of this.#keys.subarray(0, slice.length)) {
-      const at = next.get(batchOf[slot]) ?? 0;
-      slice[at] = slot;
-      next.set(batchOf[slot], at + 1);
+    for (const entry of this.#keys.subarray(0, slice.length)) {
+      const at = next.get(callOf(entry)) ?? 0;
+      slice[at] = entry;
+      next.set(callOf(entry), at + 1);
     }
   }
 }

@@ -1,13 +1,13 @@
 import type { AttributeName, Geometry } from '../../geometry/geometry.ts';
 import type { GpuTexture } from '../gpu/textures.ts';
 import type { MaterialEntry } from '../shading/material-table.ts';
-import { hasBackCopy, isBlended, type Variant } from '../shading/variant.ts';
+import { hasBackCopy, isBlended, type StyleVariant } from '../shading/variant.ts';
 import type { Form } from './vertex-arrays.ts';
 
 /** What must be equal for slots to share a draw. */
 export interface Style {
   readonly key: string;
-  readonly variant: Omit<Variant, 'merged'>;
+  readonly variant: StyleVariant;
   readonly textures: readonly GpuTexture[];
   readonly mirrored: boolean;
   readonly form: Form;

@@ -39,6 +39,8 @@ export class ShadowAtlas {
   #due: DrawList[] = [];
   #dueKey = '';
   #drawnKey = '';
+  /** Whether the levels that it shows were chosen by where the eye is. */
+  #byEye = false;
 
   constructor(renderer: WebGPURenderer, maxSize: number) {
     this.#renderer = renderer;
@@ -91,9 +93,11 @@ export class ShadowAtlas {
       view.far,
       ...view.pose.elements,
     ]);
-    const key = `${sceneVersion} ${this.width} ${this.height} ${numbers}`;
-    this.#due = key === this.#drawnKey ? [] : this.#tiles.map(({ view }) => lists.cull(view, 'depth'));
-    this.#dueKey = key;
+    const key = (): string =>
+      `${sceneVersion} ${this.width} ${this.height} ${numbers} ${this.#byEye && lists.culling.viewpointKey}`;
+    this.#due = key() === this.#drawnKey ? [] : this.#tiles.map(({ view }) => lists.cull(view, 'depth'));
+    if (this.#due.length > 0) this.#byEye = this.#due.some(({ byEye }) => byEye);
+    this.#dueKey = key();
   }
 
   warm(lists: DrawLists, origin: Vec3, deadline: number): boolean {

@@ -68,7 +68,12 @@ export class Painter {
       const [picture, pixels] = [this.#pictures[index], pixelsOf(view, size)];
       picture.begin(pixels[2], pixels[3], readsDepth);
       const ranges = features.reversedDepth ? [view] : depthRanges(view);
-      return { view, picture, pixels, ranges: ranges.map((range) => ({ range, list: lists.cull(range, 'color') })) };
+      return {
+        view,
+        picture,
+        pixels,
+        ranges: ranges.map((range) => ({ range, list: lists.cull(range, 'color', [pixels[2], pixels[3]]) })),
+      };
     });
   }
 

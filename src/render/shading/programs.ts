@@ -31,6 +31,7 @@ import {
 import { Texel } from './material-table.ts';
 import { facingNormal, mappedNormal, shadingNormal, tangentFrame } from './normals.ts';
 import type { ShaderData } from './shared.ts';
+import { keepsPixel } from './staging.ts';
 import { Surface } from './surface.ts';
 import { hasBackCopy, isBlended, type Variant } from './variant.ts';
 import { look, placeVertex, pointCorner, projectPoint, slotFacts } from './vertex.ts';
@@ -96,14 +97,16 @@ export class Programs {
     // Open meshes cast shadows from either side.
     material.side = DoubleSide;
     material.colorNode = vec4(0, 0, 0, 1);
+    const masks = variant.staged ? [keepsPixel()] : [];
     if (seeThrough) {
       const surface = this.#surface(variant);
       const clear = variant.lobes.transmission
         ? surface.texel(Texel.Volume).x.mul(surface.map('transmissionMap').r)
         : float(0);
       const solid = surface.coverage.mul(look.a).mul(clear.oneMinus()).greaterThanEqual(0.5);
-      material.maskNode = variant.alpha === 'mask' ? solid.and(surface.passesMask) : solid;
+      masks.push(variant.alpha === 'mask' ? solid.and(surface.passesMask) : solid);
     }
+    material.maskNode = allOf(masks);
     return material;
   }
 
@@ -118,7 +121,8 @@ export class Programs {
     material.opacityNode = float(1);
     const masks = variant.alpha === 'mask' ? [surface.passesMask] : [];
     if (variant.topology === 'points') masks.push(varying(pointCorner).length().lessThanEqual(0.5));
-    material.maskNode = masks.length > 0 ? masks.reduce((all, mask) => all.and(mask)) : null;
+    if (variant.staged) masks.push(keepsPixel());
+    material.maskNode = allOf(masks);
 
     // The target's alpha is the share of a pixel that skips tone mapping: all of an unlit surface, none of a lit one.
     const color = output.rgb.min(vec3(BRIGHTEST));
@@ -149,6 +153,10 @@ export class Programs {
     material.setupMaterialLightings = (builder) => [...this.#lighting(facingNormal(variant)), ...inherited(builder)];
     return material;
   }
+}
+
+function allOf(masks: readonly Node<'bool'>[]): Node<'bool'> | null {
+  return masks.length > 0 ? masks.reduce((all, mask) => all.and(mask)) : null;
 }
 
 /** Below the largest half float, so that a highlight never becomes infinite. */

@@ -10,11 +10,16 @@ export class ShaderData {
   readonly matrices: MatrixTable;
   /** Two texels a slot: tint and opacity; then its material's address, and whether it receives shadows. */
   readonly looks = new Table<Float32Array>(new Float32Array(0));
-  /** The slots of every instanced draw in the frame. */
+  /** The entries of every instanced draw in the frame. */
   readonly instances = new Table<Uint32Array>(new Uint32Array(0));
+  /** How each staged slot is drawn, and two texels for each stand-in. */
+  readonly marks = new Table<Uint32Array>(new Uint32Array(0));
+  readonly standIns = new Table<Float32Array>(new Float32Array(0));
   readonly materials: Table<Float32Array>;
   readonly columns = new Map<SlotColumn, Table<Float32Array>>();
   hooks: readonly Hook[] = [];
+  /** Whether surfaces take their colour from their level. Shaders have to be built again when it changes. */
+  showLevels = false;
   readonly time = uniform(0).setGroup(renderGroup);
   readonly exposure = uniform(1).setGroup(renderGroup);
   /** The origin, wrapped. */
@@ -28,6 +33,14 @@ export class ShaderData {
   }
 
   get tables(): Table<Float32Array | Uint32Array>[] {
-    return [this.matrices, this.looks, this.instances, this.materials, ...this.columns.values()];
+    return [
+      this.matrices,
+      this.looks,
+      this.instances,
+      this.marks,
+      this.standIns,
+      this.materials,
+      ...this.columns.values(),
+    ];
   }
 }

@@ -14,6 +14,7 @@ import type { SurfaceState } from '../extensions.ts';
 import { UprightTextureNode } from '../gpu/table.ts';
 import { Texel } from './material-table.ts';
 import type { ShaderData } from './shared.ts';
+import { levelColor } from './staging.ts';
 import type { Variant } from './variant.ts';
 import { hookInputs, look, slotFacts, uvOf } from './vertex.ts';
 
@@ -70,6 +71,7 @@ export class Surface {
       roughness: this.texel(Texel.Surface).y.mul(this.map('roughnessMap').g),
     };
     for (const hook of data.hooks) hook.surface?.(this.state);
+    if (data.showLevels) Object.assign(this.state, { color: levelColor.rgb, metallic: float(0), emissive: vec3(0) });
     this.coverage = variant.alpha === 'blend' ? this.state.opacity : float(1);
   }
 

@@ -25,12 +25,18 @@ export interface SurfaceVariant {
   readonly maps: readonly MapVariant[];
 }
 
-/** All that a shader depends on. It is plain data, so its JSON is its key. */
-export interface Variant extends SurfaceVariant {
+/** What a shader takes from the slots that it draws. */
+export interface StyleVariant extends SurfaceVariant {
   readonly topology: Topology;
   readonly attributes: readonly AttributeName[];
   /** Its `Look` makes it translucent, whatever the material says. */
   readonly faded: boolean;
+}
+
+/** All that a shader depends on. It is plain data, so its JSON is its key. */
+export interface Variant extends StyleVariant {
+  /** Its slots are fading, or standing in for others. That discards pixels, which slows a GPU, so it is a shader apart. */
+  readonly staged: boolean;
   /** Each vertex names its slot; otherwise each instance does. */
   readonly merged: boolean;
 }
@@ -50,6 +56,6 @@ export function isBlended({ alpha, faded }: Pick<Variant, 'alpha' | 'faded'>): b
 }
 
 /** Whether its triangles come twice, reversed first, so that each blended mesh shows its back and then its front. */
-export function hasBackCopy(variant: Omit<Variant, 'merged'>): boolean {
+export function hasBackCopy(variant: StyleVariant): boolean {
   return variant.doubleSided && variant.topology === 'triangles' && isBlended(variant);
 }

@@ -20,10 +20,12 @@ import {
 } from 'three/tsl';
 import type { Node, NodeBuilder } from 'three/webgpu';
 import { CycloramaError } from '../../core/errors.ts';
+import { Entry } from '../../kernels/layout.ts';
 import type { DrawCall } from '../batching/draw-call.ts';
 import type { HookInputs, VertexState } from '../extensions.ts';
 import { Texel } from './material-table.ts';
 import type { ShaderData } from './shared.ts';
+import { stageVertex } from './staging.ts';
 import type { Variant } from './variant.ts';
 
 /** The same at every vertex of a primitive, so any of them may give it. */
@@ -66,6 +68,19 @@ export function hookInputs(data: ShaderData, variant: Variant, slot: Node<'int'>
   };
 }
 
+/** The slot of an instanced draw's vertex. */
+export function instanceSlot(data: ShaderData): Node<'int'> {
+  return int(data.instances.read(firstInstance.add(int(instanceIndex))).x).bitAnd(int(Entry.Slot));
+}
+
+/** -1 in a mirror's view. */
+function viewHandedness(): Node<'float'> {
+  const [x, y, z] = [vec4(1, 0, 0, 0), vec4(0, 1, 0, 0), vec4(0, 0, 1, 0)].map(
+    (axis) => cameraViewMatrix.mul(axis).xyz,
+  );
+  return x.cross(y).dot(z).sign();
+}
+
 /**
  * Finds the vertex's slot and moves it by the slot's matrix. three's "local" position and normal then hold world
  * values, and its model matrices drop out.
@@ -75,11 +90,11 @@ export function placeVertex(builder: NodeBuilder, data: ShaderData, variant: Var
     modelViewMatrix: cameraViewMatrix,
     modelNormalViewMatrix: cameraViewMatrix,
   });
-  const listed = (): Node<'float'> => data.instances.read(firstInstance.add(int(instanceIndex))).x;
-  const slot = int(variant.merged ? attribute('slot', 'float') : listed()).toVar();
+  const slot = (variant.merged ? int(attribute('slot', 'float')) : instanceSlot(data)).toVar();
   const [x, y, z] = [0, 1, 2].map((row) => data.matrices.read(slot.mul(3).add(row)).toVar());
   const point = vec4(positionGeometry, 1);
-  const position = vec3(x.dot(point), y.dot(point), z.dot(point));
+  const moved = vec3(x.dot(point), y.dot(point), z.dot(point));
+  const position = variant.staged ? stageVertex(data, slot, moved) : moved;
 
   // Cofactors turn normals rightly under any scale or shear; a mirror reverses them, which the sign puts back.
   const cofactors = [y.xyz.cross(z.xyz), z.xyz.cross(x.xyz), x.xyz.cross(y.xyz)];
@@ -107,7 +122,7 @@ export function placeVertex(builder: NodeBuilder, data: ShaderData, variant: Var
   if (variant.attributes.includes('tangents')) {
     const tangent = attribute('tangent', 'vec4');
     const turned = vec4(x.xyz.dot(tangent.xyz), y.xyz.dot(tangent.xyz), z.xyz.dot(tangent.xyz), 0);
-    viewTangent.assign(vec4(unit(cameraViewMatrix.mul(turned).xyz), tangent.w.mul(handedness)));
+    viewTangent.assign(vec4(unit(cameraViewMatrix.mul(turned).xyz), tangent.w.mul(handedness).mul(viewHandedness())));
   }
 }
 

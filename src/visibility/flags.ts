@@ -1,0 +1,24 @@
+import type { Material } from '../scene/material.ts';
+
+/** What the kernels know of a slot. One with none is hidden, broken or empty, and is not in the index. */
+export const SlotFlag = {
+  Drawn: 1,
+  CastsShadow: 2,
+  ReceivesShadow: 4,
+  /** It is not one of the coarser levels that an artist made. */
+  Queried: 8,
+  Occludes: 16,
+  TwoSided: 32,
+  /** It is never merged with its neighbours. */
+  Unmerged: 64,
+  /** It is drawn beyond its box, as points are. */
+  Overhangs: 128,
+} as const;
+
+/** How a material's surfaces hide others. The default material is solid from both sides. */
+export function solidityOf(material: Material | null): number {
+  if (!material) return SlotFlag.Occludes | SlotFlag.TwoSided;
+  const { alphaMode, opacity, opacityMap, transmission, doubleSided } = material.values;
+  const opaque = alphaMode === 'opaque' || (alphaMode === 'auto' && opacity === 1 && opacityMap === null);
+  return opaque && transmission === 0 ? SlotFlag.Occludes | (doubleSided ? SlotFlag.TwoSided : 0) : 0;
+}
