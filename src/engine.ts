@@ -3,6 +3,7 @@ import type { Node } from './core/node.ts';
 import { Components, type PluginContext as PluginContextOf, type Plugin as PluginOf } from './core/plugin.ts';
 import { unknownKey } from './core/schema.ts';
 import { Loader, type LoadInput, type LoadOptions, ModelInstance } from './files/index.ts';
+import { portals } from './portals/plugin.ts';
 import { SCENE_COMPONENTS } from './scene/components.ts';
 import { Observer } from './scene/observer.ts';
 import type { Texture } from './scene/texture.ts';
@@ -55,7 +56,7 @@ export async function createEngine({ plugins = [], ...options }: EngineOptions =
   for (const key in options) if (!OPTION_KEYS.includes(key)) throw unknownKey('engine options', key, OPTION_KEYS);
   const engine = new Engine(options);
   try {
-    await engine.use(scene, ...plugins);
+    await engine.use(scene, portals, ...plugins);
   } catch (error) {
     engine.dispose();
     throw error;

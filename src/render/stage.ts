@@ -1,4 +1,5 @@
 import type { Engine } from '../engine.ts';
+import { Portals } from '../portals/portals.ts';
 import type { View } from '../scene/view.ts';
 import { Cullers } from '../visibility/culler.ts';
 import { Culling } from '../visibility/culling.ts';
@@ -11,8 +12,10 @@ import { DirectLighting } from './lighting/direct.ts';
 import { Lights } from './lighting/lights.ts';
 import { Surroundings } from './lighting/surroundings.ts';
 import { Mirror } from './mirror.ts';
-import { type FrameTotals, Painter } from './passes/painter.ts';
-import type { ToneMapping } from './passes/picture.ts';
+import { Painter } from './passes/painter.ts';
+import { sceneTarget, type ToneMapping } from './passes/picture.ts';
+import type { FrameTotals } from './passes/scene-pass.ts';
+import { PictureCache } from './portals/picture-cache.ts';
 import type { Features } from './quality.ts';
 import { Programs } from './shading/programs.ts';
 
@@ -30,12 +33,12 @@ export class Stage {
   readonly culling: Culling;
   readonly #engine: Engine;
   readonly #device: Device;
-  readonly #studio: boolean;
   readonly #mirror: Mirror;
   readonly #lights: Lights;
   readonly #surroundings: Surroundings;
   readonly #programs: Programs;
   readonly #lists: DrawLists;
+  readonly #cache: PictureCache;
   #views: View[] = [];
   #toneMapping: ToneMapping = 'neutral';
   #passes: readonly Pass[] = [];
@@ -49,32 +52,41 @@ export class Stage {
     this.#engine = engine;
     this.#device = device;
     this.features = features;
-    this.#studio = studio;
     const decoded = (): void => {
       // A mask may have arrived, which changes shadows.
       this.#mirror.meshVersion++;
-      this.stale = true;
+      this.#redrawAll();
     };
     this.textures = new Textures(device, features, { decoded, warn: this.#warn });
     this.#mirror = new Mirror(engine.world, this.textures, features, this.#warn, (changes) => {
       this.#lights.placed.update(changes);
+      this.#cache.update(changes);
       if (!changes.empty) this.stale = true;
     });
     const { slots, batcher, data } = this.#mirror;
     this.culling = new Culling(slots, {
       built: (geometry) => {
         this.#mirror.levelsBuilt(geometry);
-        this.stale = true;
+        this.#redrawAll();
       },
       warn: this.#warn,
     });
     const lights = new Lights(device, slots, features);
-    const surroundings = new Surroundings(renderer, this.textures);
+    const surroundings = new Surroundings(renderer, this.textures, studio);
     this.#lights = lights;
     this.#surroundings = surroundings;
-    this.#programs = new Programs(data, (normal) => [new DirectLighting(lights, normal), surroundings.lighting()]);
+    this.#programs = new Programs(data, (normal) => [new DirectLighting(lights, normal), ...surroundings.lighting()]);
     this.#lists = new DrawLists(slots, this.culling, batcher, data, this.#programs);
+    this.#cache = new PictureCache({
+      slots,
+      lights: lights.placed,
+      observer: engine.observer,
+      newTarget: () => sceneTarget(features),
+    });
     this.painter = new Painter({
+      world: engine.world,
+      lights,
+      cache: this.#cache,
       renderer,
       features,
       lists: this.#lists,
@@ -91,7 +103,22 @@ export class Stage {
     if (shown === this.#mirror.data.showLevels) return;
     this.#mirror.data.showLevels = shown;
     this.#programs.clear();
+    this.#redrawAll();
+  }
+
+  /** For a change that the journal does not hold. */
+  #redrawAll(): void {
+    this.#cache.outdateAll();
     this.stale = true;
+  }
+
+  /** 1, 0.5 or 0.25 of the shadows' resolution. Changing it builds no shader. */
+  get shadowScale(): number {
+    return this.#lights.shadowScale;
+  }
+  set shadowScale(scale: number) {
+    this.stale ||= scale !== this.shadowScale;
+    this.#lights.shadowScale = scale;
   }
 
   /** Catches up with the world. */
@@ -100,16 +127,16 @@ export class Stage {
     this.#views = observer.views(width / height).filter((view) => this.#isUsable(view));
     if (this.#views.length > 0) observer.follow(this.#views[0]);
     this.#mirror.slots.update(observer.origin);
+    Portals.of(this.#engine.world).report(this.#engine.reporter);
     if (observer.version !== this.#observerVersion) this.stale = true;
     this.#observerVersion = observer.version;
     this.#updateExtensions();
     if (this.#passes.some(isAnimated) || this.#mirror.data.hooks.some(isAnimated)) this.stale = true;
+    if (this.#mirror.data.hooks.some(isAnimated)) this.#cache.outdateAll();
     if (!this.stale) return;
 
-    const { environment } = observer;
-    this.#toneMapping = environment.toneMapping;
-    this.#mirror.data.exposure.value = environment.exposure;
-    if (this.#surroundings.update(environment, this.#studio, this.#warn)) this.#programs.clear();
+    this.#toneMapping = observer.environment.toneMapping;
+    if (this.#surroundings.update(observer.environments, this.#warn)) this.#programs.clear();
   }
 
   #isUsable({ pose, near, far }: View): boolean {
@@ -130,7 +157,7 @@ export class Stage {
     if (culler !== this.culling.culler) {
       this.culling.culler = culler;
       this.#mirror.meshVersion++;
-      this.stale = true;
+      this.#redrawAll();
     }
     if (passes !== this.#passes) {
       this.#passes = passes;
@@ -145,7 +172,7 @@ export class Stage {
       this.culling.deformed = hooks.some(({ vertex }) => vertex);
       this.culling.reach = this.#lights.reach = hooks.reduce((sum, { reach = 0 }) => sum + reach, 0);
       this.#mirror.meshVersion++;
-      this.stale = true;
+      this.#redrawAll();
     }
   }
 
@@ -161,11 +188,15 @@ export class Stage {
     data.time.value = time;
     data.patternOrigin.value.fromArray(slots.origin.map((at) => at - Math.round(at / PATTERN_PERIOD) * PATTERN_PERIOD));
 
-    const { shadowed } = lights;
-    lights.update(this.#views, data.exposure.value, meshVersion);
-    if (lights.shadowed !== shadowed) this.#programs.clear();
     lists.beginFrame();
-    this.painter.cull(this.#views, size);
+    const sights = this.painter.cull(this.#views, size);
+    const { shadowed } = lights;
+    lights.update(sights, {
+      exposureOf: (sector) => this.#surroundings.of(sector).values.exposure,
+      meshVersion,
+      portals: !Portals.of(slots.world).empty,
+    });
+    if (lights.shadowed !== shadowed) this.#programs.clear();
     lights.atlas.cull(lists, `${meshVersion} ${data.hooks.some(isAnimated) ? time : 0}`);
     lists.endFrame();
 
@@ -186,7 +217,15 @@ export class Stage {
 
   dispose(): void {
     this.#programs.clear();
-    const parts = [this.#lists, this.#mirror, this.#lights, this.#surroundings, this.textures, this.painter];
+    const parts = [
+      this.#lists,
+      this.#mirror,
+      this.#lights,
+      this.#surroundings,
+      this.textures,
+      this.painter,
+      this.#cache,
+    ];
     for (const part of parts) part.dispose();
   }
 }

@@ -6,6 +6,7 @@ import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import { Camera, Environment } from './components.ts';
+import { sectorOf } from './sectors.ts';
 import { type Frustum, rigidPose, type View, type Viewport } from './view.ts';
 
 export interface ViewOptions {
@@ -47,10 +48,20 @@ export class Observer {
     this.version++;
   }
 
-  /** The `Environment` that applies, or its defaults. */
+  /** The `Environment` that applies where the camera is, or its defaults. */
   get environment(): ComponentValues<typeof Environment> {
-    const node = this.#world.queryDrawn(Environment).findLast((candidate) => candidate.shown);
-    return node?.drawn(Environment) ?? Environment.schema.defaults;
+    const { camera, environments } = this;
+    return environments.get(camera && sectorOf(camera)) ?? environments.get(null) ?? Environment.schema.defaults;
+  }
+
+  /** @internal Of each sector that has its own, and always of the default sector, which the rest share. */
+  get environments(): Map<Node | null, ComponentValues<typeof Environment>> {
+    const { defaults } = Environment.schema;
+    const shown = this.#world.queryDrawn(Environment).filter((node) => node.shown);
+    return new Map([
+      [null, defaults],
+      ...shown.map((node) => [sectorOf(node), node.drawn(Environment) ?? defaults] as const),
+    ]);
   }
 
   get exposure(): number {
@@ -81,7 +92,8 @@ export class Observer {
       const right = (top * aspect * viewport[2]) / viewport[3];
       const near = orthographic ? lens.near : lens.near || lens.far * 1e-7;
       const sides = frustum ?? { left: -right, right, bottom: -top, top };
-      return { ...sides, pose: rigidPose(camera.drawnMatrix), orthographic, near, far: lens.far, viewport };
+      const [pose, sector] = [rigidPose(camera.drawnMatrix), sectorOf(camera)];
+      return { ...sides, pose, orthographic, near, far: lens.far, viewport, sector };
     });
   }
 

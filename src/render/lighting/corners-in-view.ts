@@ -1,4 +1,5 @@
 import { type Box3, Plane, Vector3 } from 'three/webgpu';
+import { clipPolygon } from '../../geometry/clip.ts';
 import { planesOf, type View } from '../../scene/view.ts';
 
 /** Bits 0, 1 and 2 of a corner's number choose its side along X, Y and Z. */
@@ -11,19 +12,10 @@ const FACES = [
   [1, 3, 7, 5],
 ];
 
-function clip(polygon: Vector3[], plane: Plane): Vector3[] {
-  return polygon.flatMap((point, i) => {
-    const next = polygon[(i + 1) % polygon.length];
-    const [here, there] = [plane.distanceToPoint(point), plane.distanceToPoint(next)];
-    const crossing = here * there < 0 ? [point.clone().lerp(next, here / (here - there))] : [];
-    return here >= 0 ? [point, ...crossing] : crossing;
-  });
-}
-
 function clipSolid(cornerAt: (x: number, y: number, z: number) => Vector3, planes: Plane[]): Vector3[] {
   return FACES.flatMap((face) =>
     planes.reduce(
-      clip,
+      clipPolygon,
       face.map((i) => cornerAt(i & 1, (i >> 1) & 1, i >> 2)),
     ),
   );

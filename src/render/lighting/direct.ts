@@ -35,7 +35,7 @@ export class DirectLighting extends LightingNode {
   }
 
   override setup(builder: NodeBuilder): undefined {
-    const { table, count, shadowed } = this.#lights;
+    const { table, first, count, shadowed } = this.#lights;
     const { lightingModel, reflectedLight } = builder.context as DirectContext;
     // TSL declares a variable where it is first used, and derivatives must not be taken in a branch.
     reflectedLight.directDiffuse.assign(0);
@@ -44,7 +44,8 @@ export class DirectLighting extends LightingNode {
     if (lightingModel.clearcoat) vec3(clearcoatNormalView).toVar();
 
     Loop(count, ({ i }) => {
-      const [place, color, aim, cone] = [0, 1, 2, 3].map((texel) => table.read(i.mul(LIGHT_TEXELS).add(texel)).toVar());
+      const address = i.mul(LIGHT_TEXELS).add(first).toVar();
+      const [place, color, aim, cone] = [0, 1, 2, 3].map((texel) => table.read(address.add(texel)).toVar());
       const toLight = aim.xyz.negate().toVar();
       const strength = float(1).toVar();
       const distance = float(1).toVar();

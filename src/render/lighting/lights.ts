@@ -1,6 +1,7 @@
 import { renderGroup, uniform } from 'three/tsl';
-import { Box3, Matrix4, Vector2, Vector3, WebGPUCoordinateSystem } from 'three/webgpu';
+import { Box3, MathUtils, Matrix4, Vector2, Vector3, WebGPUCoordinateSystem } from 'three/webgpu';
 import type { Bounds, Vec3 } from '../../core/math.ts';
+import type { Node } from '../../core/node.ts';
 import { poseFrom, type View } from '../../scene/view.ts';
 import { SlotFlag, type Slots } from '../../visibility/slots.ts';
 import type { Device } from '../gpu/device.ts';
@@ -9,7 +10,7 @@ import { projectionOf } from '../gpu/view-camera.ts';
 import type { Features } from '../quality.ts';
 import { cascades } from './cascades.ts';
 import { PlacedLights } from './placed-lights.ts';
-import { type PackedTile, ShadowAtlas } from './shadow-atlas.ts';
+import { type PackedTile, ShadowAtlas, shrinkToFit } from './shadow-atlas.ts';
 import { localTiles, type PlacedLight, type ShadowScene, type ShadowTile } from './shadow-views.ts';
 
 /** Position and range; exposed colour and whether it is local; aim; cone scale and offset, first tile and tile count. */
@@ -17,16 +18,36 @@ export const LIGHT_TEXELS = 4;
 /** Four rows of a matrix to the tile's own coordinates; its rectangle in the atlas; texel size and cascade radius. */
 export const TILE_TEXELS = 6;
 
-/** Past this many, the lights farthest from the eye go without. */
+/** Past this many in a sector, the lights farthest from the eye go without. */
 const MAX_SHADOWED_LIGHTS = 32;
+/** The atlas is divided among at most this many sectors in advance. */
+const MAX_SHARES = 4;
 /** From clip space to a tile's coordinates, whose v runs down. */
 const TO_TILE = new Matrix4().set(0.5, 0, 0, 0.5, 0, -0.5, 0, 0.5, 0, 0, 1, 0, 0, 0, 0, 1);
+
+/** A view, the part of it that shows, and how many portals it is seen through. */
+export interface LitView {
+  readonly view: View;
+  readonly seen: View;
+  readonly depth: number;
+}
+
+type SectorBoxes = Pick<ShadowScene, 'casters' | 'receivers'>;
+
+/** What `first`, `count` and `eye` are in one sector. */
+interface SectorLights {
+  readonly first: number;
+  readonly count: number;
+  readonly eye: Vector3;
+}
 
 /** The lights that reach any view, and their shadow tiles, in a table: adding a light builds no shader. */
 export class Lights {
   readonly table = new Table<Float32Array>(new Float32Array(0));
   readonly placed: PlacedLights;
   readonly atlas: ShadowAtlas;
+  /** The address of the present sector's lights, and their number. */
+  readonly first = uniform(0, 'int').setGroup(renderGroup);
   readonly count = uniform(0, 'int').setGroup(renderGroup);
   /** The centre of the cascades, relative to the origin. */
   readonly eye = uniform(new Vector3()).setGroup(renderGroup);
@@ -36,10 +57,13 @@ export class Lights {
   shadowed = false;
   /** Metres by which hooks may move a vertex. */
   reach = 0;
+  /** A power of two that multiplies the side of every tile. */
+  shadowScale = 1;
   readonly features: Features;
   readonly #slots: Slots;
-  #scene: Pick<ShadowScene, 'casters' | 'receivers'> | null = null;
-  #sceneVersion = -1;
+  readonly #sectors = new Map<Node | null, SectorLights>();
+  readonly #boxes = new Map<Node | null, SectorBoxes | null>();
+  #boxesVersion = -1;
 
   constructor(device: Device, slots: Slots, features: Features) {
     this.atlas = new ShadowAtlas(device.renderer, features.shadowSize * 2);
@@ -48,12 +72,44 @@ export class Lights {
     this.features = features;
   }
 
-  update(views: readonly View[], exposure: number, meshVersion: number): void {
+  /** Lights every sector that is seen. With `portals`, more may come into sight at any time. */
+  update(
+    views: readonly LitView[],
+    scene: { exposureOf(sector: Node | null): number; meshVersion: number; portals: boolean },
+  ): void {
     const { origin } = this.#slots;
-    const eye = new Vector3();
-    for (const { pose } of views) eye.addScaledVector(new Vector3().setFromMatrixPosition(pose), 1 / views.length);
-    const lights = this.placed.reaching(views);
-    const tiles = this.#shadowTiles(lights, views, eye, meshVersion);
+    if (scene.meshVersion !== this.#boxesVersion) this.#boxes.clear();
+    this.#boxesVersion = scene.meshVersion;
+    // Each sector keeps to its own share, so that shadows do not coarsen when a door comes into view.
+    const shares = scene.portals ? MathUtils.clamp(this.placed.shadowedSectors, 1, MAX_SHARES) : 1;
+    const size = this.features.shadowSize * this.shadowScale;
+    const lights: PlacedLight[] = [];
+    const tiles = new Map<PlacedLight, ShadowTile[]>();
+    this.#sectors.clear();
+    for (const sector of new Set(views.map(({ view }) => view.sector ?? null))) {
+      const within = views.filter(({ view }) => (view.sector ?? null) === sector);
+      const [eye, own] = [
+        eyeOf(within),
+        this.placed.reaching(
+          sector,
+          within.map(({ seen }) => seen),
+        ),
+      ];
+      const shadows = this.#shadowTiles(
+        own,
+        within.map(({ view }) => view),
+        eye,
+        size,
+      );
+      shrinkToFit([...shadows.values()].flat(), (2 * size) ** 2 / shares);
+      this.#sectors.set(sector, {
+        first: lights.length * LIGHT_TEXELS,
+        count: own.length,
+        eye: eye.clone().sub(new Vector3(...origin)),
+      });
+      for (const light of own) lights.push(light);
+      for (const [light, its] of shadows) tiles.set(light, its);
+    }
     const packed = this.atlas.pack([...tiles.values()].flat());
     this.shadowed ||= tiles.size > 0;
 
@@ -62,47 +118,54 @@ export class Lights {
     for (const [index, tile] of packed.entries())
       data.set(this.#tileNumbers(tile), (address + index * TILE_TEXELS) * 4);
     for (const [index, light] of lights.entries())
-      data.set(lightNumbers(light, origin, exposure), index * LIGHT_TEXELS * 4);
+      data.set(lightNumbers(light, origin, scene.exposureOf(light.sector)), index * LIGHT_TEXELS * 4);
     for (const [light, { length }] of tiles) {
       data.set([address, length], (lights.indexOf(light) + 1) * LIGHT_TEXELS * 4 - 2);
       address += length * TILE_TEXELS;
     }
     if (address > 0) this.table.mark(0, address);
-    this.count.value = lights.length;
-    this.eye.value.copy(eye).sub(new Vector3(...origin));
     this.texel.value.set(1 / this.atlas.width, 1 / this.atlas.height);
+  }
+
+  /** Has shaders take the lights of one of the sectors that are seen. */
+  enter(sector: Node | null): void {
+    const { first, count, eye } = this.#sectors.get(sector) as SectorLights;
+    this.first.value = first;
+    this.count.value = count;
+    this.eye.value.copy(eye);
   }
 
   #shadowTiles(
     lights: PlacedLight[],
     views: readonly View[],
     eye: Vector3,
-    meshVersion: number,
+    size: number,
   ): Map<PlacedLight, ShadowTile[]> {
-    const { shadowSize, shadowCascades } = this.features;
     const distance = ({ type, position }: PlacedLight): number =>
       type === 'directional' ? 0 : position.distanceTo(eye);
-    const casting = lights.filter(({ shadows }) => shadows && shadowSize > 0).sort((a, b) => distance(a) - distance(b));
-    const boxes = casting.length > 0 && views.length > 0 && this.#sceneBoxes(meshVersion);
+    const casting = lights.filter(({ shadows }) => shadows && size > 0).sort((a, b) => distance(a) - distance(b));
+    const boxes = casting.length > 0 && this.#boxesOf(casting[0].sector);
     if (!boxes) return new Map();
     const scene = { ...boxes, eye, views };
     const tilesOf = (light: PlacedLight): ShadowTile[] =>
-      light.type === 'directional'
-        ? cascades(light, scene, shadowSize, shadowCascades)
-        : localTiles(light, scene, shadowSize);
+      (light.type === 'directional'
+        ? cascades(light, scene, size, this.features.shadowCascades)
+        : localTiles(light, scene, size)
+      ).map((tile) => ({ ...tile, view: (texels) => ({ ...tile.view(texels), sector: light.sector }) }));
     return new Map(casting.slice(0, MAX_SHADOWED_LIGHTS).map((light) => [light, tilesOf(light)]));
   }
 
-  #sceneBoxes(meshVersion: number): Pick<ShadowScene, 'casters' | 'receivers'> | null {
-    if (meshVersion === this.#sceneVersion) return this.#scene;
+  #boxesOf(sector: Node | null): SectorBoxes | null {
+    const known = this.#boxes.get(sector);
+    if (known !== undefined) return known;
     const toWorld = ({ min, max }: Bounds): Box3 =>
       new Box3(new Vector3(...min), new Vector3(...max))
         .translate(new Vector3(...this.#slots.origin))
         .expandByScalar(this.reach);
-    const [casters, receivers] = [this.#slots.bounds(SlotFlag.CastsShadow), this.#slots.bounds()];
-    this.#scene = casters && receivers && { casters: toWorld(casters), receivers: toWorld(receivers) };
-    this.#sceneVersion = meshVersion;
-    return this.#scene;
+    const [casters, receivers] = [SlotFlag.CastsShadow, SlotFlag.Drawn].map((flag) => this.#slots.bounds(flag, sector));
+    const boxes = casters && receivers && { casters: toWorld(casters), receivers: toWorld(receivers) };
+    this.#boxes.set(sector, boxes);
+    return boxes;
   }
 
   #tileNumbers({ x, y, size, radius, view }: PackedTile): number[] {
@@ -117,6 +180,13 @@ export class Lights {
     this.table.dispose();
     this.atlas.dispose();
   }
+}
+
+/** Between the observer's eyes if any is in the sector, and otherwise where the first portal puts one. */
+function eyeOf(views: readonly LitView[]): Vector3 {
+  const eyes = views.filter(({ depth }, index) => depth === 0 || index === 0);
+  const sum = eyes.reduce((all, { view }) => all.add(new Vector3().setFromMatrixPosition(view.pose)), new Vector3());
+  return sum.divideScalar(eyes.length);
 }
 
 /** Its tiles are left at none. */

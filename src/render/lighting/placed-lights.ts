@@ -3,10 +3,10 @@ import { Change, type Changes } from '../../core/journal.ts';
 import type { Node } from '../../core/node.ts';
 import type { World } from '../../core/world.ts';
 import { Light } from '../../scene/components.ts';
+import { changesSectors } from '../../scene/restructuring.ts';
+import { sectorOf } from '../../scene/sectors.ts';
 import { planesOf, rigidPose, type View } from '../../scene/view.ts';
 import type { PlacedLight } from './shadow-views.ts';
-
-const RESTRUCTURING = Change.Created | Change.Vacated | Change.Parent | Change.Visible;
 
 /** The lights that shine, each with its pose, read again only when it changes. */
 export class PlacedLights {
@@ -18,22 +18,30 @@ export class PlacedLights {
     this.#world = world;
   }
 
-  update({ bits, indices, count, components }: Changes): void {
-    let restructured = components.has(Light);
-    for (let i = 0; i < count && !restructured; i++) restructured = (bits[indices[i]] & RESTRUCTURING) !== 0;
+  update(changes: Changes): void {
+    const { bits, components } = changes;
+    const restructured = components.has(Light) || changesSectors(changes);
     if (restructured) this.#lights.clear();
     for (const node of restructured ? this.#world.queryDrawn(Light) : this.#lights.keys()) {
       if (restructured || bits[node.index] & Change.Moved) this.#lights.set(node, place(node));
     }
   }
 
-  reaching(views: readonly View[]): PlacedLight[] {
+  /** How many sectors have a light that casts shadows. */
+  get shadowedSectors(): number {
+    return new Set([...this.#lights.values()].flatMap((light) => (light?.shadows ? [light.sector] : []))).size;
+  }
+
+  /** The lights of a sector that may shine on anything in these views. */
+  reaching(sector: Node | null, views: readonly View[]): PlacedLight[] {
     const frusta = views.map((view) => planesOf(view, [0, 0, 0]));
     const reaches = ({ type, range, position }: PlacedLight): boolean =>
       type === 'directional' ||
       range === 0 ||
       frusta.some((planes) => planes.every((plane) => plane.distanceToPoint(position) > -range));
-    return [...this.#lights.values()].filter((light): light is PlacedLight => light !== null && reaches(light));
+    return [...this.#lights.values()].filter(
+      (light): light is PlacedLight => light?.sector === sector && reaches(light),
+    );
   }
 }
 
@@ -41,5 +49,5 @@ function place(node: Node): PlacedLight | null {
   const values = node.drawn(Light);
   const pose = rigidPose(node.drawnMatrix);
   if (!values || values.intensity === 0 || !node.shown || !pose.elements.every(Number.isFinite)) return null;
-  return { ...values, pose, position: new Vector3().setFromMatrixPosition(pose) };
+  return { ...values, pose, sector: sectorOf(node), position: new Vector3().setFromMatrixPosition(pose) };
 }

@@ -28,6 +28,17 @@ function evenBits(code: number): number {
   return result;
 }
 
+/** Halves the largest tile, last first, until all take no more than `room` texels. Returns what they take. */
+export function shrinkToFit(tiles: readonly ShadowTile[], room: number): number {
+  let area = tiles.reduce((sum, { size }) => sum + size * size, 0);
+  while (area > room) {
+    const largest = tiles.reduce((best, tile) => (tile.size >= best.size ? tile : best));
+    largest.size /= 2;
+    area -= 3 * largest.size ** 2;
+  }
+  return area;
+}
+
 /** All shadows in one depth texture, redrawn only when a mesh or a tile has changed. */
 export class ShadowAtlas {
   readonly depth = new DepthTexture(1, 1, FloatType);
@@ -59,14 +70,9 @@ export class ShadowAtlas {
     return this.#target.height;
   }
 
-  /** Gives each tile a place, halving the largest, last first, until all fit. Sizes are powers of two. */
+  /** Gives each tile a place, shrinking them until all fit. Sizes are powers of two. */
   pack(tiles: readonly ShadowTile[]): PackedTile[] {
-    let area = tiles.reduce((sum, { size }) => sum + size * size, 0);
-    while (area > this.#maxSize ** 2) {
-      const largest = tiles.reduce((best, tile) => (tile.size >= best.size ? tile : best));
-      largest.size /= 2;
-      area -= 3 * largest.size ** 2;
-    }
+    const area = shrinkToFit(tiles, this.#maxSize ** 2);
     // Along a Z-order curve, squares taken largest first leave no gaps.
     const packed = new Map<ShadowTile, PackedTile>();
     let code = 0;
@@ -91,6 +97,7 @@ export class ShadowAtlas {
       size,
       view.top,
       view.far,
+      view.sector?.serial,
       ...view.pose.elements,
     ]);
     const key = (): string =>

@@ -1,5 +1,6 @@
 import { type Box3, Matrix4, Sphere, Vector3 } from 'three/webgpu';
 import type { ComponentValues } from '../../core/component.ts';
+import type { Node } from '../../core/node.ts';
 import type { Light } from '../../scene/components.ts';
 import type { View } from '../../scene/view.ts';
 
@@ -7,6 +8,7 @@ export interface PlacedLight extends ComponentValues<typeof Light> {
   /** Rigid, in the world. */
   readonly pose: Matrix4;
   readonly position: Vector3;
+  readonly sector: Node | null;
 }
 
 /** One square of the shadow atlas, before it is given a place. */

@@ -1,161 +1,115 @@
+import { float, renderGroup, uniform } from 'three/tsl';
 import {
-  cameraProjectionMatrixInverse,
-  cameraWorldMatrix,
-  equirectDirection,
-  float,
-  pmremTexture,
-  positionGeometry,
-  renderGroup,
-  texture,
-  uniform,
-  uv,
-  varying,
-  vec2,
-  vec4,
-} from 'three/tsl';
-import {
-  Color,
-  HalfFloatType,
   type LightingNode,
   Matrix3,
   Matrix4,
-  Mesh,
-  type Node,
-  NodeMaterial,
-  PlaneGeometry,
-  PMREMGenerator,
-  QuadMesh,
-  RenderTarget,
-  type Texture as ThreeTexture,
-  UnsignedByteType,
+  type NodeFrame,
+  PMREMNode,
+  type Node as ShaderNode,
+  type Texture,
   type WebGPURenderer,
 } from 'three/webgpu';
-import type { ComponentValues } from '../../core/component.ts';
-import type { Environment } from '../../scene/components.ts';
-import type { Texture } from '../../scene/texture.ts';
+import type { Node } from '../../core/node.ts';
 import type { Textures } from '../gpu/textures.ts';
 import { AmbientLighting, type Radiance } from './ambient.ts';
-import { equirectangular, type Panorama, skybox } from './panorama.ts';
+import { type EnvironmentValues, Setting } from './setting.ts';
 import { studioIrradiance, studioRadiance } from './studio.ts';
 
-/** The width at which a panorama is filtered for lighting. */
-const LIGHTING_WIDTH = 1024;
+/** Reads whichever filtered image is current, so that sectors share their shaders. */
+class CurrentImage extends PMREMNode {
+  readonly #current: () => Texture;
 
-/** The light from all around, and what is seen behind everything. */
+  constructor(current: () => Texture, direction: ShaderNode<'vec3'>, roughness: ShaderNode<'float'>) {
+    super(current(), direction, roughness);
+    this.#current = current;
+  }
+
+  override updateBefore(frame: NodeFrame): undefined {
+    this.value = this.#current();
+    super.updateBefore(frame);
+  }
+}
+
+/** The light from all around, and what is seen behind everything, in each sector. */
 export class Surroundings {
-  /** Draws the background, unless that is a plain colour. */
-  backdrop: Mesh<PlaneGeometry, NodeMaterial> | undefined;
-  readonly color = new Color();
   /** Of the view being drawn. */
   readonly aspect = uniform(1).setGroup(renderGroup);
   readonly #renderer: WebGPURenderer;
   readonly #textures: Textures;
-  readonly #intensity = uniform(1).setGroup(renderGroup);
+  readonly #offersStudio: boolean;
+  /** Of the image and of the studio. At most one is above zero. */
+  readonly #intensity = uniform(0).setGroup(renderGroup);
+  readonly #studioIntensity = uniform(0).setGroup(renderGroup);
   readonly #turn = uniform(new Matrix3()).setGroup(renderGroup);
-  #filtered: RenderTarget | null = null;
-  #lightingKey = '';
-  #backdropKey = '';
+  readonly #settings = new Map<Node | null, Setting>();
+  readonly #rotation = new Matrix4();
+  /** Null while no sector has one. */
+  #image: Texture | null = null;
+  #anyStudio = true;
 
-  constructor(renderer: WebGPURenderer, textures: Textures) {
+  constructor(renderer: WebGPURenderer, textures: Textures, offersStudio: boolean) {
     this.#renderer = renderer;
     this.#textures = textures;
+    this.#offersStudio = offersStudio;
   }
 
   /** Returns whether shaders have to be built again. */
   update(
-    values: ComponentValues<typeof Environment>,
-    studio: boolean,
+    environments: ReadonlyMap<Node | null, EnvironmentValues>,
     warn: (code: string, message: string) => void,
   ): boolean {
-    const decoded = (asset: Texture | null): ThreeTexture[] => {
-      const current = asset && this.#textures.get(asset, 'color').current;
-      return current ? [current] : [];
-    };
-    if (values.skybox.length > 0 && values.skybox.length !== 6) {
-      warn('bad-skybox', `the skybox is left out, as it has ${values.skybox.length} faces and needs 6`);
+    for (const [sector, setting] of this.#settings) {
+      if (environments.has(sector)) continue;
+      setting.dispose();
+      this.#settings.delete(sector);
     }
-    const [image, flat] = [decoded(values.image), decoded(values.backgroundImage)];
-    const decodedFaces = values.skybox.flatMap(decoded);
-    const faces = decodedFaces.length === 6 ? decodedFaces : [];
-    const lighting = image.length > 0 ? image : faces;
-    const seen = flat.length > 0 ? flat : faces.length > 0 || !values.showImage ? faces : image;
+    for (const [sector, values] of environments) {
+      if (values.skybox.length > 0 && values.skybox.length !== 6)
+        warn('bad-skybox', `the skybox is left out, as it has ${values.skybox.length} faces and needs 6`);
+      const setting =
+        this.#settings.get(sector) ??
+        new Setting(this.#renderer, this.#textures, {
+          aspect: this.aspect,
+          intensity: this.#intensity,
+          turn: this.#turn,
+        });
+      this.#settings.set(sector, setting);
+      setting.update(values);
+    }
+    const settings = [...this.#settings.values()];
+    const [hadImage, hadStudio] = [this.#image !== null, this.#anyStudio];
+    this.#image = settings.find(({ filtered }) => filtered)?.filtered?.texture ?? null;
+    this.#anyStudio = settings.some(({ filtered }) => !filtered);
+    return hadImage !== (this.#image !== null) || hadStudio !== this.#anyStudio;
+  }
 
-    this.color.fromArray(values.background);
-    this.#turn.value.setFromMatrix4(new Matrix4().makeRotationY(-values.rotation));
+  /** A sector with no `Environment` of its own has the default sector's. */
+  of(sector: Node | null = null): Setting {
+    return this.#settings.get(sector) ?? (this.#settings.get(null) as Setting);
+  }
+
+  /** Has shaders take a sector's surroundings. */
+  enter(sector: Node | null = null): Setting {
+    const setting = this.of(sector);
+    const { filtered, values } = setting;
+    this.#turn.value.setFromMatrix4(this.#rotation.makeRotationY(-values.rotation));
+    this.#image = filtered?.texture ?? this.#image;
+    this.#intensity.value = filtered ? values.intensity * values.exposure : 0;
     // The studio is there to be seen by, so it ignores exposure.
-    this.#intensity.value =
-      values.intensity * (lighting.length > 0 ? values.exposure : Number(studio && values.studio));
-
-    const [lightingKey, seenKey] = [lighting, seen].map((images) => images.map(({ id }) => id).join());
-    const backdropKey = `${seen === flat} ${seenKey}`;
-    if (backdropKey !== this.#backdropKey) this.#makeBackdrop(seen, seen === flat);
-    this.#backdropKey = backdropKey;
-    if (lightingKey === this.#lightingKey) return false;
-    this.#lightingKey = lightingKey;
-    this.#filtered?.dispose();
-    this.#filtered = lighting.length > 0 ? this.#filter(panoramaOf(lighting)) : null;
-    return true;
-  }
-
-  #filter(panorama: Panorama): RenderTarget {
-    const flattened = new RenderTarget(LIGHTING_WIDTH, LIGHTING_WIDTH / 2, { type: HalfFloatType, depthBuffer: false });
-    const material = new NodeMaterial();
-    material.fragmentNode = vec4(panorama(equirectDirection(uv()), LIGHTING_WIDTH), 1);
-    this.#renderer.autoClear = true;
-    this.#renderer.setRenderTarget(flattened);
-    new QuadMesh(material).render(this.#renderer);
-    const generator = new PMREMGenerator(this.#renderer);
-    const filtered = generator.fromEquirectangular(flattened.texture);
-    for (const used of [generator, material, flattened]) used.dispose();
-    return filtered;
-  }
-
-  #makeBackdrop(images: ThreeTexture[], flat: boolean): void {
-    this.#dropBackdrop();
-    if (images.length === 0) return;
-    const material = Object.assign(new NodeMaterial(), { depthTest: false, depthWrite: false });
-    const clip = varying(positionGeometry.xy);
-    material.vertexNode = vec4(positionGeometry.xy, 0.5, 1);
-    if (flat) {
-      const fit = this.aspect.div(images[0].width / images[0].height);
-      const covered = clip.mul(vec2(fit.min(1), fit.reciprocal().min(1).negate()));
-      material.fragmentNode = vec4(texture(images[0], covered.mul(0.5).add(0.5)).rgb, 1);
-    } else {
-      const ray = cameraProjectionMatrixInverse.mul(vec4(clip, 0.5, 1)).xyz;
-      const direction = this.#turn.mul(cameraWorldMatrix.mul(vec4(ray, 0)).xyz.normalize());
-      // An ordinary picture is already fit to show, so only HDR is tone-mapped.
-      material.fragmentNode = vec4(
-        panoramaOf(images)(direction).mul(this.#shown(images[0])),
-        Number(images[0].type === UnsignedByteType),
-      );
-    }
-    this.backdrop = Object.assign(new Mesh(new PlaneGeometry(2, 2), material), { frustumCulled: false });
-  }
-
-  #shown(image: ThreeTexture): Node<'float'> {
-    return image.type === UnsignedByteType ? float(1) : this.#intensity;
-  }
-
-  #dropBackdrop(): void {
-    this.backdrop?.material.dispose();
-    this.backdrop?.geometry.dispose();
-    this.backdrop = undefined;
+    this.#studioIntensity.value = !filtered && this.#offersStudio && values.studio ? values.intensity : 0;
+    return setting;
   }
 
   /** The shader's share of it. */
-  lighting(): LightingNode {
-    const filtered = this.#filtered?.texture;
-    if (!filtered) return new AmbientLighting(studioRadiance, studioIrradiance, this.#intensity);
-    const radiance: Radiance = (direction, roughness) => pmremTexture(filtered, this.#turn.mul(direction), roughness);
-    return new AmbientLighting(radiance, (normal) => radiance(normal, float(1)).mul(Math.PI), this.#intensity);
+  lighting(): LightingNode[] {
+    const radiance: Radiance = (direction, roughness) =>
+      new CurrentImage(() => this.#image as Texture, this.#turn.mul(direction), roughness);
+    const image = new AmbientLighting(radiance, (normal) => radiance(normal, float(1)).mul(Math.PI), this.#intensity);
+    const studio = new AmbientLighting(studioRadiance, studioIrradiance, this.#studioIntensity);
+    return [...(this.#image ? [image] : []), ...(this.#anyStudio ? [studio] : [])];
   }
 
   dispose(): void {
-    this.#dropBackdrop();
-    this.#filtered?.dispose();
+    for (const setting of this.#settings.values()) setting.dispose();
   }
-}
-
-function panoramaOf(images: readonly ThreeTexture[]): Panorama {
-  return images.length === 6 ? skybox(images) : equirectangular(images[0]);
 }

@@ -1,46 +1,36 @@
-import { Color, type WebGPURenderer } from 'three/webgpu';
+import { Color } from 'three/webgpu';
 import type { Vec3 } from '../../core/math.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import type { View } from '../../scene/view.ts';
-import type { DrawList, DrawLists, Submitted } from '../batching/draw-lists.ts';
 import type { CanvasSize } from '../canvas.ts';
 import type { Pass } from '../extensions.ts';
 import { ViewCamera } from '../gpu/view-camera.ts';
-import type { Surroundings } from '../lighting/surroundings.ts';
-import type { Features } from '../quality.ts';
-import type { ShaderData } from '../shading/shared.ts';
-import { depthRanges } from './depth-ranges.ts';
+import { type Sight, wholeSight } from '../portals/sight.ts';
 import { OUTPUT, orderPasses, SCENE } from './order.ts';
 import { Picture, type ToneMapping } from './picture.ts';
+import { type FrameTotals, type SceneParts, ScenePass } from './scene-pass.ts';
 
-export interface FrameTotals extends Submitted {
-  visible: number;
-}
-
-interface PainterParts {
-  renderer: WebGPURenderer;
-  features: Features;
-  lists: DrawLists;
-  data: ShaderData;
-  surroundings: Surroundings;
+interface PainterParts extends SceneParts {
   reporter: Reporter;
 }
 
 /** One view, culled and ready to draw. */
 interface Plan {
-  view: View;
+  sight: Sight;
   picture: Picture;
   /** Left, top, width and height on the canvas. */
   pixels: [number, number, number, number];
-  ranges: { range: View; list: DrawList }[];
 }
 
 /** Runs the passes over each view, and puts the pictures on the canvas. */
 export class Painter {
   /** In the order that they run. */
   passes: readonly Pass[] = [SCENE, OUTPUT];
+  /** While it is set, the views draw what this one would. */
+  frozen: View | null = null;
   readonly #parts: PainterParts;
   readonly #camera: ViewCamera;
+  readonly #scene: ScenePass;
   readonly #pictures: Picture[] = [];
   #plans: Plan[] = [];
   #density = 1;
@@ -48,6 +38,7 @@ export class Painter {
   constructor(parts: PainterParts) {
     this.#parts = parts;
     this.#camera = new ViewCamera(parts.renderer);
+    this.#scene = new ScenePass(parts);
   }
 
   setPasses(added: readonly Pass[]): void {
@@ -58,8 +49,9 @@ export class Painter {
     for (const picture of this.#pictures) picture.forgetEffects();
   }
 
-  cull(views: readonly View[], size: CanvasSize): void {
-    const { renderer, features, lists } = this.#parts;
+  /** Returns the views, and all that they see through portals. */
+  cull(views: readonly View[], size: CanvasSize): readonly Sight[] {
+    const { renderer, features } = this.#parts;
     const readsDepth = this.passes.some(({ effect }) => effect);
     for (const picture of this.#pictures.splice(views.length)) picture.dispose();
     this.#density = size.density;
@@ -67,24 +59,17 @@ export class Painter {
       this.#pictures[index] ??= new Picture(renderer, features);
       const [picture, pixels] = [this.#pictures[index], pixelsOf(view, size)];
       picture.begin(pixels[2], pixels[3], readsDepth);
-      const ranges = features.reversedDepth ? [view] : depthRanges(view);
-      return {
-        view,
-        picture,
-        pixels,
-        ranges: ranges.map((range) => ({ range, list: lists.cull(range, 'color', [pixels[2], pixels[3]]) })),
-      };
+      return { sight: wholeSight(view, [pixels[2], pixels[3]], features.reversedDepth > 0), picture, pixels };
     });
+    return this.#scene.cull(
+      this.#plans.map(({ sight }) => sight),
+      this.frozen,
+    );
   }
 
   /** Builds and uploads what the views need, until `deadline`. Returns whether that is done. */
   warm(origin: Vec3, toneMapping: ToneMapping, deadline: number): boolean {
-    const { renderer, lists } = this.#parts;
-    for (const { picture, ranges } of this.#plans) {
-      for (const { range, list } of ranges) {
-        if (!lists.warm(renderer, picture.scene, this.#camera.show(range, origin), list, deadline)) return false;
-      }
-    }
+    if (this.#plans.length > 0 && !this.#scene.warm(this.#plans[0].picture.scene, origin, deadline)) return false;
     // Last, since it blanks the canvas.
     for (const plan of this.#plans) {
       if (plan.picture.canPresent(toneMapping)) continue;
@@ -95,41 +80,23 @@ export class Painter {
   }
 
   paint(origin: Vec3, toneMapping: ToneMapping): FrameTotals {
-    const totals = { drawCalls: 0, trianglesDrawn: 0, visible: 0 };
-    const coversCanvas = this.#plans[0]?.view.viewport.every((value, i) => value === (i < 2 ? 0 : 1));
+    const totals = { drawCalls: 0, trianglesDrawn: 0, visible: 0, portalViews: 0 };
+    const drawing = { origin, density: this.#density, totals };
+    this.#scene.drawPictures(drawing);
+    const coversCanvas = this.#plans[0]?.sight.view.viewport.every((value, i) => value === (i < 2 ? 0 : 1));
     if (!coversCanvas) this.#clearCanvas();
     for (const plan of this.#plans) {
-      this.#drawScene(plan, origin, totals);
+      this.#scene.draw(plan.sight, plan.picture.scene, drawing);
       this.#finish(plan, origin, toneMapping);
     }
     return totals;
   }
 
-  #drawScene({ picture, pixels: [, , width, height], ranges }: Plan, origin: Vec3, totals: FrameTotals): void {
-    const { renderer, lists, data, surroundings } = this.#parts;
-    data.pixel.value.set((2 * this.#density) / width, (2 * this.#density) / height);
-    surroundings.aspect.value = width / height;
-    renderer.setRenderTarget(picture.scene);
-    renderer.setClearColor(surroundings.color, 1);
-    renderer.autoClear = true;
-    for (const [index, { range, list }] of ranges.entries()) {
-      renderer.autoClearColor = index === 0;
-      lists.draw(
-        renderer,
-        this.#camera.show(range, origin),
-        list,
-        totals,
-        index === 0 ? surroundings.backdrop : undefined,
-      );
-      totals.visible += list.visible;
-    }
-    renderer.autoClearColor = true;
-  }
-
   /** Runs the passes after `scene`. One that throws is reported, and the frame goes on without it. */
-  #finish({ view, picture, pixels }: Plan, origin: Vec3, toneMapping: ToneMapping): void {
+  #finish({ sight: { view, ranges }, picture, pixels }: Plan, origin: Vec3, toneMapping: ToneMapping): void {
     const { renderer, data, reporter } = this.#parts;
-    const camera = this.#camera;
+    // The depth that passes find is that of the nearest range.
+    const camera = this.#camera.show(ranges[ranges.length - 1], origin);
     renderer.autoClear = false;
     for (const pass of this.passes.slice(1, -1)) {
       const target = picture.current;
@@ -149,11 +116,13 @@ export class Painter {
   #clearCanvas(): void {
     const { renderer, surroundings } = this.#parts;
     renderer.setRenderTarget(null);
-    renderer.setClearColor(new Color().copyLinearToSRGB(surroundings.color), 1);
+    const { background } = surroundings.of(this.#plans[0]?.sight.view.sector).values;
+    renderer.setClearColor(new Color(...background).convertLinearToSRGB(), 1);
     renderer.clear(true, false, false);
   }
 
   dispose(): void {
+    this.#scene.dispose();
     for (const picture of this.#pictures) picture.dispose();
   }
 }

@@ -30,6 +30,13 @@ import type { Features } from '../quality.ts';
 const TONE_MAPS = { neutral: neutralToneMapping, agx: agxToneMapping, aces: acesFilmicToneMapping, none: null };
 export type ToneMapping = keyof typeof TONE_MAPS;
 
+/** All targets that meshes are drawn into are alike, so that they share their pipelines. */
+export function sceneTarget({ hdr, samples, reversedDepth }: Features): RenderTarget {
+  const depthTexture = new DepthTexture(1, 1, reversedDepth ? FloatType : UnsignedIntType);
+  const type = hdr ? HalfFloatType : UnsignedByteType;
+  return new RenderTarget(1, 1, { type, samples, depthTexture, resolveDepthBuffer: false });
+}
+
 /** One view's HDR picture on its way through the passes, and the full-screen shaders that read it. */
 export class Picture {
   /** What the scene is drawn into. */
@@ -42,11 +49,10 @@ export class Picture {
   readonly #quads = new Map<RenderTarget, Map<Pass | ToneMapping, QuadMesh>>();
   readonly #unproject = uniform(new Matrix4());
 
-  constructor(renderer: WebGPURenderer, { hdr, samples, reversedDepth }: Features) {
-    const type = hdr ? HalfFloatType : UnsignedByteType;
-    const depthTexture = new DepthTexture(1, 1, reversedDepth ? FloatType : UnsignedIntType);
+  constructor(renderer: WebGPURenderer, features: Features) {
     this.#renderer = renderer;
-    this.scene = new RenderTarget(1, 1, { type, samples, depthTexture });
+    this.scene = sceneTarget(features);
+    const { type } = this.scene.texture;
     this.#spares = [0, 1].map(() => new RenderTarget(1, 1, { type, depthBuffer: false }));
     this.current = this.scene;
   }

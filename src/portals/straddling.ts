@@ -1,0 +1,57 @@
+import { Box3, Matrix4, type Plane, Vector3 } from 'three';
+import type { Node } from '../core/node.ts';
+import type { World } from '../core/world.ts';
+import { forEachShownMesh, worldBox } from '../scene/meshes.ts';
+import { sectorOf } from '../scene/sectors.ts';
+import { Traveller } from './components.ts';
+import type { Portals } from './portals.ts';
+
+/** A traveller that is part way through a portal, as it also shows on the side that it is not on. */
+export interface Guest {
+  readonly meshes: readonly Node[];
+  /** Its box and its sector, where it is. */
+  readonly box: Box3;
+  readonly home: Node | null;
+  /** Where it also shows, and the way there. */
+  readonly sector: Node | null;
+  readonly warp: Matrix4;
+  readonly scale: number;
+}
+
+const IDENTITY = new Matrix4();
+
+function alike(a: Matrix4, b: Matrix4): boolean {
+  return a.elements.every((value, i) => Math.abs(value - b.elements[i]) < 1e-6);
+}
+
+function straddles(box: Box3, opening: Box3, plane: Plane): boolean {
+  return box.intersectsBox(opening) && box.intersectsPlane(plane);
+}
+
+export function guestsOf(world: World, portals: Portals): Guest[] {
+  const travellers = world.query(Traveller).filter((node) => node.get(Traveller)?.enabled && node.shown);
+  if (travellers.length === 0) return [];
+  const ways = portals.all
+    .filter(({ mirror, from, to, warp }) => !mirror && (from !== to || !alike(warp, IDENTITY)))
+    .flatMap(({ from, to, box, plane, warp, scale }) => [
+      { home: from, sector: to, opening: box, plane, warp, scale },
+      {
+        ...{ home: to, sector: from, warp: warp.clone().invert(), scale: 1 / scale },
+        ...{ opening: box.clone().applyMatrix4(warp), plane: plane.clone().applyMatrix4(warp) },
+      },
+    ]);
+  const numbers = new Float64Array(6);
+  return travellers.flatMap((traveller) => {
+    const [meshes, box, home] = [[] as Node[], new Box3(), sectorOf(traveller)];
+    forEachShownMesh(traveller, true, (node, geometry, rows) => {
+      worldBox(geometry, rows, numbers);
+      box.union(new Box3(new Vector3().fromArray(numbers), new Vector3().fromArray(numbers, 3)));
+      meshes.push(node);
+    });
+    const taken = ways.filter((way) => way.home === home && straddles(box, way.opening, way.plane));
+    // A doorway of two portals gives the same way twice.
+    return taken
+      .filter((way) => way === taken.find(({ sector, warp }) => sector === way.sector && alike(warp, way.warp)))
+      .map(({ sector, warp, scale }) => ({ meshes, box, home, sector, warp, scale }));
+  });
+}

@@ -1,0 +1,173 @@
+import { Color, type Object3D, type RenderTarget, type WebGPURenderer } from 'three/webgpu';
+import type { Vec3 } from '../../core/math.ts';
+import type { World } from '../../core/world.ts';
+import { Portals } from '../../portals/portals.ts';
+import { guestsOf } from '../../portals/straddling.ts';
+import type { View } from '../../scene/view.ts';
+import type { DrawList, DrawLists, Submitted } from '../batching/draw-lists.ts';
+import { type CutView, ViewCamera } from '../gpu/view-camera.ts';
+import type { Lights } from '../lighting/lights.ts';
+import type { Surroundings } from '../lighting/surroundings.ts';
+import { Masks } from '../portals/masks.ts';
+import type { PictureCache } from '../portals/picture-cache.ts';
+import type { Layer, Sight } from '../portals/sight.ts';
+import { Strokes } from '../portals/strokes.ts';
+import { Survey } from '../portals/survey.ts';
+import type { Features } from '../quality.ts';
+import type { ShaderData } from '../shading/shared.ts';
+
+export interface FrameTotals extends Submitted {
+  visible: number;
+  /** Views drawn through portals and mirrors. */
+  portalViews: number;
+}
+
+export interface SceneParts {
+  renderer: WebGPURenderer;
+  world: World;
+  features: Features;
+  lists: DrawLists;
+  data: ShaderData;
+  lights: Lights;
+  surroundings: Surroundings;
+  cache: PictureCache;
+}
+
+/** What holds while one frame is drawn. */
+export interface Drawing {
+  readonly origin: Vec3;
+  /** Pixels for each CSS pixel. */
+  readonly density: number;
+  readonly totals: FrameTotals;
+}
+
+/** Draws the world into a view's target: what is beyond each portal first, and then what is around it. */
+export class ScenePass {
+  readonly #parts: SceneParts;
+  readonly #camera: ViewCamera;
+  readonly #strokes = new Strokes();
+  readonly #masks: Masks;
+  readonly #background = new Color();
+  #survey: Pick<Survey, 'sights' | 'retaken'> = { sights: [], retaken: new Map() };
+  #strokesAreWarm = false;
+  /** Whether the present target has yet to be cleared. */
+  #fresh = true;
+
+  constructor(parts: SceneParts) {
+    this.#parts = parts;
+    this.#camera = new ViewCamera(parts.renderer);
+    this.#masks = new Masks(this.#strokes, this.#camera, parts.surroundings);
+  }
+
+  /** Culls the views, and all that they see through portals, which is returned with them. */
+  cull(roots: readonly Sight[], frozen: View | null): readonly Sight[] {
+    const { world, lists, cache, features } = this.#parts;
+    const portals = Portals.of(world);
+    const guests = portals.empty ? [] : guestsOf(world, portals);
+    this.#survey = new Survey(roots, {
+      lists,
+      cache,
+      portals,
+      guests,
+      frozen,
+      reversedDepth: features.reversedDepth > 0,
+    });
+    const { sights } = this.#survey;
+    if (portals.empty) return sights;
+    this.#strokes.begin();
+    for (const sight of sights.filter(({ region, openings }) => region || openings.length > 0))
+      for (const [index, layer] of sight.layers.entries())
+        layer.masks = this.#masks.of(sight, layer.range, index === 0);
+    this.#strokes.end();
+    return sights;
+  }
+
+  /** Builds and uploads what the frame needs, until `deadline`. Returns whether that is done. */
+  warm(target: RenderTarget, origin: Vec3, deadline: number): boolean {
+    const { renderer, lists } = this.#parts;
+    const warm = (view: CutView, list: DrawList): boolean =>
+      lists.warm(renderer, target, this.#enter(view, origin), list, deadline);
+    for (const { layers } of this.#survey.sights) {
+      for (const { range, list, guests, masks } of layers) {
+        if (!warm(range, list) || !guests.every((guest) => warm(guest.view, guest.list))) return false;
+        if (!masks || this.#strokesAreWarm) continue;
+        renderer.autoClear = false;
+        renderer.setRenderTarget(target);
+        lists.draw(renderer, this.#camera, { ...list, calls: [] }, undefined, this.#strokes.blanks());
+        this.#strokesAreWarm = true;
+      }
+    }
+    return true;
+  }
+
+  /** Brings the cached pictures up to date. It comes before any `draw`. */
+  drawPictures(drawing: Drawing): void {
+    const { retaken } = this.#survey;
+    for (const [{ target }, sight] of retaken) this.draw(sight, target, drawing);
+    this.#parts.cache.drawn(retaken.keys());
+  }
+
+  draw(sight: Sight, target: RenderTarget, drawing: Drawing): void {
+    const { renderer, data, surroundings } = this.#parts;
+    const [width, height] = sight.size;
+    data.pixel.value.set((2 * drawing.density) / width, (2 * drawing.density) / height);
+    surroundings.aspect.value = width / height;
+    renderer.setRenderTarget(target);
+    renderer.setClearColor(this.#background.fromArray(surroundings.of(sight.view.sector).values.background), 1);
+    this.#fresh = true;
+    this.#drawSight(sight, target, drawing);
+    renderer.autoClearColor = true;
+  }
+
+  #drawSight(sight: Sight, target: RenderTarget, drawing: Drawing): void {
+    const { renderer, surroundings } = this.#parts;
+    for (const { sight: beyond } of sight.openings.toReversed()) if (beyond) this.#drawSight(beyond, target, drawing);
+    if (sight.depth > 0) drawing.totals.portalViews++;
+    const [left, bottom, right, top] = sight.rectangle;
+    target.scissor.set(left, sight.size[1] - top, right - left, top - bottom);
+    renderer.setClearDepth(sight.region ? 0 : 1);
+    for (const [index, layer] of sight.layers.entries()) {
+      const backdrop = index === 0 ? surroundings.of(sight.view.sector).backdrop : undefined;
+      target.scissorTest = sight.region !== null && !this.#fresh;
+      // Only the last pass has to resolve its samples, and any whose glass reads the picture so far.
+      target.resolveColorBuffer = !sight.region || [layer, ...layer.guests].some(hasGlass);
+      this.#drawLayer(layer, layer.masks ? this.#strokes.objectOf(layer.masks, backdrop) : backdrop, drawing);
+    }
+  }
+
+  #drawLayer({ range, list, guests }: Layer, underneath: Object3D | undefined, { origin, totals }: Drawing): void {
+    const { renderer, lists } = this.#parts;
+    renderer.autoClear = true;
+    renderer.autoClearColor = this.#fresh;
+    this.#fresh = false;
+    totals.visible += list.visible;
+    // Guests go between the masks and the meshes, some of which may be blended over them.
+    lists.draw(
+      renderer,
+      this.#enter(range, origin),
+      guests.length > 0 ? { ...list, calls: [] } : list,
+      totals,
+      underneath,
+    );
+    if (guests.length === 0) return;
+    renderer.autoClear = false;
+    for (const part of [...guests, { view: range, list }])
+      lists.draw(renderer, this.#enter(part.view, origin), part.list, totals);
+  }
+
+  /** Has shaders take the light of a view's sector. */
+  #enter(view: CutView, origin: Vec3): ViewCamera {
+    const { data, lights, surroundings } = this.#parts;
+    data.exposure.value = surroundings.enter(view.sector).values.exposure;
+    lights.enter(view.sector ?? null);
+    return this.#camera.show(view, origin);
+  }
+
+  dispose(): void {
+    this.#strokes.dispose();
+  }
+}
+
+function hasGlass({ list }: { list: DrawList }): boolean {
+  return list.calls.some(({ batch }) => batch.style.variant.lobes.transmission);
+}

@@ -1,0 +1,111 @@
+import { type Matrix4, Vector3 } from 'three/webgpu';
+import type { View } from '../../scene/view.ts';
+import type { DrawList } from '../batching/draw-lists.ts';
+import type { CutView } from '../gpu/view-camera.ts';
+import { depthRanges } from '../passes/depth-ranges.ts';
+import type { Opening } from './openings.ts';
+import { type Rectangle, type Region, rectangleOf } from './region.ts';
+import type { Stroke } from './strokes.ts';
+
+export type Size = readonly [width: number, height: number];
+
+/** What is drawn with one fresh depth buffer. */
+export interface Layer {
+  readonly range: CutView;
+  readonly list: DrawList;
+  /** Travellers from elsewhere that reach in through a portal, each with the view that puts it here. */
+  readonly guests: { view: CutView; list: DrawList }[];
+  /** Drawn first. Null where no portal is involved. */
+  masks: Stroke[] | null;
+}
+
+/** One sector as it is seen: straight from an eye, or through a chain of portals. */
+export interface Sight {
+  /** Spans the whole target, so that all sights in it share one grid of pixels. */
+  readonly view: View;
+  readonly size: Size;
+  /** The part of the target that it may paint; null for all. */
+  readonly region: Region | null;
+  readonly rectangle: Rectangle;
+  /** `view`, narrowed to the rectangle and to what lies past the portal. */
+  readonly seen: View;
+  /** How many portals it is seen through. */
+  readonly depth: number;
+  /** Farthest first, each to be drawn over the last with fresh depth. */
+  readonly ranges: readonly CutView[];
+  /** One for each range, once it is culled. */
+  readonly layers: Layer[];
+  /** Nearest first. */
+  readonly openings: Opening[];
+}
+
+/** Nearer to a portal than this share of the near distance, a cut would leave no precision, and has nothing to cut. */
+const THINNEST = 0.01;
+/** A cut gives depth the precision of 24 bits from the portal on. These are the ratios of distance that it serves. */
+const [DEEPEST_CUT, SPLIT_CUT] = [20_000, 500];
+
+function plainRanges(view: View, reversedDepth: boolean): View[] {
+  return reversedDepth ? [view] : depthRanges(view);
+}
+
+export function wholeSight(view: View, size: Size, reversedDepth: boolean, depth = 0): Sight {
+  const ranges = plainRanges(view, reversedDepth);
+  const rectangle = [0, 0, ...size] as const;
+  return { view, size, region: null, rectangle, seen: view, depth, ranges, layers: [], openings: [] };
+}
+
+/** The same picture from a world that `warp` has moved, and made `scale` times larger. */
+export function warped<V extends CutView>(view: V, warp: Matrix4, scale: number): V {
+  const spread = view.orthographic ? scale : 1;
+  return {
+    ...view,
+    pose: warp
+      .clone()
+      .multiply(view.pose)
+      .scale(new Vector3().setScalar(1 / scale)),
+    left: view.left * spread,
+    right: view.right * spread,
+    bottom: view.bottom * spread,
+    top: view.top * spread,
+    near: view.near * scale,
+    far: view.far * scale,
+    cut: view.cut?.clone().applyMatrix4(warp),
+  };
+}
+
+/** How far past a portal its view starts, so that a wall that is flush with the exit is cut despite rounding. */
+export function clearance({ orthographic, near, top, bottom }: View, farthest: number): number {
+  return 2e-4 * (orthographic ? top - bottom : near) + 2e-6 * farthest;
+}
+
+/** The view out of the far side of a portal. */
+export function viewThrough(view: View, { portal, farthest }: Opening): View {
+  const beyond = portal.plane.clone().negate();
+  beyond.constant -= clearance(view, farthest);
+  const far = warped(view, portal.warp, portal.scale);
+  return { ...far, sector: portal.to, clip: [beyond.applyMatrix4(portal.warp)], opening: undefined };
+}
+
+export function sightThrough(parent: Sight, opening: Opening, reversedDepth: boolean): Sight {
+  const { portal, region } = opening;
+  const { size } = parent;
+  const view = viewThrough(parent.view, opening);
+  const [nearest, farthest] = [opening.nearest * portal.scale, opening.farthest * portal.scale];
+  const rectangle = rectangleOf(region);
+  const across = (x: number): number => view.left + ((view.right - view.left) * x) / size[0];
+  const up = (y: number): number => view.bottom + ((view.top - view.bottom) * y) / size[1];
+  const seen = {
+    ...view,
+    ...{ left: across(rectangle[0]), bottom: up(rectangle[1]), right: across(rectangle[2]), top: up(rectangle[3]) },
+    near: Math.max(view.near, nearest),
+    opening: nearest > view.near ? portal.corners.map((corner) => corner.clone().applyMatrix4(portal.warp)) : undefined,
+  };
+
+  const cut = view.clip?.[0];
+  const split = Math.max(farthest, SPLIT_CUT * nearest, 2 * view.near);
+  let ranges: CutView[] = [{ ...view, cut }];
+  if (!view.orthographic && opening.height < THINNEST * parent.view.near) ranges = plainRanges(view, reversedDepth);
+  else if (!view.orthographic && view.far > DEEPEST_CUT * nearest && view.far > 2 * split)
+    ranges = [...plainRanges({ ...view, near: split }, reversedDepth), { ...view, cut, far: split * 1.001 }];
+  return { view, size, region, rectangle, seen, depth: parent.depth + 1, ranges, layers: [], openings: [] };
+}
