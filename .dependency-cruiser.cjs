@@ -2,7 +2,7 @@
 const LAYERS = {
   core: '^src/(core|kernels)/',
   scene: '^src/(geometry|scene)/',
-  features: '^src/(files|portals|visibility)/',
+  features: '^src/(files|picking|portals|visibility)/',
   engine: '^src/(engine|index|three)\\.ts$',
   render: '^src/render/',
   viewer: '^src/viewer/',

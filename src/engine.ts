@@ -3,6 +3,7 @@ import type { Node } from './core/node.ts';
 import { Components, type PluginContext as PluginContextOf, type Plugin as PluginOf } from './core/plugin.ts';
 import { unknownKey } from './core/schema.ts';
 import { Loader, type LoadInput, type LoadOptions, ModelInstance } from './files/index.ts';
+import { Pointable } from './picking/pointable.ts';
 import { portals } from './portals/plugin.ts';
 import { SCENE_COMPONENTS } from './scene/components.ts';
 import { Observer } from './scene/observer.ts';
@@ -46,7 +47,7 @@ export function definePlugin(plugin: Plugin): Plugin {
 const scene = definePlugin({
   name: 'scene',
   setup(context) {
-    for (const type of [...SCENE_COMPONENTS, ModelInstance]) context.add(Components, type);
+    for (const type of [...SCENE_COMPONENTS, ModelInstance, Pointable]) context.add(Components, type);
   },
 });
 

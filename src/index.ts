@@ -48,6 +48,12 @@ export {
 } from './files/index.ts';
 export { Geometry, type GeometryData, type GeometryOptions, geometry, type Topology } from './geometry/geometry.ts';
 export { box, capsule, cone, cylinder, type Detail, plane, sphere, torus } from './geometry/primitives.ts';
+export { overlaps, queryOverlaps } from './picking/overlap.ts';
+export { type PickOptions, pick, type Ray, rayAt } from './picking/pixels.ts';
+export { Pointable, type PointerDetails } from './picking/pointable.ts';
+export { Pointer, type PointerOptions } from './picking/pointer.ts';
+export { type QueryOptions, queryBox, queryFrustum, querySphere } from './picking/queries.ts';
+export { type Hit, type RaycastOptions, raycast, raycastAll } from './picking/raycast.ts';
 export { type Crossing, Portal, Traveller } from './portals/components.ts';
 export { teleport } from './portals/crossing.ts';
 export { type Passage, throughPortals } from './portals/paths.ts';
@@ -61,7 +67,6 @@ export {
 } from './scene/material.ts';
 export { boundsOf, type Measures, measure } from './scene/measure.ts';
 export type { Observer, ViewOptions } from './scene/observer.ts';
-export { type Hit, raycast } from './scene/raycast.ts';
 export { sectorOf } from './scene/sectors.ts';
 export { type Pixels, type Texture, type TextureOptions, texture } from './scene/texture.ts';
 export type { Frustum, View, Viewport } from './scene/view.ts';

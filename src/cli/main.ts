@@ -6,7 +6,7 @@ import { parseFov, parsePoint, parsePort, parseSize, parseTime } from './flags.t
 import { finish } from './output.ts';
 
 const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
-const SCENE = 'a model file, a folder of models, a script module or a bundled demo (harbour, showroom)';
+const SCENE = 'a model file, a folder of models, a script module or a bundled demo (city, harbour, portals, showroom)';
 
 const program = new Command('cyclorama')
   .description('Open, inspect and draw 3D scenes.')
@@ -34,6 +34,9 @@ sceneCommand('view', 'serve the viewer, print its address and open it')
   .argument('[scenes...]', SCENE)
   .option('--port <n>', 'the port to listen on; 0 takes any free one (default: 4360 if it is free)', parsePort)
   .option('--no-open', 'do not open a browser')
+  .option('--no-occlusion', 'start with occlusion culling off')
+  .option('--no-lod', 'start with everything at full detail')
+  .option('--no-governor', 'never trade quality for frame rate')
   .addOption(backendOption())
   .action(async (scenes, flags) => (await import('./commands/view.ts')).view(scenes, flags));
 

@@ -8,6 +8,10 @@ export interface CanvasSize {
   readonly density: number;
 }
 
+function isOnPage(canvas: Canvas): canvas is HTMLCanvasElement {
+  return 'clientWidth' in canvas && canvas.clientWidth > 0 && canvas.clientHeight > 0;
+}
+
 /** Keeps a canvas's pixels in step with its size on the page. */
 export class CanvasFitter {
   readonly #canvas: Canvas;
@@ -20,18 +24,27 @@ export class CanvasFitter {
     this.#canvas = canvas;
   }
 
+  /** In CSS pixels. */
+  get shown(): readonly [number, number] {
+    const canvas = this.#canvas;
+    if (isOnPage(canvas)) return [canvas.clientWidth, canvas.clientHeight];
+    return this.#setByOthers ? [canvas.width || 1, canvas.height || 1] : this.#shown;
+  }
+
+  get #setByOthers(): boolean {
+    return this.#canvas.width !== this.#fitted[0] || this.#canvas.height !== this.#fitted[1];
+  }
+
   fit({ renderer, maxTextureSize }: Device, maxPixelRatio: number, scale: number): CanvasSize & { resized: boolean } {
     const canvas = this.#canvas;
-    const onPage = 'clientWidth' in canvas && canvas.clientWidth > 0 && canvas.clientHeight > 0;
-    const setByOthers = canvas.width !== this.#fitted[0] || canvas.height !== this.#fitted[1];
-    if (onPage) this.#shown = [canvas.clientWidth, canvas.clientHeight];
-    else if (setByOthers) this.#shown = [canvas.width || 1, canvas.height || 1];
+    const onPage = isOnPage(canvas);
+    this.#shown = this.shown;
     const [shownWidth, shownHeight] = this.#shown;
     const ratio = onPage ? Math.min(devicePixelRatio, maxPixelRatio) : 1;
     const density = Math.min(ratio * scale, maxTextureSize / Math.max(shownWidth, shownHeight));
     const width = Math.max(1, Math.round(shownWidth * density));
     const height = Math.max(1, Math.round(shownHeight * density));
-    const resized = setByOthers || width !== canvas.width || height !== canvas.height;
+    const resized = this.#setByOthers || width !== canvas.width || height !== canvas.height;
     if (resized) {
       renderer.setSize(width, height, false);
       this.#fitted = [width, height];

@@ -1,13 +1,17 @@
 import type { WebGPURenderer } from 'three/webgpu';
 import { CycloramaError } from '../core/errors.ts';
-import { field } from '../core/fields.ts';
+import type { Vec2 } from '../core/math.ts';
 import { defineService, type Point } from '../core/plugin.ts';
+import { changedKeys } from '../core/schema.ts';
 import type { Engine } from '../engine.ts';
-import type { CullingSettings } from '../visibility/culling.ts';
 import { CanvasFitter, type CanvasSize } from './canvas.ts';
+import { type DebugOptions, DebugViews } from './debug/debug-views.ts';
+import { Governing } from './governing.ts';
+import { FULL_QUALITY, type Governor, type Trade } from './governor.ts';
 import { type Backend, type Canvas, Device } from './gpu/device.ts';
 import { Pacer } from './pacer.ts';
-import { chooseFeatures, type Fallback, type Features, QUALITIES, type Quality } from './quality.ts';
+import { chooseFeatures, type Fallback, type Features, type Quality } from './quality.ts';
+import { occlusionField, pixelErrorField, qualityField, type Settings, scaleField, switchField } from './settings.ts';
 import { Stage } from './stage.ts';
 
 export interface RenderStats {
@@ -18,24 +22,18 @@ export interface RenderStats {
   trianglesDrawn: number;
   /** Meshes that passed culling. */
   visible: number;
+  /** Meshes left out as hidden. A hidden branch of the index counts whole, even where it reaches out of the view. */
+  occluded: number;
+  /** Meshes drawn into the occlusion buffer. */
+  occluders: number;
+  /** Meshes under a pixel across, for which fewer stood in. */
+  merged: number;
+  /** Whether occlusion culling sat the frame out, having cost more than it saved. */
+  occlusionResting: boolean;
   /** The main thread's time in the renderer, for the last frame. */
   cpuMs: number;
   gpuBytes: number;
 }
-
-/** @internal */
-export interface Settings extends CullingSettings {
-  canvas: Canvas;
-  studio: boolean;
-  quality: Quality;
-  features: Partial<Features>;
-  resolutionScale: number;
-}
-
-/** @internal */
-export const qualityField = field.choice(...QUALITIES);
-/** @internal */
-export const scaleField = field.number({ min: 0.05, max: 4 });
 
 /** How long uploads and shader builds may go on before the page gets a turn. */
 const SLICE_MS = 50;
@@ -43,11 +41,24 @@ const SLICE_MS = 50;
 /** The running renderer. Get it with `engine.get(Graphics)`. */
 class GraphicsService {
   readonly canvas: Canvas;
-  readonly stats: RenderStats = { frames: 0, drawCalls: 0, trianglesDrawn: 0, visible: 0, cpuMs: 0, gpuBytes: 0 };
+  readonly stats: RenderStats = {
+    frames: 0,
+    drawCalls: 0,
+    trianglesDrawn: 0,
+    visible: 0,
+    occluded: 0,
+    occluders: 0,
+    merged: 0,
+    occlusionResting: false,
+    cpuMs: 0,
+    gpuBytes: 0,
+  };
   readonly #engine: Engine;
   readonly #settings: Settings;
   readonly #fitter: CanvasFitter;
   readonly #pacer = new Pacer();
+  readonly #governing: Governing;
+  readonly #debug: DebugViews;
   #device: Device;
   /** Null while the device is lost. */
   #stage: Stage | null = null;
@@ -61,6 +72,8 @@ class GraphicsService {
     this.#engine = engine;
     this.#settings = settings;
     this.#fitter = new CanvasFitter(settings.canvas);
+    this.#governing = new Governing(engine);
+    this.#debug = new DebugViews(engine);
     this.#device = device;
     this.#build();
   }
@@ -107,6 +120,43 @@ class GraphicsService {
     this.#settings.resolutionScale = scaleField.parse(scale, 'resolutionScale');
   }
 
+  get occlusion(): boolean | 'always' {
+    return this.#settings.occlusion;
+  }
+  set occlusion(occlusion: boolean | 'always') {
+    this.#settings.occlusion = occlusionField.parse(occlusion, 'occlusion');
+  }
+
+  get lod(): boolean {
+    return this.#settings.lod;
+  }
+  set lod(lod: boolean) {
+    this.#settings.lod = switchField.parse(lod, 'lod');
+  }
+
+  /** How far a level of detail may stray, in pixels. */
+  get pixelError(): number {
+    return this.#settings.pixelError;
+  }
+  set pixelError(pixels: number) {
+    this.#settings.pixelError = pixelErrorField.parse(pixels, 'pixelError');
+  }
+
+  /** Its trades multiply the settings here, and never change them. */
+  get governor(): Governor {
+    return this.#governing.governor;
+  }
+
+  /** Write to it, and the next frame shows that. */
+  get debug(): DebugOptions {
+    return this.#debug.options;
+  }
+
+  /** @internal */
+  get shownSize(): Vec2 {
+    return this.#fitter.shown;
+  }
+
   /** Has the next frame drawn even if the world is unchanged, as when a pass's own uniform has changed. */
   invalidate(): void {
     if (this.#stage) this.#stage.stale = true;
@@ -117,10 +167,12 @@ class GraphicsService {
     return this.#device.finished();
   }
 
-  /** Draws the world as it is, and returns the picture as a PNG. */
+  /** Draws the world as it is, with nothing traded for speed, and returns the picture as a PNG. */
   async screenshot(): Promise<Blob> {
     await this.#recovery;
-    this.frame(true);
+    this.governor.interrupted();
+    this.#draw(true, FULL_QUALITY);
+    this.governor.interrupted();
     const { canvas } = this;
     const blob = await ('toBlob' in canvas
       ? new Promise<Blob | null>((resolve) => canvas.toBlob(resolve))
@@ -129,22 +181,41 @@ class GraphicsService {
     throw new CycloramaError('no-picture', 'the canvas could not be read', { remedy: 'Try a smaller canvas.' });
   }
 
+  /** @internal */
+  beginFrame(): void {
+    this.#governing.beginFrame();
+  }
+
   /** @internal A frame that is not `forced` is left out if nothing changed, or put off if it would hold the page. */
   frame(forced: boolean): void {
+    if (forced || !this.#pacer.busy) this.#draw(forced, this.#governing.trade());
+  }
+
+  #draw(forced: boolean, trade: Trade): void {
+    const { governor } = this;
     const stage = this.#stage;
-    if (!stage || (!forced && this.#pacer.busy)) return;
+    if (!stage) return;
     const start = performance.now();
-    const size = this.#update(stage);
-    if (!forced && !stage.stale) return;
+    const size = this.#update(stage, trade);
+    const changed = stage.stale;
+    if (!changed) governor.idled(start);
+    if (!forced && !changed) return;
     // Slices grow, so that a world that keeps bringing new work is still drawn.
     this.#slice += SLICE_MS / 2;
-    if (!stage.prepare(size, forced ? Infinity : performance.now() + this.#slice)) return;
+    if (!stage.prepare(size, forced ? Infinity : performance.now() + this.#slice)) {
+      governor.interrupted();
+      return;
+    }
     this.#slice = SLICE_MS / 2;
-    Object.assign(this.stats, stage.draw());
-    if (!forced) this.#pacer.submitted(this.finished());
+    const { resting, ...culled } = stage.culling.stats;
+    Object.assign(this.stats, stage.draw(), culled, { occlusionResting: resting });
+    const timed = changed && governor.enabled;
+    const finished = !forced || timed ? this.finished() : null;
+    if (finished && !forced) this.#pacer.submitted(finished);
     this.stats.frames++;
     this.stats.gpuBytes = this.renderer.info.memory.total;
     this.stats.cpuMs = performance.now() - start;
+    if (finished && timed) this.#governing.drew(this.stats.cpuMs, finished);
   }
 
   /** @internal Decodes, uploads and builds what the views need, a slice at a time. */
@@ -155,7 +226,8 @@ class GraphicsService {
       await this.finished();
       const stage = this.#stage;
       if (!stage) return;
-      const size = this.#update(stage);
+      this.governor.interrupted();
+      const size = this.#update(stage, this.governor.trade);
       if (stage.textures.busy) await stage.textures.settled();
       else if (!stage.prepare(size, performance.now() + SLICE_MS)) await new Promise((resolve) => setTimeout(resolve));
       else if (stage.culling.requests.busy) await stage.culling.requests.settled();
@@ -163,10 +235,14 @@ class GraphicsService {
     }
   }
 
-  #update(stage: Stage): CanvasSize {
-    const size = this.#fitter.fit(this.#device, stage.features.pixelRatio, this.resolutionScale);
-    if (size.resized) stage.stale = true;
+  #update(stage: Stage, { detail, shadows, resolution }: Trade): CanvasSize {
+    const size = this.#fitter.fit(this.#device, stage.features.pixelRatio, this.resolutionScale * resolution);
+    const culling = { occlusion: this.occlusion, lod: this.lod, pixelError: this.pixelError * detail };
+    if (size.resized || changedKeys(stage.culling.settings, culling).length > 0) stage.stale = true;
+    stage.culling.settings = culling;
+    stage.shadowScale = shadows;
     stage.update(size);
+    this.#debug.update(stage, size);
     return size;
   }
 
@@ -176,13 +252,18 @@ class GraphicsService {
 
   #build(): void {
     const { renderer } = this.#device;
-    this.#stage?.dispose();
+    this.#dropStage();
     this.#stage = new Stage(this.#engine, this.#device, this.features, this.#settings.studio);
-    this.#stage.culling.settings = this.#settings;
     renderer.onDeviceLost = ({ message }) => {
       if (this.#stage)
         this.#recovery = this.#recover(message).catch((error) => this.#engine.reporter.error(error, 'renderer'));
     };
+  }
+
+  #dropStage(): void {
+    this.#debug.release();
+    this.#stage?.dispose();
+    this.#stage = null;
   }
 
   async #recover(reason: string): Promise<void> {
@@ -192,8 +273,7 @@ class GraphicsService {
       `the graphics device was lost (${reason}); drawing resumes when it is back`,
       'renderer',
     );
-    this.#stage?.dispose();
-    this.#stage = null;
+    this.#dropStage();
     await lost.dispose();
     await lost.restored(this.#lifetime.signal);
     if (this.#lifetime.signal.aborted) return;
@@ -206,8 +286,7 @@ class GraphicsService {
   dispose(): void {
     this.#lifetime.abort();
     if (!this.#stage) return;
-    this.#stage.dispose();
-    this.#stage = null;
+    this.#dropStage();
     this.#device.dispose().catch((error) => this.#engine.reporter.error(error, 'renderer'));
   }
 }

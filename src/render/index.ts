@@ -1,3 +1,4 @@
+export type { DebugOptions } from './debug/debug-views.ts';
 export {
   type EffectInputs,
   type Hook,
@@ -10,6 +11,7 @@ export {
   type SurfaceState,
   type VertexState,
 } from './extensions.ts';
+export type { Governor, Trade } from './governor.ts';
 export type { Backend } from './gpu/device.ts';
 export { Graphics, type RenderStats } from './graphics.ts';
 export { type RendererOptions, renderer } from './plugin.ts';

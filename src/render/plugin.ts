@@ -1,10 +1,14 @@
-import { type Field, field, invalid } from '../core/fields.ts';
+import { field, invalid } from '../core/fields.ts';
 import { Preparations } from '../core/plugin.ts';
 import { Schema } from '../core/schema.ts';
 import type { Plugin } from '../engine.ts';
+import { ShownSize } from '../picking/pixels.ts';
+import { frameRateField } from './governor.ts';
 import { type Backend, type Canvas, Device } from './gpu/device.ts';
-import { Graphics, GraphicsService, qualityField, scaleField } from './graphics.ts';
+import { Graphics, GraphicsService } from './graphics.ts';
+import { CanvasPointers } from './pointer.ts';
 import { FEATURE_NAMES, type Features, type Quality } from './quality.ts';
+import { occlusionField, pixelErrorField, qualityField, scaleField } from './settings.ts';
 
 export interface RendererOptions {
   /** Its pixels follow its displayed size. */
@@ -19,6 +23,10 @@ export interface RendererOptions {
   occlusion?: boolean | 'always';
   /** How far a level of detail may stray, in pixels. 1 unless given. */
   pixelError?: number;
+  /** Whether detail, shadows and resolution may be traded to hold `frameRate`. False unless given. */
+  governor?: boolean;
+  /** The frames a second that the governor holds. 60 unless given. */
+  frameRate?: number;
   /** Whether a neutral studio lights a world that has no environment. True unless given. */
   studio?: boolean;
   /** `high` unless given. */
@@ -31,18 +39,14 @@ export interface RendererOptions {
 
 type Choices = Omit<RendererOptions, 'canvas' | 'features'>;
 
-const onOrOff = field.boolean({ default: true });
-const occlusionField: Field<boolean | 'always'> = {
-  ...onOrOff,
-  parse: (input, path) => (input === 'always' ? input : onOrOff.parse(input, path)),
-};
-
 const choices = new Schema<Required<Choices>, Choices>('renderer', {
   backend: field.choice('auto', 'webgpu', 'webgl2'),
   antialias: field.boolean({ default: true }),
   lod: field.boolean({ default: true }),
   occlusion: occlusionField,
-  pixelError: field.number({ default: 1, min: 0.05, max: 64 }),
+  pixelError: pixelErrorField,
+  governor: field.boolean(),
+  frameRate: frameRateField,
   studio: field.boolean({ default: true }),
   quality: { ...qualityField, default: 'high' },
   resolutionScale: { ...scaleField, default: 1 },
@@ -56,7 +60,7 @@ const amounts = new Schema<Features, Partial<Features>>(
 /** The plugin that draws the world on a canvas. */
 export function renderer({ canvas, features: asked = {}, ...rest }: RendererOptions): Plugin {
   if (typeof canvas?.getContext !== 'function') throw invalid('renderer.canvas', 'a canvas element', canvas);
-  const { backend, antialias, ...settings } = choices.merge(choices.defaults, rest);
+  const { backend, antialias, governor, frameRate, ...settings } = choices.merge(choices.defaults, rest);
   const features = amounts.merge<Partial<Features>>(antialias ? {} : { samples: 0 }, asked);
   return {
     name: 'renderer',
@@ -64,9 +68,17 @@ export function renderer({ canvas, features: asked = {}, ...rest }: RendererOpti
       const device = await Device.open(canvas, backend, features.reversedDepth !== 0);
       const graphics = new GraphicsService(context.engine, device, { canvas, features, ...settings });
       context.onDispose(() => graphics.dispose());
+      Object.assign(graphics.governor, { enabled: governor, frameRate });
       context.provide(Graphics, graphics);
+      context.provide(ShownSize, () => graphics.shownSize);
       context.add(Preparations, () => graphics.prepare());
       context.on('render', ({ forced }) => graphics.frame(forced));
+      context.on('input', () => graphics.beginFrame(), { order: -Number.MAX_VALUE });
+      if (!('style' in canvas)) return;
+      const pointers = new CanvasPointers(context.engine, canvas);
+      context.onDispose(() => pointers.dispose());
+      // After camera controls, so that what is dragged keeps up with the camera.
+      context.on('input', () => pointers.update(), { order: Number.MAX_VALUE });
     },
   };
 }

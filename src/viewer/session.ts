@@ -1,9 +1,14 @@
-import { Vector3 } from 'three';
-import { type Engine, Look, type Node, raycast } from '../index.ts';
+import { Matrix4 } from 'three';
+import { type Engine, Look, type Node, pick, raycast, Traveller } from '../index.ts';
+import { pointablesOver } from '../picking/pointable.ts';
 import { Graphics } from '../render/index.ts';
+import { sectorOf } from '../scene/sectors.ts';
+import { bindClicks } from './controls/clicks.ts';
 import { bindInput } from './controls/dom-input.ts';
 import { Gestures } from './controls/gestures.ts';
 import { Navigator } from './controls/navigator.ts';
+import { destinationAt } from './destination.ts';
+import { Selection } from './selection.ts';
 import type { Screen } from './stage/framing.ts';
 import { Stage } from './stage/stage.ts';
 
@@ -11,6 +16,8 @@ import { Stage } from './stage/stage.ts';
 const TOOLBAR_PIXELS = 68;
 /** Crossing the scene takes this many seconds at the starting speed. */
 const CROSSING = 8;
+/** The starting speed is no more than this where there are portals, which are walked through. */
+const WALKING = 2.5;
 /** The most that the speed may be multiplied or divided by. */
 export const SPEED_RANGE = 1000;
 /** Rereading the scene's bounds takes at most this share of the time. */
@@ -23,6 +30,7 @@ export class Session {
   readonly stage: Stage;
   readonly navigator: Navigator;
   readonly gestures: Gestures;
+  readonly selection: Selection;
   readonly usualSpeed: number;
   readonly #ended = new AbortController();
   #lastTick = performance.now();
@@ -36,13 +44,16 @@ export class Session {
     this.stage = new Stage(engine, this.#screen, authored);
     this.#framed = !this.stage.viewpoints.includes(engine.observer.camera as Node);
     this.navigator = new Navigator(this.stage.pose, (origin, direction) => {
-      const hit = raycast(engine.world, origin.toArray(), direction.toArray());
-      return hit && new Vector3(...hit.point);
+      const options = { sector: sectorOf(this.stage.camera), backFaces: false };
+      const hit = raycast(engine.world, origin.toArray(), direction.toArray(), options);
+      // Where it seems to be, even if it is beyond a portal.
+      return hit && origin.clone().addScaledVector(direction, hit.distance);
     });
     this.navigator.scale = this.stage.size;
-    this.usualSpeed = this.stage.size / CROSSING;
+    this.usualSpeed = Math.min(this.stage.size / CROSSING, this.stage.hasPortals ? WALKING : Infinity);
     this.navigator.speed = this.usualSpeed;
     this.gestures = new Gestures(this.navigator);
+    this.selection = new Selection(this.graphics);
   }
 
   get graphics(): Graphics {
@@ -58,13 +69,38 @@ export class Session {
   start(): void {
     const { signal } = this.#ended;
     bindInput(this.canvas, this.gestures, (gesture) => this.#steer(gesture), signal);
+    bindClicks(this.canvas, { click: (x, y) => this.#click(x, y), doubleClick: (x, y) => this.#flyTo(x, y) }, signal);
+    this.engine.world.events.on(Traveller.events.crossed, ({ node, value }) => {
+      if (node !== this.stage.camera) return;
+      this.navigator.carry(new Matrix4().fromArray(value.warp), value.scale);
+      this.stage.apply();
+    });
     addEventListener('resize', () => this.#framed && this.frameAll(), { signal });
     this.engine.on('input', () => this.#tick(), { source: 'viewer' });
     this.engine.start();
   }
 
-  /** The user's first move takes over from a camera of the scene's. */
+  /** What the scene has made `Pointable` is the scene's to answer. */
+  #click(x: number, y: number): void {
+    const hit = pick(this.engine, x, y);
+    if (!hit || pointablesOver(hit.node).length === 0) this.selection.select(hit);
+  }
+
+  #flyTo(x: number, y: number): void {
+    const goal = destinationAt(this.engine, x, y);
+    if (!goal) return;
+    this.stage.follow();
+    this.navigator.flyTo(goal.point, goal.size);
+    if (matchMedia('(prefers-reduced-motion: reduce)').matches) this.#move(() => this.navigator.glide(Infinity));
+  }
+
   #steer(gesture: () => void): void {
+    this.navigator.flight = null;
+    this.#move(gesture);
+  }
+
+  /** The user's first move takes over from a camera of the scene's. */
+  #move(gesture: () => void): void {
     const { stage, navigator, usualSpeed } = this;
     stage.follow();
     const before = stage.pose.clone();
@@ -81,6 +117,7 @@ export class Session {
     const seconds = Math.min((now - this.#lastTick) / 1000, 0.25);
     this.#lastTick = now;
     if (this.gestures.keys.size > 0) this.#steer(() => this.gestures.tick(seconds));
+    if (this.navigator.flight) this.#move(() => this.navigator.glide(seconds));
     if (now < this.#bounds.due) return;
     const { frames } = this.graphics.stats;
     if (frames === this.#bounds.frames) return;
@@ -90,11 +127,13 @@ export class Session {
 
   frameAll(): void {
     this.#framed = true;
+    this.navigator.flight = null;
     this.stage.frameAll(this.#screen);
   }
 
   lookThrough(camera: Node): void {
     this.#framed = false;
+    this.navigator.flight = null;
     this.stage.lookThrough(camera);
   }
 

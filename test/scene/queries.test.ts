@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { World } from '../../src/core/world.ts';
 import { geometry } from '../../src/geometry/geometry.ts';
 import { box, plane } from '../../src/geometry/primitives.ts';
+import { raycast } from '../../src/picking/raycast.ts';
 import { Mesh } from '../../src/scene/components.ts';
 import { boundsOf, measure } from '../../src/scene/measure.ts';
-import { raycast } from '../../src/scene/raycast.ts';
 import { expectNear } from '../core/checks.ts';
 
 const cube = Mesh({ geometry: box(1) });

@@ -7,7 +7,7 @@ import { findScene } from '../scenes.ts';
 import { listen } from '../server/http.ts';
 import { sceneRoutes } from '../server/scene-server.ts';
 
-interface RenderFlags extends SceneFlags, Shot, Required<DrawOptions> {
+interface RenderFlags extends SceneFlags, Shot, Required<Omit<DrawOptions, 'governor'>> {
   output: string;
   size: [number, number];
   json?: boolean;
@@ -43,7 +43,9 @@ export async function render(name: string, flags: RenderFlags): Promise<void> {
   }
   // WebGL2 is there on every machine, and much the faster in software.
   const backend = flags.backend === 'auto' ? 'webgl2' : flags.backend;
-  const server = await listen(await sceneRoutes('capture', [scene], flags, { backend, lod, occlusion }), 0);
+  // Nothing may depend on how fast this machine is.
+  const draw: DrawOptions = { backend, lod, occlusion: occlusion && 'always', governor: false };
+  const server = await listen(await sceneRoutes('capture', [scene], flags, draw), 0);
   const result = await shoot(server.url, name, backend, flags).finally(server.close);
   if ('failure' in result) throw new Error(result.failure);
   const { png, ...report } = result;

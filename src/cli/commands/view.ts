@@ -7,10 +7,9 @@ import { findScene } from '../scenes.ts';
 import { listen } from '../server/http.ts';
 import { sceneRoutes } from '../server/scene-server.ts';
 
-interface ViewFlags extends SceneFlags {
+interface ViewFlags extends SceneFlags, Required<DrawOptions> {
   port?: number;
   open: boolean;
-  backend: DrawOptions['backend'];
 }
 
 const USUAL_PORT = 4360;
@@ -18,7 +17,8 @@ const USUAL_PORT = 4360;
 /** Serves until interrupted. */
 export async function view(names: string[], flags: ViewFlags): Promise<void> {
   const scenes = names.map((name) => findScene(name, flags));
-  const routes = await sceneRoutes('viewer', scenes, flags, { backend: flags.backend });
+  const { backend, lod, occlusion, governor } = flags;
+  const routes = await sceneRoutes('viewer', scenes, flags, { backend, lod, occlusion, governor });
   const server = await (flags.port === undefined
     ? listen(routes, USUAL_PORT).catch(() => listen(routes, 0))
     : listen(routes, flags.port));

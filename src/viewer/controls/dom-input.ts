@@ -9,7 +9,8 @@ export function isTaken(event: KeyboardEvent): boolean {
   const field =
     event.target instanceof HTMLElement && event.target.closest('input, textarea, select, [contenteditable]');
   const slider = field instanceof HTMLInputElement && field.type === 'range';
-  const typing = !!field && (!slider || /^(Arrow|Home|End)/.test(event.key));
+  const checkbox = field instanceof HTMLInputElement && field.type === 'checkbox';
+  const typing = !!field && !checkbox && (!slider || /^(Arrow|Home|End)/.test(event.key));
   return typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
 }
 

@@ -1,5 +1,6 @@
-import { MathUtils, Vector3 } from 'three';
+import { MathUtils, type Matrix4, Vector3 } from 'three';
 import type { Pose } from '../stage/pose.ts';
+import { Flight } from './flight.ts';
 
 export type Mode = 'orbit' | 'fly';
 
@@ -25,6 +26,8 @@ export class Navigator {
   scale = 1;
   /** The point that the current gesture holds. */
   readonly anchor = new Vector3();
+  /** The glide that is under way. Null ends it. */
+  flight: Flight | null = null;
   readonly #pick: Pick;
 
   constructor(pose: Pose, pick: Pick) {
@@ -83,6 +86,28 @@ export class Navigator {
     const allowed = MathUtils.clamp(distance * factor, least, most) / distance;
     pose.position.sub(anchor).multiplyScalar(allowed).add(anchor);
     pose.focus *= allowed;
+  }
+
+  /** Starts a glide towards a point on a part of that `size`: near enough for the part to fill the view, and always nearer. */
+  flyTo(point: Vector3, size: number): void {
+    const distance = this.pose.position.distanceTo(point);
+    this.flight = new Flight(point, MathUtils.clamp((0.7 * size) / this.pose.halfHeight, distance / 100, distance / 2));
+  }
+
+  /** Goes on with the glide, if there is one. */
+  glide(seconds: number): void {
+    this.flight?.advance(this.pose, seconds);
+    if (this.flight?.done) this.flight = null;
+  }
+
+  /** Follows the camera through a portal, which made it `scale` times as large. */
+  carry(warp: Matrix4, scale: number): void {
+    const { pose } = this;
+    pose.position.applyMatrix4(warp);
+    pose.face(pose.forward.transformDirection(warp)).focus *= scale;
+    this.anchor.applyMatrix4(warp);
+    this.speed *= scale;
+    this.flight?.carry(warp, scale);
   }
 
   /** Flies for `seconds`: to the right, straight up, and along the line of sight. */

@@ -22,7 +22,8 @@ export interface ServedScript extends ServedFile {
 export interface DrawOptions {
   backend: 'auto' | 'webgpu' | 'webgl2';
   lod?: boolean;
-  occlusion?: boolean;
+  occlusion?: boolean | 'always';
+  governor?: boolean;
 }
 
 export type LoadDefaults = Pick<LoadOptions, 'units' | 'up' | 'cache' | 'allowNetwork'>;

@@ -1,6 +1,7 @@
 import { Box3, Quaternion, Vector3 } from 'three';
 import { CycloramaError } from '../../core/errors.ts';
-import { boundsOf, Camera, type Engine, type Node } from '../../index.ts';
+import { boundsOf, Camera, type Engine, type Node, Portal, Traveller, teleport } from '../../index.ts';
+import { sectorOf } from '../../scene/sectors.ts';
 import { boxOf, clipRange, frame, type Screen } from './framing.ts';
 import { light } from './lighting.ts';
 import type { Shot } from './manifest.ts';
@@ -9,6 +10,8 @@ import { Pose } from './pose.ts';
 
 /** On the nodes that the stage adds, which are no part of the scene. */
 export const STAGE_TAG = 'cyclorama:stage';
+/** Through portals and mirrors, the eye may see so many times as far as the scene reaches. */
+const PORTAL_REACH = 8;
 
 /** Gives a loaded scene a camera, and light if it has none. The viewer and `render` share it, so their pictures agree. */
 export class Stage {
@@ -18,7 +21,8 @@ export class Stage {
   /** Everywhere that the scene has been seen to reach, which near and far must cover. */
   readonly #covered = new Box3();
   readonly #engine: Engine;
-  readonly #camera: Node;
+  /** The one that `pose` places. */
+  readonly camera: Node;
 
   /** `authored` says that a script built the scene. */
   constructor(engine: Engine, screen: Screen, authored: boolean, shot: Shot = {}) {
@@ -28,7 +32,7 @@ export class Stage {
     const start = shot.camera === undefined ? own : this.#cameraNamed(shot.camera);
     const outline = outlineOf(engine.world);
     this.box = boxOf(outline);
-    this.#camera = engine.world.spawn({ name: 'camera', tags: [STAGE_TAG] }, Camera());
+    this.camera = engine.world.spawn({ name: 'camera', tags: [STAGE_TAG] }, Camera(), Traveller({ maxStep: 1e30 }));
     this.#cover();
     this.pose.copy(frame(outline, screen, shot.fov));
     if (start) this.lookThrough(start);
@@ -40,9 +44,13 @@ export class Stage {
     return this.box.getSize(new Vector3()).length() || 1;
   }
 
+  get hasPortals(): boolean {
+    return this.#engine.world.query(Portal).length > 0;
+  }
+
   /** The scene's own cameras. */
   get viewpoints(): Node[] {
-    return this.#engine.world.query(Camera).filter((node) => node !== this.#camera);
+    return this.#engine.world.query(Camera).filter((node) => node !== this.camera);
   }
 
   #cameraNamed(name: string): Node {
@@ -79,8 +87,9 @@ export class Stage {
   follow(): void {
     const { camera } = this.#engine.observer;
     const lens = camera?.get(Camera);
-    if (!camera || !lens || camera === this.#camera) return;
+    if (!camera || !lens || camera === this.camera) return;
     const { pose } = this;
+    teleport(this.camera, { sector: sectorOf(camera) });
     const forward = new Vector3(0, 0, -1).applyQuaternion(new Quaternion(...camera.worldRotation));
     pose.face(forward).position.fromArray(camera.worldPosition);
     const toMiddle = this.box.getCenter(new Vector3()).sub(pose.position).dot(forward);
@@ -98,9 +107,10 @@ export class Stage {
   apply(): void {
     const { observer } = this.#engine;
     const { position, rotation, fov } = this.pose;
-    if (observer.camera !== this.#camera) observer.camera = this.#camera;
-    this.#camera.setPosition(...position.toArray()).setRotation(...rotation.toArray());
-    this.#camera.set(Camera, { fov: Math.min(fov, 179), ...clipRange(position, this.pose.focus, this.#covered) });
+    if (observer.camera !== this.camera) observer.camera = this.camera;
+    this.camera.setPosition(...position.toArray()).setRotation(...rotation.toArray());
+    const { near, far } = clipRange(position, this.pose.focus, this.#covered);
+    this.camera.set(Camera, { fov: Math.min(fov, 179), near, far: this.hasPortals ? far * PORTAL_REACH : far });
   }
 
   /** Shows the whole scene as it is now. */
@@ -110,12 +120,13 @@ export class Stage {
     this.#covered.makeEmpty();
     this.#cover();
     this.pose.copy(frame(outline, screen));
+    teleport(this.camera, { sector: null });
     this.apply();
   }
 
   /** Widens near and far for parts that have moved or appeared. Where none has, it changes nothing. */
   keepInRange(): void {
-    if (this.#cover() && this.#engine.observer.camera === this.#camera) this.apply();
+    if (this.#cover() && this.#engine.observer.camera === this.camera) this.apply();
   }
 
   /** Returns whether the covered box grew. */

@@ -3,8 +3,10 @@ import { type Session, SPEED_RANGE } from '../session.ts';
 import { button, element } from './dom.ts';
 import { count, lengths } from './format.ts';
 import { help, Panels, warningList } from './panels.ts';
+import { PartCard } from './part-card.ts';
 import { Statistics } from './statistics.ts';
 import { type Tool, Toolbar } from './toolbar.ts';
+import { VisibilitySwitches } from './visibility.ts';
 
 export interface ChromeActions {
   choose(kind: 'files' | 'folder'): void;
@@ -19,6 +21,8 @@ export class Chrome {
   readonly #toolbar = new Toolbar(() => this.#session !== undefined);
   readonly #panels = new Panels();
   readonly #statistics = new Statistics();
+  readonly #part = new PartCard(() => this.#session?.selection.select(null));
+  readonly #visibility = new VisibilitySwitches();
   readonly #slider = element('input', {
     type: 'range',
     min: '-1',
@@ -54,14 +58,23 @@ export class Chrome {
       'div',
       { class: 'chrome' },
       element('header', {}, this.#title, top),
-      element('main', {}, this.#statistics.root, this.#panels.root),
+      element(
+        'main',
+        {},
+        element('div', { class: 'readouts' }, this.#part.root, this.#statistics.root),
+        this.#panels.root,
+      ),
       element('footer', {}, this.#speed, bottom),
     );
     this.#slider.addEventListener('input', () => {
       if (this.#session)
         this.#session.navigator.speed = this.#session.usualSpeed * SPEED_RANGE ** this.#slider.valueAsNumber;
     });
-    addEventListener('keydown', (event) => event.key === 'Escape' && this.#panels.close());
+    addEventListener('keydown', ({ key }) => {
+      if (key !== 'Escape') return;
+      if (this.#panels.root.hidden) this.#session?.selection.select(null);
+      else this.#panels.close();
+    });
     document.addEventListener('fullscreenchange', () => this.#toolbar.refresh());
     this.#toolbar.refresh();
   }
@@ -116,6 +129,13 @@ export class Chrome {
         },
         { icon: 'wireframe', label: 'Wireframe', key: 'X', ...toggle('wireframe') },
         { icon: 'statistics', label: 'Statistics', key: 'I', ...toggle('statistics') },
+        {
+          icon: 'visibility',
+          label: 'Culling and detail',
+          key: 'C',
+          panel: true,
+          run: (source) => this.#panels.toggle(source, 'Culling and detail', () => this.#visibility.show()),
+        },
       ],
       [
         { icon: 'screenshot', label: 'Save a screenshot', key: 'P', run: () => void this.#saveScreenshot() },
@@ -169,6 +189,7 @@ export class Chrome {
     const { mode, wireframe, statistics } = this.#state;
     // With the wireframe off there is nothing to clear, and a script's own overrides must stay.
     this.#change({ mode, statistics, ...(wireframe && { wireframe }) });
+    this.#visibility.attach(session.graphics);
     session.engine.on('late', () => this.#follow(session), { source: 'viewer' });
     session.engine.reporter.listen(({ level }) => {
       this.#showWarningCount();
@@ -183,7 +204,8 @@ export class Chrome {
   }
 
   /** Runs each frame, so it touches the page only on a change. */
-  #follow({ pivot, navigator: { speed }, usualSpeed }: Session): void {
+  #follow({ pivot, navigator: { speed }, usualSpeed, selection }: Session): void {
+    this.#part.show(selection.hit);
     if (this.pivot.hidden !== !pivot) this.pivot.hidden = !pivot;
     if (pivot) Object.assign(this.pivot.style, { left: `${pivot.left}px`, top: `${pivot.top}px` });
     if (speed === this.#shownSpeed) return;

@@ -22,7 +22,7 @@ export class Panels {
     this.root.setAttribute('aria-label', title);
     this.root.replaceChildren(element('div', { class: 'head' }, element('h2', {}, title), close), body);
     this.root.hidden = false;
-    (body.querySelector('button') ?? close).focus();
+    (body.querySelector<HTMLElement>('button, input') ?? close).focus();
   }
 
   close(): void {
@@ -38,11 +38,15 @@ const HELP: Record<string, [string, string][]> = {
     ['Orbit, or look around', 'Drag'],
     ['Pan', 'Right-drag'],
     ['Zoom, or set speed', 'Wheel'],
+    ['Select a part', 'Click'],
+    ['Fly to it', 'Double click'],
   ],
   Touch: [
     ['Orbit, or look around', 'One finger'],
     ['Pan', 'Two fingers'],
     ['Zoom, or fly ahead', 'Pinch'],
+    ['Select a part', 'Tap'],
+    ['Fly to it', 'Double tap'],
   ],
   Keyboard: [
     ['Orbit, or look around', 'Arrows'],

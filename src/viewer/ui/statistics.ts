@@ -1,4 +1,5 @@
 import { Vector3 } from 'three';
+import type { Governor } from '../../render/index.ts';
 import { forEachShownMesh } from '../../scene/meshes.ts';
 import type { Session } from '../session.ts';
 import { STAGE_TAG } from '../stage/stage.ts';
@@ -21,6 +22,19 @@ function sceneRows({ engine: { world }, stage }: Session): [string, string][] {
   ];
 }
 
+/** What it gives up while the picture changes, which is what a user who has stopped to read wants to know. */
+function governorRows({ enabled, frameRate, moving }: Governor): [string, string][] {
+  const trades: [string, number][] = [
+    ['Detail in motion', 1 / moving.detail],
+    ['Shadows in motion', moving.shadows],
+    ['Resolution in motion', moving.resolution],
+  ];
+  return [
+    ['Governor', enabled ? `aims at ${frameRate}` : 'off'],
+    ...trades.flatMap<[string, string]>(([name, share]) => (share < 1 ? [[name, `${Math.round(100 * share)}%`]] : [])),
+  ];
+}
+
 /** What the scene holds, and what the last frame cost. It does no work while hidden. */
 export class Statistics {
   readonly root = element('section', { class: 'statistics surface', 'aria-label': 'Statistics', hidden: '' });
@@ -33,17 +47,21 @@ export class Statistics {
     let scene = { rows: sceneRows(session), time: performance.now() };
     let last = { frames: session.graphics.stats.frames, time: performance.now() };
     const refresh = (): void => {
-      const { stats, backend } = session.graphics;
+      const { stats, backend, occlusion, governor } = session.graphics;
       const time = performance.now();
       const rate = (1000 * (stats.frames - last.frames)) / (time - last.time);
       last = { frames: stats.frames, time };
       if (rate > 0 && time - scene.time > RECOUNT_MS) scene = { rows: sceneRows(session), time };
       const list = definitions([
         ...scene.rows,
+        ['Meshes drawn', count(stats.visible)],
+        ['Hidden behind others', occlusion ? (stats.occlusionResting ? 'resting' : count(stats.occluded)) : 'off'],
+        ['Merged', count(stats.merged)],
         ['Triangles drawn', count(stats.trianglesDrawn)],
         ['Draw calls', count(stats.drawCalls)],
         ['Frames a second', rate > 0 ? rate.toFixed(rate < 10 ? 1 : 0) : 'idle'],
         ['CPU a frame', `${stats.cpuMs.toFixed(1)} ms`],
+        ...governorRows(governor),
         ['GPU memory', megabytes(stats.gpuBytes)],
         ['Backend', backend === 'webgpu' ? 'WebGPU' : 'WebGL2'],
       ]);

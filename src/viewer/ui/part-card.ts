@@ -1,0 +1,48 @@
+import { boundsOf, type Hit, Mesh, type Node } from '../../index.ts';
+import { button, definitions, element } from './dom.ts';
+import { count, lengths } from './format.ts';
+import { icon } from './icons.ts';
+
+const MOST_PARENTS = 3;
+const PLACE = new Intl.NumberFormat('en', { maximumFractionDigits: 3, useGrouping: false, signDisplay: 'negative' });
+
+function namesOver(node: Node): string[] {
+  const names: string[] = [];
+  for (let at: Node | null = node; at; at = at.parent) if (at.name) names.push(at.name);
+  return names;
+}
+
+/** Names the selected part, and gives its chief figures. */
+export class PartCard {
+  readonly root = element('section', { class: 'part surface', 'aria-label': 'Selected part', hidden: '' });
+  readonly #close: HTMLElement;
+  #shown: Hit | null = null;
+
+  constructor(deselect: () => void) {
+    this.root.setAttribute('aria-live', 'polite');
+    this.#close = button({ 'aria-label': 'Deselect' }, deselect, icon('close'));
+  }
+
+  /** It touches the page only on a change. */
+  show(hit: Hit | null): void {
+    if (hit === this.#shown) return;
+    this.#shown = hit;
+    this.root.hidden = !hit;
+    if (!hit) return;
+    const { node, point } = hit;
+    const [name = `Part ${node.id}`, ...parents] = namesOver(node);
+    const { geometry, material } = node.drawn(Mesh) ?? {};
+    const bounds = boundsOf(node);
+    const rows = [
+      ['In', parents.slice(0, MOST_PARENTS).reverse().join(' / ')],
+      ['Material', material?.values.name ?? ''],
+      ['Triangles', count(geometry?.triangleCount ?? 0)],
+      ['Size', bounds ? lengths(...bounds.max.map((high, axis) => high - bounds.min[axis])) : ''],
+      ['Point', point.map((value) => PLACE.format(value)).join(', ')],
+    ] as const;
+    this.root.replaceChildren(
+      element('div', { class: 'head' }, element('h2', {}, name), this.#close),
+      definitions(rows.filter(([, value]) => value)),
+    );
+  }
+}
