@@ -195,7 +195,7 @@ describe('automatic levels', () => {
     for (const source of [beads, wires, leaves]) {
       const levels = await levelsOf(source);
       expect(levels.length).toBeGreaterThanOrEqual(1);
-      for (const level of levels) expect(areaOf(level.geometry) / areaOf(source)).toBeGreaterThan(0.78);
+      for (const level of levels) expect(areaOf(level.geometry) / areaOf(source)).toBeGreaterThan(0.88);
     }
   });
 

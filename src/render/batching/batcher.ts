@@ -2,6 +2,7 @@ import type { Geometry } from '../../geometry/geometry.ts';
 import type { Column } from '../../kernels/arena.ts';
 import type { ShapeLevel } from '../../visibility/shapes.ts';
 import type { Slots } from '../../visibility/slots.ts';
+import type { Impostors } from '../impostors/impostors.ts';
 import type { MaterialEntry } from '../shading/material-table.ts';
 import type { Batch } from './batch.ts';
 import { type BufferCache, InstancedBatch } from './instanced.ts';
@@ -32,6 +33,8 @@ interface Group {
   /** Its slots while it is merged, and those that have just joined once it is instanced. */
   readonly slots: Set<number>;
   instanced: InstancedBatch | null;
+  /** The addresses of the materials that its slots have had. */
+  readonly materials: Set<number>;
 }
 
 /** Gives each drawn slot a batch: big or often repeated geometry is instanced, and the rest is merged into pages. */
@@ -39,6 +42,7 @@ export class Batcher {
   /** By id; 0 is none. */
   readonly batches: (Batch | null)[] = [null];
   readonly batchOf: Column<Uint32Array>;
+  impostors: Impostors | null = null;
   readonly #slots: Slots;
   /** By level, each made when a page first needs it. */
   readonly #ranges: Column<Uint32Array>[] = [];
@@ -77,9 +81,20 @@ export class Batcher {
     const family = this.#family(material, geometry, traits);
     let group = family.groups.get(geometry);
     if (!group) {
-      group = { family, geometry, version: -1, arrays: null, levels: null, size: 0, slots: new Set(), instanced: null };
+      group = {
+        family,
+        geometry,
+        version: -1,
+        arrays: null,
+        levels: null,
+        size: 0,
+        slots: new Set(),
+        instanced: null,
+        materials: new Set(),
+      };
       family.groups.set(geometry, group);
     }
+    group.materials.add(material.address);
     if (group.version !== geometry.version) this.#changedGroups.add(group);
     if (this.#groupOf[slot] === group) return;
     this.unassign(slot);
@@ -145,7 +160,10 @@ export class Batcher {
     ) {
       group.instanced ??= this.#open(new InstancedBatch(family.style, geometry, this.#buffers));
       group.instanced.refresh();
-      group.instanced.setLevels(levels);
+      group.instanced.setLevels(
+        levels,
+        (source) => this.impostors?.batchFor(family.style, source, group.materials) ?? null,
+      );
       group.arrays = null;
       for (const slot of slots) {
         this.#leavePage(slot);
@@ -202,6 +220,7 @@ export class Batcher {
 
   dispose(): void {
     for (const batch of this.batches) batch?.dispose();
+    this.impostors?.dispose();
     this.#slots.rows.free(this.batchOf, ...this.#ranges);
   }
 }

@@ -1,6 +1,8 @@
 import { BufferAttribute, InstancedBufferGeometry } from 'three/webgpu';
 import { ATTRIBUTE_SIZES, type AttributeName, type Geometry } from '../../geometry/geometry.ts';
 import type { ShapeLevel } from '../../visibility/shapes.ts';
+import type { ImpostorBatch } from '../impostors/batch.ts';
+import type { Purpose } from '../shading/programs.ts';
 import { ATTRIBUTE_NAMES } from '../shading/variant.ts';
 import { Batch } from './batch.ts';
 import type { DrawCall } from './draw-call.ts';
@@ -10,7 +12,7 @@ import { arraysOf, cornersOf, type Form, type VertexArrays } from './vertex-arra
 const NAMES = Object.keys(ATTRIBUTE_SIZES) as AttributeName[];
 
 /** The GPU buffers of one geometry, shared by every style that instances it. */
-class Buffers {
+export class Buffers {
   users = 0;
   geometry = new InstancedBufferGeometry();
   arrays: VertexArrays | null = null;
@@ -51,6 +53,8 @@ export class InstancedBatch extends Batch {
   readonly #cache: Map<Geometry, Buffers>;
   readonly #buffers: Buffers;
   #levels: readonly ShapeLevel[] = [];
+  #impostor: ImpostorBatch | null = null;
+  #impostorLevel = Infinity;
 
   constructor(style: Style, source: Geometry, cache: BufferCache) {
     super(style);
@@ -72,11 +76,22 @@ export class InstancedBatch extends Batch {
     this.#buffers.refresh(this.#source, this.style.form);
   }
 
-  setLevels(levels: readonly ShapeLevel[]): void {
+  setLevels(levels: readonly ShapeLevel[], impostorOf: (source: Geometry) => ImpostorBatch | null): void {
     if (levels === this.#levels) return;
     this.#levels = levels;
     for (const batch of this.coarser.splice(0)) batch.dispose();
     for (const { geometry } of levels) this.coarser.push(new InstancedBatch(this.style, geometry, this.#caches));
+    const index = levels.findIndex(({ impostor }) => impostor);
+    this.#impostor?.dispose();
+    // It is baked from a finer level than the one that it replaces, so that their errors do not add up.
+    const source =
+      index < 0 ? null : (levels.findLast(({ error }) => error <= levels[index].error / 4)?.geometry ?? this.#source);
+    this.#impostor = source && impostorOf(source);
+    this.#impostorLevel = index + 1;
+  }
+
+  override atLevel(level: number, purpose: Purpose): Batch {
+    return level >= this.#impostorLevel && this.#impostor?.claim() ? this.#impostor : super.atLevel(level, purpose);
   }
 
   fill(call: DrawCall): number {
@@ -85,6 +100,7 @@ export class InstancedBatch extends Batch {
 
   override dispose(): void {
     super.dispose();
+    this.#impostor?.dispose();
     if (--this.#buffers.users > 0) return;
     this.#buffers.geometry.dispose();
     this.#cache.delete(this.#source);

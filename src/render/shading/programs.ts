@@ -160,7 +160,7 @@ function allOf(masks: readonly Node<'bool'>[]): Node<'bool'> | null {
 }
 
 /** Below the largest half float, so that a highlight never becomes infinite. */
-const BRIGHTEST = 60000;
+export const BRIGHTEST = 60000;
 
 function withLobes(surface: Surface): MeshPhysicalNodeMaterial {
   const { lobes } = surface.variant;

@@ -2,7 +2,7 @@ import { areaOf } from './triangles.ts';
 import type { Joined } from './vertices.ts';
 
 /** The share of its area that a piece must keep. On average over all directions, coverage goes with area. */
-const LEAST_AREA = 0.8;
+const LEAST_AREA = 0.9;
 /** Specks may go, such as the screws of a machine, while together they are this share of the whole or less. */
 const MOST_AREA_IN_SPECKS = 0.02;
 /** A speck is at most this many times as long as the simplifier's error. */

@@ -1,0 +1,91 @@
+import { BufferAttribute, InstancedBufferGeometry, type NodeMaterial } from 'three/webgpu';
+import type { Geometry } from '../../geometry/geometry.ts';
+import { Batch, type Manner } from '../batching/batch.ts';
+import type { DrawCall } from '../batching/draw-call.ts';
+import type { Style } from '../batching/styles.ts';
+import { Texel } from '../shading/material-table.ts';
+import type { Programs } from '../shading/programs.ts';
+import type { Atlas } from './atlas.ts';
+import type { CardCall } from './card.ts';
+import type { Impostors } from './impostors.ts';
+
+/** After a change to what was baked, meshes are drawn for this long, so that a film on a texture is never baked. */
+const MILLISECONDS_TO_SETTLE = 1000;
+
+/** Draws the slots of an instanced batch as cards that face the eye. */
+export class ImpostorBatch extends Batch {
+  readonly merged = false;
+  protected readonly geometry = new InstancedBufferGeometry();
+  readonly #impostors: Impostors;
+  readonly #source: Geometry;
+  readonly #materials: ReadonlySet<number>;
+  /** Where in a material's entry the constants are that change what is baked, in floats. */
+  readonly #shaping: number[];
+  #atlas: Atlas | null = null;
+  #bakedFrom = '';
+  #settlesAt = 0;
+
+  /** `materials` holds the addresses of the slots' materials, and may grow. */
+  constructor(impostors: Impostors, style: Style, source: Geometry, materials: ReadonlySet<number>) {
+    super(style);
+    this.#impostors = impostors;
+    this.#source = source;
+    this.#materials = materials;
+    const { alpha, maps } = style.variant;
+    this.#shaping = [
+      ...(alpha === 'mask' ? [Texel.Color * 4 + 3, Texel.Surface * 4 + 2] : []),
+      ...(maps.some(({ name }) => name === 'normalMap' || name === 'bumpMap') ? [Texel.Emissive * 4 + 3] : []),
+      ...maps.flatMap(({ transform }) => (transform === null ? [] : [0, 1, 2, 4, 5, 6].map((i) => transform * 4 + i))),
+    ];
+    this.geometry.setAttribute(
+      'position',
+      new BufferAttribute(new Float32Array([-1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0]), 3),
+    );
+    this.geometry.setIndex([0, 1, 2, 2, 1, 3]);
+  }
+
+  /** Takes an atlas if it has none. Returns whether its cards can stand for the meshes now. */
+  claim(): boolean {
+    const { hooks, materials } = this.#impostors.data;
+    // A hook may paint or bend each slot in its own way.
+    if (hooks.length > 0) return false;
+    const [first] = this.#materials;
+    const constant = (material: number, at: number): number => materials.data[material * 4 + at];
+    for (const at of this.#shaping) {
+      for (const material of this.#materials) if (constant(material, at) !== constant(first, at)) return false;
+    }
+    this.#atlas ??= this.#impostors.open(this.style, this.#source);
+    if (!this.#atlas) return false;
+    const from = `${this.#shaping.map((at) => constant(first, at))} ${this.style.textures.map(({ current }) => current?.id)}`;
+    if (from !== this.#bakedFrom) {
+      if (this.#bakedFrom !== '') this.#settlesAt = performance.now() + MILLISECONDS_TO_SETTLE;
+      this.#bakedFrom = from;
+      Object.assign(this.#atlas, { material: first, rowsBaked: 0 });
+    }
+    return this.#atlas.baked || performance.now() >= this.#settlesAt;
+  }
+
+  /** Returns whether its atlas was baked by `deadline`. */
+  bake(deadline: number): boolean {
+    return this.#impostors.bake(this.#atlas as Atlas, deadline);
+  }
+
+  override isWarm(programs: Programs, manner: Manner): boolean {
+    return Boolean(this.#atlas?.baked) && super.isWarm(programs, manner);
+  }
+
+  protected override program(programs: Programs, manner: Manner): NodeMaterial {
+    return this.#impostors.programs.get(this.style.variant, manner, programs.version);
+  }
+
+  fill(call: DrawCall): number {
+    (call as CardCall).atlas = this.#atlas as Atlas;
+    return call.slotCount * 6;
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.geometry.dispose();
+    if (this.#atlas) this.#impostors.close(this.#atlas);
+  }
+}

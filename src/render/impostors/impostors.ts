@@ -1,0 +1,68 @@
+import type { WebGPURenderer } from 'three/webgpu';
+import type { Geometry } from '../../geometry/geometry.ts';
+import type { Style } from '../batching/styles.ts';
+import type { Features } from '../quality.ts';
+import type { Lighting } from '../shading/programs.ts';
+import type { ShaderData } from '../shading/shared.ts';
+import { Atlas, bytesOf } from './atlas.ts';
+import { Baker } from './baker.ts';
+import { ImpostorBatch } from './batch.ts';
+import { ImpostorPrograms } from './programs.ts';
+
+/** The GPU memory of all atlases. What comes into view after it is spent stays a mesh. */
+export const IMPOSTOR_BYTES = 96 * 2 ** 20;
+
+/** The atlases and shaders of impostors on one device. */
+export class Impostors {
+  readonly data: ShaderData;
+  readonly programs: ImpostorPrograms;
+  readonly #renderer: WebGPURenderer;
+  readonly #features: Features;
+  #baker: Baker | null = null;
+  #bytes = 0;
+
+  constructor(renderer: WebGPURenderer, data: ShaderData, lighting: Lighting, features: Features) {
+    this.data = data;
+    this.programs = new ImpostorPrograms(renderer, data, lighting, features.samples);
+    this.#renderer = renderer;
+    this.#features = features;
+  }
+
+  /** Null if no impostor can show that style. */
+  batchFor(style: Style, source: Geometry, materials: ReadonlySet<number>): ImpostorBatch | null {
+    const { topology, lobes, maps } = style.variant;
+    const isPlain =
+      Object.entries(lobes).every(([lobe, used]) => !used || lobe === 'specular') &&
+      maps.every(({ name }) => !name.startsWith('specular'));
+    const fits = this.#features.hdr && topology === 'triangles' && !style.sorted && isPlain;
+    return fits ? new ImpostorBatch(this, style, source, materials) : null;
+  }
+
+  /** Null if it is over the budget. */
+  open(style: Style, source: Geometry): Atlas | null {
+    if (this.#bytes + bytesOf(style) > IMPOSTOR_BYTES) return null;
+    this.#bytes += bytesOf(style);
+    return new Atlas(style, source);
+  }
+
+  close(atlas: Atlas): void {
+    this.#bytes -= bytesOf(atlas.style);
+    this.#baker?.rest();
+    atlas.target.dispose();
+  }
+
+  /** Returns whether the atlas was finished by `deadline`. */
+  bake(atlas: Atlas, deadline: number): boolean {
+    if (atlas.baked) return true;
+    this.#baker ??= new Baker(this.#renderer, this.data);
+    do this.#baker.bakeRow(atlas);
+    while (!atlas.baked && performance.now() < deadline);
+    if (atlas.baked) this.#baker.rest();
+    return atlas.baked;
+  }
+
+  dispose(): void {
+    this.#baker?.dispose();
+    this.programs.dispose();
+  }
+}
