@@ -8,6 +8,7 @@ import type { CanvasSize } from './canvas.ts';
 import { Hooks, type Pass, Passes, type SlotColumn, SlotColumns } from './extensions.ts';
 import type { Device } from './gpu/device.ts';
 import { Textures } from './gpu/textures.ts';
+import { Impostors } from './impostors/impostors.ts';
 import { DirectLighting } from './lighting/direct.ts';
 import { Lights } from './lighting/lights.ts';
 import { Surroundings } from './lighting/surroundings.ts';
@@ -17,7 +18,7 @@ import { sceneTarget, type ToneMapping } from './passes/picture.ts';
 import type { FrameTotals } from './passes/scene-pass.ts';
 import { PictureCache } from './portals/picture-cache.ts';
 import type { Features } from './quality.ts';
-import { Programs } from './shading/programs.ts';
+import { type Lighting, Programs } from './shading/programs.ts';
 
 /** Patterns repeat at this distance, in metres. */
 const PATTERN_PERIOD = 4096;
@@ -75,7 +76,9 @@ export class Stage {
     const surroundings = new Surroundings(renderer, this.textures, studio);
     this.#lights = lights;
     this.#surroundings = surroundings;
-    this.#programs = new Programs(data, (normal) => [new DirectLighting(lights, normal), ...surroundings.lighting()]);
+    const lighting: Lighting = (normal) => [new DirectLighting(lights, normal), ...surroundings.lighting()];
+    this.#programs = new Programs(data, lighting);
+    batcher.impostors = new Impostors(renderer, data, lighting, features);
     this.#lists = new DrawLists(slots, this.culling, batcher, data, this.#programs);
     this.#cache = new PictureCache({
       slots,
