@@ -59,7 +59,8 @@ export function travellersOf(world: World, active: Node | null): Map<Node, Node 
 /** Takes travellers through the portals that they have been moved across, or that have swept over them. */
 export class Crossings {
   readonly #world: World;
-  #earlier = new Map<Node, PlacedPortal>();
+  /** The portals as they stood a frame ago. */
+  #earlier: readonly PlacedPortal[] = [];
   #tracked = new Map<Node, Node | null>();
 
   constructor(world: World) {
@@ -68,9 +69,10 @@ export class Crossings {
 
   update(portals: Portals, camera: Node | null): void {
     const travellers = travellersOf(this.#world, camera);
-    for (const [node, eye] of travellers) this.#move(portals, node, eye);
+    const earlier = new Map(portals.all === this.#earlier ? [] : this.#earlier.map((portal) => [portal.node, portal]));
+    for (const [node, eye] of travellers) this.#move(portals, earlier, node, eye);
     this.#tracked = travellers;
-    this.#earlier = new Map(portals.all.map((portal) => [portal.node, portal]));
+    this.#earlier = portals.all;
   }
 
   /** For frames with no portals, in which nothing is tracked. */
@@ -78,7 +80,7 @@ export class Crossings {
     if (this.#tracked.size > 0) this.#tracked.clear();
   }
 
-  #move(portals: Portals, node: Node, camera: Node | null): void {
+  #move(portals: Portals, earlierPortals: ReadonlyMap<Node, PlacedPortal>, node: Node, camera: Node | null): void {
     const { offset, maxStep } = node.get(Traveller) ?? Traveller.schema.defaults;
     const matrix = matrixOf(node);
     const point = camera ? new Vector3(...camera.worldPosition) : new Vector3(...offset).applyMatrix4(matrix);
@@ -88,7 +90,7 @@ export class Crossings {
 
     const longest = maxStep * Math.max(1, matrix.getMaxScaleOnAxis());
     const start = (portal: PlacedPortal): Vector3 | null => {
-      const earlier = this.#earlier.get(portal.node) ?? portal;
+      const earlier = earlierPortals.get(portal.node) ?? portal;
       const from = before.point.clone();
       if (!earlier.toShape.equals(portal.toShape))
         from.applyMatrix4(earlier.toShape).applyMatrix4(portal.toShape.clone().invert());

@@ -17,6 +17,7 @@ export class Portals {
   /** A string is the reason why one cannot be used. */
   readonly #placed = new Map<Node, PlacedPortal | string>();
   readonly #bySector = new Map<Node | null, PlacedPortal[]>();
+  #all = NONE;
   readonly #faults = new Set<string>();
 
   /** The world's portals, up to date. */
@@ -35,8 +36,9 @@ export class Portals {
     return this.#bySector.size === 0;
   }
 
-  get all(): PlacedPortal[] {
-    return [...this.#bySector.values()].flat();
+  /** The same array until any of them changes. */
+  get all(): readonly PlacedPortal[] {
+    return this.#all;
   }
 
   in(sector: Node | null): readonly PlacedPortal[] {
@@ -82,8 +84,8 @@ export class Portals {
 
   #group(): void {
     this.#bySector.clear();
-    for (const portal of this.#placed.values()) {
-      if (typeof portal === 'string') continue;
+    this.#all = [...this.#placed.values()].filter((portal) => typeof portal !== 'string');
+    for (const portal of this.#all) {
       const neighbours = this.#bySector.get(portal.from) ?? [];
       neighbours.push(portal);
       this.#bySector.set(portal.from, neighbours);

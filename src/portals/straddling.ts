@@ -4,6 +4,7 @@ import type { World } from '../core/world.ts';
 import { forEachShownMesh, worldBox } from '../scene/meshes.ts';
 import { sectorOf } from '../scene/sectors.ts';
 import { Traveller } from './components.ts';
+import type { PlacedPortal } from './placed.ts';
 import type { Portals } from './portals.ts';
 
 /** A traveller that is part way through a portal, as it also shows on the side that it is not on. */
@@ -18,6 +19,13 @@ export interface Guest {
   readonly scale: number;
 }
 
+/** One direction through a portal, and where that starts. */
+interface Way extends Omit<Guest, 'meshes' | 'box'> {
+  readonly opening: Box3;
+  readonly plane: Plane;
+}
+
+const knownWays = new WeakMap<readonly PlacedPortal[], Way[]>();
 const IDENTITY = new Matrix4();
 
 function alike(a: Matrix4, b: Matrix4): boolean {
@@ -28,18 +36,20 @@ function straddles(box: Box3, opening: Box3, plane: Plane): boolean {
   return box.intersectsBox(opening) && box.intersectsPlane(plane);
 }
 
+function waysThrough({ mirror, from, to, box, plane, warp, scale }: PlacedPortal): Way[] {
+  if (mirror || (from === to && alike(warp, IDENTITY))) return [];
+  const exit = { opening: box.clone().applyMatrix4(warp), plane: plane.clone().applyMatrix4(warp) };
+  return [
+    { home: from, sector: to, warp, scale, opening: box, plane },
+    { home: to, sector: from, warp: warp.clone().invert(), scale: 1 / scale, ...exit },
+  ];
+}
+
 export function guestsOf(world: World, portals: Portals): Guest[] {
   const travellers = world.query(Traveller).filter((node) => node.get(Traveller)?.enabled && node.shown);
   if (travellers.length === 0) return [];
-  const ways = portals.all
-    .filter(({ mirror, from, to, warp }) => !mirror && (from !== to || !alike(warp, IDENTITY)))
-    .flatMap(({ from, to, box, plane, warp, scale }) => [
-      { home: from, sector: to, opening: box, plane, warp, scale },
-      {
-        ...{ home: to, sector: from, warp: warp.clone().invert(), scale: 1 / scale },
-        ...{ opening: box.clone().applyMatrix4(warp), plane: plane.clone().applyMatrix4(warp) },
-      },
-    ]);
+  const ways = knownWays.get(portals.all) ?? portals.all.flatMap(waysThrough);
+  knownWays.set(portals.all, ways);
   const numbers = new Float64Array(6);
   return travellers.flatMap((traveller) => {
     const [meshes, box, home] = [[] as Node[], new Box3(), sectorOf(traveller)];
