@@ -28,6 +28,8 @@ export interface RenderStats {
   occluders: number;
   /** Meshes under a pixel across, for which fewer stood in. */
   merged: number;
+  /** Views through portals and mirrors. */
+  portalViews: number;
   /** Whether occlusion culling sat the frame out, having cost more than it saved. */
   occlusionResting: boolean;
   /** The main thread's time in the renderer, for the last frame. */
@@ -49,6 +51,7 @@ class GraphicsService {
     occluded: 0,
     occluders: 0,
     merged: 0,
+    portalViews: 0,
     occlusionResting: false,
     cpuMs: 0,
     gpuBytes: 0,
@@ -221,6 +224,7 @@ class GraphicsService {
   /** @internal Decodes, uploads and builds what the views need, a slice at a time. */
   async prepare(): Promise<void> {
     this.#stage?.culling.settle();
+    this.#stage?.impostors.settle(Infinity);
     for (;;) {
       await this.#recovery;
       await this.finished();
@@ -231,6 +235,7 @@ class GraphicsService {
       if (stage.textures.busy) await stage.textures.settled();
       else if (!stage.prepare(size, performance.now() + SLICE_MS)) await new Promise((resolve) => setTimeout(resolve));
       else if (stage.culling.requests.busy) await stage.culling.requests.settled();
+      else if (stage.impostors.due) stage.bake(performance.now() + SLICE_MS);
       else return this.finished();
     }
   }

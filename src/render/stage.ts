@@ -32,6 +32,7 @@ export class Stage {
   readonly features: Features;
   readonly painter: Painter;
   readonly culling: Culling;
+  readonly impostors: Impostors;
   readonly #engine: Engine;
   readonly #device: Device;
   readonly #mirror: Mirror;
@@ -78,7 +79,8 @@ export class Stage {
     this.#surroundings = surroundings;
     const lighting: Lighting = (normal) => [new DirectLighting(lights, normal), ...surroundings.lighting()];
     this.#programs = new Programs(data, lighting);
-    batcher.impostors = new Impostors(renderer, data, lighting, features);
+    this.impostors = new Impostors(renderer, data, lighting, features);
+    batcher.impostors = this.impostors;
     this.#lists = new DrawLists(slots, this.culling, batcher, data, this.#programs);
     this.#cache = new PictureCache({
       slots,
@@ -211,9 +213,18 @@ export class Stage {
     );
   }
 
+  /** Bakes a row of an impostor's views, and more until `deadline`. */
+  bake(deadline: number): void {
+    if (!this.impostors.bake(deadline)) return;
+    this.#mirror.meshVersion++;
+    this.#redrawAll();
+  }
+
   draw(): FrameTotals {
     const { origin } = this.#mirror.slots;
-    this.stale = false;
+    this.stale = this.impostors.queue.size > 0;
+    this.impostors.settle(1);
+    this.bake(0);
     this.#lights.atlas.draw(this.#lists, origin);
     return this.painter.paint(origin, this.#toneMapping);
   }

@@ -3,7 +3,7 @@ import type { Geometry } from '../geometry/geometry.ts';
 import { type Level, LevelBuilder } from './levels/builder.ts';
 import type { ShapeLevel, Shapes } from './shapes.ts';
 
-/** An impostor takes over from a mesh that is this many pixels across. */
+/** An impostor takes over from a mesh whose box has a diagonal of this many pixels. */
 export const IMPOSTOR_PIXELS = 32;
 /** It is worth its pictures where at least so many copies would each draw at least so many triangles. */
 const IMPOSTOR_COPIES = 16;
@@ -47,7 +47,10 @@ export class LevelRequests {
         const current =
           this.#pending.delete(work) && geometry.version === version && this.#shapes.get(geometry) === shape;
         if (!current || !shape) return;
-        this.#shapes.setLevels(shape, shape.slots.size >= IMPOSTOR_COPIES ? withImpostor(geometry, levels) : levels);
+        const offered = withImpostor(geometry, levels);
+        const tooFew = offered !== levels && shape.slots.size < IMPOSTOR_COPIES;
+        this.#shapes.setLevels(shape, tooFew ? levels : offered);
+        if (tooFew) shape.rebuildsAt = IMPOSTOR_COPIES;
         this.#listener.built(geometry);
       });
     this.#pending.set(work, geometry);
@@ -60,7 +63,7 @@ export class LevelRequests {
   }
 }
 
-/** Adds a level where an impostor may start. Its mesh serves shadows, and the materials that no impostor can show. */
+/** Adds a level where an impostor may start. Its mesh serves until that is baked, and for materials that none can show. */
 function withImpostor(source: Geometry, levels: readonly Level[]): readonly ShapeLevel[] {
   const { min, max } = source.bounds ?? { min: [0, 0, 0], max: [0, 0, 0] };
   const error = Math.hypot(...max.map((high, axis) => high - min[axis])) / IMPOSTOR_PIXELS;

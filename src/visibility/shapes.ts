@@ -13,6 +13,8 @@ export interface Shape {
   readonly slots: Set<number>;
   /** Those after full detail. */
   levels: readonly ShapeLevel[];
+  /** With this many slots it is worth an impostor, and its levels are built again. */
+  rebuildsAt?: number;
 }
 
 const NO_LEVELS: readonly ShapeLevel[] = [];
@@ -53,6 +55,7 @@ export class Shapes {
       this.reset(geometry);
     }
     shape.slots.add(slot);
+    if (shape.slots.size === shape.rebuildsAt) this.reset(geometry);
     return shape.row;
   }
 
@@ -112,6 +115,7 @@ export class Shapes {
 
   #fill(shape: Shape, levelState: number, occluderState: number): void {
     shape.levels = NO_LEVELS;
+    shape.rebuildsAt = undefined;
     this.levels.data[shape.row * LEVELS] = levelState;
     this.levels.data.fill(occluderState, shape.row * LEVELS + FIRST_OCCLUDER, (shape.row + 1) * LEVELS);
   }

@@ -6,7 +6,6 @@ import type { Culling, Sight } from '../../visibility/culling.ts';
 import type { Pixels } from '../../visibility/occlusion.ts';
 import { SlotFlag, type Slots } from '../../visibility/slots.ts';
 import type { ViewCamera } from '../gpu/view-camera.ts';
-import { ImpostorBatch } from '../impostors/batch.ts';
 import type { Programs, Purpose } from '../shading/programs.ts';
 import type { ShaderData } from '../shading/shared.ts';
 import type { Batch, Manner } from './batch.ts';
@@ -176,7 +175,6 @@ export class DrawLists {
    */
   warm(renderer: WebGPURenderer, target: RenderTarget, camera: ViewCamera, list: DrawList, deadline: number): boolean {
     const cold = list.calls.filter((call) => !call.batch.isWarm(this.#programs, call));
-    if (cold.some(({ batch }) => batch instanceof ImpostorBatch && !batch.bake(deadline))) return false;
     while (cold.length > 0) {
       const calls = cold.splice(0, WARMED_TOGETHER).map((call) => ({ ...call, count: 0 }));
       renderer.autoClear = false;

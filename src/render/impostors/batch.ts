@@ -6,15 +6,17 @@ import type { Style } from '../batching/styles.ts';
 import { Texel } from '../shading/material-table.ts';
 import type { Programs } from '../shading/programs.ts';
 import type { Atlas } from './atlas.ts';
+import type { Baker } from './baker.ts';
 import type { CardCall } from './card.ts';
 import type { Impostors } from './impostors.ts';
 
-/** After a change to what was baked, meshes are drawn for this long, so that a film on a texture is never baked. */
-const MILLISECONDS_TO_SETTLE = 1000;
+/** After a change to what was baked, baking waits this long, so that a film on a texture is never baked. */
+const FRAMES_TO_SETTLE = 30;
 
 /** Draws the slots of an instanced batch as cards that face the eye. */
 export class ImpostorBatch extends Batch {
   readonly merged = false;
+  framesToWait = 0;
   protected readonly geometry = new InstancedBufferGeometry();
   readonly #impostors: Impostors;
   readonly #source: Geometry;
@@ -23,7 +25,6 @@ export class ImpostorBatch extends Batch {
   readonly #shaping: number[];
   #atlas: Atlas | null = null;
   #bakedFrom = '';
-  #settlesAt = 0;
 
   /** `materials` holds the addresses of the slots' materials, and may grow. */
   constructor(impostors: Impostors, style: Style, source: Geometry, materials: ReadonlySet<number>) {
@@ -44,34 +45,39 @@ export class ImpostorBatch extends Batch {
     this.geometry.setIndex([0, 1, 2, 2, 1, 3]);
   }
 
-  /** Takes an atlas if it has none. Returns whether its cards can stand for the meshes now. */
+  /** Whether its cards can stand for the meshes now. If they could once baked, it joins the queue for that. */
   claim(): boolean {
+    const atlas = this.#currentAtlas();
+    if (atlas && !atlas.baked) this.#impostors.queue.add(this);
+    return atlas?.baked ?? false;
+  }
+
+  /** Returns whether there is no more to do. */
+  bakeRow(baker: Baker): boolean {
+    const atlas = this.#currentAtlas();
+    if (atlas && !atlas.baked) baker.bakeRow(atlas);
+    return atlas?.baked ?? true;
+  }
+
+  /** Emptied if what it was baked from has changed. Null if one atlas cannot show every slot, or there is no room. */
+  #currentAtlas(): Atlas | null {
     const { hooks, materials } = this.#impostors.data;
     // A hook may paint or bend each slot in its own way.
-    if (hooks.length > 0) return false;
+    if (hooks.length > 0) return null;
     const [first] = this.#materials;
     const constant = (material: number, at: number): number => materials.data[material * 4 + at];
     for (const at of this.#shaping) {
-      for (const material of this.#materials) if (constant(material, at) !== constant(first, at)) return false;
+      for (const material of this.#materials) if (constant(material, at) !== constant(first, at)) return null;
     }
     this.#atlas ??= this.#impostors.open(this.style, this.#source);
-    if (!this.#atlas) return false;
+    if (!this.#atlas) return null;
     const from = `${this.#shaping.map((at) => constant(first, at))} ${this.style.textures.map(({ current }) => current?.id)}`;
     if (from !== this.#bakedFrom) {
-      if (this.#bakedFrom !== '') this.#settlesAt = performance.now() + MILLISECONDS_TO_SETTLE;
+      if (this.#atlas.rowsBaked > 0 || this.framesToWait > 0) this.framesToWait = FRAMES_TO_SETTLE;
       this.#bakedFrom = from;
       Object.assign(this.#atlas, { material: first, rowsBaked: 0 });
     }
-    return this.#atlas.baked || performance.now() >= this.#settlesAt;
-  }
-
-  /** Returns whether its atlas was baked by `deadline`. */
-  bake(deadline: number): boolean {
-    return this.#impostors.bake(this.#atlas as Atlas, deadline);
-  }
-
-  override isWarm(programs: Programs, manner: Manner): boolean {
-    return Boolean(this.#atlas?.baked) && super.isWarm(programs, manner);
+    return this.#atlas;
   }
 
   protected override program(programs: Programs, manner: Manner): NodeMaterial {
@@ -86,6 +92,7 @@ export class ImpostorBatch extends Batch {
   override dispose(): void {
     super.dispose();
     this.geometry.dispose();
+    this.#impostors.queue.delete(this);
     if (this.#atlas) this.#impostors.close(this.#atlas);
   }
 }

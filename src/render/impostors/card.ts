@@ -32,8 +32,8 @@ const flat = (name: string): Node<'vec4'> => varying(vec4(0), name).setInterpola
 
 /** The three tiles nearest to the line of sight. */
 export const views = [0, 1, 2].map((view) => ({
-  /** Where the card is in the tile, from -1 to 1, and how that changes for each radius towards the eye. */
-  line: varying(vec4(0), `vLine${view}`),
+  /** Where the card is in the tile, from -1 to 1. */
+  line: varying(vec2(0), `vLine${view}`),
   /** The tile's column, row and weight. */
   tile: flat(`vTile${view}`),
 }));
@@ -103,8 +103,7 @@ export function placeCard(builder: NodeBuilder, data: ShaderData, staged: boolea
   const weights = [most.oneMinus(), most.sub(least), least];
   for (const [index, { line, tile }] of views.entries()) {
     const chosen = cell.add(steps[index]).toVar();
-    const axes = axesOfTile(chosen);
-    line.assign(vec4(inAxes(axes, local).xy, inAxes(axes, card.back).xy));
+    line.assign(inAxes(axesOfTile(chosen), local).xy);
     tile.assign(vec4(chosen, weights[index], 0));
   }
   const nearer = toWorld(card.back).toVar();

@@ -16,6 +16,8 @@ export const IMPOSTOR_BYTES = 96 * 2 ** 20;
 export class Impostors {
   readonly data: ShaderData;
   readonly programs: ImpostorPrograms;
+  /** Those that wait for their atlas. Their slots are drawn as meshes meanwhile. */
+  readonly queue = new Set<ImpostorBatch>();
   readonly #renderer: WebGPURenderer;
   readonly #features: Features;
   #baker: Baker | null = null;
@@ -51,14 +53,28 @@ export class Impostors {
     atlas.target.dispose();
   }
 
-  /** Returns whether the atlas was finished by `deadline`. */
-  bake(atlas: Atlas, deadline: number): boolean {
-    if (atlas.baked) return true;
-    this.#baker ??= new Baker(this.#renderer, this.data);
-    do this.#baker.bakeRow(atlas);
-    while (!atlas.baked && performance.now() < deadline);
-    if (atlas.baked) this.#baker.rest();
-    return atlas.baked;
+  /** Whether `bake` has something to do now. */
+  get due(): boolean {
+    return [...this.queue].some(({ framesToWait }) => framesToWait === 0);
+  }
+
+  /** Counts some frames as gone by, so that what has stopped changing is baked again. */
+  settle(frames: number): void {
+    for (const batch of this.queue) batch.framesToWait = Math.max(0, batch.framesToWait - frames);
+  }
+
+  /** Bakes a row of tiles, and more until `deadline`. Returns whether that finished an atlas. */
+  bake(deadline: number): boolean {
+    const { size } = this.queue;
+    for (const batch of this.queue) {
+      while (batch.framesToWait === 0 && this.queue.has(batch)) {
+        this.#baker ??= new Baker(this.#renderer, this.data);
+        if (batch.bakeRow(this.#baker)) this.queue.delete(batch);
+        if (!this.due) this.#baker.rest();
+        if (performance.now() >= deadline) return this.queue.size < size;
+      }
+    }
+    return this.queue.size < size;
   }
 
   dispose(): void {

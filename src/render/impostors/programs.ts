@@ -37,7 +37,10 @@ import { isWebGl, layersOf } from './layout.ts';
 import { readAtlas, type Seen } from './reading.ts';
 import { scatterNormals } from './scattered.ts';
 
-/** In radii: how far from the surface a shadow is looked up. Depths in the atlas are means, which would shade themselves. */
+/**
+ * In radii: how far from the surface a shadow is looked up. Depths in the atlas are means, so a solid would shade itself.
+ * Foliage does shade itself, and is lifted less the more that its normals disagree.
+ */
 const SHADOW_LIFT = 0.1;
 
 /** The shaders of impostors: one for each set of layers, whatever the maps that they were baked from. */
@@ -144,7 +147,9 @@ export class ImpostorPrograms {
     material.emissiveNode = state.emissive.mul(seen.emission).mul(this.#data.exposure);
     material.aoNode = mix(1, seen.finish.x, surface.texel(Texel.Misc).x);
 
-    const lifted = seen.point.add(inWorld.mul(seen.radius.length()).add(seen.radius).mul(SHADOW_LIFT)).toVar();
+    const lifted = seen.point
+      .add(inWorld.mul(seen.radius.length()).add(seen.radius).mul(agreement.pow4().mul(SHADOW_LIFT)))
+      .toVar();
     const [lightings, lighting, model] = [
       material.setupMaterialLightings.bind(material),
       material.setupLighting.bind(material),

@@ -6,6 +6,8 @@ import { type Layer, TILE_SIZE, TILES, uvInTarget } from './layout.ts';
 
 /** Beyond this level of mipmap, a tile is too few texels to be told from its neighbours. */
 const COARSEST_MIPMAP = 3;
+/** Blending three views blurs already, so each is read sharper than a texture would be. */
+const MIPMAP_BIAS = -0.75;
 
 /** What an atlas shows at a pixel: the means over the part that is covered. */
 export interface Seen {
@@ -44,28 +46,25 @@ export function readAtlas(layers: readonly Layer[], blanks: readonly Texture[], 
     const blank = blanks[layer];
     return Object.assign(new LayerTexture(blank), { layer, blank, mergeable: false });
   });
-  const blend = (layer: Layer, depth: Node<'float'>, wanted: Node<'float'>): Node<'vec4'> => {
-    const level = wanted.clamp(0, COARSEST_MIPMAP).toVar();
-    const edge = level.exp2().div(TILE_SIZE).oneMinus().toVar();
-    const reads = views.map(({ line, tile }) => {
-      const within = line.xy.add(line.zw.mul(depth)).clamp(edge.negate(), edge);
-      const uv = uvInTarget(tile.xy.add(within.mul(0.5).add(0.5)).div(TILES), webGl);
-      return (textures[layers.indexOf(layer)].sample(uv).level(level) as Node<'vec4'>).mul(tile.z);
-    });
-    return reads[0].add(reads[1]).add(reads[2]).toVar();
-  };
-  // Tiles agree only on what lies at the depth where they are read, so a blurred first look finds that depth.
-  const [plane, blurred] = [float(0), onCard.z.max(2)];
-  const guess = blend('normal', plane, blurred)
-    .w.div(blend('color', plane, blurred).a.max(0.02))
-    .toVar();
-  const read = (layer: Layer): Node<'vec4'> => blend(layer, guess, onCard.z);
+  const level = onCard.z.add(MIPMAP_BIAS).clamp(0, COARSEST_MIPMAP).toVar();
+  const edge = level.ceil().exp2().div(TILE_SIZE).oneMinus().toVar();
+  const places = views.map(({ line, tile }) => {
+    const within = line.clamp(edge.negate(), edge).mul(0.5).add(0.5);
+    return uvInTarget(tile.xy.add(within).div(TILES), webGl).toVar();
+  });
+  const read = (layer: Layer): Node<'vec4'> =>
+    views
+      .map(({ tile }, view) =>
+        (textures[layers.indexOf(layer)].sample(places[view]).level(level) as Node<'vec4'>).mul(tile.z),
+      )
+      .reduce((sum, part) => sum.add(part))
+      .toVar();
   const color = read('color');
   const mean = (sum: Node<'vec4'>): Node<'vec4'> => sum.div(color.a.max(1e-4)).toVar();
   const normal = mean(read('normal'));
   const radius = vec3(turn[0].w, turn[1].w, turn[2].w);
   return {
-    coverage: color.a.mul(onCard.x.abs().max(onCard.y.abs()).step(1).oneMinus()),
+    coverage: onCard.x.abs().max(onCard.y.abs()).lessThan(1).select(color.a, float(0)),
     color: mean(color).rgb,
     normal: normal.xyz,
     finish: layers.includes('finish') ? mean(read('finish')).xyz : vec3(1),
