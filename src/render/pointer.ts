@@ -13,6 +13,15 @@ export function hasStrayed(press: PointerEvent, now: PointerEvent): boolean {
   return Math.hypot(now.clientX - press.clientX, now.clientY - press.clientY) > slop;
 }
 
+/** In CSS pixels inside the canvas's border. `offsetX` would not follow a canvas that moves under a still pointer. */
+function placeOn(canvas: HTMLCanvasElement, { clientX, clientY }: PointerEvent): Vec2 {
+  const { left, top, width, height } = canvas.getBoundingClientRect();
+  return [
+    ((clientX - left) * canvas.offsetWidth) / (width || 1) - canvas.clientLeft,
+    ((clientY - top) * canvas.offsetHeight) / (height || 1) - canvas.clientTop,
+  ];
+}
+
 interface Tracked {
   pointer: Pointer;
   latest: PointerEvent;
@@ -66,9 +75,8 @@ export class CanvasPointers {
       if (pointer.over.length > 0) pointer.aim(null);
       return;
     }
-    const { left, top, width, height } = this.#canvas.getBoundingClientRect();
-    const size: Vec2 = [width || 1, height || 1];
-    pointer.aim(rayThrough(this.#engine, latest.clientX - left, latest.clientY - top, size, pointer.held !== null));
+    const [x, y] = placeOn(this.#canvas, latest);
+    pointer.aim(rayThrough(this.#engine, x, y, undefined, pointer.held !== null));
   }
 
   #track(event: PointerEvent): Tracked {

@@ -33,9 +33,10 @@ async function draw(manifest: Manifest, shot: Shot): Promise<ShotResult> {
   // A whole step, so that plugins' render systems run. The canvas can be read only in the task that drew it.
   engine.step(0);
   const png = canvas.toDataURL().replace(/^[^,]*,/, '');
-  const { trianglesDrawn, drawCalls } = graphics.stats;
+  const { trianglesDrawn, drawCalls, visible, occluded, merged, portalViews } = graphics.stats;
+  const counts = { trianglesDrawn, drawCalls, visible, occluded, merged, portalViews };
   const warnings = engine.reporter.reports.map(({ message }) => message);
-  return { png, trianglesDrawn, drawCalls, backend: graphics.backend, warnings };
+  return { png, ...counts, backend: graphics.backend, warnings };
 }
 
 export async function capture(shot: Shot): Promise<ShotResult> {

@@ -1,5 +1,6 @@
-import { type Hit, Lod, Look, type Node, type Vec3 } from '../index.ts';
+import { type Hit, Lod, type Node, type Vec3 } from '../index.ts';
 import type { Graphics } from '../render/index.ts';
+import { overrideLook } from './private-look.ts';
 
 const TINT: Vec3 = [0.45, 0.95, 2.4];
 
@@ -7,7 +8,7 @@ const TINT: Vec3 = [0.45, 0.95, 2.4];
 export class Selection {
   readonly #graphics: Graphics;
   #hit: Hit | null = null;
-  #restore = (): void => {};
+  #restore: (() => void) | undefined;
 
   constructor(graphics: Graphics) {
     this.#graphics = graphics;
@@ -19,22 +20,11 @@ export class Selection {
   }
 
   select(hit: Hit | null): void {
-    this.#restore();
+    this.#restore?.();
     this.#hit = hit;
     this.#graphics.debug.boxed = hit ? [hit.node] : [];
     // Whichever of its levels is drawn should be lit.
-    const lit = hit && (lodOver(hit.node) ?? hit.node);
-    const before = lit?.store.overrides.get(lit, Look)?.tint;
-    lit?.override(Look, { tint: TINT });
-    const ours = lit?.drawn(Look)?.tint;
-    this.#restore = () => {
-      if (!lit?.alive) return;
-      const { tint, ...others } = lit.store.overrides.get(lit, Look) ?? {};
-      if (tint !== ours) return;
-      const kept = before ? { ...others, tint: before } : others;
-      lit.clearOverride(Look);
-      if (Object.keys(kept).length > 0) lit.override(Look, kept);
-    };
+    this.#restore = hit ? overrideLook(lodOver(hit.node) ?? hit.node, 'tint', TINT) : undefined;
   }
 }
 

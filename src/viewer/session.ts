@@ -1,5 +1,5 @@
-import { Matrix4 } from 'three';
-import { type Engine, Look, type Node, pick, raycast, Traveller } from '../index.ts';
+import { Matrix4, type Vector3 } from 'three';
+import { type Engine, type Node, pick, raycast, Traveller, teleport, throughPortals } from '../index.ts';
 import { pointablesOver } from '../picking/pointable.ts';
 import { Graphics } from '../render/index.ts';
 import { sectorOf } from '../scene/sectors.ts';
@@ -8,6 +8,7 @@ import { bindInput } from './controls/dom-input.ts';
 import { Gestures } from './controls/gestures.ts';
 import { Navigator } from './controls/navigator.ts';
 import { destinationAt } from './destination.ts';
+import { overrideLook } from './private-look.ts';
 import { Selection } from './selection.ts';
 import type { Screen } from './stage/framing.ts';
 import { Stage } from './stage/stage.ts';
@@ -37,6 +38,9 @@ export class Session {
   #bounds = { due: 0, frames: 0 };
   /** While the user has not moved, a resized window is framed anew. */
   #framed: boolean;
+  #wireframed: (() => void)[] = [];
+  /** The frame in which the user last took over from a camera of the scene's. */
+  #takeover = -1;
 
   constructor(engine: Engine, canvas: HTMLCanvasElement, authored: boolean) {
     this.engine = engine;
@@ -102,13 +106,25 @@ export class Session {
   /** The user's first move takes over from a camera of the scene's. */
   #move(gesture: () => void): void {
     const { stage, navigator, usualSpeed } = this;
+    const { frame } = this.engine.clock;
+    if (this.engine.observer.camera !== stage.camera) this.#takeover = frame;
     stage.follow();
     const before = stage.pose.clone();
     gesture();
     navigator.speed = Math.min(Math.max(navigator.speed, usualSpeed / SPEED_RANGE), usualSpeed * SPEED_RANGE);
     if (stage.pose.equals(before)) return;
     this.#framed = false;
+    if (frame === this.#takeover) this.#crossFrom(before.position);
     stage.apply();
+  }
+
+  /** Taking over is a jump, and the engine takes no camera through a portal in the frame of a jump. */
+  #crossFrom(start: Vector3): void {
+    const { camera, pose } = this.stage;
+    const passage = throughPortals(this.engine.world, start.toArray(), pose.position.toArray(), sectorOf(camera));
+    if (passage.crossings.length === 0) return;
+    this.navigator.carry(new Matrix4().fromArray(passage.warp), passage.scale);
+    teleport(camera, { sector: passage.sector });
   }
 
   #tick(): void {
@@ -139,10 +155,8 @@ export class Session {
 
   /** A private override: the scene itself is not changed. */
   showWireframe(on: boolean): void {
-    for (const root of this.engine.world.roots) {
-      if (on) root.override(Look, { wireframe: true });
-      else root.clearOverride(Look);
-    }
+    for (const restore of this.#wireframed) restore();
+    this.#wireframed = on ? this.engine.world.roots.map((root) => overrideLook(root, 'wireframe', true)) : [];
   }
 
   /** Where on the canvas the camera is orbiting about, in CSS pixels. */

@@ -5,6 +5,7 @@ import { BACKENDS } from '../support/browser.ts';
 import { cyclorama, folderWith } from '../support/command.ts';
 import { colourDistance, Picture } from '../support/pixels.ts';
 import { CUBE, gltfSquare, isGreen, isRed, SQUARE, script, texturedPanel } from '../support/samples.ts';
+import { WALLED_BALLS } from '../viewer/scenes.ts';
 
 async function render(folder: string, args: string) {
   const { status, stdout, stderr } = await cyclorama(folder, `render --size 160x120 ${args} -o out/a.png --json`);
@@ -90,4 +91,39 @@ test('a scene with no light gets one that casts shadows', async () => {
   const folder = folderWith({ 'on.ts': scene(true), 'off.ts': scene(false) });
   const [on, off] = [(await render(folder, 'on.ts')).picture, (await render(folder, 'off.ts')).picture];
   expect(on.share(([red], x, y) => red < off.at(x, y)[0] - 20)).toBeGreaterThan(0.005);
+});
+
+test('--no-occlusion and --no-lod submit more, and occlusion changes no pixel', async () => {
+  const folder = folderWith({ 'a.ts': WALLED_BALLS });
+  const usual = await render(folder, 'a.ts');
+  const unculled = await render(folder, 'a.ts --no-occlusion');
+  const full = await render(folder, 'a.ts --no-lod');
+  const { triangles } = JSON.parse((await cyclorama(folder, 'info a.ts --json')).stdout);
+  expect(usual.report).toMatchObject({ visible: 2, occluded: 20, merged: 0, portalViews: 0 });
+  expect(unculled.report).toMatchObject({ visible: 22, occluded: 0 });
+  expect(unculled.picture.difference(usual.picture, 0)).toBe(0);
+  expect(unculled.report.trianglesDrawn).toBeLessThan(triangles / 4);
+  expect(full.report.trianglesDrawn).toBe(12 + (triangles - 12) / 21);
+  expect(usual.report.trianglesDrawn).toBeLessThan(full.report.trianglesDrawn / 2);
+  expect(full.picture.difference(usual.picture, 40)).toBeLessThan(0.005);
+});
+
+test('broken nodes neither blank the picture nor spoil its framing, and each is named once', async () => {
+  const broken = `world.spawn({ name: 'lost' }, Mesh({ geometry: box(9) })).setPosition(Number.NaN, 0, 0);
+    world.spawn({ name: 'collapsed', scale: 0 }, Mesh({ geometry: box(9) }));`;
+  const sound = `world.spawn({}, ${RED_BOX});`;
+  const folder = folderWith({ 'sound.ts': script(sound), 'broken.ts': script(sound + broken) });
+  const { picture, report } = await render(folder, 'broken.ts');
+  expect(picture.difference((await render(folder, 'sound.ts')).picture, 0)).toBe(0);
+  expect(report.warnings.filter((line) => line.includes('"lost"'))).toHaveLength(1);
+});
+
+test('a scene that lies wholly in a sector is framed and lit there', async () => {
+  const body = (parent: string) => `world.spawn({ parent: ${parent} }, Mesh({ geometry: box(1) }));`;
+  const folder = folderWith({
+    'plain.ts': script(body('null')),
+    'inside.ts': script(body('world.spawn({}, Sector())'), `import { Sector } from 'cyclorama';`),
+  });
+  const [plain, inside] = [await render(folder, 'plain.ts'), await render(folder, 'inside.ts')];
+  expect(inside.picture.difference(plain.picture, 0)).toBe(0);
 });

@@ -13,13 +13,13 @@ import { Overlay } from './overlay.ts';
 export interface DebugOptions {
   /** Culls as the first view stood when this was set, and draws that frustum. */
   frozen: boolean;
-  /** Shows the occlusion buffer in a corner. */
+  /** Shows the occlusion buffer in the bottom left corner. */
   occlusion: boolean;
   /** Draws the box of each mesh that the first view draws. */
   bounds: boolean;
   /** Colours each surface by its level of detail. */
   levels: boolean;
-  /** Meshes to draw a box around, over everything else. */
+  /** Meshes to draw a box around. Its edges show faintly through whatever covers them. */
   boxed: readonly Node[];
 }
 

@@ -8,7 +8,7 @@ const MARGIN = 0.025;
 const OPEN = [16, 24, 48, 255];
 const BLANK: OcclusionPicture = { width: 1, height: 1, depth: Float32Array.of(Infinity) };
 
-/** The occlusion buffer in a view's bottom right corner: white is near, grey far, and dark blue open. */
+/** The occlusion buffer in a view's bottom left corner: white is near, grey far, and dark blue open. */
 export class Inset extends Mesh<PlaneGeometry, NodeMaterial> {
   readonly #picture = texture(new DataTexture(), uv().flipY());
 
@@ -18,7 +18,7 @@ export class Inset extends Mesh<PlaneGeometry, NodeMaterial> {
       Object.assign(new NodeMaterial(), { depthTest: false, depthWrite: false }),
     );
     const middle = 1 - SHARE - MARGIN;
-    this.material.vertexNode = vec4(positionGeometry.xy.add(vec2(middle, -middle)), 0.5, 1);
+    this.material.vertexNode = vec4(positionGeometry.xy.add(vec2(-middle, -middle)), 0.5, 1);
     this.material.fragmentNode = this.#picture;
     this.frustumCulled = false;
     this.visible = false;

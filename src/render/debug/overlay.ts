@@ -17,9 +17,9 @@ export class Overlay implements Pass {
   frozen: View | null = null;
   boxed: readonly Node[] = [];
   readonly #slots: Slots;
-  readonly #bounds = new Wires('#3ddc84', true);
-  readonly #frustum = new Wires('#ffc233', false);
-  readonly #boxes = new Wires('#a9ceff', false);
+  readonly #bounds = new Wires('#3ddc84', 0);
+  readonly #frustum = new Wires('#ffc233', 0.25);
+  readonly #boxes = new Wires('#a9ceff', 0.15);
   readonly #scene = new Scene().add(this.#bounds, this.#frustum, this.#boxes, this.inset);
 
   constructor(slots: Slots) {

@@ -1,5 +1,5 @@
 import { MathUtils, Quaternion, Vector3 } from 'three';
-import { type Engine, Environment, Light, type Node } from '../../index.ts';
+import { type Engine, Environment, Light, type Node, teleport } from '../../index.ts';
 import type { Outline } from './framing.ts';
 import type { Pose } from './pose.ts';
 
@@ -42,29 +42,38 @@ export function typicalLux(lights: readonly Node[], { points }: Outline): number
   return sorted[Math.floor(0.8 * sorted.length)] ?? 0;
 }
 
+/** For the nodes that are added. */
+interface Placing {
+  tags: string[];
+  sector: Node | null;
+}
+
 /** Over the viewer's left shoulder, so that shadows fall where they show. */
-function addKeyLight({ world }: Engine, view: Pose, tags: string[]): void {
+function addKeyLight({ world }: Engine, view: Pose, { tags, sector }: Placing): void {
   const key = view.clone();
   key.yaw -= MathUtils.degToRad(view.pitch === 0 ? 30 : 55);
   key.pitch =
     (view.pitch > 0.2 ? 1 : -1) * Math.min(Math.abs(view.pitch) + MathUtils.degToRad(25), MathUtils.degToRad(60));
   const light = Light({ type: 'directional', intensity: KEY_LUX, shadows: true });
-  world.spawn({ name: 'key light', tags, rotation: key.rotation.toArray() }, light);
+  teleport(world.spawn({ name: 'key light', tags, rotation: key.rotation.toArray() }, light), { sector });
 }
 
 /**
  * Adds what the scene lacks for a good picture from `view`. An author's lights and environment are left alone; a file
  * cannot state an exposure, so one is chosen for it.
  */
-export function light(engine: Engine, outline: Outline, view: Pose, authored: boolean, tags: string[]): void {
+export function light(engine: Engine, outline: Outline, view: Pose, authored: boolean, placing: Placing): void {
   const { world } = engine;
   const lights = world.query(Light).filter((node) => node.shown);
   const { image, skybox, studio } = engine.observer.environment;
   const lux = authored ? 0 : typicalLux(lights, outline);
   const needsKey = authored ? lights.length === 0 && studio && !image && skybox.length === 0 : lux < DIM_LUX;
-  if (needsKey) addKeyLight(engine, view, tags);
+  if (needsKey) addKeyLight(engine, view, placing);
   if (world.query(Environment).length > 0) return;
   const exposure = lux > BRIGHT_LUX ? Math.PI / lux : 1;
   const intensity = authored && !needsKey ? 1 : FILL;
-  world.spawn({ name: 'environment', tags }, Environment({ background: BACKGROUND, exposure, intensity }));
+  world.spawn(
+    { name: 'environment', tags: placing.tags },
+    Environment({ background: BACKGROUND, exposure, intensity }),
+  );
 }

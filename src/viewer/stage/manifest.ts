@@ -46,5 +46,6 @@ export interface Shot {
   time?: number;
 }
 
-export type ShotResult =
-  { failure: string } | { png: string; trianglesDrawn: number; drawCalls: number; backend: string; warnings: string[] };
+type Counts = Record<'trianglesDrawn' | 'drawCalls' | 'visible' | 'occluded' | 'merged' | 'portalViews', number>;
+
+export type ShotResult = { failure: string } | (Counts & { png: string; backend: string; warnings: string[] });

@@ -1,6 +1,7 @@
 import { Matrix3, Vector3 } from 'three';
-import type { Geometry, World } from '../../index.ts';
+import { type Geometry, type Node, Sector, type World } from '../../index.ts';
 import { forEachShownMesh } from '../../scene/meshes.ts';
+import { sectorOf } from '../../scene/sectors.ts';
 import type { Outline } from './framing.ts';
 
 /** Up to this many vertices, framing is exact. Past it, each mesh stands for the corners of its box. */
@@ -14,12 +15,26 @@ function cornersOf({ bounds }: Geometry): number[] {
   );
 }
 
-/** Reads the shown meshes, at a cost that is bounded however many triangles they have. */
-export function outlineOf(world: World): Outline {
+/** The default sector, unless it has no meshes and another has. */
+export function homeSector(world: World): Node | null {
+  if (world.queryDrawn(Sector).length === 0) return null;
+  const filled = new Set<Node | null>();
+  forEachShownMesh(world, true, (node) => filled.add(sectorOf(node)));
+  const [first = null] = filled;
+  return filled.has(null) ? null : first;
+}
+
+/** Reads a sector's shown meshes, at a cost that is bounded however many triangles they have. */
+export function outlineOf(world: World, sector: Node | null = null): Outline {
+  const divided = world.queryDrawn(Sector).length > 0;
+  const forEachMesh = (visit: Parameters<typeof forEachShownMesh>[2]): void =>
+    forEachShownMesh(world, true, (node, geometry, rows) => {
+      if (!divided || sectorOf(node) === sector) visit(node, geometry, rows);
+    });
   let meshes = 0;
   let vertices = 0;
   let triangles = 0;
-  forEachShownMesh(world, true, (_node, geometry) => {
+  forEachMesh((_node, geometry) => {
     meshes++;
     vertices += geometry.vertexCount;
     triangles += geometry.triangleCount;
@@ -33,7 +48,7 @@ export function outlineOf(world: World): Outline {
   let area = 0;
   let next = 0;
 
-  forEachShownMesh(world, true, (_node, geometry, rows) => {
+  forEachMesh((_node, geometry, rows) => {
     const { positions, indices } = geometry.values;
     if (!exact && !corners.has(geometry)) corners.set(geometry, cornersOf(geometry));
     const local = corners.get(geometry) ?? positions;

@@ -5,7 +5,7 @@ import { sectorOf } from '../../scene/sectors.ts';
 import { boxOf, clipRange, frame, type Screen } from './framing.ts';
 import { light } from './lighting.ts';
 import type { Shot } from './manifest.ts';
-import { outlineOf } from './outline.ts';
+import { homeSector, outlineOf } from './outline.ts';
 import { Pose } from './pose.ts';
 
 /** On the nodes that the stage adds, which are no part of the scene. */
@@ -30,14 +30,16 @@ export class Stage {
     const active = engine.observer.camera;
     const own = authored && active && (!active.get(Camera)?.viewpoint || engine.observer.version > 0) ? active : null;
     const start = shot.camera === undefined ? own : this.#cameraNamed(shot.camera);
-    const outline = outlineOf(engine.world);
+    const sector = start ? sectorOf(start) : homeSector(engine.world);
+    const outline = outlineOf(engine.world, sector);
     this.box = boxOf(outline);
     this.camera = engine.world.spawn({ name: 'camera', tags: [STAGE_TAG] }, Camera(), Traveller({ maxStep: 1e30 }));
+    teleport(this.camera, { sector });
     this.#cover();
     this.pose.copy(frame(outline, screen, shot.fov));
     if (start) this.lookThrough(start);
     if (!start || shot.eye || shot.target || shot.fov) this.#aim(shot, start !== null);
-    light(engine, outline, this.pose, authored, [STAGE_TAG]);
+    light(engine, outline, this.pose, authored, { tags: [STAGE_TAG], sector });
   }
 
   get size(): number {
@@ -115,12 +117,13 @@ export class Stage {
 
   /** Shows the whole scene as it is now. */
   frameAll(screen: Screen): void {
-    const outline = outlineOf(this.#engine.world);
+    const sector = homeSector(this.#engine.world);
+    const outline = outlineOf(this.#engine.world, sector);
     this.box.copy(boxOf(outline));
     this.#covered.makeEmpty();
     this.#cover();
     this.pose.copy(frame(outline, screen));
-    teleport(this.camera, { sector: null });
+    teleport(this.camera, { sector });
     this.apply();
   }
 

@@ -186,9 +186,7 @@ export class Chrome {
     this.#panels.close();
     this.#title.textContent = title;
     document.title = `${title} – Cyclorama`;
-    const { mode, wireframe, statistics } = this.#state;
-    // With the wireframe off there is nothing to clear, and a script's own overrides must stay.
-    this.#change({ mode, statistics, ...(wireframe && { wireframe }) });
+    this.#change({ ...this.#state });
     this.#visibility.attach(session.graphics);
     session.engine.on('late', () => this.#follow(session), { source: 'viewer' });
     session.engine.reporter.listen(({ level }) => {

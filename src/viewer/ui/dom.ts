@@ -24,5 +24,9 @@ export function button(
 
 /** Terms and their values. */
 export function definitions(rows: readonly (readonly [Child, Child])[]): HTMLElement {
-  return element('dl', {}, ...rows.flatMap(([term, value]) => [element('dt', {}, term), element('dd', {}, value)]));
+  return element(
+    'dl',
+    {},
+    ...rows.map(([term, value]) => element('div', {}, element('dt', {}, term), element('dd', {}, value))),
+  );
 }

@@ -30,9 +30,13 @@ function governorRows({ enabled, frameRate, moving }: Governor): [string, string
     ['Resolution in motion', moving.resolution],
   ];
   return [
-    ['Governor', enabled ? `aims at ${frameRate}` : 'off'],
+    ['Governor', enabled ? `aims at ${frameRate} fps` : 'off'],
     ...trades.flatMap<[string, string]>(([name, share]) => (share < 1 ? [[name, `${Math.round(100 * share)}%`]] : [])),
   ];
+}
+
+function countsIfAny(counts: Record<string, number>): [string, string][] {
+  return Object.entries(counts).flatMap<[string, string]>(([name, n]) => (n > 0 ? [[name, count(n)]] : []));
 }
 
 /** What the scene holds, and what the last frame cost. It does no work while hidden. */
@@ -56,7 +60,7 @@ export class Statistics {
         ...scene.rows,
         ['Meshes drawn', count(stats.visible)],
         ['Hidden behind others', occlusion ? (stats.occlusionResting ? 'resting' : count(stats.occluded)) : 'off'],
-        ['Merged', count(stats.merged)],
+        ...countsIfAny({ 'Merged, as too small': stats.merged, 'Portal views': stats.portalViews }),
         ['Triangles drawn', count(stats.trianglesDrawn)],
         ['Draw calls', count(stats.drawCalls)],
         ['Frames a second', rate > 0 ? rate.toFixed(rate < 10 ? 1 : 0) : 'idle'],

@@ -1,0 +1,17 @@
+import { Look, type Node, type Vec3 } from '../index.ts';
+
+/** Overrides one field of a node's look. The function returned undoes that, unless a script has since set the field. */
+export function overrideLook(node: Node, key: 'tint' | 'wireframe', value: Vec3 | boolean): () => void {
+  const current = () => node.store.overrides.get(node, Look) ?? {};
+  const before = current()[key];
+  node.override(Look, { [key]: value });
+  const ours = current()[key];
+  return () => {
+    if (!node.alive) return;
+    const { [key]: now, ...others } = current();
+    if (now !== ours) return;
+    const kept = before === undefined ? others : { ...others, [key]: before };
+    node.clearOverride(Look);
+    if (Object.keys(kept).length > 0) node.override(Look, kept);
+  };
+}
