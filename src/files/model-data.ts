@@ -31,6 +31,8 @@ export interface NodeData {
   properties?: Record<string, unknown>;
   /** With no material, a mesh inherits one or takes the default. */
   mesh?: { geometry: number; material?: number };
+  /** Makes its children levels of detail. See the component `Lod`. */
+  lod?: { distances?: number[]; errors?: number[] };
   light?: LightData;
   camera?: CameraData;
 }

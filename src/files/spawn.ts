@@ -2,7 +2,7 @@ import type { Component } from '../core/component.ts';
 import { partId } from '../core/ids.ts';
 import type { Node, Properties } from '../core/node.ts';
 import type { SpawnOptions, World } from '../core/world.ts';
-import { Camera, Light, Mesh } from '../scene/components.ts';
+import { Camera, Light, Lod, Mesh } from '../scene/components.ts';
 import { Faults } from './faults.ts';
 import { type Model, ModelInstance } from './model.ts';
 import type { NodeData } from './model-data.ts';
@@ -72,12 +72,13 @@ function transformOf({ matrix, position, rotation, scale }: NodeData, factor: nu
 }
 
 /** Lights and cameras ignore their node's scale, so their lengths are converted here. */
-function componentsOf({ mesh, light, camera }: NodeData, model: Model, scale: number): Component[] {
+function componentsOf({ mesh, lod, light, camera }: NodeData, model: Model, scale: number): Component[] {
   const components: Component[] = [];
   if (mesh) {
     const material = mesh.material === undefined ? null : model.materials[mesh.material];
     components.push(Mesh({ geometry: model.geometries[mesh.geometry], material }));
   }
+  if (lod) components.push(Lod(lod));
   if (light) components.push(Light({ ...light, range: light.range * scale }));
   if (camera) {
     const [near, far, height] = [camera.near, camera.far, camera.height].map((length) => length && length * scale);

@@ -33,6 +33,7 @@ const KNOWN_EXTENSIONS = new Set([
   'KHR_texture_basisu',
   'KHR_texture_transform',
   'KHR_xmp_json_ld',
+  'MSFT_lod',
 ]);
 
 /** A glTF being read: its lists, the model that it is becoming, and how much that has cost. */

@@ -9,6 +9,8 @@ export type Transform = Pick<NodeData, 'position' | 'rotation' | 'scale' | 'matr
 export class Hierarchy {
   readonly #document: GltfDocument;
   readonly #parents = new Map<Entry, Entry>();
+  /** For each coarser level, a node that names it. */
+  readonly #finestOf = new Map<Entry, Entry>();
   readonly #worlds = new Map<Entry, Matrix4>();
 
   constructor(document: GltfDocument) {
@@ -16,24 +18,56 @@ export class Hierarchy {
     document.root.faults.limit('nodes', document.root.list('nodes').length, 'nodes');
     const nodes = document.all('nodes');
     for (const node of nodes) {
-      for (const child of this.childrenOf(node)) {
+      for (const child of this.#listedUnder(node)) {
         if (this.#parents.has(child)) throw node.fault(`${child.place} is a child twice`, 'children');
         this.#parents.set(child, node);
       }
     }
-    const reached = new Set<Entry>();
-    let level = nodes.filter((node) => !this.#parents.has(node));
-    for (let depth = 1; level.length > 0; depth++) {
-      level[0].faults.limit('nodeDepth', depth, level[0].place);
-      for (const node of level) reached.add(node);
-      level = level.flatMap((node) => this.childrenOf(node));
-    }
-    const looped = nodes.find((node) => !reached.has(node));
-    if (looped) throw looped.fault('its ancestors form a cycle');
+    for (const node of nodes) for (const level of this.levelsOf(node)) this.#finestOf.set(level, node);
+    this.#checkDepth(nodes);
   }
 
-  childrenOf(node: Entry): Entry[] {
+  /** Peels the nodes from the top. A level hangs from each node that names it, as a child does from its parent. */
+  #checkDepth(nodes: readonly Entry[]): void {
+    const below = (node: Entry): Entry[] => [...this.#listedUnder(node), ...this.levelsOf(node)];
+    const holders = new Map<Entry, number>();
+    for (const held of nodes.flatMap(below)) holders.set(held, (holders.get(held) ?? 0) + 1);
+    const release = (node: Entry): boolean => {
+      holders.set(node, (holders.get(node) as number) - 1);
+      return holders.get(node) === 0;
+    };
+    let layer = nodes.filter((node) => !holders.has(node));
+    for (let depth = 1; layer.length > 0; depth++) {
+      layer[0].faults.limit('nodeDepth', depth, layer[0].place);
+      layer = layer.flatMap(below).filter(release);
+    }
+    const looped = nodes.filter((node) => holders.get(node));
+    const finest = looped.find((node) => this.levelsOf(node).length > 0);
+    if (finest) throw finest.fault('its levels or ancestors form a cycle', 'extensions.MSFT_lod');
+    if (looped.length > 0) throw looped[0].fault('its ancestors form a cycle');
+  }
+
+  #listedUnder(node: Entry): Entry[] {
     return node.referAll('children', this.#document.all('nodes'));
+  }
+
+  /** A level is shown only in its finest node's place, even if it is listed elsewhere too. */
+  childrenOf(node: Entry): Entry[] {
+    return this.#listedUnder(node).filter((child) => !this.#finestOf.has(child));
+  }
+
+  /** The nodes that stand in for this one from further and further away. */
+  levelsOf(node: Entry): Entry[] {
+    return node.extension('MSFT_lod')?.referAll('ids', this.#document.all('nodes')) ?? [];
+  }
+
+  /** Where a level is, relative to the node that it stands in for. With no parent of its own, it has that node's. */
+  levelTransform(level: Entry, finest: Entry): Transform {
+    const [own, base] = [level, finest].map((node) =>
+      this.#parents.has(level) ? this.worldOf(node) : matrixOf(transformOf(node)),
+    );
+    if (own.equals(base) || base.determinant() === 0) return {};
+    return { matrix: base.clone().invert().multiply(own).toArray() };
   }
 
   /** The default scene, or the first; with none, every tree. */
@@ -48,16 +82,13 @@ export class Hierarchy {
       const parent = this.#parents.get(node);
       return parent !== undefined && (listed.has(parent) || isBelowListed(parent));
     };
-    return { scene, roots: [...listed].filter((node) => !isBelowListed(node)) };
+    return { scene, roots: [...listed].filter((node) => !isBelowListed(node) && !this.#finestOf.has(node)) };
   }
 
   worldOf(node: Entry): Matrix4 {
     return remember(this.#worlds, node, () => {
-      const { matrix, position = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1] } = transformOf(node);
-      const local = matrix
-        ? new Matrix4().fromArray(matrix)
-        : new Matrix4().compose(new Vector3(...position), new Quaternion(...rotation), new Vector3(...scale));
-      const parent = this.#parents.get(node);
+      const local = matrixOf(transformOf(node));
+      const parent = this.#parents.get(node) ?? this.#parents.get(this.#finestOf.get(node) ?? node);
       return parent ? local.premultiply(this.worldOf(parent)) : local;
     });
   }
@@ -73,6 +104,16 @@ export function transformOf(node: Entry): Transform {
     rotation: node.has('rotation') ? unitRotation(node.numbers('rotation', [0, 0, 0, 1])) : undefined,
     scale: node.has('scale') ? node.numbers('scale', [1, 1, 1]) : undefined,
   };
+}
+
+export function matrixOf({
+  matrix,
+  position = [0, 0, 0],
+  rotation = [0, 0, 0, 1],
+  scale = [1, 1, 1],
+}: Transform): Matrix4 {
+  if (matrix) return new Matrix4().fromArray(matrix);
+  return new Matrix4().compose(new Vector3(...position), new Quaternion(...rotation), new Vector3(...scale));
 }
 
 /** Rounded or quantised quaternions are only near unit length. */

@@ -5,6 +5,7 @@ import { type GltfDocument, remember } from './document.ts';
 import type { Entry } from './entry.ts';
 import { convertCamera, convertLight, propertiesOf } from './fittings.ts';
 import { Hierarchy, type Transform, transformOf, unitRotation } from './hierarchy.ts';
+import { coveragesOf, type LevelGroup, settleLevels } from './levels.ts';
 import type { Primitives, RestPose } from './primitives.ts';
 
 type Piece = Required<Pick<NodeData, 'name' | 'mesh'>>;
@@ -18,6 +19,7 @@ export class SceneBuilder {
   readonly #primitives: Primitives;
   readonly #hierarchy: Hierarchy;
   readonly #lights: Entry[];
+  readonly #levelGroups: LevelGroup[] = [];
   readonly #pieces = new Map<string, Promise<Piece[]>>();
 
   constructor(document: GltfDocument, accessors: Accessors, primitives: Primitives) {
@@ -33,9 +35,11 @@ export class SceneBuilder {
     const { scene, roots } = this.#hierarchy.shown();
     model.properties = propertiesOf(root, scene);
     for (const node of roots) await this.#addNode(node, -1);
+    settleLevels(model, this.#levelGroups);
   }
 
-  async #addNode(node: Entry, parent: number): Promise<void> {
+  /** Lights and cameras are left out of `coarse` nodes, where they would repeat those of the finest level. */
+  async #addNode(node: Entry, parent: number, coarse = false, transform = transformOf(node)): Promise<void> {
     const document = this.#document;
     const mesh = node.has('mesh') ? node.refer('mesh', document.all('meshes')) : undefined;
     const camera = node.has('camera') ? node.refer('camera', document.all('cameras')) : undefined;
@@ -43,16 +47,43 @@ export class SceneBuilder {
     const data: NodeData = {
       name: node.string('name', '') || (mesh ?? camera ?? light)?.string('name', '') || '',
       parent,
-      ...transformOf(node),
+      ...transform,
       visible: node.extension('KHR_node_visibility')?.boolean('visible', true),
       properties: propertiesOf(mesh, node),
-      camera: camera && convertCamera(camera),
-      light: light && convertLight(light),
+      camera: camera && !coarse ? convertCamera(camera) : undefined,
+      light: light && !coarse ? convertLight(light) : undefined,
     };
     document.spend('nodes', 1, node);
     const index = document.model.nodes.push(data) - 1;
-    if (mesh) await this.#addMesh(node, mesh, index);
-    for (const child of this.#hierarchy.childrenOf(node)) await this.#addNode(child, index);
+    const group = this.#openLevels(node, index);
+    const holder = group?.levels[0] ?? index;
+    if (mesh) await this.#addMesh(node, mesh, holder);
+    for (const child of this.#hierarchy.childrenOf(node)) await this.#addNode(child, holder, coarse);
+    if (!group) return;
+    for (const level of this.#hierarchy.levelsOf(node)) {
+      group.levels.push(document.model.nodes.length);
+      await this.#addNode(level, group.node, true, this.#hierarchy.levelTransform(level, node));
+    }
+  }
+
+  /** If a node has levels, adds the group of them and the first, which takes the node's mesh and children. */
+  #openLevels(node: Entry, parent: number): LevelGroup | undefined {
+    const document = this.#document;
+    const { length } = this.#hierarchy.levelsOf(node);
+    if (length === 0) return undefined;
+    const coverages = coveragesOf(node, length + 1);
+    if (coverages === null)
+      document.warn(
+        'gltf-lod',
+        node,
+        'MSFT_screencoverage is ignored, as it is not a number from 0 up for each level.',
+      );
+    document.spend('nodes', 2, node);
+    const { nodes } = document.model;
+    const group = { node: nodes.length, levels: [nodes.length + 1], coverages: coverages ?? undefined };
+    nodes.push({ name: 'levels', parent }, { name: 'finest', parent: group.node });
+    this.#levelGroups.push(group);
+    return group;
   }
 
   async #addMesh(node: Entry, mesh: Entry, index: number): Promise<void> {
