@@ -80,6 +80,15 @@ onBothBackends((stage) => {
     }
   }, 240_000);
 
+  test.each([1, 0.3])('what shows through a slit of %d pixels is drawn', async (pixels) => {
+    await stage.open({ antialias: true, occlusion: 'always' });
+    const shot = await stage.draw(({ panel }, width) => {
+      for (const x of [-1, 1 + width]) panel({ color: 'black', unlit: true }, { position: [x, 0, 1] });
+      for (const x of [-0.5, 0, 0.5]) panel({ color: 'white', unlit: true }, { position: [x, 0, 0], scale: 0.2 });
+    }, pixels / 32);
+    expect([await triangles(), isLit(shot.at(32, 32)), isLit(shot.at(31, 32))]).toEqual([6, true, false]);
+  });
+
   test('a hidden mesh is not drawn, and still casts its shadow', async () => {
     const shot = await stage.draw(({ world, panel, sun, Mesh, box }) => {
       panel({});
