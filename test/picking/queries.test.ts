@@ -2,6 +2,8 @@ import { Box3, Frustum, Matrix4, Ray, Sphere, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import {
   box,
+  Camera,
+  createEngine,
   geometry,
   InSector,
   Mesh,
@@ -96,6 +98,29 @@ describe('queries', () => {
     expect(ids(queryBox(dots, slab))).toEqual(ids([dots]));
     expect(ids(queryBox(world, slab, { filter: (node) => node === line }))).toEqual(ids([line]));
     expect(queryBox(world, { min: slab.min.with(0, -Infinity), max: slab.max.with(0, Infinity) })).toHaveLength(2);
+  });
+
+  test('leave out a broken node and its children until it is mended, and take a collapsed one for a point', async () => {
+    const engine = await createEngine();
+    const { world } = engine;
+    const sound = world.spawn({}, cube);
+    const collapsed = world.spawn({ position: [1, 0, 0], scale: 0 }, cube);
+    const lost = world.spawn({}, cube).setPosition(Number.NaN, 0, 0);
+    const child = world.spawn({ parent: lost }, cube);
+    world.spawn({}, cube).setPosition(0, Infinity, 0);
+    world.spawn({}, cube).setRotation(Number.NaN, 0, 0, 1);
+    world.spawn({ position: [0, 0, 9] }, Camera());
+    const expectFound = (...nodes) => {
+      for (const exact of [false, true]) {
+        expect(ids(queryBox(world, { min: [-2, -2, -2], max: [2, 2, 2] }, { exact }))).toEqual(ids(nodes));
+        expect(ids(querySphere(world, [0, 0, 0], Infinity, { exact }))).toEqual(ids(nodes));
+        expect(ids(queryFrustum(world, engine.observer.views(1)[0], { exact }))).toEqual(ids(nodes));
+      }
+    };
+    expectFound(sound, collapsed);
+    expect(ids(querySphere(world, [1.25, 0, 0], 0.24))).toEqual([]);
+    lost.setPosition(0, 1, 0);
+    expectFound(sound, collapsed, lost, child);
   });
 
   test('name a bad argument', () => {

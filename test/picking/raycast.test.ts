@@ -33,8 +33,8 @@ describe('raycast', () => {
   ])('equals brute force under edits (seed %i, around %j)', (seed, centre) => {
     const { world, random, near, edit, sectors } = randomWorld(seed, centre);
     let found = 0;
-    for (let round = 0; round < 120; round++) {
-      if (round % 2) edit();
+    for (let round = 0; round < 300; round++) {
+      if (round % 4 === 0) edit();
       const [origin, target, sector] = [near(12), near(5), random.pick(sectors)];
       const direction = target.map((value, axis) => value - origin[axis]);
       const options = random.pick([{}, { backFaces: false }, { minDistance: 4, maxDistance: 15 }]);
@@ -49,7 +49,7 @@ describe('raycast', () => {
       }
       found += all.length;
     }
-    expect(found).toBeGreaterThan(50);
+    expect(found).toBeGreaterThan(100);
   });
 
   test('slips through no edge or corner of a big mesh, and leaves its arrays alone', () => {

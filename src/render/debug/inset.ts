@@ -15,11 +15,13 @@ export class Inset extends Mesh<PlaneGeometry, NodeMaterial> {
   constructor() {
     super(
       new PlaneGeometry(2 * SHARE, 2 * SHARE),
-      Object.assign(new NodeMaterial(), { depthTest: false, depthWrite: false }),
+      Object.assign(new NodeMaterial(), { depthTest: false, depthWrite: false, transparent: true }),
     );
     const middle = 1 - SHARE - MARGIN;
     this.material.vertexNode = vec4(positionGeometry.xy.add(vec2(-middle, -middle)), 0.5, 1);
     this.material.fragmentNode = this.#picture;
+    // Over the faint wires, which are transparent too.
+    this.renderOrder = 1;
     this.frustumCulled = false;
     this.visible = false;
   }

@@ -1,4 +1,4 @@
-import { boundsOf, type Hit, Mesh, type Node } from '../../index.ts';
+import { type Hit, Mesh, type Node } from '../../index.ts';
 import { button, definitions, element } from './dom.ts';
 import { count, lengths } from './format.ts';
 import { icon } from './icons.ts';
@@ -30,14 +30,18 @@ export class PartCard {
     this.root.hidden = !hit;
     if (!hit) return;
     const { node, point } = hit;
-    const [name = `Part ${node.id}`, ...parents] = namesOver(node);
+    const [nearest, ...parents] = namesOver(node);
+    const name = node.name || (nearest ? `Part of ${nearest}` : `Part ${node.id}`);
     const { geometry, material } = node.drawn(Mesh) ?? {};
-    const bounds = boundsOf(node);
+    const bounds = geometry?.bounds;
+    const matrix = node.drawnMatrix;
+    const stretch = (axis: number): number => Math.hypot(...matrix.slice(4 * axis, 4 * axis + 3));
     const rows = [
       ['In', parents.slice(0, MOST_PARENTS).reverse().join(' / ')],
       ['Material', material?.values.name ?? ''],
       ['Triangles', count(geometry?.triangleCount ?? 0)],
-      ['Size', bounds ? lengths(...bounds.max.map((high, axis) => high - bounds.min[axis])) : ''],
+      // Along the part's own axes, as its box is drawn.
+      ['Size', bounds ? lengths(...bounds.max.map((high, axis) => (high - bounds.min[axis]) * stretch(axis))) : ''],
       ['Point', point.map((value) => PLACE.format(value)).join(', ')],
     ] as const;
     this.root.replaceChildren(
