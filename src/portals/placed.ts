@@ -23,6 +23,8 @@ export interface PlacedPortal
   readonly frame: Matrix4;
   readonly corners: readonly Vector3[];
   readonly box: Box3;
+  /** The length of that box's diagonal. */
+  readonly span: number;
   /** Faces the side that it is entered from. */
   readonly plane: Plane;
   /** Takes a point on this side to the same point as the far side knows it. */
@@ -70,12 +72,13 @@ export function place(node: Node): PlacedPortal | string {
     warp.scale(new Vector3().setScalar(scale)).multiply(frame.clone().invert());
   }
   const corners = shape.corners.map(({ x, y }) => new Vector3(x, y, 0).applyMatrix4(matrix));
+  const box = new Box3().setFromPoints(corners);
   return {
-    ...{ node, exit, mirror, tint, depth, cacheDistance, shape, frame, corners, warp, scale },
+    ...{ node, exit, mirror, tint, depth, cacheDistance, shape, frame, corners, box, warp, scale },
     from: sectorOf(node),
     to: target && sectorOf(target),
     toShape: matrix.invert(),
-    box: new Box3().setFromPoints(corners),
+    span: box.min.distanceTo(box.max),
     plane: new Plane(new Vector3(0, 0, 1), 0).applyMatrix4(frame),
   };
 }

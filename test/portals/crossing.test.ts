@@ -1,6 +1,7 @@
 import { Camera, createEngine, Portal, Sector, sectorOf, Traveller, teleport, throughPortals } from 'cyclorama';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Node } from '../../src/core/node.ts';
 import { firstPortal } from '../../src/portals/rays.ts';
 import { expectNear } from '../core/checks.ts';
 
@@ -160,4 +161,25 @@ test('each broken portal is named once, and the rest still work', async () => {
     [`portal "shrunk" is left out, as its exit's transform is flat or not finite`, 1],
     ['portal "dead end" is left out, as its exit is no longer in this world', 1],
   ]);
+});
+
+test('a world with no portals keeps no cursor for them, and tracks no traveller', async () => {
+  const engine = await createEngine();
+  const { world } = engine;
+  const cursors = () => world.store.journal.cursors.length;
+  const usual = cursors();
+  const walker = world.spawn({}, Camera(), Traveller());
+  const reads = vi.spyOn(Node.prototype, 'worldMatrix', 'get');
+  onTestFinished(() => reads.mockRestore());
+  const step = () => {
+    reads.mockClear();
+    walker.rotateY(1);
+    engine.step();
+    return [cursors() - usual, reads.mock.calls.length > 0];
+  };
+  expect(step()).toEqual([0, false]);
+  const door = world.spawn({}, Portal());
+  expect(step()).toEqual([1, true]);
+  door.destroy();
+  expect(step()).toEqual([0, false]);
 });

@@ -95,7 +95,7 @@ onBothBackends((stage) => {
       s.sun(3, [0, 1, 0]);
       s.things({ scale: [1, 1, -1] });
       const exit = s.world.spawn({ parent: far }).rotateY(Math.PI);
-      exit.add(s.Portal({ size: [40, 40], exit: s.world.spawn({}, s.Portal({ size: [40, 40], exit })) }));
+      exit.add(s.Portal({ size: [9, 3], exit: s.world.spawn({}, s.Portal({ size: [9, 3], exit })) }));
       s.look([-3.5, 0, 1], [0, -0.8, 0.9]);
       s.engine.step();
     });
@@ -107,8 +107,8 @@ onBothBackends((stage) => {
       s.things();
       s.look([-3.5, 0, 1], [0, -0.8, 0.9]);
     });
-    // The portal reaches below the floor, which leaves a dotted line there.
-    for (const [i, truth] of truths.entries()) expectSame(through[i], truth, 16);
+    // The portal reaches below the floor, which leaves a dotted line there where corners are rounded coarsely.
+    for (const [i, truth] of truths.entries()) expectSame(through[i], truth, 32);
   });
 
   test('a nearer portal covers a farther one, and each sector has its own background', async () => {

@@ -11,6 +11,7 @@ import type { Surroundings } from '../lighting/surroundings.ts';
 import { Masks } from '../portals/masks.ts';
 import type { PictureCache } from '../portals/picture-cache.ts';
 import type { Layer, Sight } from '../portals/sight.ts';
+import { snapOf } from '../portals/snap.ts';
 import { Strokes } from '../portals/strokes.ts';
 import { Survey } from '../portals/survey.ts';
 import type { Features } from '../quality.ts';
@@ -56,7 +57,7 @@ export class ScenePass {
   constructor(parts: SceneParts) {
     this.#parts = parts;
     this.#camera = new ViewCamera(parts.renderer);
-    this.#masks = new Masks(this.#strokes, this.#camera, parts.surroundings);
+    this.#masks = new Masks(this.#strokes, this.#camera, parts.surroundings, snapOf(parts.renderer));
   }
 
   /** Culls the views, and all that they see through portals, which is returned with them. */

@@ -8,8 +8,8 @@ import type { Sight } from './sight.ts';
 import type { Corner, Stroke, Strokes } from './strokes.ts';
 
 const WHITE: Vec3 = [1, 1, 1];
-/** A portal stands before a wall that is flush with it by this share of its distance, and this much of a pixel. */
-const [LIFT, LIFT_PIXELS] = [1e-4, 1 / 16];
+/** A portal stands before a wall that is flush with it by this share of its distance, and by what rounding may add. */
+const LIFT = 1e-4;
 /** A few steps of a depth buffer that resolves 24 bits. */
 const DEPTH_GRAIN = 2 ** -21;
 
@@ -21,8 +21,10 @@ export class Masks {
   readonly #strokes: Strokes;
   readonly #camera: ViewCamera;
   readonly #surroundings: Surroundings;
+  readonly #snap: number;
 
-  constructor(strokes: Strokes, camera: ViewCamera, surroundings: Surroundings) {
+  constructor(strokes: Strokes, camera: ViewCamera, surroundings: Surroundings, snap: number) {
+    this.#snap = snap;
     this.#strokes = strokes;
     this.#camera = camera;
     this.#surroundings = surroundings;
@@ -62,19 +64,22 @@ export class Masks {
   }
 
   /** A portal's polygons at their depth. What is before the near plane is pressed flat on it. */
-  #seal({ size }: Sight, range: CutView, { pieces, plane, picture }: Opening): Corner[][] {
+  #seal({ size }: Sight, range: CutView, { portal, pieces, plane, picture, height }: Opening): Corner[][] {
     const { projectionMatrix, projectionMatrixInverse, depths } = this.#camera;
     const tilt = new Vector4(...plane.normal.toArray(), plane.constant).applyMatrix4(
       projectionMatrixInverse.clone().transpose(),
     );
     const slope = (2 * (Math.abs(tilt.x) / size[0] + Math.abs(tilt.y) / size[1])) / Math.abs(tilt.z);
     const floating = depths.near > depths.far && !range.cut && !range.orthographic;
-    const lift = Math.sign(depths.near - depths.far) * (slope * LIFT_PIXELS + (floating ? 0 : DEPTH_GRAIN));
-    const nearPlane = new Plane(new Vector3(0, 0, -1), -range.near);
+    const lift = Math.sign(depths.near - depths.far) * (slope * this.#snap + (floating ? 0 : DEPTH_GRAIN));
+    // From close by, a wall's corners lie near one line in the picture, so that rounding them tilts it far more.
+    const closeness = (this.#snap * (range.top - range.bottom) * portal.span) / (size[1] * height);
+    const nearer = range.orthographic ? 1 : 1 - LIFT - Math.min(closeness, 0.5);
+    const nearPlane = new Plane(new Vector3(0, 0, -1), -range.near / nearer);
     const halves = range.cut ? pieces : pieces.flatMap((piece) => splitPolygon(piece, nearPlane));
     return halves.map((piece) =>
       piece.map((point) => {
-        const at = point.clone().multiplyScalar(range.orthographic ? 1 : 1 - LIFT);
+        const at = point.clone().multiplyScalar(nearer);
         at.applyMatrix4(projectionMatrix).setZ(this.#within(at.z + lift));
         const uv = picture?.placeOf(point.clone().applyMatrix4(range.pose));
         return { at, place: uv && [uv.x / -point.z, uv.y / -point.z, 1 / -point.z] };

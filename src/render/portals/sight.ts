@@ -5,6 +5,7 @@ import type { CutView } from '../gpu/view-camera.ts';
 import { depthRanges } from '../passes/depth-ranges.ts';
 import type { Opening } from './openings.ts';
 import { type Rectangle, type Region, rectangleOf } from './region.ts';
+import { COARSEST_SNAP } from './snap.ts';
 import type { Stroke } from './strokes.ts';
 
 export type Size = readonly [width: number, height: number];
@@ -39,10 +40,10 @@ export interface Sight {
   readonly openings: Opening[];
 }
 
-/** Nearer to a portal than this share of the near distance, a cut would leave no precision, and has nothing to cut. */
-const THINNEST = 0.01;
 /** A cut gives depth the precision of 24 bits from the portal on. These are the ratios of distance that it serves. */
-const [DEEPEST_CUT, SPLIT_CUT] = [20_000, 500];
+const [DEEPEST_CUT, SPLIT_CUT] = [20_000, 100];
+/** An eye within this share of a portal's size from its plane is close. */
+const CLOSE = 0.25;
 
 function plainRanges(view: View, reversedDepth: boolean): View[] {
   return reversedDepth ? [view] : depthRanges(view);
@@ -90,7 +91,7 @@ export function sightThrough(parent: Sight, opening: Opening, reversedDepth: boo
   const { portal, region } = opening;
   const { size } = parent;
   const view = viewThrough(parent.view, opening);
-  const [nearest, farthest] = [opening.nearest * portal.scale, opening.farthest * portal.scale];
+  const nearest = opening.nearest * portal.scale;
   const rectangle = rectangleOf(region);
   const across = (x: number): number => view.left + ((view.right - view.left) * x) / size[0];
   const up = (y: number): number => view.bottom + ((view.top - view.bottom) * y) / size[1];
@@ -101,11 +102,24 @@ export function sightThrough(parent: Sight, opening: Opening, reversedDepth: boo
     opening: nearest > view.near ? portal.corners.map((corner) => corner.clone().applyMatrix4(portal.warp)) : undefined,
   };
 
-  const cut = view.clip?.[0];
-  const split = Math.max(farthest, SPLIT_CUT * nearest, 2 * view.near);
-  let ranges: CutView[] = [{ ...view, cut }];
-  if (!view.orthographic && opening.height < THINNEST * parent.view.near) ranges = plainRanges(view, reversedDepth);
-  else if (!view.orthographic && view.far > DEEPEST_CUT * nearest && view.far > 2 * split)
-    ranges = [...plainRanges({ ...view, near: split }, reversedDepth), { ...view, cut, far: split * 1.001 }];
+  const ranges = rangesThrough(view, size, opening, reversedDepth);
   return { view, size, region, rectangle, seen, depth: parent.depth + 1, ranges, layers: [], openings: [] };
+}
+
+/**
+ * A cut magnifies errors of depth by distance over the eye's height above the portal, which would flash as the eye passes.
+ * So where that is large, the cut serves only the first stretch, and what is wholly past the portal has ordinary depth.
+ */
+function rangesThrough(view: View, size: Size, opening: Opening, reversedDepth: boolean): CutView[] {
+  const { scale, span } = opening.portal;
+  const [nearest, farthest, height] = [opening.nearest, opening.farthest, opening.height].map((at) => at * scale);
+  const cut = view.clip?.[0];
+  const close = opening.height < CLOSE * span;
+  const split = (close ? Math.min : Math.max)(farthest * 1.01, SPLIT_CUT * nearest);
+  if (view.orthographic || view.far < 2 * split || !(close || view.far > DEEPEST_CUT * nearest))
+    return [{ ...view, cut }];
+  if (split <= view.near) return plainRanges(view, reversedDepth);
+  const error = ((COARSEST_SNAP * (view.top - view.bottom)) / size[1]) * (split / height);
+  const overlap = 1.001 + Math.min(4 * error, 1);
+  return [...plainRanges({ ...view, near: split }, reversedDepth), { ...view, cut, far: split * overlap }];
 }

@@ -10,6 +10,8 @@ import { type Sight, sightThrough, warped, wholeSight } from './sight.ts';
 
 /** The most views through portals in one frame. The largest on screen come first, and the rest are closed. */
 export const MAX_PORTAL_VIEWS = 32;
+/** A range that starts this many times as far away as its portal is not narrowed: the coverage buffer would clip that. */
+const OPENING_REACH = 1e4;
 
 interface SurveyParts {
   lists: DrawLists;
@@ -77,7 +79,7 @@ export class Survey {
     for (const range of sight.ranges) {
       const { far } = range;
       const near = Math.max(range.near, seen.near);
-      const part = { ...seen, near, far };
+      const part = { ...seen, near, far, opening: near < OPENING_REACH * seen.near ? seen.opening : undefined };
       const list = lists.cull(part, 'color', pixels, frozen && sight.depth === 0 ? frozen : part);
       openings = openings.filter((one) => !(one.nearest > near && one.farthest < far && lists.hides(padded(one))));
       sight.layers.push({ range, list, guests: [], masks: null });
