@@ -42,6 +42,9 @@ import { axesOfTile, inAxes, isWebGl, type Layer, layersOf, TILE_SIZE, TILES, uv
 /** Samples along each side of a texel. Their mean is what keeps the coverage of wires and leaves. */
 const SAMPLES = 4;
 
+/** three clears the alpha of each layer after the first to this. Depth is raised by it until shrunk, so that gaps add 0. */
+const EMPTY_ALPHA = 1;
+
 /** A row of tiles in front of the camera, each two units wide. */
 const ROW = {
   pose: new Matrix4().makeTranslation(0, 0, 2),
@@ -153,7 +156,7 @@ export class Baker {
       }),
       normal() {
         const seen = shadingNormal(surface).toVar();
-        return vec4(right.mul(seen.x).add(up.mul(seen.y)).add(back.mul(seen.z)), positionLocal.z);
+        return vec4(right.mul(seen.x).add(up.mul(seen.y)).add(back.mul(seen.z)), positionLocal.z.add(EMPTY_ALPHA));
       },
       finish: () => vec4(surface.map('occlusionMap').r, surface.map('roughnessMap').g, surface.map('metallicMap').b, 1),
       emission: () => surface.map('emissiveMap'),
@@ -178,7 +181,7 @@ export class Baker {
     const shrinker = new QuadMesh(material);
     const webGl = isWebGl(this.#renderer);
     const inRow = vec2(place.x, place.y.mul(TILES).sub(this.#row));
-    const shrunk = target.textures.map((texture) =>
+    const shrunk = target.textures.map((texture, layer) =>
       Fn(() => {
         inRow.y.floor().notEqual(0).discard();
         const strip = new UprightTextureNode(texture);
@@ -187,7 +190,10 @@ export class Baker {
           const offset = vec2((corner & 1 ? 1 : -1) / width, (corner & 2 ? 1 : -1) / height);
           return strip.sample(uvInTarget(inRow.add(offset), webGl)).level(float(0)) as Node<'vec4'>;
         });
-        return reads.reduce((sum, read) => sum.add(read)).div(reads.length);
+        return reads
+          .reduce((sum, read) => sum.add(read))
+          .div(reads.length)
+          .sub(vec4(0, 0, 0, layer > 0 ? EMPTY_ALPHA : 0));
       })(),
     );
     material.fragmentNode = outputStruct(...shrunk);
