@@ -30,6 +30,12 @@ async function chooseBackend(wanted: Backend | 'auto'): Promise<{ adapter: GPUAd
   });
 }
 
+/** Mesa's software driver, whose anisotropic filter can take minutes over a textured floor that reaches the horizon. */
+function isLlvmpipe(gl: WebGL2RenderingContext): boolean {
+  const name = gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
+  return /llvmpipe/.test(gl.getParameter(name));
+}
+
 /** three's renderer on one canvas, with the few things that we need from underneath it. */
 export class Device {
   readonly renderer: WebGPURenderer;
@@ -96,7 +102,7 @@ export class Device {
     this.limits = {
       samples: gl ? gl.getParameter(gl.MAX_SAMPLES) : compatibilityMode ? 0 : 4,
       shadowSize: this.maxTextureSize / 2,
-      anisotropy: Math.max(1, renderer.getMaxAnisotropy()),
+      anisotropy: gl && isLlvmpipe(gl) ? 1 : Math.max(1, renderer.getMaxAnisotropy()),
       textureSize: this.maxTextureSize,
       mapsPerMaterial: samplers - RESERVED_SAMPLERS,
       hdr: Number(this.drawsToFloats || gl?.getExtension('EXT_color_buffer_half_float') !== null),
