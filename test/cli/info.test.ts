@@ -84,6 +84,7 @@ describe('info', () => {
   test('opens the bundled demos by name', async () => {
     const folder = folderWith();
     expect((await info(folder, 'harbour')).nodes).toBeGreaterThan(20_000);
+    expect((await info(folder, 'city')).triangles).toBeGreaterThan(10_000_000);
     expect((await info(folder, 'showroom --node gold')).node.position[1]).toBeCloseTo(1.9);
   });
 
