@@ -1,4 +1,5 @@
-// A gallery with a mirror, a booth that is bigger inside than out, and a staircase with no top. Walk in.
+// A gallery with a mirror, a booth that is bigger inside than out, and a staircase with no top.
+// W flies where you look, so look up the stairs to climb them.
 import { Camera, type Engine, Mesh, material, sphere, Traveller } from 'cyclorama';
 import { booth } from './portals/booth.ts';
 import { gallery, NORTH, STAIR_DOOR } from './portals/gallery.ts';

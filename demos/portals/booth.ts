@@ -40,6 +40,11 @@ function inside(hall: Node): void {
   paving(hall, [-12, 0], [12, length / 2 + 2], 2, stones);
   part(hall, archway(24, HEIGHT, arch(DOOR.width, DOOR.height), 0.1), sandstone, [0, 0, -0.1]);
   part(hall, surround(DOOR.width, DOOR.height, 0.25, 0.1), GOLD, [0, 0, -0.2]);
+  const glow = material({ color: '#000000', emissive: '#ffc46b', emissiveIntensity: 2.5 });
+  for (const x of [-1.9, 1.9]) {
+    block(hall, GOLD, [x, 2.3, -0.4], [0.08, 0.06, 0.6]);
+    part(hall, sphere(0.16), glow, [x, 2.5, -0.65]).add(Light({ color: '#ffc98a', intensity: 3, range: 9 }));
+  }
   const [shaft, rib] = [cylinder(0.32, 1), surround(NAVE - 0.7, NAVE / 2 - 0.35, 0.7, 0.7)];
   const spring = HEIGHT - NAVE / 2 - 0.35;
   for (let z = -BAY; z >= -length; z -= BAY) {
@@ -51,7 +56,7 @@ function inside(hall: Node): void {
     }
   }
   const orb = world.spawn({ name: 'orb', parent: hall, position: [0, 3.4, 6 - length] });
-  part(orb, sphere(1.3), material({ color: '#000000', emissive: '#ffc46b', emissiveIntensity: 2.5 }), [0, 0, 0]);
+  part(orb, sphere(1.3), glow, [0, 0, 0]);
   for (const tilt of [0.45, -0.45])
     part(orb, torus(2.2, 0.07, { segments: 64 }), GOLD, [0, 0, 0])
       .rotateZ(tilt)

@@ -3,7 +3,7 @@ import { arch, archway, block, GOLD, MARBLE, part } from './kit.ts';
 
 const [STEPS, TREAD, RISER, LANDING] = [7, 0.42, 0.115, 1.1];
 const [RUN, RISE] = [STEPS * TREAD + LANDING, STEPS * RISER];
-const [WIDTH, HEIGHT] = [3.4, 5];
+const [WIDTH, HEIGHT, GAP] = [3.4, 5, 0.015];
 
 const WALLS = material({ color: '#3f6f8f', roughness: 0.9 });
 const CARPET = material({ color: '#a11d25', roughness: 1 });
@@ -23,7 +23,9 @@ function flight(parent: Node): void {
       [1.4, 0.21 + step * RISER, depth + (step && 0.01)],
     );
   }
-  block(parent, WALLS, [0, HEIGHT + RISE, -RUN / 2], [WIDTH, 0.2, RUN]);
+  block(parent, WALLS, [0, HEIGHT + RISE, -RUN / 2], [WIDTH, RISE + 0.2, RUN]);
+  const lamp = Light({ color: '#ffd9a0', intensity: 11, range: 1.5 * RUN });
+  parent.world.spawn({ parent, position: [0, 2.8, -RUN / 2] }, lamp);
   part(parent, RIB, MARBLE, [0, 0, -0.7]);
   for (const side of [-1, 1]) {
     block(parent, WALLS, [side * (WIDTH / 2 + 0.1), 0, -RUN / 2], [0.2, HEIGHT + 2 * RISE, RUN]);
@@ -40,17 +42,14 @@ export function staircase(world: World, position: Vec3, door: { width: number; h
     Environment({ background: '#b9a88a', intensity: 0.3 }),
   );
   const level = (index: number): Node => world.spawn({ parent: stairs, position: [0, index * RISE, -index * RUN] });
-  for (const index of [0, 1]) flight(level(index));
-  // The lamp of a third flight lights the top of the second as that flight's own lights the first.
-  for (const index of [0, 1, 2])
-    world.spawn(
-      { parent: level(index), position: [0, 2.8, -RUN / 2] },
-      Light({ color: '#ffd9a0', intensity: 11, range: 1.5 * RUN }),
-    );
+  // A third flight lies behind the portal. Its lamp lights the top of the second, as the second's lights the first.
+  for (const index of [0, 1, 2]) flight(level(index));
 
   const foot = level(1).rotateY(Math.PI);
+  // It keeps clear of the carpet and walls, since a surface that runs through a portal may show a dotted seam.
+  const [side, low, high] = [WIDTH / 2 - GAP, GAP, HEIGHT - GAP];
   // biome-ignore format: one line
-  const section = [[-WIDTH / 2, 0], [WIDTH / 2, 0], [WIDTH / 2, HEIGHT], [-WIDTH / 2, HEIGHT]] as const;
+  const section = [[-side, low], [side, low], [side, high], [-side, high]] as const;
   level(2).add(Portal({ outline: section, exit: foot, depth: 16 })).name = 'top of the stairs';
 
   const outline = arch(door.width, door.height);

@@ -1,6 +1,7 @@
 import { Camera, createEngine, Portal, Sector, sectorOf, Traveller, teleport, throughPortals } from 'cyclorama';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import example from '../../examples/portals.ts';
 import { Node } from '../../src/core/node.ts';
 import { firstPortal } from '../../src/portals/rays.ts';
 import { expectNear } from '../core/checks.ts';
@@ -182,4 +183,12 @@ test('a world with no portals keeps no cursor for them, and tracks no traveller'
   expect(step()).toEqual([1, true]);
   door.destroy();
   expect(step()).toEqual([0, false]);
+});
+
+test("the example's ball falls for ever between its rings", async () => {
+  const engine = await createEngine();
+  await example(engine);
+  for (let frame = 0; frame < 300; frame++) engine.step(1 / 60);
+  // It falls 10 m from a height of 2, and is lifted 2.95 m three times.
+  expectNear(engine.world.find('ball').worldPosition, [0, 2 - 10 + 3 * 2.95, 0]);
 });

@@ -210,7 +210,7 @@ onBothBackends((stage) => {
       expect(shot.on(0.65, 0)).toSatisfy(isRed);
       expect(shot.on(0, 0.9)).toEqual([0x20, 0x30, 0x60]);
       expect((await stats()).portalViews).toBeLessThanOrEqual(32);
-      await stage.takeWarnings();
+      expect(await stage.takeWarnings()).toEqual(scale > 1e100 ? ['bad-portal'] : []);
     },
   );
 
