@@ -10,6 +10,7 @@ import { Navigator } from './controls/navigator.ts';
 import { destinationAt } from './destination.ts';
 import { overrideLook } from './private-look.ts';
 import { Selection } from './selection.ts';
+import { typicalDepth } from './stage/depth.ts';
 import type { Screen } from './stage/framing.ts';
 import { Stage } from './stage/stage.ts';
 
@@ -17,6 +18,8 @@ import { Stage } from './stage/stage.ts';
 const TOOLBAR_PIXELS = 68;
 /** Crossing the scene takes this many seconds at the starting speed. */
 const CROSSING = 8;
+/** From a camera of its own, a scene counts as at most this many times as large as what that sees is far. */
+const SURROUNDINGS = 3;
 /** The starting speed is no more than this where there are portals, which are walked through. */
 const WALKING = 2.5;
 /** The most that the speed may be multiplied or divided by. */
@@ -54,7 +57,9 @@ export class Session {
       return hit && origin.clone().addScaledVector(direction, hit.distance);
     });
     this.navigator.scale = this.stage.size;
-    this.usualSpeed = Math.min(this.stage.size / CROSSING, this.stage.hasPortals ? WALKING : Infinity);
+    const { size, hasPortals, camera, pose } = this.stage;
+    const reach = this.#framed ? size : Math.min(size, SURROUNDINGS * typicalDepth(camera, pose));
+    this.usualSpeed = Math.min(reach / CROSSING, hasPortals ? WALKING : Infinity);
     this.navigator.speed = this.usualSpeed;
     this.gestures = new Gestures(this.navigator);
     this.selection = new Selection(this.graphics);
@@ -93,7 +98,7 @@ export class Session {
   #flyTo(x: number, y: number): void {
     const goal = destinationAt(this.engine, x, y);
     if (!goal) return;
-    this.stage.follow();
+    this.#takeOver();
     this.navigator.flyTo(goal.point, goal.size);
     if (matchMedia('(prefers-reduced-motion: reduce)').matches) this.#move(() => this.navigator.glide(Infinity));
   }
@@ -104,17 +109,24 @@ export class Session {
   }
 
   /** The user's first move takes over from a camera of the scene's. */
+  #takeOver(): void {
+    const { engine, stage } = this;
+    if (engine.observer.camera === stage.camera) return;
+    this.#takeover = engine.clock.frame;
+    stage.follow();
+    // From a street, the middle of the scene may be kilometres off, and a turn about it would fling the camera.
+    stage.pose.focus = Math.min(stage.pose.focus, SURROUNDINGS * typicalDepth(stage.camera, stage.pose));
+  }
+
   #move(gesture: () => void): void {
     const { stage, navigator, usualSpeed } = this;
-    const { frame } = this.engine.clock;
-    if (this.engine.observer.camera !== stage.camera) this.#takeover = frame;
-    stage.follow();
+    this.#takeOver();
     const before = stage.pose.clone();
     gesture();
     navigator.speed = Math.min(Math.max(navigator.speed, usualSpeed / SPEED_RANGE), usualSpeed * SPEED_RANGE);
     if (stage.pose.equals(before)) return;
     this.#framed = false;
-    if (frame === this.#takeover) this.#crossFrom(before.position);
+    if (this.engine.clock.frame === this.#takeover) this.#crossFrom(before.position);
     stage.apply();
   }
 

@@ -176,3 +176,15 @@ test("a script's exception is shown with its line", async () => {
   const page = await open(folderWith({ 'a.ts': script(`throw new Error('no pump');`) }), ['a.ts'], {}, 'failed');
   expect(await page.getByRole('alert').textContent()).toContain('a.ts: line 3: no pump');
 });
+
+test('from a camera in a vast scene, the speed and the pivot suit what is near', async () => {
+  const scene = script(`world.spawn({}, Mesh({ geometry: plane(40_000, 40_000) }));
+    world.spawn({ position: [0, 2, 0] }, Camera({ fov: 90 }));`);
+  const page = await open(folderWith({ 'a.ts': scene }), ['a.ts']);
+  expect(await page.evaluate(() => viewer.session.navigator.speed)).toSatisfy((speed) => speed > 0.5 && speed < 5);
+  await page.mouse.move(320, 100);
+  await page.mouse.down();
+  await page.mouse.move(360, 100);
+  await page.mouse.up();
+  expect(Math.abs((await eye(page))[0])).toSatisfy((metres) => metres > 1 && metres < 20);
+});
