@@ -65,6 +65,29 @@ onBothBackends((stage) => {
     await expectLikeMeshes({ local: 0.3 });
   });
 
+  test('impostors show maps of normals, metal and emission', async () => {
+    await sunlit({ shape: 'rock' });
+    const plain = await drawWith(true);
+    await stage.read((s) => {
+      const [normalMap, metallicMap, emissiveMap] = [
+        [190, 128, 240],
+        [0, 0, 128],
+        [0, 0, 160],
+      ].map((pixel) => s.image([[pixel]]));
+      s.paint.set({ normalMap, metallicMap, emissiveMap, metallic: 1, emissive: 'white' });
+    });
+    expect(misplaced(await expectLikeMeshes(), plain, 192)).toBeGreaterThan(0.3);
+  });
+
+  test('impostors show in a mirror', async () => {
+    await sunlit({ perspective: true });
+    await stage.read((s) => {
+      s.camera.setPosition(0, 0, 10).lookAt([0, 0, 20]);
+      s.world.spawn({ position: [0, 0, 30] }, s.Portal({ mirror: true, size: [18, 18] })).rotateY(Math.PI);
+    });
+    await expectLikeMeshes();
+  });
+
   test('impostors keep their coverage with antialiasing', async () => {
     await stage.open({ antialias: true });
     await sunlit({ surface: { color: 'black', emissive: 'white', specular: 0 } });

@@ -105,7 +105,7 @@ describe('automatic levels', () => {
   });
 
   it('bounds the distances between the surfaces, found by brute force at other points', async () => {
-    const source = adopt(new TorusKnotGeometry(1, 0.3, 48, 8), ['normal']);
+    const source = adopt(new TorusKnotGeometry(1, 0.3, 72, 12), ['normal']);
     const levels = await levelsOf(source);
     expect(levels.length).toBeGreaterThanOrEqual(2);
     const inside = ({ a, b, c }: Triangle) => a.clone().lerp(b, 0.3).lerp(c, 0.2);

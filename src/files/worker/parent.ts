@@ -11,7 +11,7 @@ export function parentPort<Sent, Received>(): Port<Sent, Received> {
     return { send: (message, transfer) => port.postMessage(message, transfer), listen: (on) => port.on('message', on) };
   return {
     send: (message, transfer) => self.postMessage(message, { transfer }),
-    listen: (on) => self.addEventListener('message', (event) => on(event.data)),
+    listen: (on) => self.addEventListener('message', (event) => on((event as MessageEvent).data)),
   };
 }
 
