@@ -77,4 +77,4 @@ export const OcclusionField = {
 export const WALK_ITEMS = (16384 + 128) * 4;
 
 /** What `placeSlots` finds about a transform. */
-export const SlotState = { Mirrored: 1, Broken: 2 } as const;
+export const SlotState = { Mirrored: 1, Broken: 2, Collapsed: 4 } as const;

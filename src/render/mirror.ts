@@ -43,11 +43,7 @@ export class Mirror {
         this.#update(changes);
         updated(changes);
       },
-      broken: (node) =>
-        warn(
-          'bad-transform',
-          `node "${node.name || node.id}" is not drawn, as its transform or vertices are not finite`,
-        ),
+      broken: (node, cause) => warn('bad-transform', `node "${node.name || node.id}" is not drawn, as ${cause}`),
     });
     this.batcher = new Batcher(this.slots);
     this.#textures = textures;

@@ -20,7 +20,7 @@ export { SlotFlag };
 /** Hears of every update, whoever asked for it, while `placed` and `restyled` stand. */
 export interface SlotWatcher {
   updated(changes: Changes): void;
-  broken(node: Node): void;
+  broken(node: Node, cause: string): void;
 }
 
 const RESTYLING = Change.Created | Change.Parent | Change.Visible | Change.Components;
@@ -277,9 +277,12 @@ export class Slots {
     const mesh = geometry && node?.drawn(Mesh);
     const { shown, opacity, wireframe, band, coarse } = this.inherited[slot];
     if (!node || !mesh || !shown || opacity === 0 || geometry.cornerCount === 0) return 0;
-    if (this.states.data[slot] & SlotState.Broken) {
-      for (const watcher of this.#watchers) watcher.broken(node);
-      return 0;
+    const state = this.states.data[slot];
+    if (state & (SlotState.Broken | SlotState.Collapsed)) {
+      const cause = state & SlotState.Broken ? 'its transform or vertices are not finite' : 'its scale is zero';
+      for (const watcher of this.#watchers) watcher.broken(node, cause);
+      // A point still has a place, where queries find it.
+      if (state & SlotState.Broken) return 0;
     }
     const { topology } = geometry.values;
     const filled = topology === 'triangles' && !wireframe;

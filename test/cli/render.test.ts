@@ -115,7 +115,8 @@ test('broken nodes neither blank the picture nor spoil its framing, and each is 
   const folder = folderWith({ 'sound.ts': script(sound), 'broken.ts': script(sound + broken) });
   const { picture, report } = await render(folder, 'broken.ts');
   expect(picture.difference((await render(folder, 'sound.ts')).picture, 0)).toBe(0);
-  expect(report.warnings.filter((line) => line.includes('"lost"'))).toHaveLength(1);
+  for (const name of ['"lost"', '"collapsed"'])
+    expect(report.warnings.filter((line) => line.includes(name))).toHaveLength(1);
 });
 
 test('a scene that lies wholly in a sector is framed and lit there', async () => {

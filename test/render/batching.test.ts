@@ -232,7 +232,7 @@ onBothBackends((stage) => {
         s.panel({ unlit: true }, { position: [0, 0, 1], scale: 0 });
       });
       expect(shot.share(([red, green]) => red === 255 && green === 0)).toBe(1);
-      expect(await stage.takeWarnings()).toHaveLength(1);
+      expect(await stage.takeWarnings()).toEqual(['bad-transform', 'bad-transform']);
     });
   });
 

@@ -5,6 +5,7 @@ const WORLD_BYTES: usize = 96;
 const SHAPE_BYTES: usize = 80;
 const MIRRORED: u32 = 1;
 const BROKEN: u32 = 2;
+const COLLAPSED: u32 = 4;
 /** Boxes grow by this share of their distance from the origin, which is more than rounding can take from them. */
 const PADDING: f32 = 4e-7;
 /** Sums and products of coordinates below this stay finite. */
@@ -36,7 +37,7 @@ function determinant(x: v128, y: v128, z: v128): f32 {
 
 /**
  * Writes each listed slot's matrix and box in single precision, relative to the origin at (ox, oy, oz).
- * Slots that became or ceased to be mirrored or broken are listed in `flipped`; returns how many.
+ * Slots that became or ceased to be mirrored, broken or collapsed are listed in `flipped`; returns how many.
  */
 export function placeSlots(
   list: usize,
@@ -74,12 +75,13 @@ export function placeSlots(
     const extent = combine(f32x4.abs(x), f32x4.abs(y), f32x4.abs(z), shape + 48);
     const reach = f32x4.add(extent, f32x4.mul(f32x4.add(f32x4.abs(centre), extent), f32x4.splat(PADDING)));
     const stretch = f32x4.add(f32x4.add(f32x4.mul(row0, row0), f32x4.mul(row1, row1)), f32x4.mul(row2, row2));
+    const scale = sqrt<f32>(maxOfThree(stretch));
     const box = boxes + (slot << 5);
-    v128.store(box, f32x4.replace_lane(f32x4.sub(centre, reach), 3, sqrt<f32>(maxOfThree(stretch))), 0);
+    v128.store(box, f32x4.replace_lane(f32x4.sub(centre, reach), 3, scale), 0);
     v128.store(box, f32x4.replace_lane(f32x4.add(centre, reach), 3, load<f64>(shape, 72) as f32), 16);
 
     const finite = i32x4.all_true(f32x4.lt(f32x4.add(f32x4.abs(centre), reach), f32x4.splat(FARTHEST)));
-    const state: u32 = !finite ? BROKEN : determinant(x, y, z) < 0 ? MIRRORED : 0;
+    const state: u32 = !finite ? BROKEN : scale === 0 ? COLLAPSED : determinant(x, y, z) < 0 ? MIRRORED : 0;
     if (state !== load<u8>(states + slot)) {
       store<u8>(states + slot, state);
       store<u32>(flipped + (flips++ << 2), slot);
