@@ -119,8 +119,8 @@ export class Occlusion {
     const triangles = new Float32Array(words.buffer, words.byteOffset)[root * BRANCH + BOX - 1];
     const block = this.#block.data.fill(0, 0, OPENING_MATRIX);
     projectionOf(view, origin, this.#size).toArray(block);
-    // A line may be drawn half a pixel beyond its box.
-    block[OcclusionField.Margin] = 0.125 + 0.75 * Math.max(this.#size[0] / pixels[0], this.#size[1] / pixels[1]);
+    // A line may be drawn half a pixel beyond its box, and an impostor's samples a whole one.
+    block[OcclusionField.Margin] = 0.125 + Math.max(this.#size[0] / pixels[0], this.#size[1] / pixels[1]);
     block[OcclusionField.DepthSlack] = view.orthographic ? 1 + 2e-6 : 1 + 2e-4;
     block[OcclusionField.MinArea] = effort.minArea;
     block[OcclusionField.AreaPerTriangle] = effort.areaPerTriangle;

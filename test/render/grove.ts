@@ -31,6 +31,17 @@ export function plantGrove(
       add(new three.PlaneGeometry(0.16, 0.16).lookAt(outward).translate(...outward), [1, 1, 1]);
     }
   }
+  if (shape === 'bar') {
+    for (let i = 0; i < 1500; i++)
+      add(
+        new three.PlaneGeometry(0.1, 0.1).translate(
+          random.range(-0.3, 0.3),
+          random.range(-0.2, 0.2),
+          random.range(-1, 1),
+        ),
+        [1, 1, 1],
+      );
+  }
   if (shape === 'beads') {
     for (let i = 0; i < 400; i++) {
       const bead = scatter(new three.OctahedronGeometry(0.13), 0.85);

@@ -59,6 +59,20 @@ onBothBackends((stage) => {
     await expectLikeMeshes();
   });
 
+  test('impostors keep to their boxes, which are all that occlusion tests', async () => {
+    await stage.open({ lod: true, antialias: true });
+    await sunlit({ shape: 'bar', surface: { unlit: true }, height: 16, copies: 96 });
+    // Seen nearly end on, so that the neighbouring views show them much wider. Every box ends at x = 0.
+    await stage.read((s) => {
+      for (const [index, copy] of s.grove.children.entries()) {
+        copy.setRotation(0, 0, 0, 1).rotateY(((index % 9) - 4) / 80);
+        copy.setPosition(-s.measure(copy.setPosition(0, 0, 0)).bounds.max[0] - 0.02, (index - 48) * 0.16, 0);
+      }
+    });
+    const { right } = (await drawWith(true)).box((colour) => Math.max(...colour) > 0);
+    expect([await triangles(), right]).toEqual([192, 95]);
+  });
+
   test('impostors a few pixels across keep their light', async () => {
     await sunlit({ height: 80 });
     // The meshes themselves are noisy at this size.

@@ -1,4 +1,4 @@
-import { HalfFloatType, LinearMipmapLinearFilter, RenderTarget, type Vector4 } from 'three/webgpu';
+import { HalfFloatType, LinearMipmapLinearFilter, RenderTarget, Vector3, type Vector4 } from 'three/webgpu';
 import type { Geometry } from '../../geometry/geometry.ts';
 import type { Style } from '../batching/styles.ts';
 import { type Layer, layersOf, sphereOf, TILE_SIZE, TILES } from './layout.ts';
@@ -20,6 +20,8 @@ export class Atlas {
   readonly geometry: Geometry;
   readonly layers: readonly Layer[];
   readonly sphere: Vector4;
+  /** Half of each side of the geometry's box, in radii. */
+  readonly reach: Vector3;
   readonly target: RenderTarget;
   /** Where in the table of materials the constants that shape the views are read. */
   material = 0;
@@ -30,6 +32,7 @@ export class Atlas {
     this.geometry = geometry;
     this.layers = layersOf(style.variant);
     this.sphere = sphereOf(geometry);
+    this.reach = new Vector3(...(geometry.bounds?.max ?? [])).sub(this.sphere).divideScalar(this.sphere.w);
     this.target = layeredTarget(this.layers.length, SIDE, SIDE, false);
     for (const texture of this.target.textures) {
       Object.assign(texture, { generateMipmaps: true, minFilter: LinearMipmapLinearFilter });

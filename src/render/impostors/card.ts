@@ -13,7 +13,7 @@ import {
   vec4,
   viewportSize,
 } from 'three/tsl';
-import { type Node, type NodeBuilder, Vector4 } from 'three/webgpu';
+import { type Node, type NodeBuilder, Vector3, Vector4 } from 'three/webgpu';
 import type { DrawCall } from '../batching/draw-call.ts';
 import type { ShaderData } from '../shading/shared.ts';
 import { stageVertex } from '../shading/staging.ts';
@@ -27,13 +27,16 @@ export interface CardCall extends DrawCall {
 }
 
 const sphere = uniform(new Vector4()).onObjectUpdate(({ object }) => (object as CardCall).atlas.sphere);
+const reach = uniform(new Vector3()).onObjectUpdate(({ object }) => (object as CardCall).atlas.reach);
 
 const flat = (name: string): Node<'vec4'> => varying(vec4(0), name).setInterpolation('flat', 'either');
 
+// Two share a varying, of which WebGL2 promises only 15.
+const [twoLines, thirdLine] = [varying(vec4(0), 'vLines'), varying(vec2(0), 'vLine')];
 /** The three tiles nearest to the line of sight. */
-export const views = [0, 1, 2].map((view) => ({
+export const views = [twoLines.xy, twoLines.zw, thirdLine].map((line, view) => ({
   /** Where the card is in the tile, from -1 to 1. */
-  line: varying(vec2(0), `vLine${view}`),
+  line,
   /** The tile's column, row and weight. */
   tile: flat(`vTile${view}`),
 }));
@@ -41,6 +44,11 @@ export const views = [0, 1, 2].map((view) => ({
 export const turn = [0, 1, 2].map((row) => flat(`vTurn${row}`));
 /** The place on the card in radii, the level of mipmap, and a random number for the slot. */
 export const onCard = varying(vec4(0), 'vOnCard');
+// Blended views blur and ghost, but culling counts on nothing being drawn outside a slot's box.
+/** Negative beyond the left, bottom, right or top of the box's rectangle in the picture, and half a pixel more. */
+export const inRectangle = varying(vec4(0), 'vInRectangle');
+/** In the view's space. */
+export const nearestZ = views[0].tile.w;
 
 export function placeCard(builder: NodeBuilder, data: ShaderData, staged: boolean): void {
   Object.assign(builder.context as object, { modelViewMatrix: cameraViewMatrix });
@@ -87,6 +95,13 @@ export function placeCard(builder: NodeBuilder, data: ShaderData, staged: boolea
   const corner = positionGeometry.xy.mul(pixels.reciprocal().add(1)).toVar();
   const local = card.right.mul(corner.x).add(card.up.mul(corner.y)).toVar();
   positionLocal.assign(middle.add(toWorld(local)));
+  const extent = vec3(x.abs().dot(reach), y.abs().dot(reach), z.abs().dot(reach)).toVar();
+  const sides = [vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)].map((axis) => vec4(axis.mul(extent), 0));
+  inRectangle.assign(withinBox(toClip(vec4(positionLocal, 1)).toVar(), centre, sides.map(toClip)));
+  const nearest = sides.reduce(
+    (sum, side) => sum.add(cameraViewMatrix.mul(side).z.abs()),
+    cameraViewMatrix.mul(vec4(middle, 1)).z,
+  );
   const level = float(TILE_SIZE / 2)
     .div(pixels.x.mul(pixels.y).sqrt())
     .log2();
@@ -101,13 +116,29 @@ export function placeCard(builder: NodeBuilder, data: ShaderData, staged: boolea
   const [most, least] = [within.x.max(within.y), within.x.min(within.y)];
   const steps = [vec2(0), within.x.greaterThan(within.y).select(vec2(1, 0), vec2(0, 1)), vec2(1)];
   const weights = [most.oneMinus(), most.sub(least), least];
-  for (const [index, { line, tile }] of views.entries()) {
+  const lines = views.map(({ tile }, index) => {
     const chosen = cell.add(steps[index]).toVar();
-    line.assign(inAxes(axesOfTile(chosen), local).xy);
-    tile.assign(vec4(chosen, weights[index], 0));
-  }
+    tile.assign(vec4(chosen, weights[index], index === 0 ? nearest : 0));
+    return inAxes(axesOfTile(chosen), local).xy;
+  });
+  twoLines.assign(vec4(lines[0], lines[1]));
+  thirdLine.assign(lines[2]);
   const nearer = toWorld(card.back).toVar();
   for (const [row, part] of [nearer.x, nearer.y, nearer.z].entries()) turn[row].assign(vec4(cofactors[row], part));
   look.assign(data.looks.read(slot.mul(2)));
   slotFacts.assign(vec4(data.looks.read(slot.mul(2).add(1)).xy, float(slot), 1));
+}
+
+/** The point, the box's centre and its half sides are all in clip space, where the result can be interpolated. */
+function withinBox(point: Node<'vec4'>, centre: Node<'vec4'>, halfSides: Node<'vec4'>[]): Node<'vec4'> {
+  const corners = halfSides
+    .map((side) => side.toVar())
+    .reduce<Node<'vec4'>[]>((found, side) => found.flatMap((corner) => [corner.add(side), corner.sub(side)]), [centre]);
+  const farthest = corners
+    .map((corner) => vec4(corner.xy.negate(), corner.xy).div(corner.w.max(1e-12)))
+    .reduce((most, each) => most.max(each));
+  return farthest
+    .add(vec4(viewportSize, viewportSize).reciprocal())
+    .mul(point.w)
+    .add(vec4(point.xy, point.xy.negate()));
 }

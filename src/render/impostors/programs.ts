@@ -32,7 +32,7 @@ import type { ShaderData } from '../shading/shared.ts';
 import { keepsPixel } from '../shading/staging.ts';
 import { Surface } from '../shading/surface.ts';
 import type { StyleVariant } from '../shading/variant.ts';
-import { onCard, placeCard, turn } from './card.ts';
+import { nearestZ, onCard, placeCard, turn } from './card.ts';
 import { isWebGl, layersOf } from './layout.ts';
 import { readAtlas, type Seen } from './reading.ts';
 import { scatterNormals } from './scattered.ts';
@@ -81,7 +81,8 @@ export class ImpostorPrograms {
       placeCard(builder, this.#data, staged);
       return positionLocal;
     };
-    const clip = cameraProjectionMatrix.mul(cameraViewMatrix.mul(vec4(seen.point, 1))).toVar();
+    const inView = cameraViewMatrix.mul(vec4(seen.point, 1)).toVar();
+    const clip = cameraProjectionMatrix.mul(vec4(inView.xy, inView.z.min(nearestZ), 1)).toVar();
     const fromMinusOne = webGl && !this.#renderer.reversedDepthBuffer;
     material.depthNode = (fromMinusOne ? clip.z.div(clip.w).mul(0.5).add(0.5) : clip.z.div(clip.w)).saturate();
     material.customProgramCacheKey = () => key;

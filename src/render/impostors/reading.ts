@@ -1,7 +1,7 @@
 import { float, positionLocal, vec3 } from 'three/tsl';
 import { type Node, type NodeBuilder, type NodeFrame, NodeUpdateType, type Texture } from 'three/webgpu';
 import { UprightTextureNode } from '../gpu/table.ts';
-import { type CardCall, onCard, turn, views } from './card.ts';
+import { type CardCall, inRectangle, onCard, turn, views } from './card.ts';
 import { type Layer, TILE_SIZE, TILES, uvInTarget } from './layout.ts';
 
 /** Beyond this level of mipmap, a tile is too few texels to be told from its neighbours. */
@@ -63,8 +63,9 @@ export function readAtlas(layers: readonly Layer[], blanks: readonly Texture[], 
   const mean = (sum: Node<'vec4'>): Node<'vec4'> => sum.div(color.a.max(1e-4)).toVar();
   const normal = mean(read('normal'));
   const radius = vec3(turn[0].w, turn[1].w, turn[2].w);
+  const inBox = inRectangle.x.min(inRectangle.y).min(inRectangle.z.min(inRectangle.w)).greaterThan(0);
   return {
-    coverage: onCard.x.abs().max(onCard.y.abs()).lessThan(1).select(color.a, float(0)),
+    coverage: onCard.x.abs().max(onCard.y.abs()).lessThan(1).and(inBox).select(color.a, float(0)),
     color: mean(color).rgb,
     normal: normal.xyz,
     finish: layers.includes('finish') ? mean(read('finish')).xyz : vec3(1),
