@@ -24,8 +24,8 @@ const TARGETS: PeerTarget<'cpuMs' | 'wholeFrameMs'>[] = [
   { label: 'CPU, against Babylon Lite', figure: 'cpuMs', peers: ['lite'], needed: 1.5 },
 ];
 
-/** Every engine is timed on whole laps of the same frames. */
-const PHASES = { warmUp: FULL.warmUp, timed: { least: SWING, most: 3 * SWING, seconds: 25, lap: SWING } };
+/** Every engine is timed on whole laps of the same frames, for about as long, so that a brief slow spell sways none. */
+const PHASES = { warmUp: FULL.warmUp, timed: { least: SWING, most: 21 * SWING, seconds: 25, lap: SWING } };
 const PAGES = 'bench/city/engines';
 const FOLDER = join(CACHE, 'city');
 const LEAST_LIKENESS = 0.85;

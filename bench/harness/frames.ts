@@ -1,10 +1,10 @@
 import type { BenchPage } from './browser.ts';
 
-/** Medians, in milliseconds a frame. */
+/** In milliseconds a frame: medians, but for `workerMs`. */
 export interface FrameTimes {
   /** The main thread's CPU time, less `idleMs`. */
   cpuMs: number;
-  /** The CPU time of the page's other threads (workers, collector, compiler), less an idle frame's. */
+  /** The CPU time of the page's other threads (workers, collector, compiler), less an idle frame's. A mean, as its clock ticks every 10 ms. */
   workerMs: number;
   wholeFrameMs: number;
   /** The main thread's CPU time in a frame that does nothing. */
@@ -60,17 +60,22 @@ function median(samples: Sample[], key: keyof Sample): number {
   return samples.map((sample) => sample[key]).sort((a, b) => a - b)[samples.length >> 1];
 }
 
+function mean(samples: Sample[], key: keyof Sample): number {
+  return samples.reduce((sum, sample) => sum + sample[key], 0) / samples.length;
+}
+
 export async function timeFrames(bench: BenchPage, phases: { warmUp: Phase; timed: Phase }): Promise<FrameTimes> {
   await bench.devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
   await repeat(phases.warmUp, (frame) => drawFrame(bench, frame));
   const drawn: Sample[] = [];
   const idle: Sample[] = [];
   await repeat(phases.timed, async (frame) => drawn.push(await sample(bench, frame)));
-  await repeat(phases.timed, async () => idle.push(await sample(bench, null)));
-  const extra = (key: keyof Sample) => Math.max(0, median(drawn, key) - median(idle, key));
+  await repeat({ ...phases.timed, most: Math.min(phases.timed.most, FULL.timed.most) }, async () =>
+    idle.push(await sample(bench, null)),
+  );
   return {
-    cpuMs: extra('main'),
-    workerMs: extra('others'),
+    cpuMs: Math.max(0, median(drawn, 'main') - median(idle, 'main')),
+    workerMs: Math.max(0, mean(drawn, 'others') - mean(idle, 'others')),
     wholeFrameMs: median(drawn, 'wall'),
     idleMs: median(idle, 'main'),
     frames: drawn.length,

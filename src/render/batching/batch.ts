@@ -23,6 +23,8 @@ export abstract class Batch {
   readonly coarser: Batch[] = [];
   /** Whether each vertex names its slot. Otherwise instances are read from the frame's list. */
   abstract readonly merged: boolean;
+  /** Whether its shader works out each pixel's depth. */
+  readonly writesDepth: boolean = false;
   protected abstract readonly geometry: BufferGeometry;
   /** Sorting can split a batch into several calls in one view. three builds a pipeline again if a call's winding flips. */
   readonly #calls: [plain: DrawCall[], mirrored: DrawCall[]] = [[], []];

@@ -37,6 +37,9 @@ const WARMED_TOGETHER = 8;
 /** The values that an entry's top byte can have. */
 const KINDS = 16;
 
+/** Solid meshes go first, as only they get the early depth test. Like shaders then also follow each other. */
+const rankOf = ({ batch, staged }: Call): number => (batch.writesDepth ? 2 : 0) + Number(staged);
+
 /** Culls each view of a frame into a list, so that all are uploaded together before anything is drawn. */
 export class DrawLists {
   readonly culling: Culling;
@@ -120,6 +123,7 @@ export class DrawLists {
         for (const end = this.#length + to - from; this.#length < end; ) this.#append(list, batch, this.#alike(end));
       }
     }
+    if (!plain) list.calls.sort((a, b) => rankOf(a) - rankOf(b));
     if (toSort.length > 0) this.#appendBackToFront(list, view, toSort);
     return list;
   }

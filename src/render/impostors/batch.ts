@@ -16,6 +16,7 @@ const FRAMES_TO_SETTLE = 30;
 /** Draws the slots of an instanced batch as cards that face the eye. */
 export class ImpostorBatch extends Batch {
   readonly merged = false;
+  override readonly writesDepth = true;
   framesToWait = 0;
   protected readonly geometry = new InstancedBufferGeometry();
   readonly #impostors: Impostors;
