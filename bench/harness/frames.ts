@@ -21,7 +21,8 @@ export interface Phase {
   lap?: number;
 }
 
-export const FULL = { warmUp: { least: 5, most: 120, seconds: 25 }, timed: { least: 11, most: 61, seconds: 25 } };
+/** V8 optimises code that runs once a frame only after some hundreds of frames. */
+export const FULL = { warmUp: { least: 5, most: 600, seconds: 25 }, timed: { least: 11, most: 61, seconds: 25 } };
 export const TINY = { warmUp: { least: 2, most: 2, seconds: 0 }, timed: { least: 3, most: 3, seconds: 0 } };
 
 export async function repeat(phase: Phase, action: (frame: number) => Promise<unknown>): Promise<void> {

@@ -8,8 +8,10 @@ export interface CanvasSize {
   readonly density: number;
 }
 
-function isOnPage(canvas: Canvas): canvas is HTMLCanvasElement {
-  return 'clientWidth' in canvas && canvas.clientWidth > 0 && canvas.clientHeight > 0;
+/** In CSS pixels, or null if it is not on a page. */
+function sizeOnPage(canvas: Canvas): readonly [number, number] | null {
+  const { clientWidth = 0, clientHeight = 0 } = canvas as Partial<HTMLCanvasElement>;
+  return clientWidth > 0 && clientHeight > 0 ? [clientWidth, clientHeight] : null;
 }
 
 /** Keeps a canvas's pixels in step with its size on the page. */
@@ -26,8 +28,11 @@ export class CanvasFitter {
 
   /** In CSS pixels. */
   get shown(): readonly [number, number] {
+    return sizeOnPage(this.#canvas) ?? this.#sizeOffPage;
+  }
+
+  get #sizeOffPage(): readonly [number, number] {
     const canvas = this.#canvas;
-    if (isOnPage(canvas)) return [canvas.clientWidth, canvas.clientHeight];
     return this.#setByOthers ? [canvas.width || 1, canvas.height || 1] : this.#shown;
   }
 
@@ -37,8 +42,8 @@ export class CanvasFitter {
 
   fit({ renderer, maxTextureSize }: Device, maxPixelRatio: number, scale: number): CanvasSize & { resized: boolean } {
     const canvas = this.#canvas;
-    const onPage = isOnPage(canvas);
-    this.#shown = this.shown;
+    const onPage = sizeOnPage(canvas);
+    this.#shown = onPage ?? this.#sizeOffPage;
     const [shownWidth, shownHeight] = this.#shown;
     const ratio = onPage ? Math.min(devicePixelRatio, maxPixelRatio) : 1;
     const density = Math.min(ratio * scale, maxTextureSize / Math.max(shownWidth, shownHeight));
@@ -49,8 +54,10 @@ export class CanvasFitter {
       renderer.setSize(width, height, false);
       this.#fitted = [width, height];
       // With no size from CSS a canvas shows at its pixel size, and would grow at each frame.
-      if (onPage && Math.abs(canvas.clientWidth - shownWidth) > 1) canvas.style.width = `${shownWidth}px`;
-      if (onPage && Math.abs(canvas.clientHeight - shownHeight) > 1) canvas.style.height = `${shownHeight}px`;
+      if (onPage && 'style' in canvas) {
+        if (Math.abs(canvas.clientWidth - shownWidth) > 1) canvas.style.width = `${shownWidth}px`;
+        if (Math.abs(canvas.clientHeight - shownHeight) > 1) canvas.style.height = `${shownHeight}px`;
+      }
     }
     return { width, height, density, resized };
   }

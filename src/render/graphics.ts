@@ -2,7 +2,6 @@ import type { WebGPURenderer } from 'three/webgpu';
 import { CycloramaError } from '../core/errors.ts';
 import type { Vec2 } from '../core/math.ts';
 import { defineService, type Point } from '../core/plugin.ts';
-import { changedKeys } from '../core/schema.ts';
 import type { Engine } from '../engine.ts';
 import { CanvasFitter, type CanvasSize } from './canvas.ts';
 import { type DebugOptions, DebugViews } from './debug/debug-views.ts';
@@ -242,9 +241,12 @@ class GraphicsService {
 
   #update(stage: Stage, { detail, shadows, resolution }: Trade): CanvasSize {
     const size = this.#fitter.fit(this.#device, stage.features.pixelRatio, this.resolutionScale * resolution);
-    const culling = { occlusion: this.occlusion, lod: this.lod, pixelError: this.pixelError * detail };
-    if (size.resized || changedKeys(stage.culling.settings, culling).length > 0) stage.stale = true;
-    stage.culling.settings = culling;
+    const { occlusion, lod } = this.#settings;
+    const pixelError = this.pixelError * detail;
+    const before = stage.culling.settings;
+    const changed = occlusion !== before.occlusion || lod !== before.lod || pixelError !== before.pixelError;
+    if (changed) stage.culling.settings = { occlusion, lod, pixelError };
+    if (changed || size.resized) stage.stale = true;
     stage.shadowScale = shadows;
     stage.update(size);
     this.#debug.update(stage, size);

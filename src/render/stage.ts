@@ -140,8 +140,8 @@ export class Stage {
     if (this.#mirror.data.hooks.some(isAnimated)) this.#cache.outdateAll();
     if (!this.stale) return;
 
-    this.#toneMapping = observer.environment.toneMapping;
     if (this.#surroundings.update(observer.environments, this.#warn)) this.#programs.clear();
+    this.#toneMapping = this.#surroundings.of(this.#views[0]?.sector).values.toneMapping;
   }
 
   #isUsable({ pose, near, far }: View): boolean {

@@ -1,4 +1,4 @@
-import { Matrix4, Plane, Vector3 } from 'three';
+import { Matrix3, Matrix4, Plane, Vector3 } from 'three';
 import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 
@@ -49,6 +49,7 @@ export function planesOf(view: View, origin: Vec3): Plane[] {
   const side = (x: number, y: number, edge: number): Plane =>
     view.orthographic ? new Plane(new Vector3(x, y, 0), -edge) : new Plane(new Vector3(x, y, edge).normalize(), 0);
   const pose = poseFrom(view, origin);
+  const turn = new Matrix3().getNormalMatrix(pose);
   return [
     side(1, 0, view.left),
     side(-1, 0, -view.right),
@@ -56,5 +57,5 @@ export function planesOf(view: View, origin: Vec3): Plane[] {
     side(0, -1, -view.top),
     new Plane(new Vector3(0, 0, -1), -view.near),
     new Plane(new Vector3(0, 0, 1), view.far),
-  ].map((plane) => plane.applyMatrix4(pose));
+  ].map((plane) => plane.applyMatrix4(pose, turn));
 }

@@ -225,6 +225,17 @@ onBothBackends((stage) => {
       expectExtent(shot.extent(isBlack), SUN_SHADOW.with(0, -0.625));
     });
 
+    test('comes back when it is switched off and on again', async () => {
+      const shadowed = (on) => stage.draw((s, shadows) => void s.light.set(s.Light, { shadows }), on);
+      const first = await stage.draw((s) => {
+        s.panel({});
+        s.panel({}, { position: [0, 2, 2], scale: 0.5 });
+        s.light = s.sun(3, [0, 1, 1], { shadows: true });
+      });
+      const [off, on] = [await shadowed(false), await shadowed(true)];
+      expect([off.difference(first, 0) > 0.03, on.difference(first, 0)]).toEqual([true, 0]);
+    });
+
     test('of each of two lights takes away only that light', async () => {
       await stage.draw(rig, { ...SUN, light: { ...SUN.light, color: 'red' } });
       const shot = await stage.draw((s) =>

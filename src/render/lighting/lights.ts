@@ -64,6 +64,8 @@ export class Lights {
   readonly #sectors = new Map<Node | null, SectorLights>();
   readonly #boxes = new Map<Node | null, SectorBoxes | null>();
   #boxesVersion = -1;
+  /** What the table was last written from, while it does not depend on the views. */
+  #writtenFrom: unknown[] = [];
 
   constructor(device: Device, slots: Slots, features: Features) {
     this.atlas = new ShadowAtlas(device.renderer, features.shadowSize * 2);
@@ -78,6 +80,11 @@ export class Lights {
     scene: { exposureOf(sector: Node | null): number; meshVersion: number; portals: boolean },
   ): void {
     const { origin } = this.#slots;
+    const from: unknown[] = [views.length, this.placed.version, origin];
+    for (const { view } of views) from.push(view.sector, scene.exposureOf(view.sector ?? null));
+    if (from.every((value, index) => value === this.#writtenFrom[index])) return;
+    this.#writtenFrom = this.placed.dependOnViews ? [] : from;
+
     if (scene.meshVersion !== this.#boxesVersion) this.#boxes.clear();
     this.#boxesVersion = scene.meshVersion;
     // Each sector keeps to its own share, so that shadows do not coarsen when a door comes into view.

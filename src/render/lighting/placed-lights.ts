@@ -10,6 +10,10 @@ import type { PlacedLight } from './shadow-views.ts';
 
 /** The lights that shine, each with its pose, read again only when it changes. */
 export class PlacedLights {
+  /** Rises at each change. */
+  version = 0;
+  /** Whether any has a range or shadows, so that the views decide how it is used. */
+  dependOnViews = false;
   readonly #world: World;
   /** Null for one that is hidden, off or broken. */
   readonly #lights = new Map<Node, PlacedLight | null>();
@@ -22,9 +26,15 @@ export class PlacedLights {
     const { bits, components } = changes;
     const restructured = components.has(Light) || changesSectors(changes);
     if (restructured) this.#lights.clear();
+    let changed = restructured;
     for (const node of restructured ? this.#world.queryDrawn(Light) : this.#lights.keys()) {
-      if (restructured || bits[node.index] & Change.Moved) this.#lights.set(node, place(node));
+      if (!restructured && !(bits[node.index] & Change.Moved)) continue;
+      this.#lights.set(node, place(node));
+      changed = true;
     }
+    if (!changed) return;
+    this.version++;
+    this.dependOnViews = [...this.#lights.values()].some((light) => light && (light.shadows || light.range > 0));
   }
 
   /** How many sectors have a light that casts shadows. */

@@ -91,6 +91,11 @@ export class ShadowAtlas {
 
   /** Lists what each tile draws, unless the atlas already shows just that. */
   cull(lists: DrawLists, sceneVersion: string): void {
+    if (this.#tiles.length === 0) {
+      this.#due = [];
+      this.#dueKey = this.#drawnKey = '';
+      return;
+    }
     const numbers = this.#tiles.flatMap(({ x, y, size, view }) => [
       x,
       y,
