@@ -28,7 +28,7 @@ export interface Kernels {
   packMatrices(list: At, count: number, matrices: At, out: At): void;
   groupEntries(list: At, count: number, batchOf: At, keyCount: number, ends: At, out: At): void;
 
-  bindIndex(boxes: At, flags: At, leaves: At, branches: At): void;
+  bindIndex(boxes: At, flags: At, paints: At, leaves: At, branches: At): void;
   newBranch(height: number): number;
   freeBranch(branch: number): void;
   rootOf(slot: number): number;

@@ -43,7 +43,10 @@ export class Mirror {
         this.#update(changes);
         updated(changes);
       },
-      broken: (node, cause) => warn('bad-transform', `node "${node.name || node.id}" is not drawn, as ${cause}`),
+      broken: (node, cause) => {
+        const culprit = topmostBroken(node);
+        warn('bad-transform', `node "${culprit.name || culprit.id}" is not drawn, as ${cause}`);
+      },
     });
     this.batcher = new Batcher(this.slots);
     this.#textures = textures;
@@ -130,6 +133,17 @@ export class Mirror {
     this.batcher.dispose();
     for (const table of this.data.tables) table.dispose();
   }
+}
+
+/** One bad node breaks all below it, and is the one to name. */
+function topmostBroken(node: Node): Node {
+  let culprit = node;
+  for (let above = node.parent; above; above = above.parent) {
+    const matrix = above.drawnMatrix;
+    if (matrix.every(Number.isFinite) && matrix.slice(0, 12).some((value) => value !== 0)) break;
+    culprit = above;
+  }
+  return culprit;
 }
 
 function writeColumn(column: SlotColumn, table: Table<Float32Array>, node: Node): void {

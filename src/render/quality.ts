@@ -16,6 +16,8 @@ export interface Features {
   mapsPerMaterial: number;
   /** Without it, glass is blended and does not refract. */
   transmission: number;
+  /** The most draws that the exact order of blended meshes may take in a view. Past it they are ordered by slices of depth. */
+  sortedDraws: number;
   /** Without it, light is clipped at 1 before tone mapping. */
   hdr: number;
   /** Without it, a deep view is drawn in several depth ranges. */
@@ -34,6 +36,7 @@ const WANTED: Record<keyof Features, readonly [number, number, number]> = {
   textureSize: [2048, 4096, 16384],
   mapsPerMaterial: [6, 20, 20],
   transmission: [0, 1, 1],
+  sortedDraws: [128, 128, 128],
   hdr: [1, 1, 1],
   reversedDepth: [1, 1, 1],
   pixelRatio: [1, 1.5, 2],

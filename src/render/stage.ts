@@ -61,7 +61,7 @@ export class Stage {
     };
     this.textures = new Textures(device, features, { decoded, warn: this.#warn });
     this.#mirror = new Mirror(engine.world, this.textures, features, this.#warn, (changes) => {
-      this.#lights.placed.update(changes);
+      this.#lights.placed.update(changes, this.#warn);
       this.#cache.update(changes);
       if (!changes.empty) this.stale = true;
     });
@@ -81,7 +81,7 @@ export class Stage {
     this.#programs = new Programs(data, lighting);
     this.impostors = new Impostors(renderer, data, lighting, features);
     batcher.impostors = this.impostors;
-    this.#lists = new DrawLists(slots, this.culling, batcher, data, this.#programs);
+    this.#lists = new DrawLists(slots, this.culling, batcher, data, this.#programs, features.sortedDraws);
     this.#cache = new PictureCache({
       slots,
       lights: lights.placed,

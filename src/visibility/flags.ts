@@ -22,3 +22,9 @@ export function solidityOf(material: Material | null): number {
   const opaque = alphaMode === 'opaque' || (alphaMode === 'auto' && opacity === 1 && opacityMap === null);
   return opaque && transmission === 0 ? SlotFlag.Occludes | (doubleSided ? SlotFlag.TwoSided : 0) : 0;
 }
+
+/** A hash of how a slot is coloured, of which a byte is kept. */
+export function paintOf(material: Material | null, tint: readonly number[]): number {
+  const [red, green, blue] = material?.values.color ?? [0, 0, 0];
+  return 1e4 * (red * tint[0] + Math.SQRT2 * green * tint[1] + Math.PI * blue * tint[2]);
+}

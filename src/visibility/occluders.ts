@@ -5,8 +5,9 @@ import { occluderMesh } from './occluder-mesh.ts';
 import type { Shape } from './shapes.ts';
 import type { Slots } from './slots.ts';
 
-/** Past this many words, the pool starts again with what is needed now. */
+/** Past this many words no more are made, and after so many frames the pool starts again with what is needed then. */
 const MAX_WORDS = 1 << 22;
+const FRAMES_WHILE_FULL = 600;
 /** The addresses below it are states. */
 const FIRST_WORD = 4;
 
@@ -19,6 +20,7 @@ export class Occluders {
   readonly #poolRows: Rows;
   readonly #scratchRows: Rows;
   #end = FIRST_WORD;
+  #framesFull = 0;
 
   constructor(slots: Slots) {
     this.#slots = slots;
@@ -32,9 +34,14 @@ export class Occluders {
     this.#scratchRows.reserve(vertices * 17 + triangles);
   }
 
-  /** Frees the meshes that nothing may use any more, along with the rest, if they take too much. */
+  get full(): boolean {
+    return this.#end > MAX_WORDS;
+  }
+
+  /** Once a frame. Frees the meshes that nothing may use any more, along with the rest, if they take too much. */
   trim(): void {
-    if (this.#end <= MAX_WORDS) return;
+    if (!this.full || ++this.#framesFull < FRAMES_WHILE_FULL) return;
+    this.#framesFull = 0;
     this.#slots.shapes.forgetOccluders();
     this.#end = FIRST_WORD;
   }
@@ -49,7 +56,11 @@ export class Occluders {
       const levels = shape.levels.slice(0, level);
       if (levels.some(({ impostor }) => impostor)) continue;
       const geometry = levels.at(-1)?.geometry ?? source;
-      shapes.setOccluder(shape, level, left > 0 ? this.#add(occluderMesh(geometry)) : OccluderState.Unmade);
+      shapes.setOccluder(
+        shape,
+        level,
+        left > 0 && !this.full ? this.#add(occluderMesh(geometry)) : OccluderState.Unmade,
+      );
       left -= geometry.triangleCount;
     }
     return left;

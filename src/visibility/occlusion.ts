@@ -90,7 +90,7 @@ export class Occlusion {
 
     let budget = effort.made;
     for (let round = 1; ; round++) {
-      const canMake = round < effort.rounds && budget > 0;
+      const canMake = round < effort.rounds && budget > 0 && !this.#occluders.full;
       this.#planesAt = begin();
       this.#describe(view, pixels, root, canMake ? Math.min(16 << round, MAX_MISSING) : 0);
       const kernels = this.#bind();

@@ -9,7 +9,7 @@ import { BOX, FIRST_CHILD, MATRIX, NEXT, PARENT, SlotState } from '../kernels/la
 import { Mesh } from '../scene/components.ts';
 import { Material } from '../scene/material.ts';
 import { Bands } from './bands.ts';
-import { SlotFlag, solidityOf } from './flags.ts';
+import { paintOf, SlotFlag, solidityOf } from './flags.ts';
 import { AT_ROOT, type Inherited, inherit, sameInherited } from './inherited.ts';
 import { walkRay } from './ray-walk.ts';
 import { Shapes } from './shapes.ts';
@@ -47,6 +47,8 @@ export class Slots {
   readonly shapeOf: Column<Uint32Array>;
   /** `SlotFlag` bits. */
   readonly flags: Column<Uint8Array>;
+  /** Slots whose bytes differ have different colours, as they were when last restyled. */
+  readonly paints: Column<Uint8Array>;
   /** `SlotState` bits. */
   readonly states: Column<Uint8Array>;
   /** After `cull`, the slots that passed. */
@@ -84,6 +86,7 @@ export class Slots {
     this.matrices = this.rows.column(Float32Array, MATRIX);
     this.boxes = this.rows.column(Float32Array, BOX);
     this.flags = this.rows.column(Uint8Array);
+    this.paints = this.rows.column(Uint8Array);
     this.states = this.rows.column(Uint8Array);
     this.visible = this.rows.column(Uint32Array);
     this.placed = this.rows.column(Uint32Array);
@@ -133,6 +136,7 @@ export class Slots {
     for (const slot of this.restyled) {
       this.#marks.data[slot] = 0;
       this.flags.data[slot] = this.#flagsOf(slot);
+      this.paints.data[slot] = paintOf(this.materials[slot], this.inherited[slot].tint);
       this.index.assign(slot, this.flags.data[slot] ? this.#sectorOf(slot) : undefined);
     }
     if (this.placedCount + this.restyled.length > 0) this.index.commit(this.placed, this.placedCount, this.#sectorOf);

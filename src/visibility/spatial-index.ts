@@ -18,6 +18,7 @@ interface Indexed {
   readonly rows: Rows;
   readonly boxes: Column<Float32Array>;
   readonly flags: Column<Uint8Array>;
+  readonly paints: Column<Uint8Array>;
   /** Free for the index to use during a call. */
   readonly visible: Column<Uint32Array>;
 }
@@ -64,8 +65,8 @@ export class SpatialIndex {
 
   /** Tells the kernels where the columns are, which any growth of the arena changes. */
   bind(): Kernels {
-    const { boxes, flags } = this.#slots;
-    this.#kernels.bindIndex(boxes.at, flags.at, this.#leaves.at, this.branches.at);
+    const { boxes, flags, paints } = this.#slots;
+    this.#kernels.bindIndex(boxes.at, flags.at, paints.at, this.#leaves.at, this.branches.at);
     return this.#kernels;
   }
 

@@ -89,6 +89,58 @@ onBothBackends((stage) => {
     expect([await triangles(), isLit(shot.at(32, 32)), isLit(shot.at(31, 32))]).toEqual([6, true, false]);
   });
 
+  test('a wall in a near range of depth hides what is in a far one', async () => {
+    await stage.open({ features: { reversedDepth: 0 } });
+    await stage.draw(({ camera, Camera, panel }) => {
+      camera.add(Camera({ near: 0.01, far: 5000 }));
+      panel({}, { position: [0, 0, 3], scale: 20 });
+      for (let i = 0; i < 50; i++) panel({}, { position: [0, 0, -50 - i] });
+    });
+    // The wall is sent for both ranges.
+    expect(await triangles()).toBe(4);
+  });
+
+  test('blended meshes in exact order give the same pixels with occlusion on and off', async () => {
+    await stage.open({ features: { sortedDraws: 1000 } });
+    const culled = await stage.draw(({ panel }) => {
+      panel({ unlit: true }, { position: [-1.5, 0, 1], scale: 3 });
+      for (let i = 0; i < 400; i++) {
+        const surface = { unlit: true, opacity: 0.7, color: i % 2 ? 'red' : 'blue', doubleSided: i % 2 > 0 };
+        panel(surface, { position: [i % 7 < 4 ? 0.5 : -0.6, Math.sin(i), -i / 10], scale: 0.3 });
+      }
+    });
+    expect(await stage.read(({ graphics }) => graphics.stats.occluded)).toBeGreaterThan(100);
+    const all = await stage.draw(({ graphics }) => Object.assign(graphics, { occlusion: false }) && null);
+    expect(culled.difference(all, 0)).toBe(0);
+  });
+
+  test('a broken parent is named once for all below it, and so is a broken light', async () => {
+    await stage.draw(({ world, panel, sun }) => {
+      const parent = world.spawn({ name: 'culprit' }).setPosition(Number.NaN, 0, 0);
+      for (let i = 0; i < 5; i++) panel({}, { parent: world.spawn({ parent }) });
+      sun(1).setPosition(Number.NaN, 0, 0).name = 'sun';
+    });
+    const named = await stage.read(({ engine }) => engine.reporter.reports.map(({ message }) => message.split('"')[1]));
+    await stage.takeWarnings();
+    expect(named).toEqual(['culprit', 'sun']);
+  });
+
+  test('merging brings up no buried colour', async () => {
+    await stage.open({ lod: true });
+    const shot = await stage.draw(({ world, camera, Camera, Mesh, box, material }) => {
+      const geometry = box();
+      const [top, below] = ['lime', 'red'].map((color) =>
+        Mesh({ geometry, material: material({ color, unlit: true }) }),
+      );
+      for (let i = 0; i < 48 * 48 * 3; i++) {
+        const layer = Math.floor(i / 48 ** 2);
+        world.spawn({ position: [(i % 48) - 24, (Math.floor(i / 48) % 48) - 24, -layer] }, layer ? below : top);
+      }
+      camera.add(Camera({ projection: 'orthographic', height: 256, far: 100 }));
+    });
+    expect([shot.share(([red]) => red > 0), shot.share(([, green]) => green > 0) > 0.03]).toEqual([0, true]);
+  });
+
   test('a hidden mesh is not drawn, and still casts its shadow', async () => {
     const shot = await stage.draw(({ world, panel, sun, Mesh, box }) => {
       panel({});

@@ -292,3 +292,16 @@ test("a plugin's culler decides, and is told of a number that names no mesh", ()
   culling.culler = { name: 'wrong', cull: () => [999] };
   expect(drawn).toThrow(/culler "wrong".*999/);
 });
+
+test('occluders that outgrow their pool are not made again in every frame', () => {
+  const { world, drawn, slots } = culledWorld();
+  for (let i = 0; i < 12; i++) {
+    const ball = Mesh({ geometry: sphere(1, { segments: 250 }) });
+    world.spawn({ position: [0, 0, -2 - i / 100], scale: [0.2 + i / 10, 0.7, 0.001] }, ball);
+  }
+  world.spawn({ position: [0, 0, -50], scale: 60 }, Mesh({ geometry: box() }));
+  drawn();
+  const made = vi.spyOn(slots.shapes, 'setOccluder');
+  for (let frame = 0; frame < 3; frame++) drawn();
+  expect(made).not.toHaveBeenCalled();
+}, 60_000);

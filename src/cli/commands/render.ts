@@ -43,8 +43,10 @@ export async function render(name: string, flags: RenderFlags): Promise<void> {
   }
   // WebGL2 is there on every machine, and much the faster in software.
   const backend = flags.backend === 'auto' ? 'webgl2' : flags.backend;
+  // Slices of depth would make the order of blended meshes depend on which are culled.
+  const features = { sortedDraws: Number.MAX_SAFE_INTEGER };
   // Nothing may depend on how fast this machine is.
-  const draw: DrawOptions = { backend, lod, occlusion: occlusion && 'always', governor: false };
+  const draw: DrawOptions = { backend, lod, occlusion: occlusion && 'always', governor: false, features };
   const server = await listen(await sceneRoutes('capture', [scene], flags, draw), 0);
   const result = await shoot(server.url, name, backend, flags).finally(server.close);
   if ('failure' in result) throw new Error(result.failure);

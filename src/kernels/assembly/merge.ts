@@ -12,7 +12,9 @@ import {
   isLeaf,
   LONGEST,
   LOW,
+  MOTLEY,
   maxOfThree,
+  paints,
   SLOTS,
   STATE,
   sidesOf,
@@ -25,6 +27,8 @@ import { atAnyDistance, eye, gaze, lengthOf, toleranceAt } from './viewpoint';
 const MAX_AREA: f32 = 3;
 const MAX_WIDTH: f32 = 32;
 const MAX_AREA_BY_WIDTH: f32 = 10;
+/** Parts with more area than this many times their branch's hide one another, so a lot could bring up a buried colour. */
+const MAX_LAYERS: f32 = 1.25;
 /** A stand-in is a scale for each axis and its slot, then an offset. */
 export const STAND_IN_BYTES: usize = 32;
 
@@ -64,14 +68,17 @@ function representative(row: usize): u32 {
   let chosen = load<u32>(row, STATE) >> 8;
   if (chosen !== 0) return chosen;
   let least: f32 = 0;
+  let state: u32 = load<u8>(row, STATE);
   for (let place: u32 = 0; place < countOf(row); place++) {
     const slot = isLeaf(row) ? childOf(row, place) : representative(childBox(row, place));
     const lot = lotOf(slot);
+    if (!isLeaf(row)) state |= load<u8>(childBox(row, place), STATE) & MOTLEY;
+    if (place > 0 && load<u8>(paints + slot) !== load<u8>(paints + chosen)) state |= MOTLEY;
     if (place > 0 && !(lot < least)) continue;
     chosen = slot;
     least = lot;
   }
-  store<u32>(row, load<u8>(row, STATE) | (chosen << 8), STATE);
+  store<u32>(row, state | (chosen << 8), STATE);
   return chosen;
 }
 
@@ -115,6 +122,7 @@ export function merge(row: usize, wanted: u32): bool {
   const pixels = min(area, shownArea(sidesOf(row), towards)) / (pixel * pixel);
   if (!(pixels > 0 && pixels <= MAX_AREA && pixels * width <= MAX_AREA_BY_WIDTH)) return false;
   const slot = representative(row);
+  if ((load<u8>(row, STATE) & MOTLEY) !== 0 && area > MAX_LAYERS * shownArea(sidesOf(row), towards)) return false;
   if ((load<u8>(flags + slot) & wanted) !== 0) standIn(row, slot, area, towards);
   merged += load<u32>(row, SLOTS);
   return true;

@@ -1,12 +1,20 @@
 // The spatial index's columns, as ../layout.ts describes them. They are bound before each call, since they slide.
 export let boxes: usize = 0;
 export let flags: usize = 0;
+export let paints: usize = 0;
 export let leaves: usize = 0;
 export let branches: usize = 0;
 
-export function bindIndex(slotBoxes: usize, slotFlags: usize, leafOfSlot: usize, branchRows: usize): void {
+export function bindIndex(
+  slotBoxes: usize,
+  slotFlags: usize,
+  slotPaints: usize,
+  leafOfSlot: usize,
+  branchRows: usize,
+): void {
   boxes = slotBoxes;
   flags = slotFlags;
+  paints = slotPaints;
   leaves = leafOfSlot;
   branches = branchRows;
 }
@@ -40,6 +48,8 @@ export const FANOUT: u32 = 16;
 /** `STATE` bits. Above them is the slot that stands in for the branch, once that has been chosen. */
 export const DIRTY: u32 = 1;
 export const SPOILT: u32 = 2;
+/** Its slots differ in paint. It is known once the stand-in is. */
+export const MOTLEY: u32 = 4;
 
 export function boxAt(slot: u32): usize {
   return boxes + (slot << 5);

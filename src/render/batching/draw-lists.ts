@@ -53,12 +53,20 @@ export class DrawLists {
   readonly #batchRows: Rows;
   readonly #batchEnds: Column<Uint32Array>;
   readonly #scene = Object.assign(new Scene(), { matrixWorldAutoUpdate: false });
-  readonly #sorter = new Sorter();
+  readonly #sorter: Sorter;
   #length = 0;
   #pass = 0;
 
-  constructor(slots: Slots, culling: Culling, batcher: Batcher, data: ShaderData, programs: Programs) {
+  constructor(
+    slots: Slots,
+    culling: Culling,
+    batcher: Batcher,
+    data: ShaderData,
+    programs: Programs,
+    sortedDraws: number,
+  ) {
     this.culling = culling;
+    this.#sorter = new Sorter(sortedDraws);
     this.#slots = slots;
     this.#batcher = batcher;
     this.#data = data;

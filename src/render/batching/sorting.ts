@@ -6,12 +6,16 @@ import type { Slots } from '../../visibility/slots.ts';
 /** Sort keys hold an entry below this, and a rank above it. */
 const ENTRY_SPAN = 2 ** 28;
 const DEPTH_STEPS = 2 ** 25 - 1;
-/** Each change of batch costs a call, so an exact order is kept only while it takes at most this many. */
-const MAX_CALLS = 128;
 
 /** Orders blended slots from back to front. */
 export class Sorter {
+  readonly #maxCalls: number;
   #keys = new Float64Array(0);
+
+  /** Each change of batch costs a call, so an exact order is kept only while it takes at most `maxCalls`. */
+  constructor(maxCalls: number) {
+    this.#maxCalls = Math.max(maxCalls, 1);
+  }
 
   /** Writes the entries of `groups`, one for each batch, into `out`. */
   sort(slots: Slots, view: View, groups: readonly Uint32Array[], batchOf: Uint32Array, out: Uint32Array): void {
@@ -42,8 +46,8 @@ export class Sorter {
       out[i] = keys[i] % ENTRY_SPAN;
       if (i === 0 || callOf(out[i]) !== callOf(out[i - 1])) calls++;
     }
-    if (calls <= MAX_CALLS) return;
-    const sliceSize = Math.ceil(count / Math.ceil(MAX_CALLS / groups.length));
+    if (calls <= this.#maxCalls) return;
+    const sliceSize = Math.ceil(count / Math.ceil(this.#maxCalls / groups.length));
     for (let start = 0; start < count; start += sliceSize) this.#gather(out.subarray(start, start + sliceSize), callOf);
   }
 

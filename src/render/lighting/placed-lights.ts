@@ -8,6 +8,8 @@ import { sectorOf } from '../../scene/sectors.ts';
 import { planesOf, rigidPose, type View } from '../../scene/view.ts';
 import type { PlacedLight } from './shadow-views.ts';
 
+type Warn = (code: string, message: string) => void;
+
 /** The lights that shine, each with its pose, read again only when it changes. */
 export class PlacedLights {
   /** Rises at each change. */
@@ -22,14 +24,14 @@ export class PlacedLights {
     this.#world = world;
   }
 
-  update(changes: Changes): void {
+  update(changes: Changes, warn: Warn): void {
     const { bits, components } = changes;
     const restructured = components.has(Light) || changesSectors(changes);
     if (restructured) this.#lights.clear();
     let changed = restructured;
     for (const node of restructured ? this.#world.queryDrawn(Light) : this.#lights.keys()) {
       if (!restructured && !(bits[node.index] & Change.Moved)) continue;
-      this.#lights.set(node, place(node));
+      this.#lights.set(node, place(node, warn));
       changed = true;
     }
     if (!changed) return;
@@ -55,9 +57,14 @@ export class PlacedLights {
   }
 }
 
-function place(node: Node): PlacedLight | null {
+function place(node: Node, warn: Warn): PlacedLight | null {
   const values = node.drawn(Light);
   const pose = rigidPose(node.drawnMatrix);
-  if (!values || values.intensity === 0 || !node.shown || !pose.elements.every(Number.isFinite)) return null;
+  if (!values || values.intensity === 0 || !node.shown) return null;
+  const aimless = values.type !== 'point' && pose.determinant() < 0.5;
+  if (aimless || !pose.elements.every(Number.isFinite)) {
+    warn('bad-transform', `light "${node.name || node.id}" is left out, as its transform is flat or not finite`);
+    return null;
+  }
   return { ...values, pose, sector: sectorOf(node), position: new Vector3().setFromMatrixPosition(pose) };
 }

@@ -12,6 +12,8 @@ import { type Sight, sightThrough, warped, wholeSight } from './sight.ts';
 export const MAX_PORTAL_VIEWS = 32;
 /** A range that starts this many times as far away as its portal is not narrowed: the coverage buffer would clip that. */
 const OPENING_REACH = 1e4;
+/** Any nearer, and the coverage buffer could not tell a range's far depths apart. */
+const NEARER_OCCLUDERS = 100;
 
 interface SurveyParts {
   lists: DrawLists;
@@ -79,7 +81,10 @@ export class Survey {
     for (const range of sight.ranges) {
       const { far } = range;
       const near = Math.max(range.near, seen.near);
-      const part = { ...seen, near, far, opening: near < OPENING_REACH * seen.near ? seen.opening : undefined };
+      // Walls in a nearer range hide things in this one, so they are culled with it, and the GPU clips them.
+      const borrows = sight.depth === 0 && lists.culling.settings.occlusion;
+      const from = borrows ? Math.max(near / NEARER_OCCLUDERS, seen.near) : near;
+      const part = { ...seen, near: from, far, opening: near < OPENING_REACH * seen.near ? seen.opening : undefined };
       const list = lists.cull(part, 'color', pixels, frozen && sight.depth === 0 ? frozen : part);
       openings = openings.filter((one) => !(one.nearest > near && one.farthest < far && lists.hides(padded(one))));
       sight.layers.push({ range, list, guests: [], masks: null });

@@ -24,6 +24,7 @@ export interface DrawOptions {
   lod?: boolean;
   occlusion?: boolean | 'always';
   governor?: boolean;
+  features?: { sortedDraws: number };
 }
 
 export type LoadDefaults = Pick<LoadOptions, 'units' | 'up' | 'cache' | 'allowNetwork'>;
