@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { Box3, Matrix4, Plane, Ray, Vector3 } from 'three';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { geometry } from '../../src/geometry/geometry.ts';
 import { box, cone, plane, sphere, torus } from '../../src/geometry/primitives.ts';
 import { Look, Mesh } from '../../src/scene/components.ts';

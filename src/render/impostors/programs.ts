@@ -104,7 +104,7 @@ export class ImpostorPrograms {
     // Samples are handed out by alpha alone, so overlapping impostors would all take the same ones, and a distant mass
     // would never fill its pixels. The smaller an impostor, the more it is left to chance, which does add up.
     const bySamples = this.#samples > 1 && !variant.unlit;
-    const steps = bySamples ? float(3).sub(onCard.z).floor().clamp(0, 2).exp2().min(this.#samples) : float(1);
+    const steps = bySamples ? float(4.5).sub(onCard.z).floor().clamp(0, 2).exp2().min(this.#samples) : float(1);
     const share = inSteps(seen.coverage, steps).toVar();
     material.colorNode = vec4(surface.state.color.mul(this.#data.showLevels ? vec3(1) : seen.color), 1);
     material.opacityNode = float(1);
