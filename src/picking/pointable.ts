@@ -48,7 +48,8 @@ export const Pointable = defineComponent('Pointable', {
   dragEnd: field.event(details),
 });
 
-export function hasPointables({ store }: World): boolean {
+export function hasPointables(world: World): boolean {
+  const { store } = world;
   return !!store.components.get(Pointable)?.size || store.overrides.byType.has(Pointable);
 }
 

@@ -38,9 +38,10 @@ export class Occluders {
     return this.#end > MAX_WORDS;
   }
 
-  /** Once a frame. Frees the meshes that nothing may use any more, along with the rest, if they take too much. */
+  /** Once a frame. Frees the meshes that nothing uses any more, along with the rest, if they are the most or it is full. */
   trim(): void {
-    if (!this.full || ++this.#framesFull < FRAMES_WHILE_FULL) return;
+    const mostlyDead = this.#slots.shapes.deadOccluderWords * 2 > this.#end;
+    if (!mostlyDead && !(this.full && ++this.#framesFull >= FRAMES_WHILE_FULL)) return;
     this.#framesFull = 0;
     this.#slots.shapes.forgetOccluders();
     this.#end = FIRST_WORD;
@@ -56,11 +57,13 @@ export class Occluders {
       const levels = shape.levels.slice(0, level);
       if (levels.some(({ impostor }) => impostor)) continue;
       const geometry = levels.at(-1)?.geometry ?? source;
+      const start = this.#end;
       shapes.setOccluder(
         shape,
         level,
         left > 0 && !this.full ? this.#add(occluderMesh(geometry)) : OccluderState.Unmade,
       );
+      shape.occluderWords += this.#end - start;
       left -= geometry.triangleCount;
     }
     return left;

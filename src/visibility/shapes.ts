@@ -15,6 +15,8 @@ export interface Shape {
   levels: readonly ShapeLevel[];
   /** With this many slots it is worth an impostor, and its levels are built again. */
   rebuildsAt?: number;
+  /** What its occluders take in their pool. */
+  occluderWords: number;
 }
 
 const NO_LEVELS: readonly ShapeLevel[] = [];
@@ -25,6 +27,8 @@ const FRAMES_TO_SETTLE = 30;
 export class Shapes {
   readonly table: Column<Float64Array>;
   readonly levels: Column<Uint32Array>;
+  /** The part of the occluders' pool that no shape uses any more. */
+  deadOccluderWords = 0;
   readonly #rows: Rows;
   readonly #shapes = new Map<Geometry, Shape>();
   readonly #freeRows: number[] = [];
@@ -48,7 +52,7 @@ export class Shapes {
   join(geometry: Geometry, slot: number): number {
     let shape = this.#shapes.get(geometry);
     if (!shape) {
-      shape = { row: this.#freeRows.pop() ?? this.#shapes.size, slots: new Set(), levels: NO_LEVELS };
+      shape = { row: this.#freeRows.pop() ?? this.#shapes.size, slots: new Set(), levels: NO_LEVELS, occluderWords: 0 };
       this.#shapes.set(geometry, shape);
       this.#rows.reserve(shape.row + 1);
       this.#measure(geometry, shape);
@@ -62,6 +66,7 @@ export class Shapes {
   leave(geometry: Geometry, slot: number): void {
     const shape = this.#shapes.get(geometry);
     if (!shape?.slots.delete(slot) || shape.slots.size > 0) return;
+    this.deadOccluderWords += shape.occluderWords;
     this.#shapes.delete(geometry);
     this.#deforming.delete(geometry);
     this.#freeRows.push(shape.row);
@@ -107,7 +112,10 @@ export class Shapes {
   }
 
   forgetOccluders(): void {
-    for (const [geometry, { row }] of this.#shapes) {
+    this.deadOccluderWords = 0;
+    for (const [geometry, shape] of this.#shapes) {
+      const { row } = shape;
+      shape.occluderWords = 0;
       const first = row * LEVELS + FIRST_OCCLUDER;
       if (!this.#deforming.has(geometry)) this.levels.data.fill(OccluderState.Unmade, first, (row + 1) * LEVELS);
     }
@@ -116,6 +124,8 @@ export class Shapes {
   #fill(shape: Shape, levelState: number, occluderState: number): void {
     shape.levels = NO_LEVELS;
     shape.rebuildsAt = undefined;
+    this.deadOccluderWords += shape.occluderWords;
+    shape.occluderWords = 0;
     this.levels.data[shape.row * LEVELS] = levelState;
     this.levels.data.fill(occluderState, shape.row * LEVELS + FIRST_OCCLUDER, (shape.row + 1) * LEVELS);
   }
