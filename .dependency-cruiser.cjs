@@ -2,7 +2,7 @@
 const LAYERS = {
   core: '^src/(core|kernels)/',
   scene: '^src/(geometry|scene)/',
-  features: '^src/(files|picking|portals|visibility)/',
+  features: '^src/(animation|files|picking|portals|saving|visibility)/',
   engine: '^src/(engine|index|three)\\.ts$',
   render: '^src/render/',
   viewer: '^src/viewer/',

@@ -1,3 +1,4 @@
+export { type Channel, type Clip, type ClipOptions, clip } from './animation/clip.ts';
 export { Asset } from './core/asset.ts';
 export type { AssetRegistry } from './core/asset-registry.ts';
 export type { Clock } from './core/clock.ts';
@@ -46,7 +47,14 @@ export {
   type Reader,
   Readers,
 } from './files/index.ts';
-export { Geometry, type GeometryData, type GeometryOptions, geometry, type Topology } from './geometry/geometry.ts';
+export {
+  Geometry,
+  type GeometryData,
+  type GeometryOptions,
+  geometry,
+  type MorphTarget,
+  type Topology,
+} from './geometry/geometry.ts';
 export { box, capsule, cone, cylinder, type Detail, plane, sphere, torus } from './geometry/primitives.ts';
 export { overlaps, queryOverlaps } from './picking/overlap.ts';
 export { type PickOptions, pick, type Ray, rayAt } from './picking/pixels.ts';
@@ -68,6 +76,7 @@ export {
 export { boundsOf, type Measures, measure } from './scene/measure.ts';
 export type { Observer, ViewOptions } from './scene/observer.ts';
 export { sectorOf } from './scene/sectors.ts';
+export { type BindPose, bindPose, Morph, Skin } from './scene/skin.ts';
 export { type Pixels, type Texture, type TextureOptions, texture } from './scene/texture.ts';
 export type { Frustum, View, Viewport } from './scene/view.ts';
 export { type Culler, Cullers, type CullQuery } from './visibility/culler.ts';

@@ -3,6 +3,7 @@ import { type Color, parseCssColor } from './color.ts';
 import { CycloramaError } from './errors.ts';
 import type { Quat, Vec2, Vec3 } from './math.ts';
 import type { Node } from './node.ts';
+import { type Fields, type InputOf, Schema, type ValuesOf } from './schema.ts';
 
 export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
 
@@ -16,6 +17,8 @@ export interface Field<Value = unknown, Input = Value> {
   readonly choices?: readonly string[];
   /** The field inside a list, an optional or an event. */
   readonly of?: Field<unknown, never>;
+  /** The fields of a record. */
+  readonly fields?: ReadonlyMap<string, Field<unknown, never>>;
   /** Returns an immutable value, or throws naming `path`. */
   parse(input: Input, path: string): Value;
   /** Present on fields that can hold assets. */
@@ -72,6 +75,23 @@ function checked<T>(kind: string, initial: T, expected: string, accepts: (input:
   };
 }
 
+/** A copy of some finite numbers, in an array of one type. */
+export function typedNumbers<T extends Float32Array | Float64Array>(Type: {
+  new (values: ArrayLike<number>): T;
+}): Field<T, ArrayLike<number>> {
+  return {
+    kind: 'numbers',
+    default: new Type([]),
+    parse(input, path) {
+      if (!Array.isArray(input) && !ArrayBuffer.isView(input)) throw invalid(path, 'an array of numbers', input);
+      const copy = new Type(input);
+      const bad = copy.findIndex((value, i) => !Number.isFinite(value) || typeof input[i] !== 'number');
+      if (bad >= 0) throw invalid(`${path}[${bad}]`, 'a finite number', input[bad]);
+      return copy;
+    },
+  };
+}
+
 const MAX_JSON_DEPTH = 100;
 
 function frozenJson(input: Json, path: string, depth: number): Json {
@@ -105,6 +125,9 @@ export const field = {
     const expected = `a ${integer ? 'whole' : 'finite'} number${range}`;
     return { ...checked(integer ? 'integer' : 'number', initial, expected, accepts), min, max, unit };
   },
+
+  /** A moment on the engine's clock. A world file stores it relative to the time of saving. */
+  instant: (): Field<number> => ({ ...field.number({ unit: 's' }), kind: 'instant' }),
 
   boolean: ({ default: initial = false } = {}): Field<boolean> =>
     checked('boolean', initial, 'true or false', (input) => typeof input === 'boolean'),
@@ -180,6 +203,25 @@ export const field = {
     assetsIn: of.assetsIn && ((values) => values.flatMap((value) => of.assetsIn?.(value) ?? [])),
     mapNodes: of.mapNodes && ((values, replace) => Object.freeze(values.map((v) => of.mapNodes?.(v, replace) ?? v))),
   }),
+
+  /** Several fields as one value, such as the items of a list. Those not given take their defaults. */
+  record<const F extends Fields>(fields: F): Field<ValuesOf<F>, InputOf<F>> {
+    const schema = new Schema<ValuesOf<F>, InputOf<F>>('record', fields);
+    const holds = (method: 'assetsIn' | 'mapNodes'): boolean => [...schema.fields.values()].some((of) => of[method]);
+    const assetsIn = (value: ValuesOf<F>): Asset[] => {
+      const assets: Asset[] = [];
+      schema.forEachAsset(value as Partial<ValuesOf<F>>, (asset) => assets.push(asset));
+      return assets;
+    };
+    return {
+      kind: 'record',
+      default: schema.defaults,
+      fields: schema.fields,
+      parse: (input, path) => schema.merge(schema.defaults, input, path),
+      assetsIn: holds('assetsIn') ? assetsIn : undefined,
+      mapNodes: holds('mapNodes') ? (value, replace) => schema.mapNodes(value, replace) : undefined,
+    };
+  },
 
   event: <Value, Input>(payload: Field<Value, Input>): EventField<Value, Input> => ({ kind: 'event', payload }),
 };

@@ -36,13 +36,13 @@ export class Schema<Values extends object = object, Input extends object = objec
   }
 
   /** A copy of `base` with the validated `input` laid over it. Undefined values are left as they were. */
-  merge<Base extends Partial<Values> | Values>(base: Base, input: Input): Base {
-    if (typeof input !== 'object' || input === null) throw invalid(this.name, 'an object of fields', input);
+  merge<Base extends Partial<Values> | Values>(base: Base, input: Input, path: string = this.name): Base {
+    if (typeof input !== 'object' || input === null) throw invalid(path, 'an object of fields', input);
     const record = { ...base } as AnyRecord;
     for (const key in input) {
       const entry = this.fields.get(key);
-      if (!entry) throw unknownKey(this.name, key, [...this.fields.keys()]);
-      if (input[key] !== undefined) record[key] = entry.parse(input[key] as never, `${this.name}.${key}`);
+      if (!entry) throw unknownKey(path, key, [...this.fields.keys()]);
+      if (input[key] !== undefined) record[key] = entry.parse(input[key] as never, `${path}.${key}`);
     }
     return Object.freeze(record) as Base;
   }

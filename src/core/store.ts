@@ -176,6 +176,11 @@ export class Store {
     return this.tree.locals.data.slice(node.index * LOCAL, (node.index + 1) * LOCAL);
   }
 
+  /** The local transform that is saved and sent: what clips drive is as it was before they played. */
+  restLocalOf(node: Node): Float64Array {
+    return this.localOf(node);
+  }
+
   /** Call before writing the parts of a local transform that `bits` name. Returns where its row starts. */
   editLocal(node: Node, bits: number): number {
     if (this.history.log) this.#logLocal(node, bits);

@@ -14,6 +14,7 @@ export interface ModelData {
   geometries: GeometryData[];
   materials: MaterialData[];
   textures: TextureData[];
+  skins?: SkinData[];
   clips: ClipData[];
   warnings: ModelWarning[];
 }
@@ -31,6 +32,10 @@ export interface NodeData {
   properties?: Record<string, unknown>;
   /** With no material, a mesh inherits one or takes the default. */
   mesh?: { geometry: number; material?: number };
+  /** For its mesh, and for its children's meshes if it holds one for each material. */
+  skin?: number;
+  /** The weights of the same meshes' `morphs` before any clip plays. */
+  weights?: number[];
   /** Makes its children levels of detail. See the component `Lod`. */
   lod?: { distances?: number[]; errors?: number[] };
   light?: LightData;
@@ -83,10 +88,30 @@ export type EncodedImage = { name: string; bytes: Uint8Array; mimeType: string }
 export type DecodedImage = { name: string; pixels: { width: number; height: number; data: Uint8Array } };
 export type TextureData = Sampling & (EncodedImage | DecodedImage);
 
+/** A vertex is at the weighted sum of: its joint's world matrix × that joint's inverse bind × (origin + position). */
+export interface SkinData {
+  /** Nodes, in the order that the geometry's `joints` count them. */
+  joints: number[];
+  /** 16 numbers for each joint, column-major. */
+  inverseBinds: Float64Array;
+}
+
 export interface ClipData {
   name: string;
   /** Seconds. */
   duration: number;
+  channels: ChannelData[];
+}
+
+/** As a channel of `clip()`. Its values replace that part of the node's local transform; rotations are quaternions. */
+export interface ChannelData {
+  node: number;
+  /** `position`, `rotation`, `scale`, `weights`, or a numeric field, as in `Light.intensity` or `material.color`. */
+  property: string;
+  interpolation: 'linear' | 'step' | 'cubic';
+  /** Seconds from the clip's start, in rising order. */
+  times: Float32Array;
+  values: Float32Array | Float64Array;
 }
 
 export interface ModelWarning {

@@ -1,11 +1,14 @@
+import { Clip } from '../animation/clip.ts';
 import { Asset } from '../core/asset.ts';
 import { defineComponent } from '../core/component.ts';
 import { field } from '../core/fields.ts';
+import { partId } from '../core/ids.ts';
 import { Schema } from '../core/schema.ts';
 import { Geometry } from '../geometry/geometry.ts';
 import { Material, type MaterialOptions } from '../scene/material.ts';
+import { BindPose } from '../scene/skin.ts';
 import { Texture } from '../scene/texture.ts';
-import type { ClipData, ModelData, ModelWarning, NodeData } from './model-data.ts';
+import type { ModelData, ModelWarning, NodeData } from './model-data.ts';
 
 const schema = new Schema<object, never>('model', {});
 
@@ -16,11 +19,14 @@ export class Model extends Asset {
   readonly name: string;
   /** `gltf`, `glb`, `obj`, or what a plugin's reader says. */
   readonly format: string;
-  readonly animations: readonly ClipData[];
+  readonly animations: readonly Clip[];
   readonly warnings: readonly ModelWarning[];
   readonly geometries: readonly Geometry[];
   readonly materials: readonly Material[];
   readonly textures: readonly Texture[];
+  readonly bindPoses: readonly BindPose[];
+  /** @internal The nodes of each skin. */
+  readonly joints: readonly (readonly number[])[];
   /** @internal */
   readonly nodes: readonly NodeData[];
   /** @internal */
@@ -30,7 +36,9 @@ export class Model extends Asset {
     super(schema, schema.defaults);
     this.name = name;
     this.format = data.format;
-    this.animations = data.clips;
+    this.animations = clipsOf(data);
+    this.bindPoses = (data.skins ?? []).map(({ inverseBinds }) => new BindPose({ inverseBinds }));
+    this.joints = (data.skins ?? []).map(({ joints }) => joints);
     this.warnings = data.warnings;
     this.nodes = data.nodes;
     this.properties = data.properties;
@@ -44,6 +52,22 @@ export class Model extends Asset {
       return new Material({ ...values, ...Object.fromEntries(uses) } as MaterialOptions);
     });
   }
+}
+
+function clipsOf({ nodes, clips }: ModelData): Clip[] {
+  const paths: string[] = [];
+  const twins = new Map<string, number>();
+  for (const { name, parent } of clips.length > 0 ? nodes : []) {
+    const twin = twins.get(`${parent} ${name}`) ?? 0;
+    twins.set(`${parent} ${name}`, twin + 1);
+    paths.push(partId(paths[parent] ?? '', name, twin));
+  }
+  // The leading slash tells a nameless topmost part from the root.
+  const pathOf = (node: number): string => paths[node].replace(/^\/(?=[^/])/, '');
+  return clips.map(
+    ({ channels, ...rest }) =>
+      new Clip({ ...rest, channels: channels.map((channel) => ({ ...channel, node: pathOf(channel.node) })) }),
+  );
 }
 
 /** Marks the root of a loaded model. `units` and `up` say how its parts were placed; changing them moves nothing. */

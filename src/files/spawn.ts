@@ -3,11 +3,11 @@ import { partId } from '../core/ids.ts';
 import type { Node, Properties } from '../core/node.ts';
 import type { SpawnOptions, World } from '../core/world.ts';
 import { Camera, Light, Lod, Mesh } from '../scene/components.ts';
+import { Morph, Skin } from '../scene/skin.ts';
 import { Faults } from './faults.ts';
+import { frameOf, type METRES, reframeTransform } from './frame.ts';
 import { type Model, ModelInstance } from './model.ts';
 import type { NodeData } from './model-data.ts';
-
-const METRES = { m: 1, mm: 0.001, cm: 0.01, in: 0.0254, ft: 0.3048 };
 
 export interface Placement {
   id: string;
@@ -19,7 +19,7 @@ export interface Placement {
 
 /** Adds an instance of a model: all of it, or if anything throws, none. */
 export function spawnModel(world: World, model: Model, { id, name, parent, units, up }: Placement): Node {
-  const scale = METRES[units];
+  const frame = frameOf({ units, up });
   let root!: Node;
   world.transaction(() => {
     root = world.spawn(
@@ -45,39 +45,28 @@ export function spawnModel(world: World, model: Model, { id, name, parent, units
         parent: holder,
         visible: data.visible,
         properties: data.properties as Properties,
-        ...transformOf(data, data.parent < 0 ? scale : 1, data.parent < 0 && up === 'z'),
+        // Units and axes go into the topmost parts, which leaves the root's transform to the user.
+        ...reframeTransform(data, data.parent < 0 ? frame : { factor: 1 }),
       };
-      spawned.push(world.spawn(options, ...componentsOf(data, model, scale)));
+      spawned.push(world.spawn(options, ...componentsOf(data, model, frame.factor)));
+    }
+    for (const [index, { skin }] of model.nodes.entries()) {
+      if (skin === undefined) continue;
+      const joints = model.joints[skin].map((joint) => spawned[joint]);
+      spawned[index].add(Skin({ joints, bindPose: model.bindPoses[skin] }));
     }
   });
   return root;
 }
 
-/** Units and axes go into the topmost parts, which leaves the root's transform to the user. */
-function transformOf({ matrix, position, rotation, scale }: NodeData, factor: number, zUp: boolean): SpawnOptions {
-  if (factor === 1 && !zUp) return { matrix, position, rotation, scale };
-  const convert = ([x, y, z]: number[]): [number, number, number] =>
-    zUp ? [x * factor, z * factor, 0 - y * factor] : [x * factor, y * factor, z * factor];
-  if (matrix)
-    return { matrix: [0, 4, 8, 12].flatMap((column) => [...convert(matrix.slice(column)), matrix[column + 3]]) };
-  const [x, y, z, w] = rotation ?? [0, 0, 0, 1];
-  const [width, height, depth] = scale ?? [1, 1, 1];
-  const half = Math.SQRT1_2;
-  return {
-    position: convert(position ?? [0, 0, 0]),
-    // A quarter turn backwards about X, then the part's own rotation.
-    rotation: zUp ? [(x - w) * half, (y + z) * half, (z - y) * half, (w + x) * half] : rotation,
-    scale: [width * factor, height * factor, depth * factor],
-  };
-}
-
 /** Lights and cameras ignore their node's scale, so their lengths are converted here. */
-function componentsOf({ mesh, lod, light, camera }: NodeData, model: Model, scale: number): Component[] {
+function componentsOf({ mesh, weights, lod, light, camera }: NodeData, model: Model, scale: number): Component[] {
   const components: Component[] = [];
   if (mesh) {
     const material = mesh.material === undefined ? null : model.materials[mesh.material];
     components.push(Mesh({ geometry: model.geometries[mesh.geometry], material }));
   }
+  if (weights) components.push(Morph({ weights }));
   if (lod) components.push(Lod(lod));
   if (light) components.push(Light({ ...light, range: light.range * scale }));
   if (camera) {

@@ -1,8 +1,9 @@
 import { Asset } from '../core/asset.ts';
 import { CycloramaError } from '../core/errors.ts';
-import { type Field, field, invalid } from '../core/fields.ts';
+import { type Field, field, invalid, typedNumbers } from '../core/fields.ts';
 import type { Bounds, Vec3 } from '../core/math.ts';
 import { Schema } from '../core/schema.ts';
+import { normalizeWeights } from './influences.ts';
 
 export type Topology = 'triangles' | 'lines' | 'points';
 
@@ -23,6 +24,19 @@ export interface GeometryData {
   /** Linear RGBA. */
   colors?: Float32Array;
   indices?: Uint32Array | Uint16Array;
+  /** Four for each vertex: places in the `joints` of a `Skin`. */
+  joints?: Uint16Array;
+  /** Four for each vertex, which sum to 1. A vertex whose weights are all 0 stays with the mesh's node. */
+  weights?: Float32Array;
+  /** Shapes that the weights of a `Morph` blend in. */
+  morphs?: readonly MorphTarget[];
+}
+
+/** What is added to each vertex at full weight. */
+export interface MorphTarget<Values = Float32Array> {
+  readonly name: string;
+  readonly positions: Values;
+  readonly normals?: Values | null;
 }
 
 type Numbers = ArrayLike<number>;
@@ -41,6 +55,10 @@ export interface GeometryOptions {
   colors?: Numbers | null;
   /** Front faces are counter-clockwise. */
   indices?: Numbers | null;
+  /** Four for each vertex, given together. Weights are scaled to sum to 1. */
+  joints?: Numbers | null;
+  weights?: Numbers | null;
+  morphs?: readonly MorphTarget<Numbers>[];
   topology?: Topology;
 }
 
@@ -74,6 +92,15 @@ const schema = new Schema<GeometryData, Partial<GeometryOptions>>('geometry', {
   uvs1: numbers,
   colors: numbers,
   indices: numbers,
+  joints: numbers,
+  weights: numbers,
+  morphs: field.list(
+    field.record({
+      name: field.string(),
+      positions: typedNumbers(Float32Array),
+      normals: field.optional(typedNumbers(Float32Array)),
+    }),
+  ),
 });
 
 export class Geometry extends Asset<GeometryData, Partial<GeometryOptions>> {
@@ -138,6 +165,7 @@ function edited(base: GeometryData, changes: Partial<GeometryOptions>): Geometry
   if (data.indices && (changes.indices || data.positions.length !== base.positions.length)) {
     data.indices = checkedIndices(data.indices, vertexCount);
   }
+  checkDeformers(data, changes, vertexCount);
   const corners = data.indices?.length ?? vertexCount;
   if (corners % CORNERS[data.topology] !== 0) {
     const remedy = `Give a multiple of ${CORNERS[data.topology]}.`;
@@ -148,6 +176,24 @@ function edited(base: GeometryData, changes: Partial<GeometryOptions>): Geometry
     );
   }
   return Object.freeze(data);
+}
+
+function checkDeformers(data: GeometryData, changes: Partial<GeometryOptions>, vertexCount: number): void {
+  const { joints, weights, morphs = [] } = data;
+  if ((joints || weights) && !(joints?.length === vertexCount * 4 && weights?.length === vertexCount * 4)) {
+    const remedy = 'Give four joints and four weights for each vertex, or null for both.';
+    throw mismatch('joints', `the joints and weights do not fit ${vertexCount} vertices`, remedy);
+  }
+  if (joints && changes.joints) {
+    data.joints = new Uint16Array(joints);
+    const bad = data.joints.findIndex((joint, i) => joint !== joints[i]);
+    if (bad >= 0) throw invalid(`geometry.joints[${bad}]`, 'a whole number below 65536', joints[bad]);
+  }
+  if (weights && changes.weights) data.weights = normalizeWeights(new Float32Array(weights));
+  for (const [i, { positions, normals }] of morphs.entries()) {
+    if (positions.length === vertexCount * 3 && (normals ?? positions).length === vertexCount * 3) continue;
+    throw mismatch(`morphs[${i}]`, `it does not fit ${vertexCount} vertices`, 'Give three numbers for each vertex.');
+  }
 }
 
 function mismatch(name: string, problem: string, remedy: string): CycloramaError {

@@ -2,6 +2,7 @@ import { defineComponent } from '../core/component.ts';
 import { field } from '../core/fields.ts';
 import type { Geometry } from '../geometry/geometry.ts';
 import type { Material } from './material.ts';
+import { Morph, Skin } from './skin.ts';
 import type { Texture } from './texture.ts';
 
 export const Mesh = defineComponent('Mesh', {
@@ -95,4 +96,16 @@ export const Environment = defineComponent('Environment', {
   toneMapping: field.choice('neutral', 'agx', 'aces', 'none'),
 });
 
-export const SCENE_COMPONENTS = [Mesh, GroupMaterial, Look, Lod, Sector, InSector, Light, Camera, Environment];
+export const SCENE_COMPONENTS = [
+  Mesh,
+  GroupMaterial,
+  Look,
+  Lod,
+  Sector,
+  InSector,
+  Light,
+  Camera,
+  Environment,
+  Skin,
+  Morph,
+];

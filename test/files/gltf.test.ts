@@ -169,7 +169,7 @@ describe('nodes', () => {
     });
     expect(world.find('lamp').get(Camera)).toMatchObject({ fov: 45, near: 0.5, far: 90, viewpoint: true });
     expect(world.find('plan').get(Camera)).toMatchObject({ projection: 'orthographic', height: 6, near: 0 });
-    expect(root.get(ModelInstance).model.animations).toEqual([{ name: 'swing', duration: 2.5 }]);
+    expect(root.get(ModelInstance).model.animations).toMatchObject([{ name: 'swing', duration: 2.5 }]);
   });
 });
 

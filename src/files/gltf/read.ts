@@ -45,7 +45,7 @@ async function listClips(document: GltfDocument, accessors: Accessors): Promise<
       const end = remember(ends, times.entry, () => readDoubles(times).findLast(Number.isFinite) ?? 0);
       duration = Math.max(duration, end);
     }
-    clips.push({ name: animation.string('name', '') || `clip ${index + 1}`, duration });
+    clips.push({ name: animation.string('name', '') || `clip ${index + 1}`, duration, channels: [] });
   }
   return clips;
 }

@@ -1,7 +1,7 @@
 import type { GeometryData } from '../../geometry/geometry.ts';
 
 /** The arrays of a mesh of triangles. */
-export type MeshData = Omit<GeometryData, 'topology' | 'origin'>;
+export type MeshData = Omit<GeometryData, 'topology' | 'origin' | 'joints' | 'weights' | 'morphs'>;
 export type IndexedMesh = Omit<MeshData, 'indices'> & { indices: Uint32Array };
 
 export interface LevelData {
