@@ -210,7 +210,7 @@ export const field = {
     const holds = (method: 'assetsIn' | 'mapNodes'): boolean => [...schema.fields.values()].some((of) => of[method]);
     const assetsIn = (value: ValuesOf<F>): Asset[] => {
       const assets: Asset[] = [];
-      schema.forEachAsset(value as Partial<ValuesOf<F>>, (asset) => assets.push(asset));
+      schema.forEachAsset(value as object, (asset) => assets.push(asset));
       return assets;
     };
     return {
