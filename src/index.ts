@@ -35,6 +35,9 @@ export {
   type PluginContext,
 } from './engine.ts';
 export {
+  type Composite,
+  type CompositeContext,
+  Composites,
   type LoadInput,
   type LoadOptions,
   type LoadTextureOptions,
@@ -42,6 +45,10 @@ export {
   type Model,
   type ModelData,
   ModelInstance,
+  type Opened,
+  type Origin,
+  originOf,
+  type Placement,
   type Progress,
   type ReadContext,
   type Reader,

@@ -7,3 +7,5 @@ export function untilAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<
     work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
   });
 }
+
+export const NEVER_ABORTED: AbortSignal = new AbortController().signal;

@@ -15,6 +15,10 @@ const LIMIT_UNITS: Record<Limit, string> = {
   nodeDepth: 'levels of nested nodes',
   propertyDepth: 'levels of nested properties',
   sideFiles: 'side files',
+  entries: 'files in one folder or archive',
+  fileDepth: 'levels of files within files',
+  placements: 'placed files',
+  archiveBytes: 'bytes that an archive may expand to',
 };
 
 /** Makes the errors of one file, so that each names it. */

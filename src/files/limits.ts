@@ -19,6 +19,14 @@ export const LIMITS = {
   nodeDepth: 1000,
   propertyDepth: 64,
   sideFiles: 10_000,
+  /** Files in one folder or archive, with all below it. */
+  entries: 200_000,
+  /** Worlds, folders and archives, one inside another. */
+  fileDepth: 16,
+  /** Models and other files that one load places, counting each time that a nested file is placed. */
+  placements: 200_000,
+  /** Bytes that the archives of one load, nested ones too, may expand to. */
+  archiveBytes: 2 ** 32,
 } as const;
 
 /** Far past any real scene, and small enough that a product of two stays finite in single precision. */

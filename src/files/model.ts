@@ -9,6 +9,7 @@ import { Material, type MaterialOptions } from '../scene/material.ts';
 import { BindPose } from '../scene/skin.ts';
 import { Texture } from '../scene/texture.ts';
 import type { ModelData, ModelWarning, NodeData } from './model-data.ts';
+import type { Origin } from './origin.ts';
 
 const schema = new Schema<object, never>('model', {});
 
@@ -19,6 +20,8 @@ export class Model extends Asset {
   readonly name: string;
   /** `gltf`, `glb`, `obj`, or what a plugin's reader says. */
   readonly format: string;
+  /** The file that it was read from. */
+  readonly origin: Origin | undefined;
   readonly animations: readonly Clip[];
   readonly warnings: readonly ModelWarning[];
   readonly geometries: readonly Geometry[];
@@ -32,8 +35,9 @@ export class Model extends Asset {
   /** @internal */
   readonly properties: ModelData['properties'];
 
-  constructor(name: string, data: ModelData) {
+  constructor(name: string, data: ModelData, origin?: Origin) {
     super(schema, schema.defaults);
+    this.origin = origin;
     this.name = name;
     this.format = data.format;
     this.animations = clipsOf(data);

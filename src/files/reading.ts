@@ -1,10 +1,9 @@
 import { CycloramaError, messageOf } from '../core/errors.ts';
 import { Faults } from './faults.ts';
 import type { ReadContext, ReadOptions, SideFile } from './reader.ts';
-import { type Place, resolveReference } from './sources/references.ts';
-import type { Source } from './sources/source.ts';
+import type { Source, Stored } from './sources/place.ts';
+import { type Refusal, resolveReference } from './sources/references.ts';
 import { type ByteStream, peek, readAll, unreadable } from './sources/stream.ts';
-import { streamFromWeb } from './sources/web.ts';
 import { Turns } from './turns.ts';
 
 /** In bytes. `total` grows as side files are found, and follows `loaded` for a download of unknown length. */
@@ -19,6 +18,13 @@ export interface ReadingOptions extends ReadOptions {
   allowNetwork?: boolean;
 }
 
+/** A side file that a reader asked for, and what came of it. */
+export interface Asked {
+  reference: string;
+  from: string | undefined;
+  result: Stored | Refusal;
+}
+
 const HEAD_BYTES = 4096;
 const PROGRESS_STEPS = 200;
 const LFS_POINTER = 'version https://git-lfs';
@@ -30,13 +36,13 @@ export class Reading implements ReadContext {
   readonly name: string;
   readonly options: ReadOptions;
   readonly signal: AbortSignal;
+  readonly asked: Asked[] = [];
   readonly #source: Source;
   readonly #settings: ReadingOptions;
   readonly #progress: Progress = { loaded: 0, total: 0 };
   readonly #turns = new Turns(SIDE_FILES_AT_ONCE);
   #file: ByteStream | undefined;
   #opened: ReturnType<typeof peek> | undefined;
-  #place: Place<ByteStream> | undefined;
   #sideFiles = 0;
   #reported = -Infinity;
 
@@ -87,25 +93,27 @@ export class Reading implements ReadContext {
       this.signal.throwIfAborted();
       if (error instanceof CycloramaError && error.code === 'file-limit') throw error;
       const problem = `cannot be read (${messageOf(error instanceof CycloramaError ? (error.cause ?? error) : error)})`;
-      return { found: false, code: 'side-file-unreadable', problem, remedy: 'Check that it may be read.' };
+      const result = { code: 'side-file-unreadable', problem, remedy: 'Check that it may be read.' };
+      this.asked.push({ reference, from, result });
+      return { found: false, ...result };
     }
   }
 
   async #readSideFile(reference: string, from: string | undefined): Promise<SideFile> {
-    this.signal.throwIfAborted();
-    this.#place ??= this.#source.place(this.signal);
-    let result = await resolveReference(this.#place, reference, from);
-    if (result.kind === 'network' && this.#settings.allowNetwork) {
-      result = { kind: 'found', path: result.url.href, file: await streamFromWeb(result.url, reference, this.signal) };
+    const { signal, allowNetwork } = this.#settings;
+    signal.throwIfAborted();
+    const result = await resolveReference(this.#source, reference, { signal, from, allowNetwork });
+    if ('code' in result) {
+      this.asked.push({ reference, from, result });
+      return { found: false, ...result };
     }
-    if (result.kind !== 'found') {
-      const refusal = REFUSALS[result.kind];
-      return { found: false, ...refusal, remedy: (result.kind !== 'network' && this.#place.remedy) || refusal.remedy };
-    }
+    const stream = await result.open(signal);
     try {
-      return { found: true, path: result.path, bytes: await readAll(this.#watch(result.file, reference), reference) };
+      const bytes = await readAll(this.#watch(stream, reference), reference);
+      this.asked.push({ reference, from, result });
+      return { found: true, path: result.path, bytes };
     } finally {
-      await result.file.close();
+      await stream.close();
     }
   }
 
@@ -148,17 +156,3 @@ export class Reading implements ReadContext {
     }
   }
 }
-
-const REFUSALS = {
-  missing: { code: 'side-file-missing', problem: 'was not found', remedy: 'Put it beside the model.' },
-  outside: {
-    code: 'side-file-outside',
-    problem: "is outside the model's folder",
-    remedy: 'Put it beside the model, or allow a folder that holds it with --root DIR (the `root` option).',
-  },
-  network: {
-    code: 'side-file-network',
-    problem: 'is on the network',
-    remedy: 'Put a copy beside the model and refer to that, or allow it with the `allowNetwork` option.',
-  },
-};

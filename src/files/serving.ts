@@ -1,6 +1,6 @@
 // For a server in Node, which should hand out only what a model uses.
 import { createReadStream } from 'node:fs';
-import { open, readFile } from 'node:fs/promises';
+import { open, readFile, realpath } from 'node:fs/promises';
 import { Faults } from './faults.ts';
 import { isDataUri } from './gltf/buffers.ts';
 import { openContainer } from './gltf/container.ts';
@@ -9,26 +9,29 @@ import { companionLibrary } from './obj/materials.ts';
 import { mapsOf, parseMtl } from './obj/mtl.ts';
 import { splitLibraries, withoutComment } from './obj/statement.ts';
 import { Tokens } from './obj/tokens.ts';
-import { diskPath, diskPlace, findUnder } from './sources/disk.ts';
-import { extensionOf } from './sources/paths.ts';
+import { diskPath, diskPlace } from './sources/disk.ts';
+import { asFolder, extensionOf } from './sources/paths.ts';
 import { resolveReference } from './sources/references.ts';
 import { CHUNK_BYTES } from './sources/stream.ts';
 
+const NEVER = new AbortController().signal;
+
 /** The real path of a file under `root`, whatever its letter case. Neither `..` nor a link leads out of `root`. */
 export async function findOnDisk(root: string, relative: string): Promise<string | undefined> {
-  const path = await findUnder(root, relative.replaceAll('\\', '/'));
-  return path === 'outside' ? undefined : path;
+  const folder = asFolder(diskPath(root));
+  const file = await diskPlace(folder).find(folder, relative.replaceAll('\\', '/'), NEVER);
+  return file === 'outside' || !file || file.list ? undefined : realpath(file.path);
 }
 
 /** The real paths of the files that a model refers to and may reach. No mesh is parsed, and a broken model has none. */
 export async function listSideFiles(model: string, { root }: { root?: string } = {}): Promise<string[]> {
-  const place = diskPlace(diskPath(model), root);
+  const source = { path: diskPath(model), place: diskPlace(diskPath(model), root) };
   const files = new Set<string>();
 
   async function add(reference: string, from?: string) {
-    const result = await resolveReference(place, reference, from);
-    if (result.kind !== 'found') return undefined;
-    files.add(result.file);
+    const result = await resolveReference(source, reference, { signal: NEVER, from });
+    if ('code' in result) return undefined;
+    files.add(await realpath(result.path));
     return result;
   }
 
@@ -37,7 +40,7 @@ export async function listSideFiles(model: string, { root }: { root?: string } =
     else {
       for (const reference of await objLibraries(model)) {
         const found = await add(reference);
-        const library = found && (await parseMtl(await readFile(found.file), new Faults(reference)));
+        const library = found && (await parseMtl(await readFile(found.path), new Faults(reference)));
         for (const material of library?.materials.values() ?? []) {
           for (const map of library ? mapsOf(material, library).values() : []) await add(map.file, found?.path);
         }

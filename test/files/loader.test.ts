@@ -29,7 +29,6 @@ describe('inputs', () => {
 
   test.each([
     ['gone.obj', /^gone\.obj: no such file/],
-    ['.', /^\.: this is a folder/],
     [
       new File(['Kaydara FBX Binary'], 'a.fbx'),
       /^a\.fbx: there is no reader for \.fbx files\. Export it as one of \.gltf, \.glb, \.obj/,

@@ -22,6 +22,15 @@ export function asFolder(path: string): string {
   return path.endsWith('/') ? path : `${path}/`;
 }
 
+export function withoutExtension(name: string): string {
+  return name.replace(/(?<=.)(\.world)?\.[^.]*$/i, '');
+}
+
+/** Whether a file or folder of this name is left out of listings. */
+export function isHidden(name: string): boolean {
+  return name.startsWith('.') || name === '__MACOSX' || name === 'node_modules';
+}
+
 /** Resolves `.` and `..`. A path that climbs past its start keeps those steps, so it lies under no folder. */
 export function normalize(path: string): string {
   const steps: string[] = [];

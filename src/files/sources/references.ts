@@ -1,58 +1,75 @@
 import { decodePercents, fold, folderOf, normalize, withSlashes } from './paths.ts';
+import type { Place, Source, Stored } from './place.ts';
+import { findOnWeb } from './web.ts';
 
-/** Where a model lives and what it may reach: a disk, a web server or a set of dropped files. */
-export interface Place<Found> {
-  /** The model's absolute path. */
-  path: string;
-  /** The folders that references may reach, each with its final slash. */
-  roots: string[];
-  /** Set on a web server, whose own addresses then count as paths. */
-  origin?: string;
-  /** What to tell the user about a file that is not here. */
-  remedy?: string;
-  find(root: string, relative: string): Promise<Found | 'outside' | undefined>;
+/** Why a file is not to be had: a phrase that follows its name, and a sentence. */
+export interface Refusal {
+  code: string;
+  problem: string;
+  remedy: string;
 }
 
-export type Resolution<Found> =
-  { kind: 'found'; path: string; file: Found } | { kind: 'network'; url: URL } | { kind: 'missing' | 'outside' };
+export interface Search {
+  signal: AbortSignal;
+  /** The path of the file that holds the reference, if the source itself does not. */
+  from?: string;
+  allowNetwork?: boolean;
+  /** Whether a folder will do. */
+  folders?: boolean;
+}
 
 const WEB_ADDRESS = /^https?:\/\//i;
 const ABSOLUTE = /^([a-z]:)?\//i;
 /** Each guess costs a request on a web server. */
 const MOST_GUESSED_FOLDERS = 2;
 
-/** Finds a side file as its author referred to it, without leaving the place's roots. */
-export async function resolveReference<Found>(
-  place: Place<Found>,
+const MISSING = { code: 'side-file-missing', problem: 'was not found', remedy: 'Put it beside the model.' };
+const OUTSIDE = {
+  code: 'side-file-outside',
+  problem: "is outside the model's folder",
+  remedy: 'Put it beside the model, or allow a folder that holds it with --root DIR (the `root` option).',
+};
+const NETWORK = {
+  code: 'side-file-network',
+  problem: 'is on the network',
+  remedy:
+    'Put a copy beside the model and refer to that, or allow it with --allow-network (the `allowNetwork` option).',
+};
+
+/** Finds a file as its author referred to it, without leaving the roots of the source's place. */
+export async function resolveReference(
+  source: Pick<Source, 'path' | 'place'>,
   reference: string,
-  from = place.path,
-): Promise<Resolution<Found>> {
+  { signal, from = source.path, allowNetwork, folders }: Search,
+): Promise<Stored | Refusal> {
+  const { place } = source;
   let written = withSlashes(reference.trim().replace(/^"(.*)"$/, '$1'));
-  let refusal: Resolution<Found> = { kind: 'missing' };
+  let refusal = MISSING;
+  let url: URL | undefined;
   const base = WEB_ADDRESS.test(from) ? from : undefined;
   if ((base || WEB_ADDRESS.test(written)) && URL.canParse(written, base)) {
-    const url = new URL(written, base);
-    if (!WEB_ADDRESS.test(url.href)) return refusal;
-    refusal = { kind: 'network', url };
-    if (url.origin !== place.origin || !rootOf(place, normalize(decodePercents(url.pathname)))) return refusal;
+    url = new URL(written, base);
+    if (!WEB_ADDRESS.test(url.href)) return MISSING;
     written = url.pathname;
   }
   written = written.replace(/^file:(\/\/)?(\/(?=[a-z]:))?/i, '');
 
   const spellings = [...new Set([withSlashes(decodePercents(written)), written])];
   const literal = spellings.map((path) => (ABSOLUTE.test(path) ? path : folderOf(from) + path));
-  const guessed = refusal.kind === 'network' ? [] : guesses(spellings[0], [folderOf(from), folderOf(place.path)]);
-  for (const path of new Set([...literal, ...guessed].map(normalize))) {
+  const guessed = url ? [] : guesses(spellings[0], [folderOf(from), folderOf(source.path)]);
+  const isHere = !url || (url.origin === place.origin && rootOf(place, normalize(spellings[0])));
+  for (const path of new Set(isHere ? [...literal, ...guessed].map(normalize) : [])) {
     const root = rootOf(place, path);
-    const file = root === undefined ? 'outside' : await place.find(root, path.slice(root.length));
+    const file = root === undefined ? 'outside' : await place.find(root, path.slice(root.length), signal);
     if (file === 'outside') {
-      if (refusal.kind === 'missing' && place.roots.length > 0) refusal = { kind: 'outside' };
-    } else if (file !== undefined) return { kind: 'found', path, file };
+      if (place.roots.length > 0) refusal = OUTSIDE;
+    } else if (file && (folders || !file.list)) return file;
   }
-  return refusal;
+  if (!url) return { ...refusal, remedy: place.remedy ?? refusal.remedy };
+  return allowNetwork ? { ...(await findOnWeb(url, reference, signal)), path: url.href } : NETWORK;
 }
 
-function rootOf({ roots }: Place<unknown>, path: string): string | undefined {
+function rootOf({ roots }: Place, path: string): string | undefined {
   if (path.split('/').includes('..')) return undefined;
   // Letter case may be put right below a root, but a folder that differs from it in case is another folder.
   const onDrive = /^[a-z]:/i.test(path);

@@ -18,7 +18,14 @@ export function unreadable(file: string, cause: unknown): CycloramaError {
   return new CycloramaError('file-unreadable', `cannot be read (${detail})`, { file, cause, remedy });
 }
 
-function sliced(size: number, slice: (start: number, end: number) => Promise<Uint8Array<ArrayBuffer>>): ByteStream {
+export function isAFolder(file: string): CycloramaError {
+  return new CycloramaError('file-unreadable', 'this is a folder', { file, remedy: 'Name a file inside it.' });
+}
+
+export function sliced(
+  size: number,
+  slice: (start: number, end: number) => Promise<Uint8Array<ArrayBuffer>>,
+): ByteStream {
   let offset = 0;
   return {
     size,

@@ -1,7 +1,8 @@
 import { CycloramaError } from '../../core/errors.ts';
-import { asFolder, decodePercents, folderOf } from './paths.ts';
-import type { Place } from './references.ts';
-import { type ByteStream, peek } from './stream.ts';
+import { Faults } from '../faults.ts';
+import { asFolder, baseName, decodePercents, folderOf, isHidden } from './paths.ts';
+import type { Place, Stored } from './place.ts';
+import { type ByteStream, peek, readAll } from './stream.ts';
 
 /** Against the page's address, as `fetch` would. */
 export function webAddress(address: string | URL): URL {
@@ -10,7 +11,7 @@ export function webAddress(address: string | URL): URL {
   throw new CycloramaError('file-missing', 'not a valid address', { file: String(address), remedy: 'Check it.' });
 }
 
-export async function streamFromWeb(url: URL, name: string, signal: AbortSignal): Promise<ByteStream> {
+async function streamFromWeb(url: URL, name: string, signal: AbortSignal): Promise<ByteStream> {
   const response = await fetch(url, { signal });
   if (!response.ok) {
     await response.body?.cancel();
@@ -42,20 +43,56 @@ async function refuseWebPage(source: ByteStream, name: string): Promise<ByteStre
   throw new CycloramaError('file-missing', 'the server sent a web page in its place', { file: name, remedy });
 }
 
-export function webPlace(url: URL, root: URL | undefined, signal: AbortSignal): Place<ByteStream> {
-  const path = decodePercents(url.pathname);
-  const roots = [folderOf(path)];
+export function onWeb(url: URL, name: string): Stored {
+  const hasPath = url.protocol !== 'data:' && url.protocol !== 'blob:';
+  const path = hasPath ? decodePercents(url.pathname) : `/${baseName(name)}`;
+  const file: Stored = { path, identity: url.href, open: (signal) => streamFromWeb(url, name, signal) };
+  if (!hasPath) return file;
+  return {
+    ...file,
+    address: url.href,
+    list: path.endsWith('/') ? (signal) => listOnWeb(url, name, signal) : undefined,
+  };
+}
+
+/** A server lists a folder by answering its address with a JSON array of relative paths. */
+async function listOnWeb(folder: URL, name: string, signal: AbortSignal): Promise<Stored[]> {
+  const paths: unknown = await streamFromWeb(folder, name, signal)
+    .then(async (stream) => JSON.parse(new TextDecoder().decode(await readAll(stream, name))))
+    .catch(() => signal.throwIfAborted());
+  if (!Array.isArray(paths) || !paths.every((path) => typeof path === 'string')) {
+    const remedy = 'Have it answer with a JSON array of relative paths, or load a zip of the folder.';
+    throw new CycloramaError('file-unreadable', 'the server does not list this folder', { file: name, remedy });
+  }
+  new Faults(name).limit('entries', paths.length);
+  return paths
+    .filter((path) => !path.split('/').some(isHidden))
+    .map((path) => onWeb(addressAt(folder, decodePercents(folder.pathname) + path), path));
+}
+
+/** Finding a file on a server begins its download, which the first `open` takes over. */
+export async function findOnWeb(url: URL, name: string, signal: AbortSignal): Promise<Stored> {
+  const file = onWeb(url, name);
+  let begun: ByteStream | undefined = await file.open(signal);
+  const take = (): ByteStream | undefined => {
+    const stream = begun;
+    begun = undefined;
+    return stream;
+  };
+  return { ...file, open: async (later) => take() ?? file.open(later), release: async () => take()?.close() };
+}
+
+export function webPlace(url: URL, root?: URL): Place {
+  const roots = [folderOf(decodePercents(url.pathname))];
   if (root?.origin === url.origin) roots.unshift(asFolder(decodePercents(root.pathname)));
   return {
-    path,
     roots,
     origin: url.origin,
-    async find(folder, relative) {
-      // A server cannot be asked for a listing, so lower case is the one other spelling tried.
+    async find(folder, relative, signal) {
+      // Few servers can be asked for a listing, so lower case is the one other spelling tried.
       for (const spelling of new Set([relative, relative.toLowerCase()])) {
-        const address = new URL(url.origin + (folder + spelling).split('/').map(encodeStep).join('/'));
         try {
-          return await streamFromWeb(address, relative, signal);
+          return await findOnWeb(addressAt(url, folder + spelling), relative, signal);
         } catch (error) {
           // Object stores answer 403 for what they lack, so any answer counts as "not here".
           if (!(error instanceof CycloramaError)) throw error;
@@ -63,6 +100,10 @@ export function webPlace(url: URL, root: URL | undefined, signal: AbortSignal): 
       }
     },
   };
+}
+
+function addressAt(server: URL, path: string): URL {
+  return new URL(server.origin + path.split('/').map(encodeStep).join('/'));
 }
 
 /** Leaves what is legal in a path, such as the `@` of Vite's `/@fs/`, since servers match on it. */

@@ -1,0 +1,202 @@
+import type { CoreEngine } from '../core/engine.ts';
+import { CycloramaError } from '../core/errors.ts';
+import { Texture } from '../scene/texture.ts';
+import { untilAborted } from './abort.ts';
+import { type Assembly, type CompositeContext, Composites, type Opened, type Sampling } from './composite.ts';
+import { Faults, quote } from './faults.ts';
+import { chooseFormat, Readers } from './formats.ts';
+import { IMAGE_FORMATS, imageType } from './images.ts';
+import { Job } from './job.ts';
+import type { Model } from './model.ts';
+import type { ModelWarning } from './model-data.ts';
+import { Origin, withOrigin } from './origin.ts';
+import { readModel } from './parse.ts';
+import type { Reader, ReadOptions } from './reader.ts';
+import { type Progress, Reading } from './reading.ts';
+import type { SharedModels } from './shared-models.ts';
+import { folderOf, normalize, withSlashes } from './sources/paths.ts';
+import type { Source } from './sources/place.ts';
+import { resolveReference } from './sources/references.ts';
+import { named } from './sources/source.ts';
+import { spawnModel } from './spawn.ts';
+import { Turns } from './turns.ts';
+
+export interface LoadSettings extends ReadOptions {
+  signal: AbortSignal;
+  onProgress?(progress: Progress): void;
+  cache?: boolean;
+  allowNetwork?: boolean;
+}
+
+/** Enough to keep every worker busy, and few enough that their files and connections do not run out. */
+const FILES_AT_ONCE = 8;
+
+/** One call of `load` or `loadTexture`, with every file that it leads to. */
+export class Load {
+  /** To be reported if the load succeeds. */
+  readonly warnings: ModelWarning[] = [];
+  readonly #engine: CoreEngine;
+  readonly #shared: SharedModels;
+  readonly #settings: LoadSettings;
+  readonly #turns = new Turns(FILES_AT_ONCE);
+  readonly #progress: Progress = { loaded: 0, total: 0 };
+  readonly #models = new Map<string | Source, Promise<Model>>();
+  readonly #releases: (() => void)[] = [];
+  #opened = 0;
+  #spawned = 0;
+
+  constructor(engine: CoreEngine, shared: SharedModels, settings: LoadSettings) {
+    this.#engine = engine;
+    this.#shared = shared;
+    this.#settings = settings;
+  }
+
+  /** `within` are the files that led to this one. */
+  async open(source: Source, options: ReadOptions, within: Source[] = []): Promise<Opened> {
+    const faults = new Faults((within[0] ?? source).name);
+    checkNesting(source, within);
+    faults.limit('placements', ++this.#opened);
+    const format = await this.#formatOf(source);
+    const opened: Opened = await ('read' in format
+      ? this.#model(source, format, options).then((model) => ({
+          format: model.format,
+          origin: model.origin as Origin,
+          model,
+          spawn: (placement) => spawnModel(this.#engine.world, model, placement),
+        }))
+      : this.#composite(source, options, within, (context) => format.open(context)));
+    return {
+      ...opened,
+      spawn: (placement) => {
+        faults.limit('placements', ++this.#spawned);
+        return opened.spawn(placement);
+      },
+    };
+  }
+
+  texture(source: Source, sampling: Sampling = {}): Promise<Texture> {
+    return this.#reading(source, async (reading) => {
+      const mimeType = imageType(await reading.head());
+      const remedy = `Save it as ${IMAGE_FORMATS}.`;
+      if (!mimeType) throw new CycloramaError('file-unsupported', 'not a known image', { file: source.name, remedy });
+      const values = { ...sampling, name: source.fileName, mimeType, bytes: await reading.bytes() };
+      return withOrigin(new Texture(values), new Origin(source));
+    });
+  }
+
+  /** Lets go of the models that it has asked for. */
+  end(): void {
+    for (const release of this.#releases.splice(0)) release();
+  }
+
+  #formatOf(source: Source) {
+    const formats = [...this.#engine.extensions(Readers), ...this.#engine.extensions(Composites)];
+    return chooseFormat(formats, source, () => this.#reading(source, (reading) => reading.head(), false));
+  }
+
+  async #composite(
+    source: Source,
+    inherited: ReadOptions,
+    within: Source[],
+    open: (context: CompositeContext) => Promise<Assembly>,
+  ): Promise<Opened> {
+    const { signal } = this.#settings;
+    const origin = new Origin(source);
+    const bytesOf = (file: Source) => this.#reading(file, (reading) => reading.bytes());
+    const opening = open({
+      engine: this.#engine,
+      name: source.name,
+      origin,
+      signal,
+      bytes: () => bytesOf(source),
+      read: async (reference) => {
+        const file = await this.#follow(source, reference);
+        return { bytes: await bytesOf(file), origin: new Origin(file) };
+      },
+      model: async (reference, options = inherited) => {
+        const file = await this.#follow(source, reference);
+        const format = await this.#formatOf(file);
+        if ('read' in format) return this.#model(file, format, options);
+        const remedy = 'Name one of the models in it.';
+        throw new CycloramaError('file-unsupported', 'this is not a single model', { file: file.name, remedy });
+      },
+      texture: async (reference, sampling) => this.texture(await this.#follow(source, reference), sampling),
+      open: async (reference, options = inherited) =>
+        this.open(await this.#follow(source, reference, true), options, [...within, source]),
+      warn: (code, message) => this.warnings.push({ code, message: `${source.name}: ${message}` }),
+    });
+    const assembly = await untilAborted(signal, opening);
+    return { format: assembly.format, origin, spawn: (placement) => assembly.spawn(placement) };
+  }
+
+  #follow(source: Source, reference: string, folders = false): Promise<Source> {
+    const { signal, allowNetwork } = this.#settings;
+    return this.#turns.take(async () => {
+      signal.throwIfAborted();
+      const result = await resolveReference(source, reference, { signal, allowNetwork, folders });
+      if ('code' in result) {
+        const details = { file: source.name, remedy: result.remedy };
+        throw new CycloramaError(result.code, `${quote(reference)} ${result.problem}`, details);
+      }
+      await result.release?.();
+      const near = result.path.startsWith(folderOf(source.path));
+      const shown = folderOf(withSlashes(source.name)) + result.path.slice(folderOf(source.path).length);
+      return named(result, near ? shown : normalize(withSlashes(reference)), source.place, result.path);
+    });
+  }
+
+  #model(source: Source, reader: Reader, { creaseAngle }: ReadOptions): Promise<Model> {
+    const { signal, cache, allowNetwork } = this.#settings;
+    const { identity, fileName, place } = source;
+    const reach = [[...new Set(place.roots)], place.identity, Boolean(allowNetwork)];
+    const key = identity && JSON.stringify([identity, fileName, reach, creaseAngle]);
+    const start = () =>
+      new Job((signal, onProgress) => readModel(source, reader, { signal, onProgress, allowNetwork, creaseAngle }));
+    const read = async (): Promise<Model> => {
+      signal.throwIfAborted();
+      const held = key && cache !== false ? this.#shared.hold(key, start) : undefined;
+      if (held) this.#releases.push(held.release);
+      return (held?.job ?? start()).watch({ signal, onProgress: this.#share() }, (model) => {
+        held?.keep(model);
+        for (const { code, message } of model.warnings)
+          this.warnings.push({ code, message: `${source.name}: ${message}` });
+        return model;
+      });
+    };
+    const model = this.#models.get(key ?? source) ?? this.#turns.take(read);
+    this.#models.set(key ?? source, model);
+    return model;
+  }
+
+  #reading<T>(source: Source, use: (reading: Reading) => Promise<T>, counts = true): Promise<T> {
+    const { signal } = this.#settings;
+    const onProgress = counts ? this.#share() : () => {};
+    return this.#turns.take(async () => {
+      const job = new Job(async (signal, onProgress) => {
+        const reading = new Reading(source, { signal, onProgress });
+        return use(reading).finally(() => reading.close());
+      });
+      return job.watch({ signal, onProgress }, (result) => result);
+    });
+  }
+
+  /** A listener for one file, whose progress is added to the others'. */
+  #share(): (progress: Progress) => void {
+    let last: Progress = { loaded: 0, total: 0 };
+    return (progress) => {
+      this.#progress.loaded += progress.loaded - last.loaded;
+      this.#progress.total += progress.total - last.total;
+      last = progress;
+      this.#settings.onProgress?.({ ...this.#progress });
+    };
+  }
+}
+
+function checkNesting(source: Source, within: Source[]): void {
+  const start = within.findIndex(({ path, place }) => path === source.path && place === source.place);
+  if (start >= 0) {
+    const problem = `it includes itself (${[...within.slice(start), source].map(({ fileName }) => fileName).join(' → ')})`;
+    throw new CycloramaError('file-cycle', problem, { file: within[start].name, remedy: 'Remove one of these links.' });
+  }
+  new Faults(source.name).limit('fileDepth', within.length);
+}
