@@ -1,3 +1,4 @@
+import type { Recipe } from './generator.ts';
 import { changedKeys, type Schema } from './schema.ts';
 
 /** @internal */
@@ -16,11 +17,16 @@ export abstract class Asset<Values extends object = object, Input extends object
   version = 0;
   /** @internal */
   watchers: readonly AssetWatcher[] = [];
+  /** @internal What a save compares it with, to find the edits to a file's asset. */
+  readonly firstValues: object;
+  /** @internal */
+  recipe: Recipe | undefined;
   #values: Values;
 
   constructor(schema: Schema<Values, Input>, values: Values) {
     this.schema = schema;
     this.#values = values;
+    this.firstValues = values;
   }
 
   /** The present record. An edit replaces it, so one that you keep never changes. */

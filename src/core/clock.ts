@@ -59,6 +59,12 @@ export class Clock {
     };
   }
 
+  /** @internal Goes to another time, with no step between. Each timer keeps the wait that it had left. */
+  jump(time: number): void {
+    for (const timer of this.#timers) timer.due += time - this.time;
+    this.time = time;
+  }
+
   /** @internal The seconds of this clock that a step of `elapsed` stands for. */
   scaled(elapsed: number): number {
     return span.parse(elapsed, 'step') * (this.paused ? 0 : this.#scale);

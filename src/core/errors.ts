@@ -13,6 +13,8 @@ export class CycloramaError extends Error {
   override readonly name = 'CycloramaError';
   /** Stable, in kebab case, for programs to test. */
   readonly code: string;
+  /** The cause alone, with no file or place. */
+  readonly problem: string;
   readonly remedy: string;
   readonly file: string | undefined;
   readonly place: string | undefined;
@@ -20,6 +22,7 @@ export class CycloramaError extends Error {
   constructor(code: string, problem: string, { remedy, file, place, cause }: ErrorDetails) {
     super(oneLine(`${[file, place, problem].filter(Boolean).join(': ')}. ${remedy}`), { cause });
     this.code = code;
+    this.problem = problem;
     this.remedy = remedy;
     this.file = file;
     this.place = place;

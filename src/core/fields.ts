@@ -19,12 +19,22 @@ export interface Field<Value = unknown, Input = Value> {
   readonly of?: Field<unknown, never>;
   /** The fields of a record. */
   readonly fields?: ReadonlyMap<string, Field<unknown, never>>;
+  /** How a kind of your own is saved. */
+  readonly file?: FileForm<Value, Input>;
   /** Returns an immutable value, or throws naming `path`. */
   parse(input: Input, path: string): Value;
   /** Present on fields that can hold assets. */
   assetsIn?(value: Value): readonly Asset[];
   /** Present on fields that can hold nodes. */
   mapNodes?(value: Value, replace: (node: Node) => Node): Value;
+}
+
+/** Saves one field's values as those of another, such as a date as a string. */
+export interface FileForm<Value = unknown, Input = Value> {
+  readonly as: Field<unknown, never>;
+  /** Returns a value of `as`. */
+  write(value: Value): unknown;
+  read(saved: never): Input;
 }
 
 /** Declares an event of a component. It holds no value. */
@@ -163,6 +173,10 @@ export const field = {
     default: frozenJson(options.default ?? null, 'default', 0),
     parse: (input, path) => frozenJson(input, path, 0),
   }),
+
+  /** Kept as given, so leave them unchanged afterwards. */
+  bytes: (): Field<Uint8Array> =>
+    checked<Uint8Array>('bytes', new Uint8Array(), 'a Uint8Array', (input) => input instanceof Uint8Array),
 
   /** A reference to a node, or null. The node may be destroyed later: check `alive`. */
   node: (): Field<Node | null> => ({

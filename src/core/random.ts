@@ -4,16 +4,20 @@ type State = readonly [number, number, number, number];
 
 /** A seeded generator (Doty-Humphrey's sfc32). One seed gives one sequence on every machine. */
 export class Random {
-  readonly seed: string;
+  #seed: string;
   readonly #state = Uint32Array.of(0, 0, 0, 1);
 
   constructor(seed: number | string = 0) {
-    this.seed = String(seed);
+    this.#seed = String(seed);
     for (const character of this.seed) {
       this.#state[1] ^= character.codePointAt(0) ?? 0;
       this.#step();
     }
     for (let i = 0; i < 15; i++) this.#step();
+  }
+
+  get seed(): string {
+    return this.#seed;
   }
 
   #step(): number {
@@ -54,7 +58,9 @@ export class Random {
     return [a, b, c, counter];
   }
 
-  restore(state: State): void {
+  /** Later forks follow `seed`. */
+  restore(state: State, seed: string = this.#seed): void {
+    this.#seed = seed;
     this.#state.set(state);
   }
 }

@@ -105,6 +105,22 @@ export class World {
     return `${this.idPrefix}:${++this.#lastId}`;
   }
 
+  /** @internal The count in the latest id. A restore sets it, so that a replay gives out the same ids. */
+  get lastId(): number {
+    return this.#lastId;
+  }
+  set lastId(count: number) {
+    this.#lastId = count;
+  }
+
+  /** @internal Makes a root with no components, or brings a destroyed handle back as one. */
+  admit(id: string, facts: NodeFacts, handle?: Node): Node {
+    if (!handle) return this.#create(facts, null, id);
+    handle.facts = facts;
+    this.store.insert(handle, null, null);
+    return handle;
+  }
+
   byId(id: string): Node | undefined {
     return this.store.byId.get(id);
   }
@@ -205,11 +221,10 @@ export class World {
   cloneSubtree(top: Node, parent: Node | null): Node {
     const { store } = this;
     const copies = new Map<Node | null, Node>();
+    const copiedIds = new Map<string, string>();
     for (const node of store.subtree(top.index)) {
-      const topCopy = copies.get(top);
-      // A part keeps its path below the copy, as it would in a second load of the model.
-      const id = topCopy && node.id.startsWith(`${top.id}/`) ? topCopy.id + node.id.slice(top.id.length) : undefined;
-      const copy = this.#create(node.facts, copies.get(node.parent) ?? parent, id);
+      const copy = this.#create(node.facts, copies.get(node.parent) ?? parent, copiedPartId(node.id, copiedIds));
+      copiedIds.set(node.id, copy.id);
       store.tree.locals.data.set(store.localOf(node), copy.index * LOCAL);
       copies.set(node, copy);
     }
@@ -225,6 +240,14 @@ export class World {
       }
     }
     return copies.get(top) as Node;
+  }
+}
+
+/** A part keeps its path below the copy of its model, as it would in a second load. */
+function copiedPartId(id: string, copiedIds: ReadonlyMap<string, string>): string | undefined {
+  for (let end = id.lastIndexOf('/'); end > 0; end = id.lastIndexOf('/', end - 1)) {
+    const above = copiedIds.get(id.slice(0, end));
+    if (above !== undefined) return above + id.slice(end);
   }
 }
 

@@ -9,6 +9,7 @@ import {
   TorusGeometry,
 } from 'three';
 import { field } from '../core/fields.ts';
+import { defineGenerator } from '../core/generator.ts';
 import { Geometry } from './geometry.ts';
 
 // Each shape is centred on the origin, stands along Y, and has normals and texture coordinates. Sizes are metres.
@@ -48,48 +49,66 @@ function adopt({ attributes, index }: BufferGeometry): Geometry {
   });
 }
 
-export function box(width = 1, height = width, depth = width): Geometry {
-  checkSizes('box', { width, height, depth });
-  return adopt(new BoxGeometry(width, height, depth));
-}
+export const box = defineGenerator(
+  'box',
+  (width: number = 1, height: number = width, depth: number = width): Geometry => {
+    checkSizes('box', { width, height, depth });
+    return adopt(new BoxGeometry(width, height, depth));
+  },
+);
 
-export function sphere(radius = 0.5, detail: Detail = {}): Geometry {
+export const sphere = defineGenerator('sphere', (radius: number = 0.5, detail: Detail = {}): Geometry => {
   checkSizes('sphere', { radius });
   return adoptCurved(new SphereGeometry(radius, steps(detail), Math.ceil(steps(detail) / 2)));
-}
+});
 
-export function cylinder(radius = 0.5, height = 1, detail: Detail = {}): Geometry {
-  checkSizes('cylinder', { radius, height });
-  return adoptCurved(new CylinderGeometry(radius, radius, height, steps(detail)));
-}
+export const cylinder = defineGenerator(
+  'cylinder',
+  (radius: number = 0.5, height: number = 1, detail: Detail = {}): Geometry => {
+    checkSizes('cylinder', { radius, height });
+    return adoptCurved(new CylinderGeometry(radius, radius, height, steps(detail)));
+  },
+);
 
 /** Its tip is at +Y. */
-export function cone(radius = 0.5, height = 1, detail: Detail = {}): Geometry {
-  checkSizes('cone', { radius, height });
-  return adoptCurved(new ConeGeometry(radius, height, steps(detail)));
-}
+export const cone = defineGenerator(
+  'cone',
+  (radius: number = 0.5, height: number = 1, detail: Detail = {}): Geometry => {
+    checkSizes('cone', { radius, height });
+    return adoptCurved(new ConeGeometry(radius, height, steps(detail)));
+  },
+);
 
 /** `height` is from tip to tip, and at least twice the radius. */
-export function capsule(radius = 0.5, height = 4 * radius, detail: Detail = {}): Geometry {
-  checkSizes('capsule', { radius });
-  field.number({ min: 2 * radius }).parse(height, 'capsule height');
-  return adoptCurved(new CapsuleGeometry(radius, height - 2 * radius, Math.ceil(steps(detail) / 4), steps(detail)));
-}
+export const capsule = defineGenerator(
+  'capsule',
+  (radius: number = 0.5, height: number = 4 * radius, detail: Detail = {}): Geometry => {
+    checkSizes('capsule', { radius });
+    field.number({ min: 2 * radius }).parse(height, 'capsule height');
+    return adoptCurved(new CapsuleGeometry(radius, height - 2 * radius, Math.ceil(steps(detail) / 4), steps(detail)));
+  },
+);
 
 /** Lies flat, facing +Y, with the top of an image to the north. */
-export function plane(width = 1, depth = width, detail: Detail = {}): Geometry {
-  checkSizes('plane', { width, depth });
-  const source = new PlaneGeometry(width, depth, steps(detail, 1, 1), steps(detail, 1, 1));
-  return adopt(layFlat(source));
-}
+export const plane = defineGenerator(
+  'plane',
+  (width: number = 1, depth: number = width, detail: Detail = {}): Geometry => {
+    checkSizes('plane', { width, depth });
+    const source = new PlaneGeometry(width, depth, steps(detail, 1, 1), steps(detail, 1, 1));
+    return adopt(layFlat(source));
+  },
+);
 
 /** Lies flat. `radius` reaches the middle of the tube. */
-export function torus(radius = 0.5, tube = radius / 3, detail: Detail = {}): Geometry {
-  checkSizes('torus', { radius, tube });
-  return adoptCurved(
-    layFlat(new TorusGeometry(radius, tube, Math.max(3, Math.ceil(steps(detail) / 2)), steps(detail))),
-  );
-}
+export const torus = defineGenerator(
+  'torus',
+  (radius: number = 0.5, tube: number = radius / 3, detail: Detail = {}): Geometry => {
+    checkSizes('torus', { radius, tube });
+    return adoptCurved(
+      layFlat(new TorusGeometry(radius, tube, Math.max(3, Math.ceil(steps(detail) / 2)), steps(detail))),
+    );
+  },
+);
 
 /** Turns +Z to +Y by swapping, which leaves no rounding behind. */
 function layFlat(source: BufferGeometry): BufferGeometry {

@@ -20,6 +20,7 @@ const useSchema = new Schema<TextureUse, TextureUseOptions>('map', useFields);
 const map: Field<TextureUse | null, Texture | TextureUseOptions | null> = {
   kind: 'map',
   default: null,
+  fields: useSchema.fields,
   parse(input, path) {
     if (input === null) return null;
     const options = input instanceof Texture ? { texture: input } : input;

@@ -48,6 +48,11 @@ export class Observer {
     this.version++;
   }
 
+  /** @internal The camera that was assigned, if any. */
+  get chosen(): Node | null {
+    return this.#chosen?.alive ? this.#chosen : null;
+  }
+
   /** The `Environment` that applies where the camera is, or its defaults. */
   get environment(): ComponentValues<typeof Environment> {
     const { camera, environments } = this;
