@@ -20,7 +20,7 @@ export interface Field<Value = unknown, Input = Value> {
   /** The fields of a record. */
   readonly fields?: ReadonlyMap<string, Field<unknown, never>>;
   /** How a kind of your own is saved. */
-  readonly file?: FileForm<Value, Input>;
+  readonly file?: FileForm<Value>;
   /** Returns an immutable value, or throws naming `path`. */
   parse(input: Input, path: string): Value;
   /** Present on fields that can hold assets. */
@@ -30,11 +30,12 @@ export interface Field<Value = unknown, Input = Value> {
 }
 
 /** Saves one field's values as those of another, such as a date as a string. */
-export interface FileForm<Value = unknown, Input = Value> {
+export interface FileForm<Value = unknown> {
   readonly as: Field<unknown, never>;
   /** Returns a value of `as`. */
   write(value: Value): unknown;
-  read(saved: never): Input;
+  /** Returns what the field takes as input. */
+  read(saved: never): unknown;
 }
 
 /** Declares an event of a component. It holds no value. */
