@@ -14,6 +14,8 @@ const LIMIT_UNITS: Record<Limit, string> = {
   pathBytes: 'characters in the paths of all nodes',
   nodeDepth: 'levels of nested nodes',
   propertyDepth: 'levels of nested properties',
+  elements: 'elements',
+  samples: 'samples of animation curves',
   sideFiles: 'side files',
   entries: 'files in one folder or archive',
   fileDepth: 'levels of files within files',

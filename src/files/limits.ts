@@ -18,6 +18,10 @@ export const LIMITS = {
   pathBytes: 2 ** 30,
   nodeDepth: 1000,
   propertyDepth: 64,
+  /** Records of an FBX file, or elements of an XML one. */
+  elements: 20_000_000,
+  /** Samples taken of all curves, to turn them into channels. */
+  samples: 100_000_000,
   sideFiles: 10_000,
   /** Files in one folder or archive, with all below it. */
   entries: 200_000,

@@ -3,6 +3,9 @@ import { weld } from './weld.ts';
 /** Radians. Keeps a 45 degree chamfer sharp, and a ten-sided cylinder round. */
 export const DEFAULT_CREASE_ANGLE = (40 * Math.PI) / 180;
 
+/** A smoothing group is the author's word that its faces are smooth; still, exporters put whole cubes in one. */
+export const GROUPED_CREASE_ANGLE = (80 * Math.PI) / 180;
+
 export interface Polygons {
   positions: Float32Array | Float64Array;
   /** The vertex at each corner of each polygon. */
@@ -11,6 +14,8 @@ export interface Polygons {
   starts: Uint32Array;
   /** For each polygon. Only polygons of one group are smoothed together, and those of group 0 never are. */
   groups?: Uint32Array;
+  /** For each polygon. Only polygons that share a bit are smoothed together. */
+  masks?: Uint32Array;
 }
 
 export interface CornerNormals {
@@ -28,7 +33,7 @@ const MOST_POLYGONS_ON_EDGE = 16;
  * Each polygon weighs as its angle at the vertex, so the result does not depend on how a surface is triangulated.
  */
 export function creaseNormals(polygons: Polygons, creaseAngle = DEFAULT_CREASE_ANGLE): CornerNormals {
-  const { positions, starts, groups } = polygons;
+  const { positions, starts, groups, masks } = polygons;
   const welded = weld(positions);
   const corners = polygons.corners.map((vertex) => welded[vertex]);
   const faceNormals = polygonNormals(positions, corners, starts);
@@ -62,6 +67,7 @@ export function creaseNormals(polygons: Polygons, creaseAngle = DEFAULT_CREASE_A
 
   function isSmooth(a: number, b: number): boolean {
     if (groups && (groups[a] !== groups[b] || groups[a] === 0)) return false;
+    if (masks && (masks[a] & masks[b]) === 0) return false;
     const n = faceNormals;
     const cosine = n[a * 3] * n[b * 3] + n[a * 3 + 1] * n[b * 3 + 1] + n[a * 3 + 2] * n[b * 3 + 2];
     return cosine >= leastCosine;
@@ -114,7 +120,7 @@ export function writeUnit(out: Float32Array, index: number, x: number, y: number
 }
 
 /** Zero for a polygon with no area. */
-function polygonNormals(p: Polygons['positions'], corners: Uint32Array, starts: Uint32Array): Float32Array {
+export function polygonNormals(p: Polygons['positions'], corners: Uint32Array, starts: Uint32Array): Float32Array {
   const normals = new Float32Array((starts.length - 1) * 3);
   for (let face = 0; face + 1 < starts.length; face++) {
     const a = corners[starts[face]] * 3;

@@ -1,8 +1,5 @@
-import { creaseNormals } from '../../geometry/normals.ts';
+import { creaseNormals, GROUPED_CREASE_ANGLE } from '../../geometry/normals.ts';
 import type { ObjDocument } from './document.ts';
-
-/** A smoothing group is the author's word that its faces are smooth; still, exporters put whole cubes in one. */
-const GROUPED_CREASE_ANGLE = (80 * Math.PI) / 180;
 
 type Visit = (page: Int32Array, first: number, count: number, group: number) => void;
 
