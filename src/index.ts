@@ -34,6 +34,7 @@ export {
   type Plugin,
   type PluginContext,
 } from './engine.ts';
+export { decodeImage, portableImage } from './files/images/decode.ts';
 export {
   type Composite,
   type CompositeContext,

@@ -17,10 +17,19 @@ const LIMIT_UNITS: Record<Limit, string> = {
   elements: 'elements',
   samples: 'samples of animation curves',
   sideFiles: 'side files',
+  imageSide: 'pixels on a side',
+  imagePixels: 'pixels',
   entries: 'files in one folder or archive',
   fileDepth: 'levels of files within files',
   placements: 'placed files',
   archiveBytes: 'bytes that an archive may expand to',
+};
+
+const LIMIT_REMEDIES: Partial<Record<Limit, string>> = {
+  imageSide: 'Scale the image down.',
+  imagePixels: 'Scale the image down.',
+  entries: 'Open a part of it.',
+  archiveBytes: 'If you trust it, unpack it and open the folder.',
 };
 
 /** Makes the errors of one file, so that each names it. */
@@ -48,7 +57,8 @@ export class Faults {
   limit(limit: Limit, amount: number, place?: string): void {
     if (amount <= LIMITS[limit]) return;
     const problem = `past the limit of ${LIMITS[limit].toLocaleString('en-US')} ${LIMIT_UNITS[limit]}`;
-    throw new CycloramaError('file-limit', problem, { file: this.file, place, remedy: 'Split or simplify the model.' });
+    const remedy = LIMIT_REMEDIES[limit] ?? 'Split or simplify the model.';
+    throw new CycloramaError('file-limit', problem, { file: this.file, place, remedy });
   }
 }
 

@@ -1,4 +1,8 @@
-import { quote } from './faults.ts';
+// Images stay encoded until they are needed. In images/decode.ts, which works without a browser, `decodeImage(values)`
+// gives a texture's pixels, and `portableImage(values)` gives it as a PNG or JPEG file, for export.
+import { CycloramaError } from '../core/errors.ts';
+import { Faults, quote } from './faults.ts';
+import { inspectImage, latin1 } from './images/inspect.ts';
 import { type EncodedImage, type ModelData, warn } from './model-data.ts';
 import type { ReadContext } from './reader.ts';
 
@@ -11,13 +15,22 @@ const SIGNATURES: [mimeType: string, signature: RegExp][] = [
   ['image/vnd.radiance', /^#\?(RADIANCE|RGBE)/],
   ['image/gif', /^GIF8[79]a/],
   ['image/bmp', /^BM/],
+  // biome-ignore-start lint/suspicious/noControlCharactersInRegex: these are binary headers
+  ['image/x-exr', /^v\/1\x01/],
+  // TGA has no mark, so its header must make sense: a palette if it is indexed, and a depth that exists.
+  [
+    'image/x-tga',
+    /^.(\x01[\x01\x09].{4}[\x0f\x10\x18 ].{8}[\x08\x10]|[\0\x01]([\x02\n].{13}[\x0f\x10\x18 ]|[\x03\x0b].{13}[\x08\x10]))/s,
+  ],
+  ['image/x-pcx', /^\n[\0\x02-\x05][\0\x01][\x01\x02\x04\x08]/],
+  // biome-ignore-end lint/suspicious/noControlCharactersInRegex: these are binary headers
 ];
 
-export const IMAGE_FORMATS = 'PNG, JPEG, WebP, AVIF, KTX2, HDR, GIF or BMP';
+export const IMAGE_FORMATS = 'PNG, JPEG, WebP, AVIF, KTX2, HDR, EXR, GIF, BMP, TGA or PCX';
 
 /** By content, since names and declared types are often wrong. */
 export function imageType(bytes: Uint8Array): string | undefined {
-  const head = String.fromCharCode(...bytes.subarray(0, 12));
+  const head = latin1(bytes, 0, 18);
   return SIGNATURES.find(([, signature]) => signature.test(head))?.[0];
 }
 
@@ -32,11 +45,32 @@ export function isPngWithAlpha({ bytes, mimeType }: EncodedImage): boolean {
   return false;
 }
 
-/** A model's image, or a warning if the bytes are not one. */
-export function checkImage(model: ModelData, name: string, bytes: Uint8Array): EncodedImage | undefined {
+/** Whether a PNG or a TGA, the two that exporters use for cut-outs, can hold alpha. */
+export function hasAlpha(image: EncodedImage): boolean {
+  return image.mimeType === 'image/x-tga' ? image.bytes[16] === 32 : isPngWithAlpha(image);
+}
+
+/** Throws if the bytes are not an image, or are cut off or past the limits. */
+export function encodedImage(name: string, bytes: Uint8Array, file = name): EncodedImage {
+  const faults = new Faults(file);
   const mimeType = imageType(bytes);
-  if (mimeType) return { name, bytes, mimeType };
-  warn(model, 'texture-unsupported', `Texture ${quote(name)} is not a known image. Save it as ${IMAGE_FORMATS}.`);
+  if (!mimeType) throw faults.unsupported(undefined, 'not a known image', `Save it as ${IMAGE_FORMATS}.`);
+  inspectImage(bytes, mimeType, faults);
+  return { name, bytes, mimeType };
+}
+
+/** A model's image, or a warning that says why it cannot be used. */
+export function checkImage(model: ModelData, name: string, bytes: Uint8Array): EncodedImage | undefined {
+  if (!imageType(bytes)) {
+    warn(model, 'texture-unsupported', `Texture ${quote(name)} is not a known image. Save it as ${IMAGE_FORMATS}.`);
+    return undefined;
+  }
+  try {
+    return encodedImage(name, bytes, `Texture ${quote(name)}`);
+  } catch (error) {
+    if (!(error instanceof CycloramaError)) throw error;
+    warn(model, 'bad-texture', error.message);
+  }
 }
 
 /** An image beside a model, or a warning that says why not. */

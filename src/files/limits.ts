@@ -23,6 +23,8 @@ export const LIMITS = {
   /** Samples taken of all curves, to turn them into channels. */
   samples: 100_000_000,
   sideFiles: 10_000,
+  imageSide: 65_535,
+  imagePixels: 2 ** 29,
   /** Files in one folder or archive, with all below it. */
   entries: 200_000,
   /** Worlds, folders and archives, one inside another. */

@@ -5,7 +5,7 @@ import { untilAborted } from './abort.ts';
 import { type Assembly, type CompositeContext, Composites, type Opened, type Sampling } from './composite.ts';
 import { Faults, quote } from './faults.ts';
 import { chooseFormat, Readers } from './formats.ts';
-import { IMAGE_FORMATS, imageType } from './images.ts';
+import { encodedImage } from './images.ts';
 import { Job } from './job.ts';
 import type { Model } from './model.ts';
 import type { ModelWarning } from './model-data.ts';
@@ -76,11 +76,8 @@ export class Load {
 
   texture(source: Source, sampling: Sampling = {}): Promise<Texture> {
     return this.#reading(source, async (reading) => {
-      const mimeType = imageType(await reading.head());
-      const remedy = `Save it as ${IMAGE_FORMATS}.`;
-      if (!mimeType) throw new CycloramaError('file-unsupported', 'not a known image', { file: source.name, remedy });
-      const values = { ...sampling, name: source.fileName, mimeType, bytes: await reading.bytes() };
-      return withOrigin(new Texture(values), new Origin(source));
+      const image = encodedImage(source.fileName, await reading.bytes(), source.name);
+      return withOrigin(new Texture({ ...sampling, ...image }), new Origin(source));
     });
   }
 

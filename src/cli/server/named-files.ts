@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { isInside, isModel, type SceneFile } from '../scenes.ts';
 
-const IMAGE = /\.(png|jpe?g|webp|avif|gif|bmp|ktx2|hdr|exr)$/i;
+const IMAGE = /\.(png|jpe?g|webp|avif|gif|bmp|tga|pcx|ktx2|hdr|exr)$/i;
 const NEVER_DATA = /^\.|\.[cm]?[jt]sx?$/i;
 
 /** The runs of a script's text between quotes and interpolations that could be parts of paths. */

@@ -1,6 +1,6 @@
 import { srgbToLinear } from '../color.ts';
 import { Faults, quote } from '../faults.ts';
-import { isPngWithAlpha, readImage } from '../images.ts';
+import { hasAlpha, readImage } from '../images.ts';
 import {
   clamp,
   type EncodedImage,
@@ -190,6 +190,6 @@ class Textures {
   }
 
   hasAlpha({ texture }: MapData): boolean {
-    return isPngWithAlpha(this.#model.textures[texture] as EncodedImage);
+    return hasAlpha(this.#model.textures[texture] as EncodedImage);
   }
 }

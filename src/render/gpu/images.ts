@@ -1,14 +1,19 @@
 import { CompressedTexture, DataTexture, DataUtils, HalfFloatType, Texture as ThreeTexture } from 'three/webgpu';
+import { decodeImage } from '../../files/images/decode.ts';
+import { imageType } from '../../files/images.ts';
 import type { Pixels, TextureValues } from '../../scene/texture.ts';
 import type { Device } from './device.ts';
 import type { Ktx2Decoder } from './ktx2.ts';
 
 const LARGEST_HALF = 65504;
+/** What browsers cannot decode. */
+const OURS = ['image/vnd.radiance', 'image/x-exr', 'image/x-tga', 'image/x-pcx'];
 
 export function fromPixels({ width, height, data }: Pixels): ThreeTexture {
   if (!(data instanceof Float32Array)) return new DataTexture(new Uint8Array(data.buffer), width, height);
   // Full floats cannot be filtered everywhere.
-  const halves = Uint16Array.from(data, (value) => DataUtils.toHalfFloat(Math.min(Math.max(value, 0), LARGEST_HALF)));
+  const halves = new Uint16Array(data.length);
+  for (let i = 0; i < data.length; i++) halves[i] = DataUtils.toHalfFloat(Math.min(Math.max(data[i], 0), LARGEST_HALF));
   return Object.assign(new DataTexture(halves, width, height), { type: HalfFloatType });
 }
 
@@ -21,17 +26,15 @@ export class ImageDecoder {
     this.#device = device;
   }
 
-  async decode({ bytes, mimeType }: TextureValues, maxSize: number): Promise<ThreeTexture> {
-    const file = bytes?.slice().buffer ?? new ArrayBuffer(0);
+  async decode({ bytes, mimeType: declared }: TextureValues, maxSize: number): Promise<ThreeTexture> {
+    const mimeType = (bytes && imageType(bytes)) || declared;
+    const file = new Uint8Array(bytes ?? []).buffer;
     if (mimeType === 'image/ktx2') {
       this.#ktx2 ??= import('./ktx2.ts').then(({ Ktx2Decoder }) => new Ktx2Decoder(this.#device.renderer));
       return withinSize(await (await this.#ktx2).decode(file), maxSize);
     }
-    if (mimeType === 'image/vnd.radiance') {
-      const { HDRLoader } = await import('three/addons/loaders/HDRLoader.js');
-      const { data, width, height } = new HDRLoader().parse(file);
-      return Object.assign(new DataTexture(data, width, height), { type: HalfFloatType });
-    }
+    const pixels = OURS.includes(mimeType) ? await decodeImage({ bytes }) : undefined;
+    if (pixels) return fromPixels(halvedToFit(pixels, maxSize));
     // glTF asks for the stored values, whatever colour profile the file names.
     const options = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' } as const;
     const bitmap = await createImageBitmap(new Blob([file], { type: mimeType }), options);
@@ -62,4 +65,20 @@ function withinSize(texture: ThreeTexture, maxSize: number): ThreeTexture {
     texture.image = { width: texture.mipmaps[0].width, height: texture.mipmaps[0].height };
   }
   return texture;
+}
+
+function halvedToFit(pixels: Pixels, maxSize: number): Pixels {
+  const { width, height, data } = pixels;
+  if (Math.max(width, height) <= maxSize) return pixels;
+  const [across, down] = [Math.ceil(width / 2), Math.ceil(height / 2)];
+  const half = new (data instanceof Float32Array ? Float32Array : Uint8ClampedArray)(across * down * 4);
+  for (let y = 0, out = 0; y < height; y += 2) {
+    const below = y + 1 < height ? width * 4 : 0;
+    for (let x = 0; x < width; x += 2) {
+      const right = x + 1 < width ? 4 : 0;
+      for (let at = (y * width + x) * 4, end = at + 4; at < end; at++)
+        half[out++] = (data[at] + data[at + right] + data[at + below] + data[at + below + right]) / 4;
+    }
+  }
+  return halvedToFit({ width: across, height: down, data: half }, maxSize);
 }
