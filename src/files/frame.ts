@@ -50,6 +50,7 @@ export function reframeTransform({ matrix, position, rotation, scale }: Transfor
 
 /** For a reader whose format states its units or axes: converts the topmost parts, their channels and all lengths. */
 export function reframe(model: ModelData, frame: Frame): void {
+  model.stated = frame;
   const scaled = (length?: number): number | undefined => length && length * frame.factor;
   for (const node of model.nodes) {
     const { light, camera } = node;
@@ -65,7 +66,18 @@ export function reframe(model: ModelData, frame: Frame): void {
   for (const clip of model.clips) clip.channels = clip.channels.map(convert);
 }
 
-/** The frame that the `units` and `up` of a load stand for. */
-export function frameOf({ units, up }: { units: keyof typeof METRES; up: 'y' | 'z' }): Frame {
-  return { factor: METRES[units], turn: up === 'z' ? Z_UP : undefined };
+/** What the user says of a file. `auto` takes the file's word, or else metres and Y. */
+export interface UnitsAndUp {
+  units: 'auto' | keyof typeof METRES;
+  up: 'auto' | 'y' | 'z';
+}
+
+/** The frame for a `ModelInstance`. What the user says replaces what the file states, which its reader has applied. */
+export function frameOf({ units, up, model }: UnitsAndUp & { model?: { stated?: Frame } | null }): Frame {
+  const { factor = 1, turn = [0, 0, 0, 1] } = model?.stated ?? {};
+  const change = new Quaternion(...(up === 'z' ? Z_UP : [])).multiply(new Quaternion(...turn).invert());
+  return {
+    factor: units === 'auto' ? 1 : METRES[units] / factor,
+    turn: up === 'auto' || Math.abs(change.w) > 1 - 1e-12 ? undefined : (change.toArray() as Quat),
+  };
 }

@@ -24,9 +24,9 @@ interface FetchOptions {
 
 export interface LoadOptions extends FetchOptions, SourceOptions {
   parent?: Node | null;
-  /** What one unit of the file is. Metres unless given. */
+  /** What one unit of the file is, whatever it states. Metres if neither says. */
   units?: Placement['units'];
-  /** Which axis of the file points up. Y unless given. */
+  /** Which axis of the file points up, whatever it states. Y if neither says. */
   up?: Placement['up'];
   /** False parses the file anew, even while an instance of it lives. */
   cache?: boolean;
@@ -64,7 +64,7 @@ export class Loader {
     // Before any wait, so that ids follow the order of the calls, not of their ends.
     const id = world.reserveId();
     checkOptions(options);
-    const { parent, units = 'm', up = 'y', creaseAngle } = options;
+    const { parent, units = 'auto', up = 'auto', creaseAngle } = options;
     if (parent) world.checkOwn(parent, 'parent');
     return this.#run(options, async (load, signal) => {
       const source = await sourceOf(input, options, signal);

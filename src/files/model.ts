@@ -34,6 +34,8 @@ export class Model extends Asset {
   readonly nodes: readonly NodeData[];
   /** @internal */
   readonly properties: ModelData['properties'];
+  /** How the file's own units and axes were converted, if it states any. */
+  readonly stated: ModelData['stated'];
 
   constructor(name: string, data: ModelData, origin?: Origin) {
     super(schema, schema.defaults);
@@ -45,6 +47,7 @@ export class Model extends Asset {
     this.joints = (data.skins ?? []).map(({ joints }) => joints);
     this.warnings = data.warnings;
     this.nodes = data.nodes;
+    this.stated = data.stated;
     this.properties = data.properties;
     this.geometries = data.geometries.map((geometry) => new Geometry(geometry));
     this.textures = data.textures.map((texture) => new Texture(texture));
@@ -77,6 +80,6 @@ function clipsOf({ nodes, clips }: ModelData): Clip[] {
 /** Marks the root of a loaded model. `units` and `up` say how its parts were placed; changing them moves nothing. */
 export const ModelInstance = defineComponent('ModelInstance', {
   model: field.asset<Model>('model'),
-  units: field.choice('m', 'mm', 'cm', 'in', 'ft'),
-  up: field.choice('y', 'z'),
+  units: field.choice('auto', 'm', 'mm', 'cm', 'in', 'ft'),
+  up: field.choice('auto', 'y', 'z'),
 });

@@ -5,21 +5,19 @@ import type { SpawnOptions, World } from '../core/world.ts';
 import { Camera, Light, Lod, Mesh } from '../scene/components.ts';
 import { Morph, Skin } from '../scene/skin.ts';
 import { Faults } from './faults.ts';
-import { frameOf, type METRES, reframeTransform } from './frame.ts';
+import { frameOf, reframeTransform, type UnitsAndUp } from './frame.ts';
 import { type Model, ModelInstance } from './model.ts';
 import type { NodeData } from './model-data.ts';
 
-export interface Placement {
+export interface Placement extends UnitsAndUp {
   id: string;
   name: string;
   parent: Node | null | undefined;
-  units: keyof typeof METRES;
-  up: 'y' | 'z';
 }
 
 /** Adds an instance of a model: all of it, or if anything throws, none. */
 export function spawnModel(world: World, model: Model, { id, name, parent, units, up }: Placement): Node {
-  const frame = frameOf({ units, up });
+  const frame = frameOf({ units, up, model });
   let root!: Node;
   world.transaction(() => {
     root = world.spawn(
