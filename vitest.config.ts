@@ -14,6 +14,8 @@ export default defineConfig({
   test: {
     // A software rasteriser takes every core, so many browsers at once only time out.
     maxWorkers: 2,
+    // Tests parse afresh, and leave the user's cache alone. Those of the cache give it a folder.
+    env: { CYCLORAMA_CACHE: 'off' },
     hookTimeout: 180_000,
     projects: [
       {

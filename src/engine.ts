@@ -2,7 +2,14 @@ import { CoreEngine, type CoreOptions } from './core/engine.ts';
 import type { Node } from './core/node.ts';
 import { Components, type PluginContext as PluginContextOf, type Plugin as PluginOf } from './core/plugin.ts';
 import { unknownKey } from './core/schema.ts';
-import { Loader, type LoadInput, type LoadOptions, ModelInstance } from './files/index.ts';
+import {
+  type CacheOptions,
+  type FetchOptions,
+  Loader,
+  type LoadInput,
+  type LoadOptions,
+  ModelInstance,
+} from './files/index.ts';
 import { Pointable } from './picking/pointable.ts';
 import { portals } from './portals/plugin.ts';
 import { SCENE_COMPONENTS } from './scene/components.ts';
@@ -15,14 +22,21 @@ export type PluginContext = PluginContextOf<Engine>;
 export interface EngineOptions extends CoreOptions {
   /** In any order. With no `renderer()` among them the engine is headless. */
   plugins?: readonly Plugin[];
+  /** Where parsed models are kept from run to run, and how many bytes of them. False keeps none. */
+  cache?: CacheOptions | boolean;
 }
 
 /** A running world with its observer and its files. Make one with `createEngine`. */
 export class Engine extends CoreEngine {
   readonly observer: Observer = new Observer(this.world);
-  readonly #loader = new Loader(this);
+  readonly #loader: Loader;
 
-  /** Opens a model and returns its root node. If it fails or is aborted, the world is as it was. */
+  constructor({ cache, ...options }: Omit<EngineOptions, 'plugins'> = {}) {
+    super(options);
+    this.#loader = new Loader(this, cache);
+  }
+
+  /** Opens a model, a world, a folder or a zip, and returns its root node. If it fails or is aborted, the world is as it was. */
   async load(input: LoadInput, options?: LoadOptions): Promise<Node> {
     this.checkLive();
     return this.track(this.#loader.load(input, options));
@@ -32,6 +46,25 @@ export class Engine extends CoreEngine {
   async loadTexture(input: LoadInput, options?: Parameters<Loader['loadTexture']>[1]): Promise<Texture> {
     this.checkLive();
     return this.track(this.#loader.loadTexture(input, options));
+  }
+
+  /** The content of any file that `load` could reach: on disk, on a server, in an archive or under a mount. */
+  async readFile(input: LoadInput, options?: FetchOptions): Promise<Uint8Array> {
+    this.checkLive();
+    return this.track(this.#loader.readFile(input, options));
+  }
+
+  /**
+   * Gives a folder, a zip or a `Map` of files a path, such as `/assets`, for loads and references to use. Later mounts
+   * lie over earlier ones. Nothing is read until it is needed. Returns a function that removes the mount.
+   */
+  mount(path: string, input: LoadInput): () => void {
+    return this.#loader.mounts.add(path, input);
+  }
+
+  /** The paths that have been mounted, each with its final slash. */
+  get mounts(): string[] {
+    return this.#loader.mounts.all.map(({ path }) => path);
   }
 
   override dispose(): void {
@@ -51,7 +84,7 @@ const scene = definePlugin({
   },
 });
 
-const OPTION_KEYS = ['plugins', 'seed', 'idPrefix'];
+const OPTION_KEYS = ['plugins', 'seed', 'idPrefix', 'cache'];
 
 export async function createEngine({ plugins = [], ...options }: EngineOptions = {}): Promise<Engine> {
   for (const key in options) if (!OPTION_KEYS.includes(key)) throw unknownKey('engine options', key, OPTION_KEYS);

@@ -36,6 +36,7 @@ export {
 } from './engine.ts';
 export { decodeImage, portableImage } from './files/images/decode.ts';
 export {
+  type CacheOptions,
   type Composite,
   type CompositeContext,
   Composites,

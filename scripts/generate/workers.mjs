@@ -1,5 +1,6 @@
 // Embeds each worker, and Draco's decoder, in a module: a string needs no file to be found at run time,
 // so it works under any bundler and in Node.
+import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
@@ -47,6 +48,7 @@ write(files('obj/plain.generated.ts'), 'Compiled from assembly/plain.ts.', embed
 const draco = readFileSync(require.resolve('draco3dgltf/draco_decoder_gltf.wasm'));
 write(files('gltf/draco.generated.ts'), "Includes Draco's decoder (Apache-2.0).", embed(draco));
 
+const readers = createHash('sha256').update(draco);
 for (const folder of ['files/gltf', 'files/obj', 'visibility/levels']) {
   const { outputFiles, metafile } = await build({
     entryPoints: [source(`${folder}/worker.ts`)],
@@ -61,6 +63,7 @@ for (const folder of ['files/gltf', 'files/obj', 'visibility/levels']) {
     // Draco's loader asks for these only in Node, where a worker has `require`.
     external: ['fs', 'path', 'node:*'],
   });
+  if (folder.startsWith('files/')) readers.update(outputFiles[0].text);
   const notice = credits(Object.keys(Object.values(metafile.outputs)[0].inputs));
   write(
     source(`${folder}/worker.generated.ts`),
@@ -68,3 +71,10 @@ for (const folder of ['files/gltf', 'files/obj', 'visibility/levels']) {
     `export const code: string = ${JSON.stringify(outputFiles[0].text)};`,
   );
 }
+
+const version = `${require('../../package.json').version}-${readers.digest('hex').slice(0, 16)}`;
+write(
+  files('cache/build.generated.ts'),
+  "The engine's version and a hash of its readers: a cached model is good for one build.",
+  `export const BUILD: string = '${version}';`,
+);

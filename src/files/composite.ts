@@ -54,6 +54,8 @@ export interface Opened extends Assembly {
   origin: Origin;
   /** Set if the file is a single model. */
   model?: Model;
+  /** The paths of the files and folders that it refers to. */
+  uses: readonly string[];
 }
 
 export type Sampling = Pick<TextureOptions, 'name' | 'wrapU' | 'wrapV' | 'filter' | 'mipmaps'>;

@@ -2,9 +2,11 @@ import type { CoreEngine } from '../core/engine.ts';
 import { CycloramaError } from '../core/errors.ts';
 import { Texture } from '../scene/texture.ts';
 import { untilAborted } from './abort.ts';
-import { type Assembly, type CompositeContext, Composites, type Opened, type Sampling } from './composite.ts';
+import type { Cache } from './cache/store.ts';
+import type { Assembly, CompositeContext, Opened, Sampling } from './composite.ts';
 import { Faults, quote } from './faults.ts';
-import { chooseFormat, Readers } from './formats.ts';
+import { openFolder } from './folder.ts';
+import { chooseFormat, formatsOf } from './formats.ts';
 import { encodedImage } from './images.ts';
 import { Job } from './job.ts';
 import type { Model } from './model.ts';
@@ -14,10 +16,11 @@ import { readModel } from './parse.ts';
 import type { Reader, ReadOptions } from './reader.ts';
 import { type Progress, Reading } from './reading.ts';
 import type { SharedModels } from './shared-models.ts';
+import { FileSystem } from './sources/file-system.ts';
+import type { Mounts } from './sources/mounts.ts';
 import { folderOf, normalize, withSlashes } from './sources/paths.ts';
 import type { Source } from './sources/place.ts';
 import { resolveReference } from './sources/references.ts';
-import { named } from './sources/source.ts';
 import { spawnModel } from './spawn.ts';
 import { Turns } from './turns.ts';
 
@@ -28,6 +31,14 @@ export interface LoadSettings extends ReadOptions {
   allowNetwork?: boolean;
 }
 
+/** What the loads of one engine have in common. */
+export interface Common {
+  engine: CoreEngine;
+  shared: SharedModels;
+  mounts: Mounts;
+  cache: Cache | undefined;
+}
+
 /** Enough to keep every worker busy, and few enough that their files and connections do not run out. */
 const FILES_AT_ONCE = 8;
 
@@ -35,17 +46,23 @@ const FILES_AT_ONCE = 8;
 export class Load {
   /** To be reported if the load succeeds. */
   readonly warnings: ModelWarning[] = [];
+  readonly files: FileSystem;
   readonly #engine: CoreEngine;
+  readonly #cache: Cache | undefined;
   readonly #shared: SharedModels;
   readonly #settings: LoadSettings;
   readonly #turns = new Turns(FILES_AT_ONCE);
   readonly #progress: Progress = { loaded: 0, total: 0 };
+  /** Files whose size is in the total already, since their folder gave it. */
+  readonly #expected = new WeakSet<Source>();
   readonly #models = new Map<string | Source, Promise<Model>>();
   readonly #releases: (() => void)[] = [];
   #opened = 0;
   #spawned = 0;
 
-  constructor(engine: CoreEngine, shared: SharedModels, settings: LoadSettings) {
+  constructor({ engine, shared, mounts, cache }: Common, settings: LoadSettings) {
+    this.files = new FileSystem(mounts, settings.signal, () => this.#share());
+    this.#cache = settings.cache === false ? undefined : cache;
     this.#engine = engine;
     this.#shared = shared;
     this.#settings = settings;
@@ -56,15 +73,7 @@ export class Load {
     const faults = new Faults((within[0] ?? source).name);
     checkNesting(source, within);
     faults.limit('placements', ++this.#opened);
-    const format = await this.#formatOf(source);
-    const opened: Opened = await ('read' in format
-      ? this.#model(source, format, options).then((model) => ({
-          format: model.format,
-          origin: model.origin as Origin,
-          model,
-          spawn: (placement) => spawnModel(this.#engine.world, model, placement),
-        }))
-      : this.#composite(source, options, within, (context) => format.open(context)));
+    const opened = await this.#opening(source, options, within);
     return {
       ...opened,
       spawn: (placement) => {
@@ -72,6 +81,10 @@ export class Load {
         return opened.spawn(placement);
       },
     };
+  }
+
+  bytes(source: Source): Promise<Uint8Array> {
+    return this.#reading(source, (reading) => reading.bytes());
   }
 
   texture(source: Source, sampling: Sampling = {}): Promise<Texture> {
@@ -87,8 +100,49 @@ export class Load {
   }
 
   #formatOf(source: Source) {
-    const formats = [...this.#engine.extensions(Readers), ...this.#engine.extensions(Composites)];
-    return chooseFormat(formats, source, () => this.#reading(source, (reading) => reading.head(), false));
+    return chooseFormat(formatsOf(this.#engine), source, () =>
+      this.#reading(source, (reading) => reading.head(), false),
+    );
+  }
+
+  async #opening(source: Source, options: ReadOptions, within: Source[]): Promise<Opened> {
+    if (source.list) return this.#folder(source, source, options, within);
+    const format = await this.#formatOf(source);
+    if ('open' in format) return this.#composite(source, options, within, (context) => format.open(context));
+    if (!('read' in format)) {
+      const folder = await this.#turns.take(() => this.files.archive(source, source.name));
+      // Its entries are counted in its place.
+      if (this.#expected.delete(source)) this.#progress.total -= source.size ?? 0;
+      return this.#folder(source, this.files.named(folder, source.name, source.place), options, within);
+    }
+    const model = await this.#model(source, format, options);
+    const origin = model.origin as Origin;
+    const uses = origin.sideFiles.map(({ file }) => file.path);
+    return {
+      format: model.format,
+      origin,
+      model,
+      uses,
+      spawn: (placement) => spawnModel(this.#engine.world, model, placement),
+    };
+  }
+
+  /** `source` is the folder itself, or the archive that it is the inside of. */
+  async #folder(source: Source, folder: Source, options: ReadOptions, within: Source[]): Promise<Opened> {
+    const { format, spawn } = await openFolder(folder, source === folder ? 'folder' : 'zip', {
+      world: this.#engine.world,
+      formats: formatsOf(this.#engine),
+      signal: this.#settings.signal,
+      within: within.map(({ path }) => path),
+      open: (file, name) => {
+        const member = this.files.named(file, name, folder.place, file.path);
+        this.#expected.add(member);
+        this.#progress.total += member.size ?? 0;
+        return this.open(member, options, [...within, source]);
+      },
+      warn: (code, message) => this.warnings.push({ code, message }),
+    });
+    return { format, spawn, origin: new Origin(source), uses: [] };
   }
 
   async #composite(
@@ -99,34 +153,39 @@ export class Load {
   ): Promise<Opened> {
     const { signal } = this.#settings;
     const origin = new Origin(source);
-    const bytesOf = (file: Source) => this.#reading(file, (reading) => reading.bytes());
+    const uses: string[] = [];
+    const follow = async (reference: string, folders = false): Promise<Source> => {
+      const file = await this.#follow(source, reference, folders);
+      uses.push(file.path);
+      return file;
+    };
     const opening = open({
       engine: this.#engine,
       name: source.name,
       origin,
       signal,
-      bytes: () => bytesOf(source),
+      bytes: () => this.bytes(source),
       read: async (reference) => {
-        const file = await this.#follow(source, reference);
-        return { bytes: await bytesOf(file), origin: new Origin(file) };
+        const file = await follow(reference);
+        return { bytes: await this.bytes(file), origin: new Origin(file) };
       },
       model: async (reference, options = inherited) => {
-        const file = await this.#follow(source, reference);
+        const file = await follow(reference);
         const format = await this.#formatOf(file);
         if ('read' in format) return this.#model(file, format, options);
         const remedy = 'Name one of the models in it.';
         throw new CycloramaError('file-unsupported', 'this is not a single model', { file: file.name, remedy });
       },
-      texture: async (reference, sampling) => this.texture(await this.#follow(source, reference), sampling),
+      texture: async (reference, sampling) => this.texture(await follow(reference), sampling),
       open: async (reference, options = inherited) =>
-        this.open(await this.#follow(source, reference, true), options, [...within, source]),
+        this.open(await follow(reference, true), options, [...within, source]),
       warn: (code, message) => this.warnings.push({ code, message: `${source.name}: ${message}` }),
     });
     const assembly = await untilAborted(signal, opening);
-    return { format: assembly.format, origin, spawn: (placement) => assembly.spawn(placement) };
+    return { format: assembly.format, origin, uses, spawn: (placement) => assembly.spawn(placement) };
   }
 
-  #follow(source: Source, reference: string, folders = false): Promise<Source> {
+  #follow(source: Source, reference: string, folders: boolean): Promise<Source> {
     const { signal, allowNetwork } = this.#settings;
     return this.#turns.take(async () => {
       signal.throwIfAborted();
@@ -138,7 +197,7 @@ export class Load {
       await result.release?.();
       const near = result.path.startsWith(folderOf(source.path));
       const shown = folderOf(withSlashes(source.name)) + result.path.slice(folderOf(source.path).length);
-      return named(result, near ? shown : normalize(withSlashes(reference)), source.place, result.path);
+      return this.files.named(result, near ? shown : normalize(withSlashes(reference)), source.place, result.path);
     });
   }
 
@@ -148,12 +207,14 @@ export class Load {
     const reach = [[...new Set(place.roots)], place.identity, Boolean(allowNetwork)];
     const key = identity && JSON.stringify([identity, fileName, reach, creaseAngle]);
     const start = () =>
-      new Job((signal, onProgress) => readModel(source, reader, { signal, onProgress, allowNetwork, creaseAngle }));
+      new Job((signal, onProgress) =>
+        readModel(source, reader, { signal, onProgress, allowNetwork, creaseAngle }, this.#cache),
+      );
     const read = async (): Promise<Model> => {
       signal.throwIfAborted();
       const held = key && cache !== false ? this.#shared.hold(key, start) : undefined;
       if (held) this.#releases.push(held.release);
-      return (held?.job ?? start()).watch({ signal, onProgress: this.#share() }, (model) => {
+      return (held?.job ?? start()).watch({ signal, onProgress: this.#share(source) }, (model) => {
         held?.keep(model);
         for (const { code, message } of model.warnings)
           this.warnings.push({ code, message: `${source.name}: ${message}` });
@@ -167,7 +228,7 @@ export class Load {
 
   #reading<T>(source: Source, use: (reading: Reading) => Promise<T>, counts = true): Promise<T> {
     const { signal } = this.#settings;
-    const onProgress = counts ? this.#share() : () => {};
+    const onProgress = counts ? this.#share(source) : () => {};
     return this.#turns.take(async () => {
       const job = new Job(async (signal, onProgress) => {
         const reading = new Reading(source, { signal, onProgress });
@@ -178,8 +239,8 @@ export class Load {
   }
 
   /** A listener for one file, whose progress is added to the others'. */
-  #share(): (progress: Progress) => void {
-    let last: Progress = { loaded: 0, total: 0 };
+  #share(source?: Source): (progress: Progress) => void {
+    let last: Progress = { loaded: 0, total: source && this.#expected.delete(source) ? (source.size ?? 0) : 0 };
     return (progress) => {
       this.#progress.loaded += progress.loaded - last.loaded;
       this.#progress.total += progress.total - last.total;

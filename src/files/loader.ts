@@ -5,18 +5,21 @@ import type { Node } from '../core/node.ts';
 import { unknownKey } from '../core/schema.ts';
 import type { Texture } from '../scene/texture.ts';
 import { builtInReaders } from './built-in.ts';
-import type { Sampling } from './composite.ts';
+import { BUILD } from './cache/build.generated.ts';
+import { type CacheOptions, cacheFor } from './cache/store.ts';
+import type { Opened, Sampling } from './composite.ts';
 import { Readers } from './formats.ts';
-import { Load, type LoadSettings } from './load.ts';
+import { type Common, Load, type LoadSettings } from './load.ts';
 import { ModelInstance } from './model.ts';
 import type { Progress } from './reading.ts';
 import { SharedModels } from './shared-models.ts';
+import { Mounts } from './sources/mounts.ts';
 import { withoutExtension } from './sources/paths.ts';
-import { type LoadInput, type SourceOptions, sourceOf } from './sources/source.ts';
+import type { LoadInput, SourceOptions } from './sources/source.ts';
 import type { Placement } from './spawn.ts';
 import { WorkerPool } from './worker/pool.ts';
 
-interface FetchOptions {
+export interface FetchOptions {
   /** Aborting rejects with the signal's reason. */
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
@@ -28,33 +31,41 @@ export interface LoadOptions extends FetchOptions, SourceOptions {
   units?: Placement['units'];
   /** Which axis of the file points up, whatever it states. Y if neither says. */
   up?: Placement['up'];
-  /** False parses the file anew, even while an instance of it lives. */
+  /** False parses the file anew, even while an instance of it lives, and leaves the cache alone. */
   cache?: boolean;
   /** Lets the model's references reach any `http:` or `https:` address. */
   allowNetwork?: boolean;
   /** Radians. Where a file has no normals, edges flatter than this are smoothed. 40 degrees unless given. */
   creaseAngle?: number;
+  /** @internal Takes the place of spawning what was opened. */
+  use?(opened: Opened): Node;
 }
 
 export type LoadTextureOptions = FetchOptions & Sampling;
 
-const LOAD_KEYS = 'signal onProgress parent name root files units up cache allowNetwork creaseAngle'.split(' ');
+const LOAD_KEYS = 'signal onProgress parent name root files units up cache allowNetwork creaseAngle use'.split(' ');
 
 /** Opens files for one engine. */
 export class Loader {
+  readonly mounts: Mounts = new Mounts();
   readonly #engine: CoreEngine;
   readonly #pool = new WorkerPool();
-  readonly #shared: SharedModels;
+  readonly #common: Common;
   readonly #running = new Set<AbortController>();
 
-  constructor(engine: CoreEngine) {
+  constructor(engine: CoreEngine, cache?: CacheOptions | boolean) {
     this.#engine = engine;
-    this.#shared = new SharedModels(engine.world.assets);
+    this.#common = {
+      engine,
+      shared: new SharedModels(engine.world.assets),
+      mounts: this.mounts,
+      cache: cacheFor(cache),
+    };
     // First of all plugins, so that the readers of others can replace these.
     void engine.use({
       name: 'files',
       setup: (context) => {
-        for (const reader of builtInReaders(this.#pool)) context.add(Readers, reader);
+        for (const reader of builtInReaders(this.#pool)) context.add(Readers, { ...reader, version: BUILD });
       },
     });
   }
@@ -67,22 +78,26 @@ export class Loader {
     const { parent, units = 'auto', up = 'auto', creaseAngle } = options;
     if (parent) world.checkOwn(parent, 'parent');
     return this.#run(options, async (load, signal) => {
-      const source = await sourceOf(input, options, signal);
+      const source = await load.files.source(input, options);
       const opened = await load.open(source, { creaseAngle });
       signal.throwIfAborted();
       const name = source.list ? source.fileName : withoutExtension(source.fileName);
       let root!: Node;
       world.transaction(() => {
-        root = opened.spawn({ id, name, parent, units, up });
+        root = options.use?.(opened) ?? opened.spawn({ id, name, parent, units, up });
       });
       return root;
     });
   }
 
   async loadTexture(input: LoadInput, { signal, onProgress, ...sampling }: LoadTextureOptions = {}): Promise<Texture> {
-    return this.#run({ signal, onProgress }, async (load, signal) =>
-      load.texture(await sourceOf(input, { name: sampling.name }, signal), sampling),
+    return this.#run({ signal, onProgress }, async (load) =>
+      load.texture(await load.files.source(input, { name: sampling.name }), sampling),
     );
+  }
+
+  readFile(input: LoadInput, { signal, onProgress }: FetchOptions = {}): Promise<Uint8Array> {
+    return this.#run({ signal, onProgress }, async (load) => load.bytes(await load.files.source(input)));
   }
 
   /** Rejects the loads that are under way, and ends the workers. */
@@ -91,7 +106,7 @@ export class Loader {
       remedy: 'Create a new one.',
     });
     for (const controller of this.#running) controller.abort(reason);
-    this.#shared.clear();
+    this.#common.shared.clear();
     this.#pool.dispose();
   }
 
@@ -102,7 +117,7 @@ export class Loader {
     const abort = () => controller.abort(signal?.reason);
     signal?.addEventListener('abort', abort);
     this.#running.add(controller);
-    const load = new Load(this.#engine, this.#shared, { ...settings, signal: controller.signal });
+    const load = new Load(this.#common, { ...settings, signal: controller.signal });
     try {
       const result = await work(load, controller.signal);
       for (const { code, message } of load.warnings) this.#engine.reporter.warn(code, message, 'files');

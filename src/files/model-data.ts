@@ -7,7 +7,7 @@ export interface ModelData {
   /** In lower case, as `info` prints it: `gltf`, `glb`, `obj`. */
   format: string;
   /** The units and axes that the file states, which `reframe` has applied. */
-  stated?: { factor: number; turn?: [number, number, number, number] };
+  stated?: { factor: number; turn?: readonly [number, number, number, number] };
   /** For the root node. */
   properties?: Record<string, unknown>;
   /** Each parent comes before its children. */

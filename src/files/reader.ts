@@ -30,5 +30,7 @@ export interface Reader {
   extensions: readonly string[];
   /** Claims a file whose name tells nothing, from its first kilobytes. */
   recognizes?(head: Uint8Array): boolean;
+  /** Lets its results be cached. Change it whenever they would change. */
+  version?: string;
   read(context: ReadContext): Promise<ModelData>;
 }

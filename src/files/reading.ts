@@ -1,4 +1,5 @@
 import { CycloramaError, messageOf } from '../core/errors.ts';
+import { Digest, digestOf } from './cache/digest.ts';
 import { Faults } from './faults.ts';
 import type { ReadContext, ReadOptions, SideFile } from './reader.ts';
 import type { Source, Stored } from './sources/place.ts';
@@ -16,6 +17,8 @@ export interface ReadingOptions extends ReadOptions {
   signal: AbortSignal;
   onProgress(progress: Progress): void;
   allowNetwork?: boolean;
+  /** Hashes all that is read, for the cache. */
+  digests?: boolean;
 }
 
 /** A side file that a reader asked for, and what came of it. */
@@ -23,6 +26,7 @@ export interface Asked {
   reference: string;
   from: string | undefined;
   result: Stored | Refusal;
+  digest?: string;
 }
 
 const HEAD_BYTES = 4096;
@@ -41,6 +45,7 @@ export class Reading implements ReadContext {
   readonly #settings: ReadingOptions;
   readonly #progress: Progress = { loaded: 0, total: 0 };
   readonly #turns = new Turns(SIDE_FILES_AT_ONCE);
+  readonly #digest: Digest | undefined;
   #file: ByteStream | undefined;
   #opened: ReturnType<typeof peek> | undefined;
   #sideFiles = 0;
@@ -52,6 +57,12 @@ export class Reading implements ReadContext {
     this.signal = settings.signal;
     this.#source = source;
     this.#settings = settings;
+    this.#digest = settings.digests ? new Digest() : undefined;
+  }
+
+  /** Known once the file is open, but not for every download. */
+  get size(): number | undefined {
+    return this.#file?.size;
   }
 
   /** The file's first bytes, which stay valid until it is read. */
@@ -67,6 +78,18 @@ export class Reading implements ReadContext {
     return readAll((await this.#open()).stream, this.name);
   }
 
+  /** Of the whole content. What is left of it is read now. */
+  async digest(): Promise<string | undefined> {
+    for (let chunk = await this.chunk(); chunk; ) chunk = await this.chunk(chunk.buffer);
+    return this.#digest?.end();
+  }
+
+  /** Counts the rest of the content as read. */
+  skip(): void {
+    this.#progress.loaded = this.#progress.total;
+    this.#report();
+  }
+
   async close(): Promise<void> {
     await this.#opened?.catch(() => {});
     await this.#file?.close();
@@ -77,7 +100,7 @@ export class Reading implements ReadContext {
     this.#opened ??= (async () => {
       this.#file = await this.#guard(this.name, () => this.#source.open(this.signal));
       new Faults(this.name).limit('streamedFileBytes', this.#file.size ?? 0);
-      const opened = await peek(this.#watch(this.#file, this.name), HEAD_BYTES);
+      const opened = await peek(this.#watch(this.#file, this.name, this.#digest), HEAD_BYTES);
       if (String.fromCharCode(...opened.head.subarray(0, LFS_POINTER.length)) !== LFS_POINTER) return opened;
       const details = { file: this.name, remedy: 'Run `git lfs pull`.' };
       throw new CycloramaError('file-malformed', 'this is a Git LFS pointer, not the file itself', details);
@@ -86,38 +109,43 @@ export class Reading implements ReadContext {
   }
 
   async sideFile(reference: string, from?: string): Promise<SideFile> {
+    const { result, bytes = new Uint8Array(0) } = await this.ask(reference, from);
+    return 'code' in result ? { found: false, ...result } : { found: true, path: result.path, bytes };
+  }
+
+  /** Finds a side file, and reads it unless it `isKnown`. */
+  async ask(
+    reference: string,
+    from?: string,
+    isKnown?: (file: Stored) => boolean,
+  ): Promise<Asked & { bytes?: Uint8Array }> {
     new Faults(this.name).limit('sideFiles', ++this.#sideFiles);
-    try {
-      return await this.#turns.take(() => this.#readSideFile(reference, from));
-    } catch (error) {
-      this.signal.throwIfAborted();
+    const { signal, allowNetwork, digests } = this.#settings;
+    const read = async (): Promise<{ result: Asked['result']; bytes?: Uint8Array }> => {
+      signal.throwIfAborted();
+      const result = await resolveReference(this.#source, reference, { signal, from, allowNetwork });
+      if ('code' in result || isKnown?.(result)) return { result };
+      const stream = await result.open(signal);
+      return { result, bytes: await readAll(this.#watch(stream, reference), reference).finally(() => stream.close()) };
+    };
+    const { result, bytes } = await this.#turns.take(read).catch((error) => {
+      signal.throwIfAborted();
       if (error instanceof CycloramaError && error.code === 'file-limit') throw error;
-      const problem = `cannot be read (${messageOf(error instanceof CycloramaError ? (error.cause ?? error) : error)})`;
-      const result = { code: 'side-file-unreadable', problem, remedy: 'Check that it may be read.' };
-      this.asked.push({ reference, from, result });
-      return { found: false, ...result };
-    }
+      const reason =
+        error instanceof CycloramaError ? error.problem.replace(/^cannot be read \((.*)\)$/, '$1') : messageOf(error);
+      const result = {
+        code: 'side-file-unreadable',
+        problem: `cannot be read (${reason})`,
+        remedy: 'Check that it may be read.',
+      };
+      return { result, bytes: undefined };
+    });
+    const asked = { reference, from, result, digest: digests && bytes ? await digestOf(bytes) : undefined };
+    this.asked.push(asked);
+    return { ...asked, bytes };
   }
 
-  async #readSideFile(reference: string, from: string | undefined): Promise<SideFile> {
-    const { signal, allowNetwork } = this.#settings;
-    signal.throwIfAborted();
-    const result = await resolveReference(this.#source, reference, { signal, from, allowNetwork });
-    if ('code' in result) {
-      this.asked.push({ reference, from, result });
-      return { found: false, ...result };
-    }
-    const stream = await result.open(signal);
-    try {
-      const bytes = await readAll(this.#watch(stream, reference), reference);
-      this.asked.push({ reference, from, result });
-      return { found: true, path: result.path, bytes };
-    } finally {
-      await stream.close();
-    }
-  }
-
-  #watch(stream: ByteStream, name: string): ByteStream {
+  #watch(stream: ByteStream, name: string, digest?: Digest): ByteStream {
     const progress = this.#progress;
     let promised = stream.size ?? 0;
     let loaded = 0;
@@ -126,6 +154,7 @@ export class Reading implements ReadContext {
       const chunk = await this.#guard(name, () => stream.read(spare));
       loaded += chunk?.length ?? 0;
       new Faults(name).limit('streamedFileBytes', loaded);
+      if (chunk && digest) await digest.update(chunk);
       const size = chunk ? Math.max(promised, loaded) : loaded;
       if (chunk || size !== promised) {
         progress.loaded += chunk?.length ?? 0;

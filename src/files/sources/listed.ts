@@ -12,15 +12,13 @@ export class Listing {
   readonly #exact = new Map<string, Stored>();
   readonly #folded = new Map<string, Stored>();
 
-  /** `aliases` are further paths that a file answers to. */
-  constructor(top: Pick<Stored, 'path' | 'address' | 'place'>, files: Stored[], aliases: [string, Stored][] = []) {
+  constructor(top: Pick<Stored, 'path' | 'address' | 'place'>, files: Stored[]) {
     this.#files = files;
     this.#top = this.#folder(top);
     const add = (path: string, file: Stored) => {
       this.#exact.set(path, file);
       if (!this.#folded.has(fold(path))) this.#folded.set(fold(path), file);
     };
-    for (const [path, file] of aliases) add(path, file);
     for (const file of files) add(file.path, file);
     for (const file of files) {
       for (let end = file.path.lastIndexOf('/'); end >= top.path.length; end = file.path.lastIndexOf('/', end - 1)) {

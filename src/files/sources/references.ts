@@ -22,6 +22,7 @@ const WEB_ADDRESS = /^https?:\/\//i;
 const ABSOLUTE = /^([a-z]:)?\//i;
 /** Each guess costs a request on a web server. */
 const MOST_GUESSED_FOLDERS = 2;
+const TEXTURE_FOLDERS = ['textures', '../textures', 'tex', 'maps', 'images'];
 
 const MISSING = { code: 'side-file-missing', problem: 'was not found', remedy: 'Put it beside the model.' };
 const OUTSIDE = {
@@ -54,19 +55,33 @@ export async function resolveReference(
   }
   written = written.replace(/^file:(\/\/)?(\/(?=[a-z]:))?/i, '');
 
-  const spellings = [...new Set([withSlashes(decodePercents(written)), written])];
+  const spellings = [...new Set([withSlashes(decodePercents(written)), written, asWindowsText(written)])];
   const literal = spellings.map((path) => (ABSOLUTE.test(path) ? path : folderOf(from) + path));
-  const guessed = url ? [] : guesses(spellings[0], [folderOf(from), folderOf(source.path)]);
+  const guessed = (url ? [] : guesses(spellings[0], [folderOf(from), folderOf(source.path)])).filter((path) =>
+    rootOf(place, normalize(path)),
+  );
   const isHere = !url || (url.origin === place.origin && rootOf(place, normalize(spellings[0])));
+  const find = async (root: string, relative: string): ReturnType<Place['find']> => {
+    // A server tells a folder from a file by the final slash.
+    const asListing = () => (folders && place.origin ? place.find(root, `${relative}/`, signal) : undefined);
+    if (/\.[^/]*$/.test(relative)) return (await place.find(root, relative, signal)) ?? asListing();
+    return (await asListing()) ?? place.find(root, relative, signal);
+  };
   for (const path of new Set(isHere ? [...literal, ...guessed].map(normalize) : [])) {
     const root = rootOf(place, path);
-    const file = root === undefined ? 'outside' : await place.find(root, path.slice(root.length), signal);
+    const file = root === undefined ? 'outside' : await find(root, path.slice(root.length));
     if (file === 'outside') {
       if (place.roots.length > 0) refusal = OUTSIDE;
     } else if (file && (folders || !file.list)) return file;
   }
   if (!url) return { ...refusal, remedy: place.remedy ?? refusal.remedy };
   return allowNetwork ? { ...(await findOnWeb(url, reference, signal)), path: url.href } : NETWORK;
+}
+
+/** Readers show bytes that are not UTF-8 as `%FC`. Old Windows programs meant them as Latin-1. */
+function asWindowsText(path: string): string {
+  if (decodePercents(path) !== path) return path;
+  return path.replace(/%([a-f][\da-f])/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 }
 
 function rootOf({ roots }: Place, path: string): string | undefined {
@@ -81,6 +96,6 @@ function guesses(path: string, folders: string[]): string[] {
   const steps = path.split('/').filter((step) => !/^(\.{0,2}|[a-z]:)$/i.test(step));
   const last = steps.slice(-1 - MOST_GUESSED_FOLDERS);
   const endings = last.map((_, start) => last.slice(start).join('/'));
-  if (last.length > 0) endings.push(`textures/${last.at(-1)}`);
+  if (last.length > 0) endings.push(...TEXTURE_FOLDERS.map((folder) => `${folder}/${last.at(-1)}`));
   return folders.flatMap((folder) => endings.map((ending) => folder + ending));
 }

@@ -45,7 +45,7 @@ function contentOf(input: unknown): Blob | Uint8Array {
   throw new CycloramaError('bad-argument', problem, { remedy: 'Pass a path, a URL, a File or bytes.' });
 }
 
-function isOnDisk(input: string | URL): boolean {
+export function isOnDisk(input: string | URL): boolean {
   return inNode && !/^(https?|data|blob):/i.test(String(input));
 }
 

@@ -55,19 +55,26 @@ export function onWeb(url: URL, name: string): Stored {
   };
 }
 
-/** A server lists a folder by answering its address with a JSON array of relative paths. */
+/** A server lists a folder by answering its address with a JSON array of relative paths, or of `{ path, size }`. */
 async function listOnWeb(folder: URL, name: string, signal: AbortSignal): Promise<Stored[]> {
-  const paths: unknown = await streamFromWeb(folder, name, signal)
+  const listed: unknown = await streamFromWeb(folder, name, signal)
     .then(async (stream) => JSON.parse(new TextDecoder().decode(await readAll(stream, name))))
-    .catch(() => signal.throwIfAborted());
-  if (!Array.isArray(paths) || !paths.every((path) => typeof path === 'string')) {
+    .catch((error) => {
+      signal.throwIfAborted();
+      if (error?.code === 'file-missing' && !error.message.includes('web page')) throw error;
+    });
+  const files = Array.isArray(listed) && listed.map((each) => (typeof each === 'string' ? { path: each } : each));
+  if (!files || !files.every((file) => typeof file?.path === 'string')) {
     const remedy = 'Have it answer with a JSON array of relative paths, or load a zip of the folder.';
     throw new CycloramaError('file-unreadable', 'the server does not list this folder', { file: name, remedy });
   }
-  new Faults(name).limit('entries', paths.length);
-  return paths
-    .filter((path) => !path.split('/').some(isHidden))
-    .map((path) => onWeb(addressAt(folder, decodePercents(folder.pathname) + path), path));
+  new Faults(name).limit('entries', files.length);
+  return files
+    .filter(({ path }) => !path.split('/').some(isHidden))
+    .map(({ path, size }) => ({
+      ...onWeb(addressAt(folder, decodePercents(folder.pathname) + path), asFolder(name) + path),
+      size: size > 0 ? Number(size) : undefined,
+    }));
 }
 
 /** Finding a file on a server begins its download, which the first `open` takes over. */
