@@ -38,6 +38,8 @@ export class Changes {
   indices = new Uint32Array(64);
   /** @internal */
   count = 0;
+  /** @internal Every bit that any node has, or had before it was destroyed. */
+  anyBits = 0;
   readonly #nodes: readonly (Node | undefined)[];
 
   /** @internal */
@@ -67,6 +69,7 @@ export class Changes {
     if (index >= this.bits.length) this.#grow(index * 2);
     if (this.bits[index] === 0) this.indices[this.count++] = index;
     this.bits[index] |= bits;
+    this.anyBits |= bits;
   }
 
   /** @internal `mark` for many indices, all below `end`. It is the journal's hottest loop. */
@@ -80,13 +83,14 @@ export class Changes {
       bits[index] |= change;
     }
     this.count = count;
+    if (length > 0) this.anyBits |= change;
   }
 
   /** @internal */
   clear(): void {
     if (this.count * 32 > this.bits.length) this.bits.fill(0);
     else for (let i = 0; i < this.count; i++) this.bits[this.indices[i]] = 0;
-    this.count = 0;
+    this.count = this.anyBits = 0;
     this.removed.length = 0;
     // Clearing a map allocates, and in a steady frame these are empty.
     if (this.components.size > 0) this.components.clear();

@@ -35,6 +35,8 @@ export interface Kernels {
   insertSlot(root: number, slot: number): void;
   removeSlot(slot: number): void;
   touchSlots(list: At, count: number): void;
+  followSlots(list: At, count: number): void;
+  tightenTree(root: number): void;
   refit(root: number): Flag;
   findStrays(list: At, count: number, out: At): number;
   rebuild(root: number, list: At, added: number): void;
@@ -43,7 +45,6 @@ export interface Kernels {
   bindPlanes(planes: At, count: number): void;
   beginWalk(bits: At, wanted: number): void;
   walk(root: number, inside: Flag): void;
-  countFound(): number;
   listFound(slotCount: number, out: At): number;
 
   setViewpoint(...eyeGazeAndTolerances: number[]): void;

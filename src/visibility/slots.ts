@@ -140,6 +140,7 @@ export class Slots {
       this.index.assign(slot, this.flags.data[slot] ? this.#sectorOf(slot) : undefined);
     }
     if (this.placedCount + this.restyled.length > 0) this.index.commit(this.placed, this.placedCount, this.#sectorOf);
+    else this.index.tighten();
     for (const watcher of this.#watchers) watcher.updated(changes);
     return changes;
   }

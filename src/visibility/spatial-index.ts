@@ -25,8 +25,9 @@ interface Indexed {
 
 /** More rows than one insertion can take. */
 const SPARE_BRANCHES = 16;
+const MOST_SLACK_COMMITS = 64;
 
-/** A bounding-volume tree over the slots of each sector. It is refitted where they moved, and mended where they strayed. */
+/** A bounding-volume tree over the slots of each sector. It is stretched where they moved, and mended where they strayed. */
 export class SpatialIndex {
   /** Its columns grow with the tree. */
   readonly branchRows: Rows;
@@ -41,6 +42,7 @@ export class SpatialIndex {
   readonly #planeRows: Rows;
   readonly #planes: Column<Float32Array>;
   readonly #roots = new Map<Node | null, Root>();
+  #slackCommits = 0;
 
   constructor(arena: Arena, slots: Indexed) {
     this.#kernels = arena.kernels;
@@ -98,7 +100,8 @@ export class SpatialIndex {
   commit(moved: Column<Uint32Array>, count: number, sectorOf: (slot: number) => Node | null): void {
     const kernels = this.bind();
     const { visible } = this.#slots;
-    kernels.touchSlots(moved.at, count);
+    if (count * 2 > this.#slots.rows.capacity) kernels.touchSlots(moved.at, count);
+    else kernels.followSlots(moved.at, count);
     let spoilt = 0;
     for (const { branch } of this.#roots.values()) spoilt |= kernels.refit(branch);
     const strays = spoilt ? kernels.findStrays(moved.at, count, visible.at) : 0;
@@ -113,6 +116,14 @@ export class SpatialIndex {
       kernels.freeBranch(root.branch);
       this.#roots.delete(sector);
     }
+    if (++this.#slackCommits >= MOST_SLACK_COMMITS) this.tighten();
+  }
+
+  /** Shrinks the branches that moving slots have stretched. */
+  tighten(): void {
+    if (this.#slackCommits === 0) return;
+    this.#slackCommits = 0;
+    for (const { branch } of this.#roots.values()) this.bind().tightenTree(branch);
   }
 
   #sizeOf({ branch }: Root): number {
@@ -162,6 +173,7 @@ export class SpatialIndex {
 
   /** The box around a sector's slots that have the wanted flag. */
   bounds(wanted: number, sector: Node | null): Bounds | null {
+    this.tighten();
     const root = this.rootOf(sector);
     const box = this.#planes.data.fill(Infinity, 0, HIGH).fill(-Infinity, HIGH, BOX);
     if (root !== 0) this.bind().enclose(root, wanted, this.#planes.at);

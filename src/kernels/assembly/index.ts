@@ -10,6 +10,17 @@ export { rebuild } from './rebuild';
 export { bindIndex } from './rows';
 export { packMatrices, placeSlots } from './slots';
 export { collectStale, compose, stalePath } from './transforms';
-export { findStrays, freeBranch, insertSlot, newBranch, refit, removeSlot, rootOf, touchSlots } from './tree';
+export {
+  findStrays,
+  followSlots,
+  freeBranch,
+  insertSlot,
+  newBranch,
+  refit,
+  removeSlot,
+  rootOf,
+  tightenTree,
+  touchSlots,
+} from './tree';
 export { setViewpoint } from './viewpoint';
-export { beginWalk, countFound, enclose, listFound, walk } from './walk';
+export { beginWalk, enclose, listFound, walk } from './walk';

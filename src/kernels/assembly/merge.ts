@@ -15,12 +15,14 @@ import {
   MOTLEY,
   maxOfThree,
   paints,
+  SLACK,
   SLOTS,
   STATE,
   sidesOf,
   sumOfThree,
   UNMERGED,
 } from './rows';
+import { tighten } from './tree';
 import { atAnyDistance, eye, gaze, lengthOf, toleranceAt } from './viewpoint';
 
 // In pixels: the most that a stand-in covers, the widest branch, and the most of the two multiplied.
@@ -114,6 +116,10 @@ export function merge(row: usize, wanted: u32): bool {
   if (standIns === 0) return false;
   const pixel = toleranceAt(row);
   if (!(load<f32>(row, LONGEST) < pixel) || (load<u8>(row, ANY_FLAGS) & UNMERGED) !== 0) return false;
+  if ((load<u32>(row, STATE) & SLACK) !== 0) {
+    tighten(row);
+    return merge(row, wanted);
+  }
   const width = maxOfThree(sidesOf(row)) / pixel;
   if (width > MAX_WIDTH || load<u32>(row, SLOTS) < 2) return false;
   const line = atAnyDistance > 0 ? gaze : f32x4.sub(centreOf(row), eye);

@@ -50,6 +50,8 @@ export const DIRTY: u32 = 1;
 export const SPOILT: u32 = 2;
 /** Its slots differ in paint. It is known once the stand-in is. */
 export const MOTLEY: u32 = 4;
+/** Slots below it have moved. Its box still holds them, but may be too large, and its sums are old. */
+export const SLACK: u32 = 8;
 
 export function boxAt(slot: u32): usize {
   return boxes + (slot << 5);

@@ -24,6 +24,7 @@ import {
   maxOfThree,
   PARENT,
   REST,
+  SLACK,
   SLOTS,
   SPOILT,
   STATE,
@@ -37,6 +38,7 @@ const FIRST_FREE = PARENT;
 const HIGHEST = SLOTS;
 /** A branch that has grown to this many times its girth gives up the slots that moved. */
 const SPOILT_GROWTH: f32 = 2;
+const XYZ = i32x4(-1, -1, -1, 0);
 
 export function newBranch(height: u32): u32 {
   let branch = load<u32>(branches, FIRST_FREE);
@@ -75,6 +77,45 @@ export function soil(branch: u32): void {
 /** Marks the branches above the listed slots as out of date. */
 export function touchSlots(list: usize, count: u32): void {
   for (let i: u32 = 0; i < count; i++) soil(load<u32>(leaves + (load<u32>(list + (i << 2)) << 2)));
+}
+
+/**
+ * Widens the branches above the listed slots to hold them, which reads no other slot. Only a branch that has grown
+ * too much is marked as out of date.
+ */
+export function followSlots(list: usize, count: u32): void {
+  for (let i: u32 = 0; i < count; i++) {
+    const slot = load<u32>(list + (i << 2));
+    const leaf = load<u32>(leaves + (slot << 2));
+    const low = v128.load(boxAt(slot), LOW);
+    const high = v128.load(boxAt(slot), HIGH);
+    for (let at = leaf; at !== 0; at = load<u32>(branchAt(at), PARENT)) {
+      const row = branchAt(at);
+      const state = load<u32>(row, STATE);
+      const lower = v128.and(f32x4.lt(low, v128.load(row, LOW)), XYZ);
+      const higher = v128.and(f32x4.gt(high, v128.load(row, HIGH)), XYZ);
+      const grows = v128.any_true(v128.or(lower, higher));
+      if (!grows && (state & SLACK) !== 0) break;
+      store<u32>(row, (state & DIRTY) | SLACK, STATE);
+      if (!grows) continue;
+      v128.store(row, v128.bitselect(low, v128.load(row, LOW), lower), LOW);
+      v128.store(row, v128.bitselect(high, v128.load(row, HIGH), higher), HIGH);
+      if (sumOfThree(sidesOf(row)) > load<f32>(row, REST) * SPOILT_GROWTH) soil(leaf);
+    }
+  }
+}
+
+/** Takes the slack out of a branch and those below it. */
+export function tighten(row: usize): void {
+  const state = load<u32>(row, STATE);
+  if ((state & SLACK) === 0) return;
+  if (!isLeaf(row)) for (let place: u32 = 0; place < countOf(row); place++) tighten(childBox(row, place));
+  store<f32>(row, min(load<f32>(row, REST), gather(row)), REST);
+  store<u32>(row, state & DIRTY, STATE);
+}
+
+export function tightenTree(root: u32): void {
+  tighten(branchAt(root));
 }
 
 /** The root above a slot, or 0 if it is in no tree. */
@@ -143,13 +184,16 @@ export function refit(branch: u32): bool {
   const row = branchAt(branch);
   if ((load<u32>(row, STATE) & DIRTY) === 0) return false;
   let below = false;
-  if (!isLeaf(row))
-    for (let place: u32 = 0; place < countOf(row); place++) if (refit(childOf(row, place))) below = true;
+  let slack: u32 = 0;
+  for (let place: u32 = 0; !isLeaf(row) && place < countOf(row); place++) {
+    if (refit(childOf(row, place))) below = true;
+    slack |= load<u32>(childBox(row, place), STATE) & SLACK;
+  }
   const girth = gather(row);
   const rest = load<f32>(row, REST);
   const spoilt = rest > 0 && girth > rest * SPOILT_GROWTH && load<u32>(row, PARENT) !== 0;
   if (spoilt || !(girth >= rest && rest > 0)) store<f32>(row, spoilt ? 0 : girth, REST);
-  store<u32>(row, spoilt ? SPOILT : 0, STATE);
+  store<u32>(row, (spoilt ? SPOILT : 0) | slack, STATE);
   return spoilt || below;
 }
 

@@ -5,22 +5,15 @@ import { ALL_FLAGS, ANY_FLAGS, boxAt, branchAt, childBox, childOf, countOf, flag
 
 export let found: usize = 0;
 export let wanted: u32 = 0;
-let foundCount: u32 = 0;
 
 /** `bits` has one for each slot, and is clear. Only slots with the wanted flag are taken. */
 export function beginWalk(bits: usize, wantedFlag: u32): void {
   found = bits;
   wanted = wantedFlag;
-  foundCount = 0;
-}
-
-export function countFound(): u32 {
-  return foundCount;
 }
 
 export function take(slot: u32): void {
   store<u8>(found + (slot >> 3), (load<u8>(found + (slot >> 3)) as u32) | (1 << (slot & 7)));
-  foundCount++;
 }
 
 export function isWanted(slot: u32): bool {

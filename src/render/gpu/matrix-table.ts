@@ -38,7 +38,7 @@ export class MatrixTable extends Table<Float32Array> {
   markPlaced(): void {
     const { placed, placedCount, matrices, end, world } = this.#slots;
     const first = this.#changed;
-    for (let i = 0, rows = placed.data; i < placedCount; i++) this.mark(rows[i] * ROW_TEXELS, ROW_TEXELS);
+    this.markRows(placed.data, placedCount, ROW_TEXELS);
     this.#changed = (first + placedCount) * 4 <= end ? first + placedCount : Infinity;
     if (this.#changed === Infinity) return;
     this.#packedRows.reserve(this.#changed);

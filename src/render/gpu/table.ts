@@ -73,6 +73,16 @@ export class Table<Data extends Float32Array | Uint32Array> {
     this.#anyDirty = true;
   }
 
+  /** `mark` for the first `count` of some rows, each shorter than a line. */
+  markRows(rows: Uint32Array, count: number, rowTexels: number): void {
+    const dirty = this.#dirty;
+    for (let i = 0; i < count; i++) {
+      const first = rows[i] * rowTexels;
+      dirty[first >> WIDTH_BITS] = dirty[(first + rowTexels - 1) >> WIDTH_BITS] = 1;
+    }
+    this.#anyDirty ||= count > 0;
+  }
+
   protected get dirtyTexels(): number {
     return this.#anyDirty ? this.#dirty.reduce((sum, dirty) => sum + dirty, 0) * WIDTH : 0;
   }
