@@ -17,7 +17,7 @@ export interface Recipe {
 const json = field.json();
 
 function asJson(args: readonly unknown[]): readonly Json[] | undefined {
-  const given = args.slice(0, args.findLastIndex((arg) => arg !== undefined) + 1).map((arg) => arg ?? null);
+  const given = args.slice(0, args.findLastIndex((arg) => arg !== undefined) + 1);
   try {
     return json.parse(given as Json, 'args') as readonly Json[];
   } catch {

@@ -28,7 +28,7 @@ export class Node {
   /** @internal Its row in the flat arrays; 0 once destroyed. */
   index = 0;
   /** @internal Its place in the order of creation. */
-  readonly serial: number;
+  serial: number;
   /** @internal */
   facts: NodeFacts;
   /** A given id, or the count that follows the world's prefix. */

@@ -209,6 +209,10 @@ export class Store {
     this.history.log?.push(() => node.alive && this.setFact(node, key, before));
   }
 
+  setFacts(node: Node, facts: NodeFacts): void {
+    for (const key in facts) this.setFact(node, key as keyof NodeFacts, facts[key as keyof NodeFacts]);
+  }
+
   /** Adds, replaces or, with undefined, removes a component. */
   setComponent(node: Node, type: ComponentType, values: object | undefined): void {
     const before = this.components.get(type)?.get(node);

@@ -42,6 +42,8 @@ export class World {
   /** Kept apart from `#created`, so that later ids do not depend on how many parts a model has. */
   #lastId = 0;
   #assetSerial = 0;
+  /** @internal Destroyed handles that new nodes with their ids take over, so that a restore keeps code's references. */
+  revivable: ReadonlyMap<string, Node> | undefined;
 
   constructor({ idPrefix = 'w' }: { idPrefix?: string } = {}) {
     this.idPrefix = idPrefix;
@@ -89,8 +91,10 @@ export class World {
       });
     }
     if (id !== undefined) this.#countPast(id);
-    const node = new Node(this, ++this.#created, id ?? ++this.#lastId, facts);
+    const handle = id === undefined ? undefined : this.revivable?.get(id);
+    const node = handle ?? new Node(this, ++this.#created, id ?? ++this.#lastId, facts);
     this.store.insert(node, parent, null);
+    if (handle) this.store.setFacts(handle, facts);
     return node;
   }
 
@@ -113,12 +117,16 @@ export class World {
     this.#lastId = count;
   }
 
-  /** @internal Makes a root with no components, or brings a destroyed handle back as one. */
-  admit(id: string, facts: NodeFacts, handle?: Node): Node {
-    if (!handle) return this.#create(facts, null, id);
-    handle.facts = facts;
-    this.store.insert(handle, null, null);
-    return handle;
+  /** @internal Makes a node from facts that have been checked. */
+  admit(id: string, facts: NodeFacts, parent: Node | null): Node {
+    return this.#create(facts, parent, id);
+  }
+
+  /** @internal Has some nodes count as the latest made, in this order. */
+  renumber(nodes: readonly Node[], serials = nodes.map(() => ++this.#created)): void {
+    const before = nodes.map(({ serial }) => serial);
+    for (const [index, node] of nodes.entries()) node.serial = serials[index];
+    this.store.history.log?.push(() => this.renumber(nodes, before));
   }
 
   byId(id: string): Node | undefined {

@@ -14,6 +14,7 @@ const LIMIT_UNITS: Record<Limit, string> = {
   pathBytes: 'characters in the paths of all nodes',
   nodeDepth: 'levels of nested nodes',
   propertyDepth: 'levels of nested properties',
+  jsonDepth: 'levels of nested JSON',
   elements: 'elements',
   samples: 'samples of animation curves',
   sideFiles: 'side files',

@@ -18,6 +18,8 @@ export const LIMITS = {
   pathBytes: 2 ** 30,
   nodeDepth: 1000,
   propertyDepth: 64,
+  /** Arrays and objects of a world file, one inside another. */
+  jsonDepth: 500,
   /** Records of an FBX file, or elements of an XML one. */
   elements: 20_000_000,
   /** Samples taken of all curves, to turn them into channels. */

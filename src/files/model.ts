@@ -36,10 +36,13 @@ export class Model extends Asset {
   readonly properties: ModelData['properties'];
   /** How the file's own units and axes were converted, if it states any. */
   readonly stated: ModelData['stated'];
+  /** @internal A model like this one before any edit, with assets of its own. They share its arrays. */
+  readonly fork: () => Model;
 
   constructor(name: string, data: ModelData, origin?: Origin) {
     super(schema, schema.defaults);
     this.origin = origin;
+    this.fork = () => new Model(name, data, origin);
     this.name = name;
     this.format = data.format;
     this.animations = clipsOf(data);

@@ -28,6 +28,8 @@ export class Observer {
   origin: Vec3 = [0, 0, 0];
   /** Rises when the camera or the views are chosen. */
   version = 0;
+  /** @internal Cameras of loaded world files, which are viewpoints too: true for one that its file starts from. */
+  readonly fromFiles = new WeakMap<Node, boolean>();
   readonly #world: World;
   #chosen: Node | null = null;
   #views: readonly ViewOptions[] = [{}];
@@ -40,7 +42,8 @@ export class Observer {
   get camera(): Node | null {
     if (this.#chosen?.alive && this.#chosen.drawn(Camera)) return this.#chosen;
     const cameras = this.#world.queryDrawn(Camera);
-    return cameras.find((node) => !node.drawn(Camera)?.viewpoint) ?? cameras[0] ?? null;
+    const own = cameras.find((node) => !node.drawn(Camera)?.viewpoint && !this.fromFiles.has(node));
+    return own ?? cameras.find((node) => this.fromFiles.get(node)) ?? cameras[0] ?? null;
   }
   set camera(node: Node | null) {
     if (node) this.#checkCamera(node);
