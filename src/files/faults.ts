@@ -15,6 +15,7 @@ const LIMIT_UNITS: Record<Limit, string> = {
   nodeDepth: 'levels of nested nodes',
   propertyDepth: 'levels of nested properties',
   jsonDepth: 'levels of nested JSON',
+  generatedVertices: 'vertices from generators',
   elements: 'elements',
   samples: 'samples of animation curves',
   sideFiles: 'side files',

@@ -20,6 +20,8 @@ export const LIMITS = {
   propertyDepth: 64,
   /** Arrays and objects of a world file, one inside another. */
   jsonDepth: 500,
+  /** Vertices that the generators in one world file may make. */
+  generatedVertices: 20_000_000,
   /** Records of an FBX file, or elements of an XML one. */
   elements: 20_000_000,
   /** Samples taken of all curves, to turn them into channels. */
