@@ -49,7 +49,7 @@ const draco = readFileSync(require.resolve('draco3dgltf/draco_decoder_gltf.wasm'
 write(files('gltf/draco.generated.ts'), "Includes Draco's decoder (Apache-2.0).", embed(draco));
 
 const readers = createHash('sha256').update(draco);
-for (const folder of ['files/gltf', 'files/obj', 'visibility/levels']) {
+for (const folder of ['files/gltf', 'files/obj', 'files/stl', 'files/ply', 'visibility/levels']) {
   const { outputFiles, metafile } = await build({
     entryPoints: [source(`${folder}/worker.ts`)],
     bundle: true,

@@ -1,7 +1,7 @@
 import type { Reader } from './reader.ts';
 import type { WorkerPool } from './worker/pool.ts';
 
-const EXTENSIONS = { gltf: ['.gltf', '.glb'], obj: ['.obj'] };
+const EXTENSIONS = { gltf: ['.gltf', '.glb'], obj: ['.obj'], stl: ['.stl'], ply: ['.ply'] };
 
 /** What the built-in readers open: in lower case, with the dot. */
 export const MODEL_EXTENSIONS: readonly string[] = Object.values(EXTENSIONS).flat();
@@ -29,6 +29,18 @@ export function builtInReaders(pool: WorkerPool): Reader[] {
       async read(context) {
         return pool.read({ code: (await import('./obj/worker.generated.ts')).code }, context);
       },
+    },
+    {
+      name: 'STL',
+      extensions: EXTENSIONS.stl,
+      recognizes: (head) => /^\s*solid\b/i.test(textOf(head)),
+      read: async (context) => pool.read(await import('./stl/worker.generated.ts'), context),
+    },
+    {
+      name: 'PLY',
+      extensions: EXTENSIONS.ply,
+      recognizes: (head) => /^ply\s/i.test(textOf(head)),
+      read: async (context) => pool.read(await import('./ply/worker.generated.ts'), context),
     },
   ];
 }

@@ -7,7 +7,7 @@ import { open } from './support.ts';
 
 const entries = (folder) =>
   JSON.parse(readFileSync(shared(folder, 'expected.json'), 'utf8')).filter(({ file }) =>
-    /\.(obj|gltf|glb)$/.test(file),
+    /\.(obj|gltf|glb|stl|ply)$/i.test(file),
   );
 
 function expectBounds(bounds, { min, max }, share) {

@@ -6,6 +6,8 @@ import { onTestFinished } from 'vitest';
 import { wasm } from '../../src/files/gltf/draco.generated.ts';
 import { readGltf } from '../../src/files/gltf/read.ts';
 import { readObj } from '../../src/files/obj/read.ts';
+import { readPly } from '../../src/files/ply/read.ts';
+import { readStl } from '../../src/files/stl/read.ts';
 import { createEngine, Mesh, measure } from '../../src/index.ts';
 
 export const bytesOf = (content) => (typeof content === 'string' ? new TextEncoder().encode(content) : content);
@@ -60,7 +62,8 @@ export function parse(name: string, content, { files = {}, chunkSize = 1 << 20, 
         ? { found: true, path, bytes: new Uint8Array(bytesOf(files[path])) }
         : { found: false, code: 'side-file-missing', problem: 'was not found', remedy: 'Put it there.' },
   };
-  return name.endsWith('.obj') ? readObj(context) : readGltf(context, async () => wasm());
+  const read = { obj: readObj, stl: readStl, ply: readPly }[name.slice(-3)] ?? readGltf;
+  return read(context, async () => wasm());
 }
 
 /** The error that a promise rejects with. */

@@ -63,8 +63,8 @@ async function listOnWeb(folder: URL, name: string, signal: AbortSignal): Promis
       signal.throwIfAborted();
       if (error?.code === 'file-missing' && !error.message.includes('web page')) throw error;
     });
-  const files = Array.isArray(listed) && listed.map((each) => (typeof each === 'string' ? { path: each } : each));
-  if (!files || !files.every((file) => typeof file?.path === 'string')) {
+  const files = Array.isArray(listed) ? listed.map((each) => (typeof each === 'string' ? { path: each } : each)) : [{}];
+  if (!files.every((file) => typeof file?.path === 'string')) {
     const remedy = 'Have it answer with a JSON array of relative paths, or load a zip of the folder.';
     throw new CycloramaError('file-unreadable', 'the server does not list this folder', { file: name, remedy });
   }
