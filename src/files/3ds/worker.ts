@@ -1,0 +1,4 @@
+import { serve } from '../worker/serve.ts';
+import { read3ds } from './read.ts';
+
+serve(read3ds);

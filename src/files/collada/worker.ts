@@ -1,0 +1,4 @@
+import { serve } from '../worker/serve.ts';
+import { readCollada } from './read.ts';
+
+serve(readCollada);

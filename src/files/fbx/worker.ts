@@ -1,0 +1,4 @@
+import { serve } from '../worker/serve.ts';
+import { readFbx } from './read.ts';
+
+serve(readFbx);
