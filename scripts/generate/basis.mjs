@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 
 const read = (name) => readFileSync(createRequire(import.meta.url).resolve(`three/addons/libs/basis/${name}`));
 writeFileSync(
-  new URL('../../src/render/gpu/basis.generated.ts', import.meta.url),
+  new URL('../../src/files/images/basis.generated.ts', import.meta.url),
   `export const script: string = ${JSON.stringify(read('basis_transcoder.js').toString())};\n` +
     `export const wasm: string = '${read('basis_transcoder.wasm').toString('base64')}';\n`,
 );

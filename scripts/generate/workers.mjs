@@ -48,8 +48,12 @@ write(files('obj/plain.generated.ts'), 'Compiled from assembly/plain.ts.', embed
 const draco = readFileSync(require.resolve('draco3dgltf/draco_decoder_gltf.wasm'));
 write(files('gltf/draco.generated.ts'), "Includes Draco's decoder (Apache-2.0).", embed(draco));
 
+const webp = readFileSync(require.resolve('@jsquash/webp/codec/dec/webp_dec.wasm'));
+write(files('images/webp.generated.ts'), "Includes libwebp's decoder (BSD-3-Clause).", embed(webp));
+
 const readers = createHash('sha256').update(draco);
-for (const folder of ['files/gltf', 'files/obj', 'files/stl', 'files/ply', 'visibility/levels']) {
+const formats = ['gltf', 'obj', 'stl', 'ply', 'fbx', 'collada', '3ds', 'md2'].map((format) => `files/${format}`);
+for (const folder of [...formats, 'files/images', 'visibility/levels']) {
   const { outputFiles, metafile } = await build({
     entryPoints: [source(`${folder}/worker.ts`)],
     bundle: true,
@@ -58,6 +62,8 @@ for (const folder of ['files/gltf', 'files/obj', 'files/stl', 'files/ply', 'visi
     minify: true,
     format: 'iife',
     target: 'es2022',
+    // WebP's loader would look for its code beside this address, were it not handed that.
+    define: { 'import.meta.url': '"file:///"' },
     // Three's single build cannot be shaken down to its few maths classes; its sources can.
     alias: { three: require.resolve('three/src/Three.Core.js') },
     // Draco's loader asks for these only in Node, where a worker has `require`.

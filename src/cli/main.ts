@@ -6,7 +6,8 @@ import { parseFov, parsePoint, parsePort, parseSize, parseTime } from './flags.t
 import { finish } from './output.ts';
 
 const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
-const SCENE = 'a model file, a folder of models, a script module or a bundled demo (city, harbour, portals, showroom)';
+const SCENE =
+  'a model or world file, a folder or zip of models, a script module or a bundled demo (city, harbour, portals, showroom)';
 
 const program = new Command('cyclorama')
   .description('Open, inspect and draw 3D scenes.')
@@ -21,7 +22,7 @@ function sceneCommand(name: string, description: string): Command {
     .option('--root <dir>', "the folder that a scene's references may reach (default: the scene's own)")
     .addOption(new Option('--units <unit>', "the unit of a file's coordinates").choices(['mm', 'cm', 'm', 'in', 'ft']))
     .addOption(new Option('--up <axis>', "a file's up axis").choices(['y', 'z']))
-    .option('--no-cache', 'read every file afresh')
+    .option('--no-cache', 'parse every file afresh, and keep nothing')
     .option('--allow-network', "let a scene's references reach the network");
 }
 

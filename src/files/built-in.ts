@@ -1,10 +1,24 @@
 import type { Reader } from './reader.ts';
 import type { WorkerPool } from './worker/pool.ts';
 
-const EXTENSIONS = { gltf: ['.gltf', '.glb'], obj: ['.obj'], stl: ['.stl'], ply: ['.ply'] };
+const EXTENSIONS = {
+  gltf: ['.gltf', '.glb'],
+  obj: ['.obj'],
+  stl: ['.stl'],
+  ply: ['.ply'],
+  fbx: ['.fbx'],
+  collada: ['.dae'],
+  studio: ['.3ds'],
+  md2: ['.md2'],
+};
 
 /** What the built-in readers open: in lower case, with the dot. */
 export const MODEL_EXTENSIONS: readonly string[] = Object.values(EXTENSIONS).flat();
+
+/** Whether a name is that of a model, a world file or an archive. */
+export function isScene(path: string): boolean {
+  return [...MODEL_EXTENSIONS, '.world.json', '.zip'].some((ending) => path.toLowerCase().endsWith(ending));
+}
 
 const textOf = (head: Uint8Array) => new TextDecoder().decode(head);
 
@@ -41,6 +55,31 @@ export function builtInReaders(pool: WorkerPool): Reader[] {
       extensions: EXTENSIONS.ply,
       recognizes: (head) => /^ply\s/i.test(textOf(head)),
       read: async (context) => pool.read(await import('./ply/worker.generated.ts'), context),
+    },
+    {
+      name: 'FBX',
+      extensions: EXTENSIONS.fbx,
+      recognizes: (head) => /^(Kaydara FBX Binary|\s*; FBX \d)|^FBXHeaderExtension:/m.test(textOf(head)),
+      read: async (context) => pool.read(await import('./fbx/worker.generated.ts'), context),
+    },
+    {
+      name: 'COLLADA',
+      extensions: EXTENSIONS.collada,
+      recognizes: (head) => /<COLLADA[\s>]/.test(textOf(head)),
+      read: async (context) => pool.read(await import('./collada/worker.generated.ts'), context),
+    },
+    {
+      name: '3DS',
+      extensions: EXTENSIONS.studio,
+      // The main chunk, and within it the version's or the editor's.
+      recognizes: (head) => /^77,77,(2,0|61,61)$/.test([head[0], head[1], head[6], head[7]].join()),
+      read: async (context) => pool.read(await import('./3ds/worker.generated.ts'), context),
+    },
+    {
+      name: 'MD2',
+      extensions: EXTENSIONS.md2,
+      recognizes: (head) => textOf(head).startsWith('IDP2'),
+      read: async (context) => pool.read(await import('./md2/worker.generated.ts'), context),
     },
   ];
 }

@@ -27,22 +27,37 @@ interface Part {
   opened: Opened;
 }
 
+type Folder = Pick<Source, 'name' | 'path'>;
+
+const nameIn = (folder: Folder, { path }: Stored): string => asFolder(folder.name) + path.slice(folder.path.length);
+
+function advised(folder: Folder, { file, problem, remedy }: Members['leftOut'][number]): CycloramaError {
+  return new CycloramaError('file-unsupported', problem, { file: nameIn(folder, file), remedy });
+}
+
+export function nothingToOpen(
+  folder: Folder,
+  { leftOut }: Members,
+  formats: Formats,
+  isPacked: boolean,
+): CycloramaError {
+  if (leftOut.length > 0) return advised(folder, leftOut[0]);
+  const remedy = `These formats open: ${extensionsOf(formats).join(', ')}.`;
+  return new CycloramaError('no-models', `the ${isPacked ? 'archive' : 'folder'} holds no model`, {
+    file: folder.name,
+    remedy,
+  });
+}
+
 /** The scenes in a folder or an archive as one, in their shared frame. It fails only if none of them opens. */
 export async function openFolder(folder: Source, format: 'folder' | 'zip', context: FolderContext): Promise<Assembly> {
   const { formats, signal, within, warn } = context;
   const listed = ((await folder.list?.(signal)) ?? []).filter(({ path }) => !within.includes(path));
-  const { top, files, leftOut } = membersOf(folder.path, listed, formats, format === 'zip');
-  const nameOf = ({ path }: Stored): string => asFolder(folder.name) + path.slice(folder.path.length);
-  const advised = ({ file, problem, remedy }: Members['leftOut'][number]) =>
-    new CycloramaError('file-unsupported', problem, { file: nameOf(file), remedy });
-  if (files.length === 0) {
-    if (leftOut.length > 0) throw advised(leftOut[0]);
-    const remedy = `These formats open: ${extensionsOf(formats).join(', ')}.`;
-    const problem = `the ${format === 'zip' ? 'archive' : 'folder'} holds no model`;
-    throw new CycloramaError('no-models', problem, { file: folder.name, remedy });
-  }
+  const members = membersOf(folder.path, listed, formats, format === 'zip');
+  const { top, files, leftOut } = members;
+  if (files.length === 0) throw nothingToOpen(folder, members, formats, format === 'zip');
 
-  const outcomes = await Promise.allSettled(files.map((file) => context.open(file, nameOf(file))));
+  const outcomes = await Promise.allSettled(files.map((file) => context.open(file, nameIn(folder, file))));
   signal.throwIfAborted();
   const usesOf = (outcome: (typeof outcomes)[number], index: number): readonly string[] =>
     outcome.status === 'fulfilled' ? outcome.value.uses.filter((use) => !files[index].path.startsWith(use)) : [];
@@ -58,7 +73,7 @@ export async function openFolder(folder: Source, format: 'folder' | 'zip', conte
   }
   if (parts.length === 0 && failures.length > 0) throw failures[0];
   for (const failure of failures) warn(LEFT_OUT, messageOf(failure));
-  for (const each of leftOut) warn('file-unsupported', advised(each).message);
+  for (const each of leftOut) warn('file-unsupported', advised(folder, each).message);
   const [first] = parts;
   if (parts.length === 1 && !first.opened.model && !first.relative.includes('/')) return first.opened;
   return { format, spawn: (placement) => spawnParts(parts, placement, context) };

@@ -46,7 +46,8 @@ export async function chooseFormat(
   const advice = adviceOn(fileName);
   if (advice) throw new CycloramaError('file-unsupported', advice.problem, { file: name, remedy: advice.remedy });
   const head = await readHead();
-  const format = all.findLast((candidate) => candidate.recognizes?.(head));
+  // An archive may hold text that looks like a model's.
+  const format = [...all, ARCHIVE].findLast((candidate) => candidate.recognizes?.(head));
   if (format) return format;
   const extension = extensionOf(fileName);
   const known = extensionsOf(formats).join(', ');

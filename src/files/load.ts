@@ -129,7 +129,7 @@ export class Load {
 
   /** `source` is the folder itself, or the archive that it is the inside of. */
   async #folder(source: Source, folder: Source, options: ReadOptions, within: Source[]): Promise<Opened> {
-    const { format, spawn } = await openFolder(folder, source === folder ? 'folder' : 'zip', {
+    const assembly = await openFolder(folder, source === folder ? 'folder' : 'zip', {
       world: this.#engine.world,
       formats: formatsOf(this.#engine),
       signal: this.#settings.signal,
@@ -142,7 +142,8 @@ export class Load {
       },
       warn: (code, message) => this.warnings.push({ code, message }),
     });
-    return { format, spawn, origin: new Origin(source), uses: [] };
+    // A world that stands for the whole folder keeps its own origin.
+    return { origin: new Origin(source), uses: [], ...assembly };
   }
 
   async #composite(

@@ -37,13 +37,17 @@ export interface LoadOptions extends FetchOptions, SourceOptions {
   allowNetwork?: boolean;
   /** Radians. Where a file has no normals, edges flatter than this are smoothed. 40 degrees unless given. */
   creaseAngle?: number;
+  /** @internal Is told the format, as `info` prints it. */
+  onFormat?(format: string): void;
   /** @internal Takes the place of spawning what was opened. */
   use?(opened: Opened): Node;
 }
 
 export type LoadTextureOptions = FetchOptions & Sampling;
 
-const LOAD_KEYS = 'signal onProgress parent name root files units up cache allowNetwork creaseAngle use'.split(' ');
+const LOAD_KEYS = 'signal onProgress parent name root files units up cache allowNetwork creaseAngle use onFormat'.split(
+  ' ',
+);
 
 /** Opens files for one engine. */
 export class Loader {
@@ -81,6 +85,7 @@ export class Loader {
       const source = await load.files.source(input, options);
       const opened = await load.open(source, { creaseAngle });
       signal.throwIfAborted();
+      options.onFormat?.(opened.format);
       const name = source.list ? source.fileName : withoutExtension(source.fileName);
       let root!: Node;
       world.transaction(() => {

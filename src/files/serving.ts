@@ -1,37 +1,111 @@
 // For a server in Node, which should hand out only what a model uses.
 import { createReadStream } from 'node:fs';
 import { open, readFile, realpath } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { CoreEngine } from '../core/engine.ts';
+import { NEVER_ABORTED as NEVER } from './abort.ts';
+import { type Cache, cacheFor } from './cache/store.ts';
 import { Faults } from './faults.ts';
+import { nothingToOpen } from './folder.ts';
+import { ARCHIVE, chooseFormat, formatNamed, formatsOf } from './formats.ts';
 import { isDataUri } from './gltf/buffers.ts';
 import { openContainer } from './gltf/container.ts';
+import { type Members, membersOf } from './members.ts';
 import { streamLines } from './obj/lines.ts';
 import { companionLibrary } from './obj/materials.ts';
 import { mapsOf, parseMtl } from './obj/mtl.ts';
 import { splitLibraries, withoutComment } from './obj/statement.ts';
 import { Tokens } from './obj/tokens.ts';
-import { diskPath, diskPlace } from './sources/disk.ts';
+import { Reading } from './reading.ts';
+import { diskPath, diskPlace, namedOnDisk } from './sources/disk.ts';
 import { asFolder, extensionOf } from './sources/paths.ts';
+import type { Source } from './sources/place.ts';
 import { resolveReference } from './sources/references.ts';
+import { named } from './sources/source.ts';
 import { CHUNK_BYTES } from './sources/stream.ts';
+import { trace } from './tracing.ts';
 
-const NEVER = new AbortController().signal;
-
-/** The real path of a file under `root`, whatever its letter case. Neither `..` nor a link leads out of `root`. */
-export async function findOnDisk(root: string, relative: string): Promise<string | undefined> {
-  const folder = asFolder(diskPath(root));
-  const file = await diskPlace(folder).find(folder, relative.replaceAll('\\', '/'), NEVER);
-  return file === 'outside' || !file || file.list ? undefined : realpath(file.path);
+/** What a model, a world or a folder uses directly. */
+export interface Uses {
+  real: Set<string>;
+  /** For a folder, what a page is told of it. That includes files that it only warns about. */
+  listing: { path: string; size?: number }[];
 }
 
-/** The real paths of the files that a model refers to and may reach. No mesh is parsed, and a broken model has none. */
-export async function listSideFiles(model: string, { root }: { root?: string } = {}): Promise<string[]> {
-  const source = { path: diskPath(model), place: diskPlace(diskPath(model), root) };
+/** Finds out what the files on a disk use, by the formats of an engine. */
+export class Survey {
+  readonly #engine: CoreEngine;
+  readonly #cache: Cache | undefined;
+
+  constructor(engine: CoreEngine, cache: boolean) {
+    this.#engine = engine;
+    this.#cache = cacheFor(cache);
+  }
+
+  mayUseFiles(path: string): boolean {
+    return this.#formatOf(path) !== undefined;
+  }
+
+  /** A broken file uses nothing: loading it reports what is wrong. */
+  async usesOf(path: string, roots: string[]): Promise<Uses> {
+    const source = await this.#source(path, roots).catch(() => undefined);
+    const members = source?.list && (await this.#members(source));
+    const listed = members ? [...members.files, ...members.leftOut.map(({ file }) => file)] : [];
+    const listing = listed.map((file) => ({ path: file.path.slice(source?.path.length), size: file.size }));
+    const paths = members ? members.files.map((file) => file.path) : source ? await this.#references(source) : [];
+    const real = await Promise.all(paths.map((each) => realpath(each).catch(() => '')));
+    return { real: new Set(real), listing };
+  }
+
+  /** Throws if a folder has nothing to open. */
+  async checkFolder(path: string): Promise<void> {
+    const source = await this.#source(path, [path]);
+    const members = await this.#members(source);
+    if (members.files.length === 0) throw nothingToOpen(source, members, formatsOf(this.#engine), false);
+  }
+
+  async #source(path: string, roots: string[]): Promise<Source> {
+    const place = diskPlace(asFolder(diskPath(roots.at(-1) as string)), roots[0]);
+    return named(await namedOnDisk(diskPath(path), path, place), path, place);
+  }
+
+  async #members(folder: Source): Promise<Members> {
+    return membersOf(folder.path, (await folder.list?.(NEVER)) ?? [], formatsOf(this.#engine), false);
+  }
+
+  #formatOf(path: string) {
+    const { readers, composites } = formatsOf(this.#engine);
+    return formatNamed([...readers, ...composites], path);
+  }
+
+  async #references(source: Source): Promise<string[]> {
+    if (SCANNED.includes(extensionOf(source.path))) return listSideFiles(source);
+    const reading = new Reading(source, { signal: NEVER, onProgress() {} });
+    const format = await chooseFormat(formatsOf(this.#engine), source, () => reading.head()).catch(() => ARCHIVE);
+    await reading.close();
+    return 'name' in format ? trace(this.#engine, source, format, this.#cache) : [];
+  }
+}
+
+/** A file or folder under `root`, whatever its letter case. Neither `..` nor a link leads out of `root`. */
+export async function findOnDisk(root: string, relative: string) {
+  const folder = asFolder(diskPath(root));
+  const file = await diskPlace(folder).find(folder, relative.replaceAll('\\', '/'), NEVER);
+  if (file === 'outside' || !file) return undefined;
+  return { path: resolve(file.path), real: await realpath(file.path), isFolder: file.list !== undefined };
+}
+
+/** Formats whose references are found with no mesh parsed. */
+const SCANNED = ['.gltf', '.glb', '.obj'];
+
+async function listSideFiles(source: Source): Promise<string[]> {
+  const model = source.path;
   const files = new Set<string>();
 
   async function add(reference: string, from?: string) {
     const result = await resolveReference(source, reference, { signal: NEVER, from });
     if ('code' in result) return undefined;
-    files.add(await realpath(result.path));
+    files.add(result.path);
     return result;
   }
 

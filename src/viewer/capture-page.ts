@@ -11,7 +11,8 @@ declare function showProgress(text: string): Promise<void>;
 async function draw(manifest: Manifest, shot: Shot): Promise<ShotResult> {
   const source = await servedSource(manifest);
   const [canvas] = document.getElementsByTagName('canvas');
-  const engine = await engineFor(source, canvas, manifest.draw);
+  // This browser's storage ends with it.
+  const engine = await engineFor(source, canvas, manifest.draw, false);
   holdStill(engine);
   engine.reporter.listen(() => {});
   for (const load of source.models) {

@@ -1,5 +1,5 @@
-import { CycloramaError } from '../core/errors.ts';
-import { MODEL_EXTENSIONS } from '../index.ts';
+import { isScene } from '../files/built-in.ts';
+import { baseName } from '../files/sources/paths.ts';
 import type { Source } from './served-scene.ts';
 import type { LoadDefaults } from './stage/manifest.ts';
 
@@ -67,28 +67,23 @@ export function acceptDrops(target: HTMLElement, onDrop: (files: Promise<Dropped
   });
 }
 
-/** Each model among `files`, with the rest as their side files. */
-export function droppedSource(files: Dropped, defaults: LoadDefaults): Source {
-  const paths = [...files.keys()].sort();
-  const isModel = (path: string): boolean =>
-    MODEL_EXTENSIONS.some((extension) => path.toLowerCase().endsWith(extension)) && !/(^|\/)\./.test(path);
+/** What was dropped, as the folder that it would be on disk. */
+export function droppedSource(dropped: Dropped, defaults: LoadDefaults): Source {
+  const [first = ''] = dropped.keys();
+  const top = first.slice(0, first.indexOf('/') + 1);
+  const isOneFolder = top !== '' && [...dropped.keys()].every((path) => path.startsWith(top));
+  const files = isOneFolder ? new Map([...dropped].map(([path, file]) => [path.slice(top.length), file])) : dropped;
   // A lone file is tried whatever its name, since readers also know a model by its content.
-  const models = paths.length === 1 ? paths : paths.filter(isModel);
-  if (models.length === 0) {
-    const remedy = `These formats open: ${MODEL_EXTENSIONS.join(', ')}.`;
-    throw new CycloramaError('no-models', 'None of those files is a model', { remedy });
-  }
-  const tops = new Set(models.map((path) => path.split('/')[0]));
-  return {
-    title:
-      models.length === 1
-        ? (models[0].split('/').at(-1) ?? '')
-        : tops.size === 1
-          ? [...tops][0]
-          : `${models.length} models`,
-    scripts: [],
-    models: models.map(
-      (name) => (engine, options) => engine.load(files.get(name) as File, { ...defaults, ...options, name, files }),
-    ),
-  };
+  const scenes = [...files.keys()].filter((path) => files.size === 1 || (isScene(path) && !/(^|\/)\./.test(path)));
+  const isOneFile = !isOneFolder && scenes.length === 1;
+  const title = isOneFolder
+    ? top.slice(0, -1)
+    : isOneFile
+      ? baseName(scenes[0])
+      : `${scenes.length || files.size} files`;
+  const load: Source['models'][number] = (engine, options) =>
+    isOneFile
+      ? engine.load(files.get(scenes[0]) as File, { ...defaults, ...options, name: scenes[0], files })
+      : engine.load(files, { ...defaults, ...options, name: isOneFolder ? title : 'dropped' });
+  return { title, scripts: [], models: [load] };
 }

@@ -8,8 +8,11 @@ import { checkScript, hasScheme, type Locator, routeLoads, type ScriptModule } f
 export interface Source {
   title: string;
   scripts: { file: ServedScript; module: ScriptModule }[];
-  /** One load for each model. */
-  models: ((engine: Engine, options: Pick<LoadOptions, 'signal' | 'onProgress'>) => Promise<unknown>)[];
+  /** One load for each model or folder. */
+  models: ((
+    engine: Engine,
+    options: Pick<LoadOptions, 'signal' | 'onProgress' | 'units' | 'up'>,
+  ) => Promise<unknown>)[];
 }
 
 export async function fetchManifest(): Promise<Manifest> {
@@ -29,6 +32,8 @@ function onServer({ name, url, root, volume }: ServedScript): Locator {
     locate(written, ownRoot) {
       const address = addressOf(written);
       if (!address.href.startsWith(location.origin + volume)) return undefined;
+      // The server lists a folder at its address with a final slash.
+      if (!/(\.[^/]*|\/)$/.test(address.pathname)) address.pathname += '/';
       const relative = typeof written === 'string' && !/^([\\/]|[a-z]+:)/i.test(written);
       const shown = relative ? name.replace(/[^\\/]*$/, '') + written.replace(/^\.\//, '') : `/${onDisk(address)}`;
       if (ownRoot === undefined) {
@@ -62,9 +67,9 @@ export async function servedSource({ title, scripts, models, load }: Manifest): 
   };
 }
 
-export function engineFor(source: Source, canvas: HTMLCanvasElement, draw: DrawOptions): Promise<Engine> {
+export function engineFor(source: Source, canvas: HTMLCanvasElement, draw: DrawOptions, cache = true): Promise<Engine> {
   const plugins = new Set(source.scripts.flatMap(({ module }) => module.plugins ?? []));
-  return createEngine({ plugins: [renderer({ canvas, ...draw }), ...plugins] });
+  return createEngine({ cache, plugins: [renderer({ canvas, ...draw }), ...plugins] });
 }
 
 /** Builds each script's base world, then runs its part for the one local participant. */

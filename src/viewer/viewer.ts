@@ -1,3 +1,4 @@
+import { LEFT_OUT } from '../files/folder.ts';
 import { type Engine, MODEL_EXTENSIONS } from '../index.ts';
 import { acceptDrops, chooseFiles, type Dropped, droppedSource } from './dropped.ts';
 import { describeFailure, engineFor, runScripts, type Source, servedSource } from './served-scene.ts';
@@ -7,6 +8,7 @@ import { Cards } from './ui/cards.ts';
 import { Chrome } from './ui/chrome.ts';
 import { element } from './ui/dom.ts';
 import { megabytes } from './ui/format.ts';
+import type { Frame } from './ui/units.ts';
 
 const MOST_FAILURES_SHOWN = 5;
 
@@ -17,11 +19,14 @@ export class Viewer {
   readonly #cards = new Cards();
   readonly #chrome: Chrome;
   #opening = new AbortController();
+  /** What the scene on show was opened from. */
+  #source: Source | undefined;
 
   constructor(manifest: Manifest) {
     this.#manifest = manifest;
     this.#chrome = new Chrome({
       choose: (kind) => this.#choose(kind),
+      reopen: (frame) => void this.#reopen(frame),
       fail: async (title, error) => this.#fail(title, [await describeFailure(error, '')]),
     });
     const dropTarget = element('div', { class: 'drop', hidden: '' }, 'Drop to open');
@@ -44,13 +49,19 @@ export class Viewer {
     return this.#open(async () => droppedSource(await files, this.#manifest.load), '');
   }
 
+  async #reopen(frame: Frame): Promise<void> {
+    const source = this.#source;
+    if (source) await this.#open(async () => source, source.title, frame);
+  }
+
   /** The page with nothing under way. */
   #rest(): void {
     document.body.dataset.state = this.session ? 'ready' : 'empty';
     if (this.session) this.#cards.clear();
     else
-      this.#cards.welcome(`It opens ${new Intl.ListFormat('en-GB').format(MODEL_EXTENSIONS)}`, (kind) =>
-        this.#choose(kind),
+      this.#cards.welcome(
+        `It opens ${new Intl.ListFormat('en-GB').format([...MODEL_EXTENSIONS, '.world.json', '.zip'])}`,
+        (kind) => this.#choose(kind),
       );
   }
 
@@ -65,7 +76,7 @@ export class Viewer {
   }
 
   /** Loads every model that will load, and returns why the others did not. */
-  async #loadModels(engine: Engine, { models }: Source, signal: AbortSignal): Promise<string[]> {
+  async #loadModels(engine: Engine, { models }: Source, signal: AbortSignal, frame: Frame): Promise<string[]> {
     const failures: string[] = [];
     for (const [index, load] of models.entries()) {
       const which = models.length > 1 ? `Model ${index + 1} of ${models.length}: ` : '';
@@ -74,7 +85,7 @@ export class Viewer {
         this.#cards.progress(which + read, (index + (total ? loaded / total : 0)) / models.length);
       };
       try {
-        await load(engine, { signal, onProgress });
+        await load(engine, { ...frame, signal, onProgress });
       } catch (error) {
         signal.throwIfAborted();
         failures.push(await describeFailure(error, ''));
@@ -83,7 +94,8 @@ export class Viewer {
     return failures;
   }
 
-  async #open(find: () => Promise<Source>, knownTitle: string): Promise<void> {
+  async #open(find: () => Promise<Source>, knownTitle: string, chosen?: Frame): Promise<void> {
+    const frame = chosen ?? { units: this.#manifest.load.units, up: this.#manifest.load.up };
     this.#opening.abort();
     const opening = new AbortController();
     const { signal } = opening;
@@ -107,16 +119,19 @@ export class Viewer {
       this.#cards.loading(source.title, cancel);
       engine = await engineFor(source, canvas, this.#manifest.draw);
       engine.reporter.listen(({ message }) => console.warn(message));
-      const failures = await this.#loadModels(engine, source, signal);
+      const failures = await this.#loadModels(engine, source, signal, frame);
       if (failures.length > 0 && failures.length === source.models.length && source.scripts.length === 0) {
         this.#fail(`Could not open ${source.title}`, failures);
         return;
       }
+      failures.push(...engine.reporter.reports.filter(({ code }) => code === LEFT_OUT).map(({ message }) => message));
       await runScripts(engine, source, this.#manifest);
       const session = await this.#prepare(engine, canvas, source, signal);
       this.session?.dispose();
       this.session = session;
       session.start();
+      this.#source = source;
+      this.#chrome.units.attach(engine, source.scripts.length > 0 ? undefined : frame, chosen !== undefined);
       this.#chrome.attach(session, source.title);
       canvas.className = '';
       if (failures.length > 0) this.#fail('Some models did not open', failures);

@@ -98,3 +98,16 @@ test('a port that is in use is named', async () => {
   const { status, stderr } = await cyclorama(folder, `view --no-open --port ${port}`);
   expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringContaining(`port ${port} is in use`) });
 });
+
+test('a folder lists and serves its models and what they use, and nothing else', async () => {
+  const spare = ['notes.txt', 'crane.blend', 'old.zip', '.git/a.obj', 'hall/unused.png'];
+  const folder = folderWith({ ...texturedPanel('hall/'), ...Object.fromEntries(spare.map((name) => [name, 'x'])) });
+  const url = await startViewer(folder, '.');
+  const [model] = (await manifestOf(url)).models;
+  const listed = JSON.parse((await ask(url, model.url)).text).map(({ path }) => path);
+  expect(listed).toEqual(['hall/panel.obj', 'crane.blend', 'old.zip']);
+  for (const name of ['hall/panel.obj', 'hall/panel.mtl', 'hall/maps/green%20one.png'])
+    expect((await ask(url, model.url + name)).status, name).toBe(200);
+  for (const name of [...spare, 'hall/', 'hall', '..%2F'])
+    expect((await ask(url, model.url + name)).status, name).toBe(404);
+});

@@ -1,4 +1,9 @@
-// Float images written from their specifications. `rows` hold [r, g, b] pixels, top row first.
+// Images from Pillow, and float images written from their specifications. `rows` hold [r, g, b] pixels, top row first.
+import { execFileSync } from 'node:child_process';
+import { PYTHON } from '../support/needs.ts';
+
+export const pillow = (code, ...args) =>
+  execFileSync(PYTHON, ['-c', `import sys\nfrom PIL import Image\n${code}`, ...args], { maxBuffer: 1 << 26 });
 
 const ints = (...values) => Buffer.from(Int32Array.from(values).buffer);
 const floats = (...values) => Buffer.from(Float32Array.from(values).buffer);

@@ -1,16 +1,13 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { encodedImage } from '../../src/files/images.ts';
-import { decodeImage, portableImage } from '../../src/index.ts';
-import { describeWith, PYTHON, shared } from '../support/needs.ts';
-import { exrFile, hdrFile } from './image-files.ts';
+import { decodeImage, ModelInstance, portableImage } from '../../src/index.ts';
+import { describeWith, shared } from '../support/needs.ts';
+import { exrFile, hdrFile, pillow } from './image-files.ts';
 import { failure, folderWith, open, png, testEngine } from './support.ts';
 
-const pillow = (code, ...args) =>
-  execFileSync(PYTHON, ['-c', `import sys\nfrom PIL import Image\n${code}`, ...args], { maxBuffer: 1 << 26 });
 const truthOf = (path) => pillow("sys.stdout.buffer.write(Image.open(sys.argv[1]).convert('RGBA').tobytes())", path);
 const largestDifference = (a, b) => a.reduce((most, value, i) => Math.max(most, Math.abs(value - b[i])), 0);
 const pixelsOf = async (path) => decodeImage((await (await testEngine()).engine.loadTexture(path)).values);
@@ -33,6 +30,9 @@ const VARIANTS = [
   ['indexed.png', 'P', 'bits=4, transparency=1'],
   ['grey.png', 'LA'],
   ['bits.png', '1'],
+  ['lossy.webp', 'RGB'],
+  ['alpha.webp', 'RGBA'],
+  ['exact.webp', 'RGB', 'lossless=True'],
   ['plain.jpg', 'RGB', 'subsampling=0'],
   ['progressive.jpg', 'RGB', 'subsampling=0, progressive=True'],
 ];
@@ -69,12 +69,9 @@ describeWith('pillow', 'images that Pillow writes', () => {
   });
 
   const whole = VARIANTS.filter(([name]) => name !== 'indexed.pcx');
-  test.each([...whole, ['lossy.webp', 'RGB'], ['alpha.webp', 'RGBA'], ['exact.webp', 'RGB', 'lossless=True']])(
-    '%s is refused when cut at any byte',
-    (name, ...args) => {
-      expectEveryCutRefused(readFileSync(make(name, ...args)), { bmp: 3, gif: 1, tga: 26 }[name.slice(-3)]);
-    },
-  );
+  test.each(whole)('%s is refused when cut at any byte', (name, ...args) => {
+    expectEveryCutRefused(readFileSync(make(name, ...args)), { bmp: 3, gif: 1, tga: 26 }[name.slice(-3)]);
+  });
 
   test('a TGA is exported as a PNG of the same pixels, and a JPEG as it is', async () => {
     const [tga, jpeg] = [make('a.tga', 'RGBA'), readFileSync(make('a.jpg', 'RGB'))];
@@ -82,7 +79,6 @@ describeWith('pillow', 'images that Pillow writes', () => {
     expect(mimeType).toBe('image/png');
     expect(largestDifference(decode(bytes).data, truthOf(tga))).toBe(0);
     expect(await portableImage({ bytes: jpeg })).toEqual({ bytes: jpeg, mimeType: 'image/jpeg' });
-    expect(await portableImage({ bytes: readFileSync(make('a.webp', 'RGB')) })).toBeUndefined();
   });
 });
 
@@ -98,6 +94,20 @@ describeWith(['shared', 'pillow'], "the corpus's images", () => {
       expect(Math.abs(sum / (width * height) - mean)).toBeLessThan(0.3);
     }
     expect(largestDifference(data, truthOf(shared('corpus', expected.file)))).toBeLessThanOrEqual(1);
+  });
+});
+
+describeWith('shared', 'KTX2', () => {
+  test("Basis data becomes a PNG of the balloon's colours", async () => {
+    const { root } = await open(
+      shared('corpus/gltf/cesium/CesiumGltfReader/test/data/CesiumBalloon/CesiumBalloonKTX2.glb'),
+    );
+    const { values } = root.get(ModelInstance).model.textures[0];
+    const { width, data, channels } = decode((await portableImage(values)).bytes);
+    expect(width).toBe(Buffer.from(values.bytes).readUInt32LE(20));
+    const isColored = (at) => Math.abs(data[at] - data[at + 2]) > 40;
+    expect(data.filter((_, at) => at % channels === 0 && isColored(at)).length).toBeGreaterThan(width ** 2 / 10);
+    expectEveryCutRefused(values.bytes);
   });
 });
 

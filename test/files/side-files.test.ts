@@ -1,11 +1,11 @@
-import { existsSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { join, relative } from 'node:path';
+import { realpathSync, symlinkSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { findOnDisk, listSideFiles } from '../../src/files/serving.ts';
+import { describe, expect, test } from 'vitest';
+import { findOnDisk, Survey } from '../../src/files/serving.ts';
 import { GltfBuilder } from './gltf-builder.ts';
-import { bytesOf, failure, folderWith, open, png, testEngine } from './support.ts';
+import { serve } from './serve.ts';
+import { bytesOf, failure, folderWith, open, png, testEngine, zipOf } from './support.ts';
 
 const MODEL = 'mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n';
 const IMAGE = png([1, 2, 3]);
@@ -22,20 +22,6 @@ async function outcome(input, options?) {
   return meshes[0].material.colorMap ? ['found', ...warnings].join() : warnings.join();
 }
 
-/** Serves a folder on loopback, and lists the paths that are asked for. */
-async function serve(folder, answer = (response, _bytes) => !response) {
-  const requests = [];
-  const server = createServer((request, response) => {
-    const path = decodeURIComponent(new URL(request.url, 'http://localhost').pathname);
-    requests.push(path);
-    const bytes = existsSync(join(folder, path)) ? readFileSync(join(folder, path)) : undefined;
-    if (!answer(response, bytes)) response.writeHead(bytes ? 200 : 404).end(bytes);
-  });
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => server.close().closeAllConnections());
-  return { origin: `http://127.0.0.1:${server.address().port}`, requests };
-}
-
 test.each([
   ['maps\\north wall\\red #1.png', 'maps/north wall/red #1.png'],
   ['./MAPS//Red.PNG', 'maps/red.png'],
@@ -44,12 +30,15 @@ test.each([
   ['C:\\Users\\author\\model\\maps\\red.png', 'maps/red.png'],
   ['file:///C:/work/red.png', 'red.png'],
   ['/home/author/red.png', 'textures/red.png'],
+  ['red.png', 'maps/red.png'],
+  ['t%FCr.png', 'tür.png'],
   ['..\\..\\..\\..\\..\\..\\old\\red.png', 'red.png'],
-])('%s finds %s on disk, on a server and in a drop', async (reference, image) => {
+])('%s finds %s on disk, on a server, in a zip and in a drop', async (reference, image) => {
   const files = sceneFiles(reference, `site/scene/${image}`);
   const folder = folderWith(files);
   expect(await outcome(join(folder, 'site/scene/a.obj'))).toBe('found');
   expect(await outcome(`${(await serve(folder)).origin}/site/scene/a.obj?v=2`)).toBe('found');
+  expect(await outcome(zipOf(files))).toBe('found');
   const dropped = new Map(
     Object.entries(files).map(([path, content]) => [path, new File([content], path.split('/').at(-1))]),
   );
@@ -166,10 +155,10 @@ function withResolvers() {
 }
 
 describe('what a server may hand out', () => {
-  const listed = async (folder, model, options?) =>
-    (await listSideFiles(join(folder, model), options))
-      .map((path) => relative(realpathSync(folder), path).replaceAll('\\', '/'))
-      .sort();
+  async function listed(folder, model, { root = dirname(join(folder, model)) } = {}) {
+    const { real } = await new Survey((await testEngine()).engine, false).usesOf(join(folder, model), [root]);
+    return [...real].map((path) => relative(realpathSync(folder), path).replaceAll('\\', '/')).sort();
+  }
 
   test("an OBJ's libraries, wherever it names them, and their maps", async () => {
     const folder = folderWith({
@@ -179,7 +168,7 @@ describe('what a server may hand out', () => {
       'secret.mtl': '',
     });
     expect(await listed(folder, 'b.obj')).toEqual(['lib/my wood.mtl', 'lib/oak.png']);
-    expect(await findOnDisk(folder, 'LIB/Oak.png')).toBe(realpathSync(join(folder, 'lib/oak.png')));
+    expect((await findOnDisk(folder, 'LIB/Oak.png')).real).toBe(realpathSync(join(folder, 'lib/oak.png')));
     expect(await findOnDisk(join(folder, 'lib'), '../secret.mtl')).toBeUndefined();
   });
 

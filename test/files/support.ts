@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { encode } from 'fast-png';
+import { zipSync } from 'fflate';
 import { onTestFinished } from 'vitest';
 import { wasm } from '../../src/files/gltf/draco.generated.ts';
 import { readGltf } from '../../src/files/gltf/read.ts';
@@ -41,6 +42,9 @@ export function folderWith(files): string {
   }
   return folder;
 }
+
+export const zipOf = (files, options?) =>
+  zipSync(Object.fromEntries(Object.entries(files).map(([name, content]) => [name, bytesOf(content)])), options);
 
 /** Runs a reader on this thread, for tests that read thousands of files. */
 export function parse(name: string, content, { files = {}, chunkSize = 1 << 20, creaseAngle = undefined } = {}) {

@@ -1,4 +1,5 @@
 import { Console } from 'node:console';
+import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { CycloramaError, messageOf, oneLine } from '../../core/errors.ts';
@@ -7,7 +8,7 @@ import type { LoadDefaults } from '../../viewer/stage/manifest.ts';
 import { checkScript, hasScheme, holdStill, type Locator, routeLoads, simulate } from '../../viewer/stage/script.ts';
 import { loadDefaults, type SceneFlags } from '../flags.ts';
 import { printResult, printWarnings, showProgress } from '../output.ts';
-import { findScene, rootFor, type Scene, type SceneFile } from '../scenes.ts';
+import { findScene, rootFor, type Scene } from '../scenes.ts';
 
 interface InfoFlags extends SceneFlags {
   json?: boolean;
@@ -17,7 +18,7 @@ interface InfoFlags extends SceneFlags {
 
 type Report = Awaited<ReturnType<typeof examine>>;
 
-function onDisk(script: SceneFile): Locator {
+function onDisk(script: Scene): Locator {
   const pathOf = (written: string | URL): string => {
     const text = String(written);
     if (text.startsWith('file:')) return fileURLToPath(text);
@@ -27,7 +28,11 @@ function onDisk(script: SceneFile): Locator {
     locate(written, root) {
       if (hasScheme(String(written)) && !String(written).startsWith('file:')) return undefined;
       const input = pathOf(written);
-      return { input, name: input, root: root === undefined ? rootFor(script, input) : pathOf(root) };
+      return {
+        input,
+        name: input,
+        root: root === undefined ? rootFor(script, input, existsSync(`${input}/.`)) : pathOf(root),
+      };
     },
   };
 }
@@ -38,12 +43,7 @@ function poseOf({ world }: Engine, name: string, file: string) {
   throw new CycloramaError('no-node', `no node is named "${name}"`, { file, remedy: 'Check --node.' });
 }
 
-async function examine(
-  name: string,
-  flags: InfoFlags,
-  plugins: Plugin[],
-  fill: (engine: Engine) => Promise<string | undefined>,
-) {
+async function examine(name: string, flags: InfoFlags, plugins: Plugin[], fill: (engine: Engine) => Promise<string>) {
   const engine = await createEngine({ plugins });
   try {
     holdStill(engine);
@@ -56,7 +56,7 @@ async function examine(
     if (flags.time) showProgress(`Simulating ${flags.time} s`);
     simulate(engine, flags.time ?? 0);
     return {
-      format: kind ?? models[0].format,
+      format: kind,
       ...measures,
       animations: models.flatMap((model) => model.animations.map(({ name, duration }) => ({ name, duration }))),
       warnings: engine.reporter.reports.map(({ message }) => message),
@@ -67,21 +67,23 @@ async function examine(
   }
 }
 
-function examineModels(name: string, scene: Scene, flags: InfoFlags, defaults: LoadDefaults): Promise<Report> {
-  return examine(name, flags, [], async (engine) => {
-    for (const { path, root } of scene.files) {
-      await engine.load(path, {
-        ...defaults,
-        root,
-        onProgress: ({ loaded, total }) =>
-          showProgress(`Reading ${path} ${total ? `${Math.floor((100 * loaded) / total)}%` : ''}`),
-      });
-    }
-    return scene.isFolder ? 'folder' : undefined;
+function examineFiles({ path, root }: Scene, flags: InfoFlags, defaults: LoadDefaults): Promise<Report> {
+  return examine(path, flags, [], async (engine) => {
+    let format = '';
+    await engine.load(path, {
+      ...defaults,
+      root,
+      onFormat: (found) => {
+        format = found;
+      },
+      onProgress: ({ loaded, total }) =>
+        showProgress(`Reading ${path} ${total ? `${Math.floor((100 * loaded) / total)}%` : ''}`),
+    });
+    return format;
   });
 }
 
-async function examineScript(name: string, file: SceneFile, flags: InfoFlags, defaults: LoadDefaults): Promise<Report> {
+async function examineScript(name: string, file: Scene, flags: InfoFlags, defaults: LoadDefaults): Promise<Report> {
   const script = await (await import('../node-script.ts')).compileForNode(file.path);
   // What a script prints must not mix with the result.
   globalThis.console = new Console(process.stderr);
@@ -123,11 +125,10 @@ function asText({ format, nodes, triangles, area, bounds, animations, node }: Re
 
 export async function info(name: string, flags: InfoFlags): Promise<void> {
   const scene = findScene(name, flags);
-  const [first] = scene.files;
   const defaults = loadDefaults(flags);
-  const report = await (first.kind === 'script'
-    ? examineScript(name, first, flags, defaults)
-    : examineModels(name, scene, flags, defaults));
+  const report = await (scene.kind === 'script'
+    ? examineScript(name, scene, flags, defaults)
+    : examineFiles(scene, flags, defaults));
   printWarnings(report.warnings);
   printResult(flags.json ? JSON.stringify(report) : asText(report));
 }

@@ -1,7 +1,8 @@
-import { realpath } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import { dirname, join, parse, relative, resolve, sep } from 'node:path';
-import { findOnDisk, listSideFiles } from '../../files/serving.ts';
+import { findOnDisk, type Survey, type Uses } from '../../files/serving.ts';
 import { isInside, isServerOnly } from '../scenes.ts';
+import type { Reply } from './http.ts';
 
 /** The key of the mount for files that scripts load. */
 export const SCRIPT_FILES = 'scripts';
@@ -14,49 +15,80 @@ export function addressOf(key: string, path: string): string {
   return `/files/${key}/${steps.map(encodeURIComponent).join('/')}`;
 }
 
-/** Says whether the scene itself names a file, by giving the folder that this file's references may reach. */
-type Admit = (path: string, askedRoot: string | undefined) => string | undefined;
+/** Says whether the scene itself names a file or folder, by giving the folder that its references may reach. */
+type Admit = (path: string, askedRoot: string | undefined, isFolder: boolean) => string | undefined;
 
-/** The files under one `/files/KEY/`: those that `admit` passes, their side files, and nothing else. */
+/** A model, a world or a folder that may be sent. */
+interface Holder {
+  path: string;
+  /** What its references may reach. */
+  roots: string[];
+  /** Found only when one is asked for, since that may parse a model again. */
+  uses?: Promise<Uses>;
+}
+
+/** The files under one `/files/KEY/`: those that `admit` passes, what they use, and nothing else. */
 export class Mount {
   readonly #volume: string;
+  readonly #survey: Survey;
   readonly #admit: Admit;
-  /** Side files are listed only when one is asked for, since that reads the model again. */
-  readonly #models = new Map<string, { root: string; sideFiles?: Promise<string[]> }>();
+  /** The one that was last asked for comes last. */
+  readonly #holders = new Map<string, Holder>();
 
-  constructor(onVolume: string, admit: Admit) {
+  constructor(onVolume: string, survey: Survey, admit: Admit) {
     this.#volume = parse(resolve(onVolume)).root;
+    this.#survey = survey;
     this.#admit = admit;
   }
 
-  /** Makes a model's side files reachable before the model itself has been asked for. */
-  add(path: string, root: string): this {
-    if (this.#models.get(path)?.root !== root) this.#models.set(path, { root });
-    return this;
+  /** Makes what a file uses reachable, even before the file itself has been asked for. */
+  add(path: string, roots: string[]): Holder {
+    const known = this.#holders.get(path);
+    const holder = known && String(known.roots) === String(roots) ? known : { path, roots };
+    this.#holders.delete(path);
+    this.#holders.set(path, holder);
+    return holder;
   }
 
-  /** The real path that `route` stands for, if the scene uses it. */
-  async find(route: string, askedRoot: string | null): Promise<string | undefined> {
-    const path = join(this.#volume, route);
-    const file = (await this.#named(path, askedRoot)) ?? (await this.#sideFile(path));
-    return file && !isServerOnly(file) ? file : undefined;
+  /** The file that `route` stands for, or the list of a folder if it ends with a slash; if the scene uses it. */
+  async find(route: string, askedRoot: string | null): Promise<Reply | undefined> {
+    const [path, wantsFolder] = [resolve(join(this.#volume, route)), route.endsWith('/')];
+    const found = (await this.#named(path, askedRoot, wantsFolder)) ?? (await this.#used(path, wantsFolder));
+    if (!found || isServerOnly(found.real)) return undefined;
+    if (!wantsFolder) {
+      if (found.isScene) this.add(found.path, found.roots);
+      return { file: found.real };
+    }
+    const { listing } = await this.#usesOf(this.add(found.path, found.roots));
+    return { body: JSON.stringify(listing), extension: '.json' };
   }
 
-  async #named(path: string, askedRoot: string | null): Promise<string | undefined> {
-    const root = this.#admit(path, askedRoot === null ? undefined : join(this.#volume, askedRoot));
-    if (root === undefined) return undefined;
-    this.add(path, root);
-    return realpath(path).catch(() => undefined);
+  async #named(path: string, askedRoot: string | null, wantsFolder: boolean) {
+    const root = this.#admit(path, askedRoot === null ? undefined : join(this.#volume, askedRoot), wantsFolder);
+    const stats = root === undefined ? undefined : await stat(path).catch(() => undefined);
+    if (root === undefined || stats?.isDirectory() !== wantsFolder) return undefined;
+    return { path, real: await realpath(path), roots: [root, wantsFolder ? path : dirname(path)], isScene: true };
   }
 
-  async #sideFile(path: string): Promise<string | undefined> {
-    for (const [modelPath, model] of [...this.#models].reverse()) {
-      const folder = [model.root, dirname(modelPath)].find((candidate) => isInside(candidate, path));
-      const file = folder && (await findOnDisk(folder, relative(folder, path)));
-      if (!file) continue;
-      model.sideFiles ??= listSideFiles(modelPath, { root: model.root });
-      if ((await model.sideFiles).includes(file)) return file;
+  async #used(path: string, wantsFolder: boolean) {
+    const latestFirst = [...this.#holders.values()].reverse();
+    // What is known already is tried first, so that asking for a folder's next model parses none of the others.
+    const holders = [...latestFirst.filter(({ uses }) => uses), ...latestFirst.filter(({ uses }) => !uses)];
+    const searches = new Map<string, ReturnType<typeof findOnDisk>>();
+    for (const holder of holders) {
+      const { roots } = holder;
+      const folder = roots.find((candidate) => isInside(candidate, path));
+      if (folder === undefined) continue;
+      if (!searches.has(folder)) searches.set(folder, findOnDisk(folder, relative(folder, path)));
+      const file = await searches.get(folder);
+      if (file?.isFolder !== wantsFolder || !(await this.#usesOf(holder)).real.has(file.real)) continue;
+      return { ...file, roots, isScene: this.#survey.mayUseFiles(file.path) };
     }
     return undefined;
+  }
+
+  #usesOf(holder: Holder): Promise<Uses> {
+    holder.uses ??= this.#survey.usesOf(holder.path, holder.roots);
+    return holder.uses;
   }
 }

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { isInside, isModel, type SceneFile } from '../scenes.ts';
+import { isScene } from '../../files/built-in.ts';
+import { isInside, type Scene } from '../scenes.ts';
 
 const IMAGE = /\.(png|jpe?g|webp|avif|gif|bmp|tga|pcx|ktx2|hdr|exr)$/i;
 const NEVER_DATA = /^\.|\.[cm]?[jt]sx?$/i;
@@ -8,7 +9,11 @@ const NEVER_DATA = /^\.|\.[cm]?[jt]sx?$/i;
 /** The runs of a script's text between quotes and interpolations that could be parts of paths. */
 export function stringPieces(text: string): string[] {
   const pieces = text.split(/['"`\n]|\$\{|\}/).map((piece) => piece.replaceAll(/\\+/g, '/'));
-  return [...new Set(pieces)].filter((piece) => /[./]/.test(piece));
+  // What follows a mount's path is all that the file's own path shares with it.
+  for (const [, start] of text.matchAll(/\bmount\(\s*['"`](\/[^'"`]*[^'"`/])/g))
+    pieces.push(...pieces.filter((piece) => piece.startsWith(`${start}/`)).map((piece) => piece.slice(start.length)));
+  const archives = pieces.flatMap((piece) => /^.*?\.zip(?=\/)/i.exec(piece)?.[0] ?? []);
+  return [...new Set([...pieces, ...archives])].filter((piece) => /[./]/.test(piece));
 }
 
 /**
@@ -16,10 +21,10 @@ export function stringPieces(text: string): string[] {
  * the path: any ending will do for a model or an image (`'.glb'`), while other data needs its whole name. And the path
  * must lie in the script's root, or under a path that a string spells.
  */
-export function namesFile(script: SceneFile, pieces: readonly string[], path: string): boolean {
+export function namesFile(script: Scene, pieces: readonly string[], path: string): boolean {
   if (NEVER_DATA.test(basename(path))) return false;
   const target = path.replaceAll('\\', '/');
-  const boundary = isModel(path) || IMAGE.test(path) ? '' : '/';
+  const boundary = isScene(path) || IMAGE.test(path) ? '' : '/';
   const isNamed = pieces.some(
     (piece) => /\.\w+$/.test(piece) && target.endsWith(boundary + piece.replace(/^(\.{0,2}\/)+/, '')),
   );
@@ -30,4 +35,17 @@ export function namesFile(script: SceneFile, pieces: readonly string[], path: st
     /\/.*\w|\w.*\//.test(piece) &&
     spellings(dirname(script.path)).some((folder) => path.startsWith(resolve(folder, piece)));
   return spellings(script.root).some((root) => isInside(root, path)) || pieces.some(leadsThere);
+}
+
+/** The strings of a script that have no interpolation. */
+export function wholeStrings(text: string): string[] {
+  return [...text.matchAll(/(?<=(['"`]))[^'"`\n$]+(?=\1)/g)].map(([string]) => string.replaceAll(/\\+/g, '/'));
+}
+
+/** A folder's path must be spelled out whole, from the script's folder. */
+export function namesFolder(script: Scene, strings: readonly string[], path: string): boolean {
+  const starts = [dirname(script.path), realpathSync(dirname(script.path))];
+  const leadsThere = (string: string): boolean => starts.some((start) => resolve(start, string) === path);
+  // A bare '/' or '..' is far more often a piece of some other path.
+  return strings.some((string) => /[^./]/.test(string) && leadsThere(string));
 }

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'esbuild';
 import { BUNDLE_FOLDER, type Bundle, bundle } from '../bundle.ts';
-import { isInside, isServerOnly, type SceneFile } from '../scenes.ts';
+import { isInside, isServerOnly, type Scene } from '../scenes.ts';
 import { compileError, placeInScript } from '../script-errors.ts';
 import { addressOf, SCRIPT_FILES } from './mount.ts';
 
@@ -55,7 +55,7 @@ export class PageCode {
     this.#bundle = built;
   }
 
-  static async build(page: PageName, scripts: readonly SceneFile[]): Promise<PageCode> {
+  static async build(page: PageName, scripts: readonly Scene[]): Promise<PageCode> {
     const entryPoints = {
       page: join(ENGINE, 'viewer', `${page}-page.js`),
       ...Object.fromEntries(scripts.map(({ path }, index) => [`scripts/${index}/main`, resolve(path)])),

@@ -1,12 +1,15 @@
 import { readFileSync } from 'node:fs';
-import { extname, resolve } from 'node:path';
+import { dirname, extname, resolve } from 'node:path';
 import { CycloramaError } from '../../core/errors.ts';
+import { Survey } from '../../files/serving.ts';
+import { asFolder } from '../../files/sources/paths.ts';
+import { createEngine } from '../../index.ts';
 import type { DrawOptions, Manifest, ServedFile } from '../../viewer/stage/manifest.ts';
 import { loadDefaults, type SceneFlags } from '../flags.ts';
-import { isServerOnly, rootFor, type Scene, type SceneFile } from '../scenes.ts';
+import { isServerOnly, rootFor, type Scene } from '../scenes.ts';
 import type { Reply, Router } from './http.ts';
 import { addressOf, Mount, SCRIPT_FILES } from './mount.ts';
-import { namesFile, stringPieces } from './named-files.ts';
+import { namesFile, namesFolder, stringPieces, wholeStrings } from './named-files.ts';
 import { PageCode, type PageName } from './page-code.ts';
 
 function json(value: unknown): Reply {
@@ -17,27 +20,31 @@ function pageFile(name: string): Reply {
   return { body: readFileSync(new URL(`../../viewer/${name}`, import.meta.url)), extension: extname(name) };
 }
 
-function served(key: string, { path, root }: SceneFile): ServedFile {
-  return { name: path, url: addressOf(key, path), root: addressOf(key, root).replace(/\/?$/, '/') };
+function served(key: string, { kind, path, root }: Scene): ServedFile {
+  const url = addressOf(key, path);
+  return { name: path, url: kind === 'folder' ? asFolder(url) : url, root: asFolder(addressOf(key, root)) };
 }
 
-/** A mount for each model, and one that the scripts share. */
-function mountAll(files: SceneFile[], code: PageCode): Map<string, Mount> {
+/** A mount for each model or folder, and one that the scripts share. */
+function mountAll(scenes: Scene[], code: PageCode, survey: Survey): Map<string, Mount> {
   const mounts = new Map<string, Mount>();
-  for (const [index, { path, root }] of files.filter(({ kind }) => kind === 'model').entries()) {
-    mounts.set(
-      String(index),
-      new Mount(path, (wanted) => (wanted === resolve(path) ? root : undefined)).add(resolve(path), root),
-    );
+  for (const [index, { kind, root, ...scene }] of scenes.filter(({ kind }) => kind !== 'script').entries()) {
+    const path = resolve(scene.path);
+    const mount = new Mount(path, survey, (wanted) => (wanted === path ? root : undefined));
+    mount.add(path, [root, kind === 'folder' ? path : dirname(path)]);
+    mounts.set(String(index), mount);
   }
-  const scripts = files.filter(({ kind }) => kind === 'script');
+  const scripts = scenes.filter(({ kind }) => kind === 'script');
   if (scripts.length === 0) return mounts;
-  const pieces = stringPieces(code.usersText());
-  const admit = (wanted: string, root: string | undefined): string | undefined => {
-    const script = scripts.find((candidate) => namesFile(candidate, pieces, wanted));
-    return script && (root ?? rootFor(script, wanted));
+  const text = code.usersText();
+  const [pieces, strings] = [stringPieces(text), wholeStrings(text)];
+  const admit = (wanted: string, root: string | undefined, isFolder: boolean): string | undefined => {
+    const script = scripts.find((each) =>
+      isFolder ? namesFolder(each, strings, wanted) : namesFile(each, pieces, wanted),
+    );
+    return script && (root ?? rootFor(script, wanted, isFolder));
   };
-  return mounts.set(SCRIPT_FILES, new Mount(scripts[0].path, admit));
+  return mounts.set(SCRIPT_FILES, new Mount(scripts[0].path, survey, admit));
 }
 
 /** The routes of a page that shows `scenes`. Throws now if a script does not compile. */
@@ -47,17 +54,18 @@ export async function sceneRoutes(
   flags: SceneFlags,
   draw: DrawOptions,
 ): Promise<Router> {
-  const files = scenes.flatMap((scene) => scene.files);
-  const scripts = files.filter(({ kind }) => kind === 'script');
+  const scripts = scenes.filter(({ kind }) => kind === 'script');
   const secret = scripts.find(({ path }) => isServerOnly(path));
   if (secret) {
     const remedy = 'Name the script that imports it.';
     throw new CycloramaError('server-only', 'is never sent to a browser', { file: secret.path, remedy });
   }
   let code = await PageCode.build(page, scripts);
-  let mounts = mountAll(files, code);
+  const survey = new Survey(await createEngine(), flags.cache);
+  for (const { kind, path } of scenes) if (kind === 'folder') await survey.checkFolder(path);
+  let mounts = mountAll(scenes, code, survey);
   let visits = 0;
-  const models = files.filter(({ kind }) => kind === 'model');
+  const models = scenes.filter(({ kind }) => kind !== 'script');
   const manifest: Manifest = {
     title: scenes.map(({ title }) => title).join(', '),
     models: models.map((model, index) => served(String(index), model)),
@@ -75,7 +83,7 @@ export async function sceneRoutes(
       // A reload shows the files as they are now. A script that no longer compiles is answered with its error.
       if (visits++ > 0) {
         if (scripts.length > 0) code = await PageCode.build(page, scripts);
-        mounts = mountAll(files, code);
+        mounts = mountAll(scenes, code, survey);
       }
       return pageFile(`${page}.html`);
     }
@@ -85,8 +93,7 @@ export async function sceneRoutes(
     const built = code.built(pathname);
     if (built) return { body: built, extension: extname(pathname) };
     const [, key = '', route = ''] = /^\/files\/(\w+)\/(.+)$/.exec(pathname) ?? [];
-    const file =
-      code.neighbour(pathname) ?? (await mounts.get(key)?.find(decodeURIComponent(route), searchParams.get('root')));
-    return file ? { file } : undefined;
+    const file = code.neighbour(pathname);
+    return file ? { file } : mounts.get(key)?.find(decodeURIComponent(route), searchParams.get('root'));
   };
 }

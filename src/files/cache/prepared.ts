@@ -20,6 +20,7 @@ interface Answer extends Content {
 }
 
 interface Prepared extends Content {
+  size: number | undefined;
   answers: Answer[];
   data: ModelData;
 }
@@ -48,7 +49,7 @@ export class CacheEntry {
 
   static async of(store: Store, source: Source, reader: Reader, reading: Reading): Promise<CacheEntry> {
     const head = await reading.head();
-    const facts = JSON.stringify([BUILD, reader.name, reader.version, reading.options, source.fileName, reading.size]);
+    const facts = JSON.stringify([BUILD, reader.name, reader.version, reading.options, source.fileName]);
     return new CacheEntry(store, await digestOf(new TextEncoder().encode(facts), head), source);
   }
 
@@ -56,6 +57,7 @@ export class CacheEntry {
   async recall(reading: Reading): Promise<ModelData | 'stale' | undefined> {
     const prepared = (await this.#store.get(this.#key).catch(() => undefined)) as Prepared | undefined;
     if (!Array.isArray(prepared?.answers)) return undefined;
+    if (prepared.size && reading.size && prepared.size !== reading.size) return undefined;
     const stamp = stampOf(this.#source);
     if (stamp && stamp === prepared.stamp) reading.skip();
     else if ((await reading.digest()) !== prepared.digest) return 'stale';
@@ -83,7 +85,13 @@ export class CacheEntry {
       };
     });
     try {
-      const prepared: Prepared = { digest: await reading.digest(), stamp: stampOf(this.#source), answers, data };
+      const prepared: Prepared = {
+        digest: await reading.digest(),
+        stamp: stampOf(this.#source),
+        size: reading.size,
+        answers,
+        data,
+      };
       await this.#store.put(this.#key, prepared);
     } catch {}
   }

@@ -7,7 +7,9 @@ import { inspectImage } from './inspect.ts';
 /** The values of a texture, or a reader's image. */
 type Image = Partial<Pick<Texture['values'], 'name' | 'bytes' | 'pixels'>>;
 
-const DECODERS: Record<string, (bytes: Uint8Array) => Promise<Pixels>> = {
+const DECODERS: Record<string, (bytes: Uint8Array) => Promise<Pixels | undefined>> = {
+  'image/webp': async (bytes) => (await import('./threaded.ts')).decodeWebp(bytes),
+  'image/ktx2': async (bytes) => (await import('./threaded.ts')).decodeKtx2(bytes),
   'image/png': async (bytes) => (await import('./png.ts')).decodePng(bytes),
   'image/bmp': async (bytes) => (await import('./bitmaps.ts')).decodeBmp(bytes),
   'image/x-tga': async (bytes) => (await import('./bitmaps.ts')).decodeTga(bytes),
@@ -29,8 +31,8 @@ const DECODERS: Record<string, (bytes: Uint8Array) => Promise<Pixels>> = {
 };
 
 /**
- * A texture's pixels, with no browser: floats for HDR and EXR, and otherwise bytes. Undefined for WebP, AVIF and KTX2,
- * which only a renderer decodes. Rejects if the image is damaged.
+ * A texture's pixels, with no browser: floats for HDR and EXR, and otherwise bytes. Undefined for AVIF, and for KTX2
+ * that is HDR or packed for one family of GPUs: only a renderer decodes those. Rejects if the image is damaged.
  */
 export async function decodeImage({ name = '', bytes, pixels }: Image): Promise<Pixels | undefined> {
   if (pixels || !bytes) return pixels ?? undefined;

@@ -1,7 +1,7 @@
 import { fromBase64 } from '@exodus/bytes/base64.js';
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 import { LoadingManager, type Texture, type WebGPURenderer } from 'three/webgpu';
-import { script, wasm } from './basis.generated.ts';
+import { script, wasm } from '../../files/images/basis.generated.ts';
 
 /** Transcodes KTX2, in workers, to a compressed format that the device has. */
 export class Ktx2Decoder {

@@ -43,8 +43,11 @@ export function checkScript(module: Partial<ScriptModule>, file: string): Script
 export function routeLoads(engine: Engine, defaults: LoadDefaults, locator: Locator): void {
   const load: Engine['load'] = Object.getPrototypeOf(engine).load.bind(engine);
   const loadTexture: Engine['loadTexture'] = Object.getPrototypeOf(engine).loadTexture.bind(engine);
+  const readFile: Engine['readFile'] = Object.getPrototypeOf(engine).readFile.bind(engine);
+  const mount: Engine['mount'] = Object.getPrototypeOf(engine).mount.bind(engine);
+  const isMounted = (path: string): boolean => engine.mounts.some((start) => `${path}/`.startsWith(start));
   const locate = (input: LoadInput, root?: string | URL) =>
-    typeof input === 'string' || input instanceof URL ? locator.locate(input, root) : undefined;
+    (typeof input === 'string' && !isMounted(input)) || input instanceof URL ? locator.locate(input, root) : undefined;
   const explained = <T>(loading: Promise<T>, { name }: { name: string }): Promise<T> =>
     loading.catch((error) => Promise.reject(locator.explain?.(error, name) ?? error));
 
@@ -53,6 +56,8 @@ export function routeLoads(engine: Engine, defaults: LoadDefaults, locator: Loca
     if (!file) return load(input, { ...defaults, ...options });
     return explained(load(file.input, { ...defaults, name: file.name, ...options, root: file.root }), file);
   };
+  engine.readFile = (input, options) => readFile(locate(input)?.input ?? input, options);
+  engine.mount = (path, input) => mount(path, locate(input)?.input ?? input);
   engine.loadTexture = (input, options) => {
     const file = locate(input);
     return file

@@ -6,10 +6,12 @@ import { help, Panels, warningList } from './panels.ts';
 import { PartCard } from './part-card.ts';
 import { Statistics } from './statistics.ts';
 import { type Tool, Toolbar } from './toolbar.ts';
+import { type Frame, UnitsBar } from './units.ts';
 import { VisibilitySwitches } from './visibility.ts';
 
 export interface ChromeActions {
   choose(kind: 'files' | 'folder'): void;
+  reopen(frame: Frame): void;
   fail(title: string, error: unknown): void;
 }
 
@@ -17,6 +19,10 @@ export interface ChromeActions {
 export class Chrome {
   readonly root: HTMLElement;
   readonly pivot = element('div', { class: 'pivot', hidden: '' });
+  readonly units = new UnitsBar(
+    (frame) => this.#actions.reopen(frame),
+    () => this.#toolbar.refresh(),
+  );
   readonly #title = element('h1', { class: 'surface' }, 'Cyclorama');
   readonly #toolbar = new Toolbar(() => this.#session !== undefined);
   readonly #panels = new Panels();
@@ -64,7 +70,7 @@ export class Chrome {
         element('div', { class: 'readouts' }, this.#part.root, this.#statistics.root),
         this.#panels.root,
       ),
-      element('footer', {}, this.#speed, bottom),
+      element('footer', {}, this.units.root, this.#speed, bottom),
     );
     this.#slider.addEventListener('input', () => {
       if (this.#session)
@@ -101,6 +107,14 @@ export class Chrome {
     });
     return [
       { icon: 'open', key: 'O', ...panel('Open', () => [choice('Files…', 'files'), choice('A folder…', 'folder')]) },
+      {
+        icon: 'ruler',
+        label: 'Units and up axis',
+        key: 'U',
+        offered: () => this.units.offered,
+        pressed: () => !this.units.root.hidden,
+        run: () => this.units.root.toggleAttribute('hidden'),
+      },
       { icon: 'help', key: '?', ...panel('Help', () => help(this.#toolbar.shortcuts)) },
     ];
   }
