@@ -1,3 +1,4 @@
+import { animation } from './animation/plugin.ts';
 import { CoreEngine, type CoreOptions } from './core/engine.ts';
 import type { Node } from './core/node.ts';
 import { Components, type PluginContext as PluginContextOf, type Plugin as PluginOf } from './core/plugin.ts';
@@ -90,7 +91,7 @@ export async function createEngine({ plugins = [], ...options }: EngineOptions =
   for (const key in options) if (!OPTION_KEYS.includes(key)) throw unknownKey('engine options', key, OPTION_KEYS);
   const engine = new Engine(options);
   try {
-    await engine.use(scene, portals, ...plugins);
+    await engine.use(scene, animation, portals, ...plugins);
   } catch (error) {
     engine.dispose();
     throw error;

@@ -1,4 +1,4 @@
-export { type Channel, type Clip, type ClipOptions, clip } from './animation/clip.ts';
+export * from './animation/index.ts';
 export { Asset } from './core/asset.ts';
 export type { AssetRegistry } from './core/asset-registry.ts';
 export type { Clock } from './core/clock.ts';
@@ -75,6 +75,7 @@ export { type Crossing, Portal, Traveller } from './portals/components.ts';
 export { teleport } from './portals/crossing.ts';
 export { type Passage, throughPortals } from './portals/paths.ts';
 export { Camera, Environment, GroupMaterial, InSector, Light, Lod, Look, Mesh, Sector } from './scene/components.ts';
+export { posedPositions } from './scene/deform.ts';
 export {
   type Material,
   type MaterialOptions,

@@ -288,13 +288,13 @@ export class Node {
 
   get worldMatrix(): number[] {
     const { tree } = this.store;
-    tree.refresh(this.index);
+    this.store.refresh(this);
     return readMatrix(tree.worlds.data, this.index);
   }
 
   get worldPosition(): Vec3 {
     const { tree } = this.store;
-    tree.refresh(this.index);
+    this.store.refresh(this);
     const at = this.index * MATRIX;
     return [tree.worlds.data[at + 3], tree.worlds.data[at + 7], tree.worlds.data[at + 11]];
   }
@@ -377,7 +377,7 @@ export class Node {
   /** The world transform as it is drawn here. */
   get drawnMatrix(): number[] {
     const { tree } = this.store;
-    tree.refresh(this.index);
+    this.store.refresh(this);
     return readMatrix(tree.drawnWorlds.data, this.index);
   }
 }

@@ -53,6 +53,7 @@ export class Overrides {
     }
     const { visible, position, rotation, scale } = (values ?? {}) as NodeOverride;
     const local = [...(position ?? [0, 0, 0]), ...(rotation ?? [0, 0, 0, 1]), ...(scale ?? [1, 1, 1]), 0, 0, 0];
+    if (position ?? rotation ?? scale) this.#store.driver?.editing(node);
     tree.overridePose(node.index, local, (position ? 1 : 0) | (rotation ? 2 : 0) | (scale ? 4 : 0));
     if (visible !== (before as NodeOverride | undefined)?.visible) journal.node(node.index, Change.Visible, true);
   }

@@ -2,6 +2,7 @@ import { FIRST_CHILD, LOCAL, NEXT, PARENT, POSITION, ROTATION, SCALE } from '../
 import type { Asset, AssetWatcher } from './asset.ts';
 import { AssetRegistry } from './asset-registry.ts';
 import type { ComponentType } from './component.ts';
+import type { Driver } from './driver.ts';
 import { CycloramaError } from './errors.ts';
 import type { NodeFacts } from './facts.ts';
 import { History } from './history.ts';
@@ -37,6 +38,7 @@ export class Store {
     released: (asset) => this.journal.assetReleased(asset, true),
   });
   size = 0;
+  driver: Driver | null = null;
   /** Built on the first look-up, since most worlds never need their ids as text. */
   #byId: Map<string, Node> | null = null;
 
@@ -85,7 +87,14 @@ export class Store {
     return this.#byId;
   }
 
+  /** Brings one node's world transform up to date. */
+  refresh(node: Node): void {
+    this.driver?.wake(node);
+    this.tree.refresh(node.index);
+  }
+
   flushMoves(): void {
+    this.driver?.sync();
     const count = this.tree.flush();
     this.journal.moved(this.tree.moved.data, count);
   }
@@ -162,7 +171,7 @@ export class Store {
   }
 
   #reviver(node: Node, overrides: (readonly [ComponentType, object | undefined])[]): () => void {
-    const [parent, next, local] = [this.relative(node, PARENT), this.relative(node, NEXT), this.localOf(node)];
+    const [parent, next, local] = [this.relative(node, PARENT), this.relative(node, NEXT), this.restLocalOf(node)];
     return () => {
       // Only a given id can have taken its place, and giving one builds the map.
       if (node.alive || this.#byId?.has(node.id)) return;
@@ -173,16 +182,20 @@ export class Store {
   }
 
   localOf(node: Node): Float64Array {
+    this.driver?.wake(node);
     return this.tree.locals.data.slice(node.index * LOCAL, (node.index + 1) * LOCAL);
   }
 
   /** The local transform that is saved and sent: what clips drive is as it was before they played. */
   restLocalOf(node: Node): Float64Array {
-    return this.localOf(node);
+    const local = this.tree.locals.data.slice(node.index * LOCAL, (node.index + 1) * LOCAL);
+    this.driver?.undrive(node, local);
+    return local;
   }
 
   /** Call before writing the parts of a local transform that `bits` name. Returns where its row starts. */
   editLocal(node: Node, bits: number): number {
+    this.driver?.editing(node);
     if (this.history.log) this.#logLocal(node, bits);
     this.tree.touch(node.index);
     this.journal.node(node.index, bits);
@@ -190,7 +203,7 @@ export class Store {
   }
 
   #logLocal(node: Node, bits: number): void {
-    const before = this.localOf(node);
+    const before = this.restLocalOf(node);
     this.history.log?.push(() => {
       if (!node.alive) return;
       const row = this.editLocal(node, bits);

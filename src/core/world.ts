@@ -233,7 +233,7 @@ export class World {
     for (const node of store.subtree(top.index)) {
       const copy = this.#create(node.facts, copies.get(node.parent) ?? parent, copiedPartId(node.id, copiedIds));
       copiedIds.set(node.id, copy.id);
-      store.tree.locals.data.set(store.localOf(node), copy.index * LOCAL);
+      store.tree.locals.data.set(store.restLocalOf(node), copy.index * LOCAL);
       copies.set(node, copy);
     }
     for (const [type, byNode] of store.components) {

@@ -25,7 +25,7 @@ function matrixOf({ factor, turn = [0, 0, 0, 1] }: Frame): Matrix4 {
 }
 
 /** Positions, rotations or scales of a topmost part, end to end, in the engine's frame. Slopes convert as values do. */
-export function reframeValues(property: string, values: ArrayLike<number>, frame: Frame): Float64Array {
+export function reframeValues(property: string, values: ArrayLike<number>, frame: Frame): Float64Array<ArrayBuffer> {
   const out = Float64Array.from(values);
   const [matrix, turn] = [matrixOf(frame), new Quaternion(...(frame.turn ?? [0, 0, 0, 1]))];
   for (let i = 0; property === 'position' && i < out.length; i += 3)

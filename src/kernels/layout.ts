@@ -17,8 +17,8 @@ export const SHEAR = 10;
 /** The top three rows of an affine matrix: doubles in the world, floats in a slot. */
 export const MATRIX = 12;
 
-/** Doubles: a geometry's origin, the centre of its box relative to that, its half extents, and its triangles. */
-export const SHAPE = 10;
+/** Doubles: a geometry's origin, the centre of its box relative to that, its half extents, its triangles, and the scale of its joints. */
+export const SHAPE = 11;
 
 /** Words, for each shape: a `LevelState`, the errors of levels 1 to 7 as floats, and where each level's occluder is. */
 export const LEVELS = 16;

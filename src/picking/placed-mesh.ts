@@ -3,6 +3,7 @@ import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import { CORNERS, type Geometry } from '../geometry/geometry.ts';
 import { MATRIX } from '../kernels/layout.ts';
+import { posedGeometry } from '../scene/deform.ts';
 import { searchPrimitives } from './primitive-tree.ts';
 
 /** Covers the rounding of a tree's single-precision boxes, as a share of their coordinates. */
@@ -14,6 +15,7 @@ const BOX_SLACK = 2 ** -22;
  */
 export class PlacedMesh {
   readonly node: Node;
+  /** In its present pose. */
   readonly geometry: Geometry;
   /** The top three rows of the matrix from the geometry's positions to the working space. */
   readonly rows: number[] = [];
@@ -23,10 +25,10 @@ export class PlacedMesh {
   /** The working space has its origin at `centre`, and the world's axes unless `turn` is given. */
   constructor(node: Node, geometry: Geometry, centre: Vec3, turn?: Matrix3) {
     this.node = node;
-    this.geometry = geometry;
+    this.geometry = posedGeometry(node, geometry, true);
     const { rows } = this;
     const { tree } = node.store;
-    tree.refresh(node.index);
+    node.store.refresh(node);
     const worlds = tree.drawnWorlds.data;
     const [x, y, z] = geometry.values.origin;
     for (let i = 0; i < MATRIX; i++) rows.push(worlds[node.index * MATRIX + i]);

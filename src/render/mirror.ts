@@ -7,6 +7,8 @@ import { Material } from '../scene/material.ts';
 import { Texture } from '../scene/texture.ts';
 import { SlotFlag, Slots } from '../visibility/slots.ts';
 import { Batcher } from './batching/batcher.ts';
+import { MorphTable, morphStride } from './batching/morph-table.ts';
+import { PoseTables } from './batching/pose-tables.ts';
 import type { SlotColumn } from './extensions.ts';
 import { MatrixTable } from './gpu/matrix-table.ts';
 import { Table } from './gpu/table.ts';
@@ -22,6 +24,9 @@ export class Mirror {
   readonly data: ShaderData;
   /** Rises whenever a mesh changes in any way, so that shadows know when they are out of date. */
   meshVersion = 0;
+  /** Whether the last update may have changed a skin's or a morph's pose. */
+  posed = false;
+  #poseVersion = 0;
   readonly #textures: Textures;
   readonly #materials: MaterialTable;
   readonly #grey = new Material({ color: [0.6, 0.6, 0.6], doubleSided: true });
@@ -51,7 +56,12 @@ export class Mirror {
     this.batcher = new Batcher(this.slots);
     this.#textures = textures;
     this.#materials = new MaterialTable(textures, features, warn);
-    this.data = new ShaderData(new MatrixTable(this.slots), this.#materials.table);
+    this.data = new ShaderData(
+      new MatrixTable(this.slots),
+      this.#materials.table,
+      new PoseTables(this.slots),
+      new MorphTable(warn),
+    );
   }
 
   /** Its batches get them at the next update. */
@@ -74,7 +84,9 @@ export class Mirror {
       for (const node of changes.components.get(column.component)?.keys() ?? []) writeColumn(column, table, node);
     }
 
-    if (slots.placedCount + slots.restyled.length + changes.editedAssets.size > 0) this.meshVersion++;
+    this.posed = slots.bodies.version !== this.#poseVersion;
+    this.#poseVersion = slots.bodies.version;
+    if (this.posed || slots.placedCount + slots.restyled.length + changes.editedAssets.size > 0) this.meshVersion++;
   }
 
   /** Returns the materials whose users have to be batched again. */
@@ -110,7 +122,15 @@ export class Mirror {
     data.looks.mark(slot * 2, 2);
     for (const [column, table] of data.columns) writeColumn(column, table, slots.world.store.nodes[slot] as Node);
     const mirrored = (slots.states.data[slot] & SlotState.Mirrored) !== 0;
-    this.batcher.assign(slot, geometry, entry, { mirrored, wireframe, faded: opacity < 1 });
+    const body = slots.bodies.get(slot);
+    const { morphs = [] } = geometry.values;
+    this.batcher.assign(slot, geometry, entry, {
+      mirrored,
+      wireframe,
+      faded: opacity < 1,
+      skinned: Boolean(body?.skinning),
+      morphStride: body && morphs.length > 0 ? morphStride(morphs) : 0,
+    });
   }
 
   setColumns(columns: readonly SlotColumn[]): void {

@@ -62,8 +62,8 @@ export class Stage {
     this.textures = new Textures(device, features, { decoded, warn: this.#warn });
     this.#mirror = new Mirror(engine.world, this.textures, features, this.#warn, (changes) => {
       this.#lights.placed.update(changes, this.#warn);
-      this.#cache.update(changes);
-      if (!changes.empty) this.stale = true;
+      this.#cache.update(changes, this.#mirror.posed);
+      if (this.#mirror.posed || !changes.empty) this.stale = true;
     });
     const { slots, batcher, data } = this.#mirror;
     this.culling = new Culling(slots, {

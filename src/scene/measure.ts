@@ -1,8 +1,9 @@
+import { emptyBox } from '../core/affine.ts';
 import type { Bounds } from '../core/math.ts';
 import { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import type { Geometry } from '../geometry/geometry.ts';
-import { forEachShownMesh, worldBox } from './meshes.ts';
+import { forEachPosedMesh, worldBox } from './meshes.ts';
 
 export interface Measures {
   /** Hidden ones too. */
@@ -15,19 +16,15 @@ export interface Measures {
   bounds: Bounds | null;
 }
 
-function emptyBox(): Float64Array {
-  return Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
-}
-
 function toBounds([x0, y0, z0, x1, y1, z1]: Float64Array): Bounds | null {
   return x0 <= x1 ? { min: [x0, y0, z0], max: [x1, y1, z1] } : null;
 }
 
-/** A world box around the shown meshes. It reads no vertices, so it is loose around turned ones. */
+/** A world box around the shown meshes. It reads only the vertices of those that deform, so it is loose around turned ones. */
 export function boundsOf(scope: World | Node): Bounds | null {
   const all = emptyBox();
   const one = emptyBox();
-  forEachShownMesh(scope, false, (_node, geometry, rows) => {
+  forEachPosedMesh(scope, false, (_node, geometry, rows) => {
     worldBox(geometry, rows, one);
     for (let axis = 0; axis < 3; axis++) {
       all[axis] = Math.min(all[axis], one[axis]);
@@ -42,7 +39,7 @@ export function measure(scope: World | Node): Measures {
   const box = emptyBox();
   let triangles = 0;
   let area = 0;
-  forEachShownMesh(scope, false, (_node, geometry, rows) => {
+  forEachPosedMesh(scope, false, (_node, geometry, rows) => {
     triangles += geometry.triangleCount;
     area += areaOf(geometry, rows);
     for (let axis = 0; axis < 3; axis++) extend(box, axis, geometry.values.positions, rows);

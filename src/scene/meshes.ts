@@ -3,6 +3,7 @@ import type { World } from '../core/world.ts';
 import type { Geometry } from '../geometry/geometry.ts';
 import { FIRST_CHILD, MATRIX, PARENT } from '../kernels/layout.ts';
 import { Lod, Mesh } from './components.ts';
+import { posedGeometry } from './deform.ts';
 
 /**
  * Visits each shown mesh of a world, or on and below a node, at its finest level. `rows` are the top three rows of the matrix that takes
@@ -34,6 +35,10 @@ export function forEachShownMesh(
     at = tree.following(at, top, visible);
   }
 }
+
+/** As `forEachShownMesh`, with each geometry as its skin and morphs now have it. */
+export const forEachPosedMesh: typeof forEachShownMesh = (scope, drawn, visit) =>
+  forEachShownMesh(scope, drawn, (node, geometry, rows) => visit(node, posedGeometry(node, geometry, drawn), rows));
 
 /** Writes the world box around a geometry's own box into `out`, as minimum then maximum. */
 export function worldBox(geometry: Geometry, rows: Float64Array, out: Float64Array): void {

@@ -106,6 +106,11 @@ export class Culling {
     this.#slots.shapes.settle(Infinity);
   }
 
+  /** Of the colour views that have been culled in this frame. */
+  get viewpoints(): readonly Viewpoint[] {
+    return this.#viewpoints;
+  }
+
   /** Changes when shadows that were chosen by eye have to be drawn again. */
   get viewpointKey(): string {
     const firsts = this.#viewpoints.filter(

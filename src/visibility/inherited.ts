@@ -4,6 +4,7 @@ import type { Node } from '../core/node.ts';
 import { GroupMaterial, Lod, Look } from '../scene/components.ts';
 import type { Material } from '../scene/material.ts';
 import { ownSector } from '../scene/sectors.ts';
+import { Morph, Skin } from '../scene/skin.ts';
 
 /** What flows down the tree. Immutable, so that a node that adds nothing shares its parent's. */
 export interface Inherited {
@@ -20,6 +21,8 @@ export interface Inherited {
   readonly band: number;
   /** Whether any level that it is in is not the first. */
   readonly coarse: boolean;
+  /** Whether the node has a `Skin` or a `Morph` of its own, which its children's meshes use too. */
+  readonly deforms: boolean;
 }
 
 export const AT_ROOT: Inherited = {
@@ -33,6 +36,7 @@ export const AT_ROOT: Inherited = {
   lod: null,
   band: 0,
   coarse: false,
+  deforms: false,
 };
 
 /** `rank` is the node's place among its siblings, where those are levels. */
@@ -54,11 +58,14 @@ export function inherit(above: Inherited, node: Node, rank: number): Inherited {
   if (above.lod) result = { ...result, band: node.index, coarse: above.coarse || rank > 0 };
   const lod = node.drawn(Lod) ?? null;
   if (lod !== above.lod) result = { ...result, lod };
+  const deforms = Boolean(node.drawn(Skin) ?? node.drawn(Morph));
+  if (deforms !== above.deforms) result = { ...result, deforms };
   return result;
 }
 
 export function sameInherited(a: Inherited, b: Inherited | undefined): boolean {
-  if (a === b || !b) return a === b;
+  if (!b || a.deforms || b.deforms) return false;
+  if (a === b) return true;
   const sameLook = a.opacity === b.opacity && a.wireframe === b.wireframe && a.tint.every((v, i) => v === b.tint[i]);
   const sameLevel = a.lod === b.lod && a.band === b.band && a.coarse === b.coarse;
   return (

@@ -1,4 +1,5 @@
 import { messageOf } from '../core/errors.ts';
+import { isDeformable } from '../geometry/deform.ts';
 import type { Geometry } from '../geometry/geometry.ts';
 import { type Level, LevelBuilder } from './levels/builder.ts';
 import type { ShapeLevel, Shapes } from './shapes.ts';
@@ -68,7 +69,7 @@ function withImpostor(source: Geometry, levels: readonly Level[]): readonly Shap
   const { min, max } = source.bounds ?? { min: [0, 0, 0], max: [0, 0, 0] };
   const error = Math.hypot(...max.map((high, axis) => high - min[axis])) / IMPOSTOR_PIXELS;
   const geometry = levels.findLast((level) => level.error <= error)?.geometry ?? source;
-  if (geometry.triangleCount < IMPOSTOR_TRIANGLES) return levels;
+  if (geometry.triangleCount < IMPOSTOR_TRIANGLES || isDeformable(source.values)) return levels;
   return [
     ...levels.filter((level) => level.error * 1.2 < error),
     { geometry, error, impostor: true },

@@ -32,6 +32,7 @@ export class Shapes {
   readonly #rows: Rows;
   readonly #shapes = new Map<Geometry, Shape>();
   readonly #freeRows: number[] = [];
+  #rowCount = 0;
   readonly #deforming = new Map<Geometry, number>();
 
   constructor(arena: Arena) {
@@ -52,9 +53,8 @@ export class Shapes {
   join(geometry: Geometry, slot: number): number {
     let shape = this.#shapes.get(geometry);
     if (!shape) {
-      shape = { row: this.#freeRows.pop() ?? this.#shapes.size, slots: new Set(), levels: NO_LEVELS, occluderWords: 0 };
+      shape = { row: this.takeRow(), slots: new Set(), levels: NO_LEVELS, occluderWords: 0 };
       this.#shapes.set(geometry, shape);
-      this.#rows.reserve(shape.row + 1);
       this.#measure(geometry, shape);
       this.reset(geometry);
     }
@@ -69,7 +69,17 @@ export class Shapes {
     this.deadOccluderWords += shape.occluderWords;
     this.#shapes.delete(geometry);
     this.#deforming.delete(geometry);
-    this.#freeRows.push(shape.row);
+    this.freeRow(shape.row);
+  }
+
+  takeRow(): number {
+    const row = this.#freeRows.pop() ?? this.#rowCount++;
+    this.#rows.reserve(row + 1);
+    return row;
+  }
+
+  freeRow(row: number): void {
+    this.#freeRows.push(row);
   }
 
   /** Reads a geometry's box again, drops its levels and occluders, and returns the slots that use it. */
@@ -133,13 +143,30 @@ export class Shapes {
   #measure(geometry: Geometry, { row }: Shape): void {
     const { origin } = geometry.values;
     const { min, max } = geometry.bounds ?? { min: origin, max: origin };
+    this.#write(row, geometry, [...min, ...max], 1);
+  }
+
+  /** For a deformed geometry: a box in its node's space, and the most that it is scaled by. */
+  write(row: number, geometry: Geometry, box: Float64Array, stretch: number): void {
+    const { origin } = geometry.values;
+    this.#write(
+      row,
+      geometry,
+      box.map((value, i) => value - origin[i % 3]),
+      stretch,
+    );
+  }
+
+  #write(row: number, geometry: Geometry, box: ArrayLike<number>, stretch: number): void {
+    const { data } = this.table;
     for (let axis = 0; axis < 3; axis++) {
       const at = row * SHAPE + axis;
-      this.table.data[at] = origin[axis];
-      this.table.data[at + 3] = (max[axis] + min[axis]) / 2;
-      this.table.data[at + 6] = (max[axis] - min[axis]) / 2;
+      data[at] = geometry.values.origin[axis];
+      data[at + 3] = (box[axis + 3] + box[axis]) / 2;
+      data[at + 6] = (box[axis + 3] - box[axis]) / 2;
     }
-    this.table.data[row * SHAPE + 9] = geometry.cornerCount / 3;
+    data[row * SHAPE + 9] = geometry.cornerCount / 3;
+    data[row * SHAPE + 10] = stretch;
   }
 
   dispose(): void {

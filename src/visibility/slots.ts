@@ -3,12 +3,14 @@ import { Change, type Changes, type Cursor } from '../core/journal.ts';
 import type { Bounds, Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
+import { isDeformable } from '../geometry/deform.ts';
 import { Geometry } from '../geometry/geometry.ts';
 import { type Arena, type Column, Rows } from '../kernels/arena.ts';
 import { BOX, FIRST_CHILD, MATRIX, NEXT, PARENT, SlotState } from '../kernels/layout.ts';
 import { Mesh } from '../scene/components.ts';
 import { Material } from '../scene/material.ts';
 import { Bands } from './bands.ts';
+import { Bodies } from './bodies.ts';
 import { paintOf, SlotFlag, solidityOf } from './flags.ts';
 import { AT_ROOT, type Inherited, inherit, sameInherited } from './inherited.ts';
 import { walkRay } from './ray-walk.ts';
@@ -37,6 +39,7 @@ export class Slots {
   readonly arena: Arena;
   readonly index: SpatialIndex;
   readonly shapes: Shapes;
+  readonly bodies: Bodies;
   /** Null until a node has a `Lod`. */
   bands: Bands | null = null;
   /** The columns below grow with these rows. */
@@ -63,6 +66,8 @@ export class Slots {
   readonly materials: (Material | null)[] = [];
   readonly inherited: Inherited[] = [AT_ROOT];
   origin: Vec3 = [0, 0, 0];
+  /** The row of `shapes` that has a slot's box: its geometry's, or its own if it deforms. */
+  readonly #boxOf: Column<Uint32Array>;
   readonly #marks: Column<Uint8Array>;
   /** How each material hid things when it was last used. */
   readonly #solidities = new WeakMap<Material, number>();
@@ -91,6 +96,8 @@ export class Slots {
     this.visible = this.rows.column(Uint32Array);
     this.placed = this.rows.column(Uint32Array);
     this.shapeOf = this.rows.column(Uint32Array);
+    this.#boxOf = this.rows.column(Uint32Array);
+    this.bodies = new Bodies(world, this.shapes, this.geometries);
     this.#marks = this.rows.column(Uint8Array);
     this.index = new SpatialIndex(this.arena, this);
   }
@@ -127,6 +134,7 @@ export class Slots {
 
     this.#readAssets(changes);
     this.#readNodes(changes);
+    this.#readPoses(changes);
     if (this.#allMisplaced || origin.some((value, axis) => value !== this.origin[axis])) {
       this.origin = origin;
       this.#allMisplaced = false;
@@ -187,6 +195,22 @@ export class Slots {
     }
     for (const slot of unresolved) if (this.#marks.data[slot] & UNRESOLVED) this.#resolve(slot);
   }
+
+  #readPoses(changes: Changes): void {
+    const { bodies } = this;
+    bodies.read(changes, this.#rebind);
+    for (const slot of this.restyled) {
+      const geometry = this.geometries[slot];
+      const deforms = bodies.get(slot) !== undefined || (geometry !== null && isDeformable(geometry.values));
+      const body = deforms ? bodies.assign(slot) : undefined;
+      this.#boxOf.data[slot] = body?.row ?? this.shapeOf.data[slot];
+      if (deforms) this.#place(slot);
+    }
+    bodies.follow(this.#replace);
+  }
+
+  readonly #rebind = (slot: number): void => this.#restyle(slot, true);
+  readonly #replace = (slot: number): void => this.#place(slot);
 
   /** Resolves a slot after its ancestors, since it inherits from them. */
   #resolve(slot: number): void {
@@ -263,7 +287,7 @@ export class Slots {
       this.placed.at,
       this.placedCount,
       tree.drawnWorlds.at,
-      this.shapeOf.at,
+      this.#boxOf.at,
       this.shapes.table.at,
       ...this.origin,
       this.matrices.at,
@@ -291,6 +315,7 @@ export class Slots {
     }
     const { topology } = geometry.values;
     const filled = topology === 'triangles' && !wireframe;
+    const rigid = !this.bodies.get(slot);
     const solidity = solidityOf(material);
     if (material) this.#solidities.set(material, solidity);
     return (
@@ -298,8 +323,8 @@ export class Slots {
       (filled && mesh.castShadow ? SlotFlag.CastsShadow : 0) |
       (mesh.receiveShadow ? SlotFlag.ReceivesShadow : 0) |
       (coarse ? 0 : SlotFlag.Queried) |
-      (filled && opacity === 1 ? solidity : 0) |
-      (filled && band === 0 ? 0 : SlotFlag.Unmerged) |
+      (filled && rigid && opacity === 1 ? solidity : 0) |
+      (filled && rigid && band === 0 ? 0 : SlotFlag.Unmerged) |
       (topology === 'points' ? SlotFlag.Overhangs : 0)
     );
   }

@@ -109,9 +109,11 @@ describe('geometry', () => {
     ];
     gltf.json.scenes[0].nodes = [0, 1];
     // The second joint takes (2, 0) to (1, 1), and (0, 3) to (-2, -1), which is averaged with (0, 3).
-    const { bounds, meshes } = await open(gltf.glb());
-    expect(bounds).toEqual({ min: near([-1, 0, 7]), max: near([1, 1, 7]) });
-    expect([...meshes[0].geometry.normals.subarray(3, 6)]).toEqual(near([0, 1, 0]));
+    const expected = { min: near([-1, 0, 7]), max: near([1, 1, 7]) };
+    expect((await open(gltf.glb())).bounds).toEqual(expected);
+    // The scene need not list the joints.
+    gltf.json.scenes[0].nodes = [0];
+    expect((await open(gltf.glb())).bounds).toEqual(expected);
   });
 });
 

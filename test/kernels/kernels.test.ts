@@ -131,7 +131,7 @@ describe('placeSlots', () => {
         worlds: Float64Array.from(all.flatMap(worldOf)),
         shapeOf: Uint32Array.from(all.keys()).reverse(),
         shapes: Float64Array.from(
-          all.toReversed().flatMap((slot) => [...slot.origin, ...slot.centre, ...slot.half, 0]),
+          all.toReversed().flatMap((slot) => [...slot.origin, ...slot.centre, ...slot.half, 0, 1]),
         ),
         matrices: new Float32Array(),
         boxes: new Float32Array(),

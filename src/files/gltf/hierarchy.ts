@@ -51,6 +51,10 @@ export class Hierarchy {
     return node.referAll('children', this.#document.all('nodes'));
   }
 
+  parentOf(node: Entry): Entry | undefined {
+    return this.#parents.get(node);
+  }
+
   /** A level is shown only in its finest node's place, even if it is listed elsewhere too. */
   childrenOf(node: Entry): Entry[] {
     return this.#listedUnder(node).filter((child) => !this.#finestOf.has(child));
@@ -64,7 +68,7 @@ export class Hierarchy {
   /** Where a level is, relative to the node that it stands in for. With no parent of its own, it has that node's. */
   levelTransform(level: Entry, finest: Entry): Transform {
     const [own, base] = [level, finest].map((node) =>
-      this.#parents.has(level) ? this.worldOf(node) : matrixOf(transformOf(node)),
+      this.#parents.has(level) ? this.#worldOf(node) : matrixOf(transformOf(node)),
     );
     if (own.equals(base) || base.determinant() === 0) return {};
     return { matrix: base.clone().invert().multiply(own).toArray() };
@@ -85,11 +89,11 @@ export class Hierarchy {
     return { scene, roots: [...listed].filter((node) => !isBelowListed(node) && !this.#finestOf.has(node)) };
   }
 
-  worldOf(node: Entry): Matrix4 {
+  #worldOf(node: Entry): Matrix4 {
     return remember(this.#worlds, node, () => {
       const local = matrixOf(transformOf(node));
       const parent = this.#parents.get(node) ?? this.#parents.get(this.#finestOf.get(node) ?? node);
-      return parent ? local.premultiply(this.worldOf(parent)) : local;
+      return parent ? local.premultiply(this.#worldOf(parent)) : local;
     });
   }
 }

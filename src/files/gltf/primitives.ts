@@ -1,4 +1,3 @@
-import type { Matrix4 } from 'three';
 import type { GeometryData } from '../../geometry/geometry.ts';
 import { writeUnit } from '../../geometry/normals.ts';
 import { LARGEST_COORDINATE } from '../limits.ts';
@@ -7,20 +6,11 @@ import { recentre } from '../recentre.ts';
 import { Slabs } from '../slabs.ts';
 import { type Accessors, readRows, type Table } from './accessors.ts';
 import type { Buffers } from './buffers.ts';
+import { INFLUENCE_SETS, influencesOf, morphsOf } from './deformers.ts';
 import { type GltfDocument, remember } from './document.ts';
 import { decodeDraco } from './draco.ts';
 import type { Entry } from './entry.ts';
-import { applySkin, type Influences, type Vertices } from './skin.ts';
 import { Compactor, isList, listLength, TOPOLOGIES, unroll } from './topology.ts';
-
-/** How a node holds its mesh before any clip plays. */
-export interface RestPose {
-  weights: number[];
-  /** From the bind pose to the space of the mesh's node. */
-  joints?: Matrix4[];
-  /** Equal for equal poses. */
-  key: string;
-}
 
 /** The attributes that are read, with the numbers of components that each may have. */
 const DRAWN = Object.entries({
@@ -31,14 +21,12 @@ const DRAWN = Object.entries({
   TEXCOORD_1: [2],
   COLOR_0: [3, 4],
 });
-const SKINNED = [...DRAWN, ...Object.entries({ JOINTS_0: [4], WEIGHTS_0: [4], JOINTS_1: [4], WEIGHTS_1: [4] })];
-const MORPHED = [
-  ['POSITION', 'positions', 3],
-  ['NORMAL', 'normals', 3],
-  ['TANGENT', 'tangents', 4],
-] as const;
+const SKINNED = [
+  ...DRAWN,
+  ...INFLUENCE_SETS.flatMap((set) => Object.entries({ [`JOINTS_${set}`]: [4], [`WEIGHTS_${set}`]: [4] })),
+];
 
-/** Makes one geometry for each distinct set of accessors in each pose. */
+/** Makes one geometry for each distinct set of accessors. */
 export class Primitives {
   readonly #document: GltfDocument;
   readonly #buffers: Buffers;
@@ -55,7 +43,7 @@ export class Primitives {
   }
 
   /** Its number in the model, or undefined if there is nothing to draw. */
-  geometry(primitive: Entry, pose: RestPose): Promise<number | undefined> {
+  geometry(primitive: Entry, skinned: boolean, morphNames: readonly unknown[]): Promise<number | undefined> {
     const numbersOf = (entry: Entry) =>
       Object.entries(entry.json).map(([key, value]) => typeof value === 'number' && key + value);
     const draco = primitive.extension('KHR_draco_mesh_compression');
@@ -64,15 +52,21 @@ export class Primitives {
       primitive.count('indices', -1),
       numbersOf(primitive.child('attributes')),
       draco?.count('bufferView'),
-      pose.key && [pose.key, primitive.children('targets').map(numbersOf)],
+      skinned,
+      primitive.children('targets').map(numbersOf).join('/'),
     ].join(' ');
     return remember(this.#geometries, key, async () => {
-      const geometry = await this.#build(primitive, draco, pose);
+      const geometry = await this.#build(primitive, draco, skinned, morphNames);
       return geometry && this.#document.model.geometries.push(geometry) - 1;
     });
   }
 
-  async #build(primitive: Entry, draco: Entry | undefined, pose: RestPose): Promise<GeometryData | undefined> {
+  async #build(
+    primitive: Entry,
+    draco: Entry | undefined,
+    skinned: boolean,
+    morphNames: readonly unknown[],
+  ): Promise<GeometryData | undefined> {
     const document = this.#document;
     const slabs = this.#slabs;
     const mode = draco ? 4 : primitive.count('mode', 4);
@@ -82,7 +76,7 @@ export class Primitives {
       document.warn('gltf-primitive', primitive, 'it has no positions, so it is skipped.');
       return undefined;
     }
-    const wanted = pose.joints ? SKINNED : DRAWN;
+    const wanted = skinned ? SKINNED : DRAWN;
     const decoded = draco && (await decodeDraco(document, this.#buffers, primitive, draco, wanted));
     const tables = decoded?.attributes ?? new Map<string, Table>();
     for (const [name, sizes] of wanted) {
@@ -111,39 +105,22 @@ export class Primitives {
       const table = tables.get(name);
       if (!table) return undefined;
       document.spend('decodedBytes', count * width * 4, primitive);
-      const out = slabs.floats(count * width);
+      // Influences are only passing through, and must take no room in the model's buffers.
+      const out = /^(JOINTS|WEIGHTS)/.test(name) ? new Float32Array(count * width) : slabs.floats(count * width);
       return read(table, table.size < width ? out.fill(1) : out, width);
     };
-    const isPosed = pose.key !== '';
-    const needsDoubles = isPosed || position.data instanceof Float64Array;
-    const vertices: Vertices = {
-      positions: read(position, needsDoubles ? new Float64Array(count * 3) : slabs.floats(count * 3), 3),
-      normals: floats('NORMAL', 3),
-      // The specification has tangents ignored where there are no normals.
-      tangents: tables.has('NORMAL') ? floats('TANGENT', 4) : undefined,
+    const doubles = position.data instanceof Float64Array;
+    const positions = read(position, doubles ? new Float64Array(count * 3) : slabs.floats(count * 3), 3);
+    const normals = floats('NORMAL', 3);
+    // The specification has tangents ignored where there are no normals.
+    const tangents = normals && floats('TANGENT', 4);
+    const offsets = async (target: Entry, name: string): Promise<Float32Array> => {
+      document.spend('decodedBytes', count * 12, target);
+      const out = new Float32Array(count * 3);
+      return target.has(name)
+        ? (finite(read(await this.#accessors.read(target, name, [3]), out, 3)) as Float32Array)
+        : out;
     };
-
-    for (const [index, target] of (isPosed ? primitive.children('targets') : []).entries()) {
-      for (const [name, key, width] of MORPHED) {
-        const values = vertices[key];
-        if (!pose.weights[index] || !values || !target.has(name)) continue;
-        document.spend('decodedBytes', values.length * 4, target);
-        const change = read(await this.#accessors.read(target, name, [3]), new Float32Array(values.length), width);
-        for (let i = 0; i < values.length; i++) values[i] += change[i] * pose.weights[index];
-      }
-    }
-    if (pose.joints) {
-      const sets = [0, 1].map((set) => ({ joints: floats(`JOINTS_${set}`, 4), weights: floats(`WEIGHTS_${set}`, 4) }));
-      const missing = applySkin(
-        vertices,
-        sets.filter((set): set is Influences => Boolean(set.joints && set.weights)),
-        pose.joints,
-      );
-      if (missing !== undefined)
-        throw declared.fault(`names joint ${missing} of a skin of ${pose.joints.length}`, 'JOINTS_0');
-    }
-
-    const { positions, normals, tangents } = vertices;
     for (let i = 0; i < positions.length; i++) {
       if (Math.abs(positions[i]) < LARGEST_COORDINATE) continue;
       throw position.entry.fault(`vertex ${Math.floor(i / 3)} is not at a finite position of ordinary size`);
@@ -160,6 +137,8 @@ export class Primitives {
       uvs1: finite(floats('TEXCOORD_1', 2)),
       colors: finite(floats('COLOR_0', 4)),
       indices: corners && indicesFrom(corners, count, slabs),
+      ...influencesOf(count, floats),
+      morphs: await morphsOf(primitive, morphNames, hasNormals, offsets),
     };
   }
 }

@@ -1,12 +1,12 @@
-import { Matrix4 } from 'three';
-import type { NodeData, Triple } from '../model-data.ts';
+import type { GeometryData } from '../../geometry/geometry.ts';
+import type { NodeData, SkinData, Triple } from '../model-data.ts';
 import { type Accessors, readDoubles } from './accessors.ts';
 import { type GltfDocument, remember } from './document.ts';
-import type { Entry } from './entry.ts';
+import { type Entry, isObject } from './entry.ts';
 import { convertCamera, convertLight, propertiesOf } from './fittings.ts';
 import { Hierarchy, type Transform, transformOf, unitRotation } from './hierarchy.ts';
 import { coveragesOf, type LevelGroup, settleLevels } from './levels.ts';
-import type { Primitives, RestPose } from './primitives.ts';
+import type { Primitives } from './primitives.ts';
 
 type Piece = Required<Pick<NodeData, 'name' | 'mesh'>>;
 
@@ -14,6 +14,13 @@ type Piece = Required<Pick<NodeData, 'name' | 'mesh'>>;
 export class SceneBuilder {
   /** The number in the model of each material that is used. The key `undefined` is the one for bare vertex colours. */
   readonly materials = new Map<Entry | undefined, number>();
+  /** Where each of the file's nodes is in the model, and which nodes hold its morphs' weights. A level may be in many places. */
+  readonly placed = new Map<Entry, number[]>();
+  readonly morphed = new Map<Entry, number[]>();
+  /** The nodes that have each light or camera, by keys such as `lights 2`. */
+  readonly fitted = new Map<string, number[]>();
+  readonly #skins = new Map<Entry, number>();
+  readonly #lastJoints = new Map<GeometryData, number>();
   readonly #document: GltfDocument;
   readonly #accessors: Accessors;
   readonly #primitives: Primitives;
@@ -35,6 +42,8 @@ export class SceneBuilder {
     const { scene, roots } = this.#hierarchy.shown();
     model.properties = propertiesOf(root, scene);
     for (const node of roots) await this.#addNode(node, -1);
+    model.skins = [];
+    for (const skin of this.#skins.keys()) model.skins.push(await this.#readSkin(skin));
     settleLevels(model, this.#levelGroups);
   }
 
@@ -55,6 +64,10 @@ export class SceneBuilder {
     };
     document.spend('nodes', 1, node);
     const index = document.model.nodes.push(data) - 1;
+    remember(this.placed, node, () => []).push(index);
+    if (data.camera) remember(this.fitted, `cameras ${node.json.camera}`, () => []).push(index);
+    if (data.light)
+      remember(this.fitted, `lights ${node.extension('KHR_lights_punctual')?.json.light}`, () => []).push(index);
     const group = this.#openLevels(node, index);
     const holder = group?.levels[0] ?? index;
     if (mesh) await this.#addMesh(node, mesh, holder);
@@ -89,10 +102,13 @@ export class SceneBuilder {
   async #addMesh(node: Entry, mesh: Entry, index: number): Promise<void> {
     const { nodes } = this.#document.model;
     const instancing = node.extension('EXT_mesh_gpu_instancing');
-    const pose = await this.#restPose(node, mesh);
-    const pieces = await remember(this.#pieces, mesh.place + pose.key, () => this.#piecesOf(mesh, pose));
+    const skinned = node.has('skin');
+    const pieces = await remember(this.#pieces, mesh.place + skinned, () => this.#piecesOf(mesh, skinned));
+    const [skin, weights] = [this.#skinOf(node, mesh, pieces), this.#weightsOf(node, mesh, pieces)];
     const extraNodes = pieces.length > 1 ? pieces.length : 0;
     const attach = (holder: number) => {
+      if (skin !== undefined || weights) Object.assign(nodes[holder], { skin, weights });
+      if (weights) remember(this.morphed, node, () => []).push(holder);
       if (pieces.length === 1) nodes[holder].mesh = pieces[0].mesh;
       else for (const piece of pieces) nodes.push({ ...piece, parent: holder });
     };
@@ -106,11 +122,13 @@ export class SceneBuilder {
     }
   }
 
-  async #piecesOf(mesh: Entry, pose: RestPose): Promise<Piece[]> {
+  async #piecesOf(mesh: Entry, skinned: boolean): Promise<Piece[]> {
     const document = this.#document;
     const pieces: Piece[] = [];
+    const { extras } = mesh.json;
+    const morphNames = isObject(extras) && Array.isArray(extras.targetNames) ? extras.targetNames : [];
     for (const primitive of mesh.children('primitives')) {
-      const geometry = await this.#primitives.geometry(primitive, pose);
+      const geometry = await this.#primitives.geometry(primitive, skinned, morphNames);
       if (geometry === undefined) continue;
       const entry = primitive.has('material') ? primitive.refer('material', document.all('materials')) : undefined;
       const needsOne = entry !== undefined || document.model.geometries[geometry].colors !== undefined;
@@ -140,30 +158,56 @@ export class SceneBuilder {
     }));
   }
 
-  async #restPose(node: Entry, mesh: Entry): Promise<RestPose> {
+  /** Those that the node or its mesh gives, for as many morphs as its pieces have; undefined if they have none. */
+  #weightsOf(node: Entry, mesh: Entry, pieces: readonly Piece[]): number[] | undefined {
+    const { geometries } = this.#document.model;
+    const count = pieces.reduce(
+      (most, piece) => Math.max(most, geometries[piece.mesh.geometry].morphs?.length ?? 0),
+      0,
+    );
     const holder = node.has('weights') ? node : mesh;
-    const weights = holder.numbers(
+    const given = holder.numbers(
       'weights',
       holder.list('weights').map(() => 0),
     );
-    const key = weights.some(Boolean) ? ` ${weights}` : '';
-    if (!node.has('skin')) return { weights, key };
+    return count > 0 ? Array.from({ length: count }, (_, i) => given[i] ?? 0) : undefined;
+  }
 
+  #skinOf(node: Entry, mesh: Entry, pieces: readonly Piece[]): number | undefined {
+    if (!node.has('skin')) return undefined;
+    const { geometries } = this.#document.model;
     const skin = node.refer('skin', this.#document.all('skins'));
+    const { length } = skin.list('joints');
+    const used = pieces.map((piece) => geometries[piece.mesh.geometry]).filter(({ joints }) => joints);
+    for (const geometry of used) {
+      const last = remember(this.#lastJoints, geometry, () => geometry.joints?.reduce((a, b) => Math.max(a, b)) ?? 0);
+      if (last >= length) throw mesh.fault(`JOINTS_0 names joint ${last} of a skin of ${length}`);
+    }
+    return used.length > 0 ? remember(this.#skins, skin, () => this.#skins.size) : undefined;
+  }
+
+  async #readSkin(skin: Entry): Promise<SkinData> {
     const bones = skin.referAll('joints', this.#document.all('nodes'));
     this.#document.spend('decodedBytes', bones.length * 256, skin);
     const table = skin.has('inverseBindMatrices')
       ? await this.#accessors.read(skin, 'inverseBindMatrices', [16])
       : undefined;
     if (table && table.count < bones.length) throw skin.fault(`has ${table.count} matrices for ${bones.length} joints`);
-    const inverseBinds = table && readDoubles({ ...table, count: bones.length });
-    // Only joints place a skinned mesh, so its own node's transform is cancelled.
-    const toNode = this.#hierarchy.worldOf(node).clone().invert();
-    const joints = bones.map((bone, i) => {
-      const joint = toNode.clone().multiply(this.#hierarchy.worldOf(bone));
-      return inverseBinds ? joint.multiply(new Matrix4().fromArray(inverseBinds, i * 16)) : joint;
-    });
-    const isFlattened = toNode.elements[15] === 0;
-    return isFlattened ? { weights, key } : { weights, joints, key: `${key} ${skin.place} ${toNode.elements}` };
+    const inverseBinds = table
+      ? readDoubles({ ...table, count: bones.length })
+      : new Float64Array(bones.length * 16).map((_, i) => Number((i % 16) % 5 === 0));
+    if (!inverseBinds.every(Number.isFinite))
+      throw skin.fault('holds a number that is not finite', 'inverseBindMatrices');
+    return { joints: bones.map((bone) => this.#placeOf(bone)), inverseBinds };
+  }
+
+  /** Adds, bare, a joint that the shown scene leaves out. */
+  #placeOf(node: Entry): number {
+    return remember(this.placed, node, () => {
+      const above = this.#hierarchy.parentOf(node);
+      const parent = above ? this.#placeOf(above) : -1;
+      this.#document.spend('nodes', 1, node);
+      return [this.#document.model.nodes.push({ name: node.string('name', ''), parent, ...transformOf(node) }) - 1];
+    })[0];
   }
 }

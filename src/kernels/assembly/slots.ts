@@ -2,7 +2,7 @@
 import { maxOfThree, rotateLanes } from './rows';
 
 const WORLD_BYTES: usize = 96;
-const SHAPE_BYTES: usize = 80;
+const SHAPE_BYTES: usize = 88;
 const MIRRORED: u32 = 1;
 const BROKEN: u32 = 2;
 const COLLAPSED: u32 = 4;
@@ -77,7 +77,7 @@ export function placeSlots(
     const stretch = f32x4.add(f32x4.add(f32x4.mul(row0, row0), f32x4.mul(row1, row1)), f32x4.mul(row2, row2));
     const scale = sqrt<f32>(maxOfThree(stretch));
     const box = boxes + (slot << 5);
-    v128.store(box, f32x4.replace_lane(f32x4.sub(centre, reach), 3, scale), 0);
+    v128.store(box, f32x4.replace_lane(f32x4.sub(centre, reach), 3, scale * (load<f64>(shape, 80) as f32)), 0);
     v128.store(box, f32x4.replace_lane(f32x4.add(centre, reach), 3, load<f64>(shape, 72) as f32), 16);
 
     const finite = i32x4.all_true(f32x4.lt(f32x4.add(f32x4.abs(centre), reach), f32x4.splat(FARTHEST)));

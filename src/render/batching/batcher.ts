@@ -4,6 +4,7 @@ import type { ShapeLevel } from '../../visibility/shapes.ts';
 import type { Slots } from '../../visibility/slots.ts';
 import type { Impostors } from '../impostors/impostors.ts';
 import type { MaterialEntry } from '../shading/material-table.ts';
+import { deforms } from '../shading/variant.ts';
 import type { Batch } from './batch.ts';
 import { type BufferCache, InstancedBatch } from './instanced.ts';
 import { Page } from './page.ts';
@@ -156,6 +157,7 @@ export class Batcher {
       family.groups.delete(geometry);
     } else if (
       group.instanced ||
+      deforms(family.style.variant) ||
       group.size * Math.max(geometry.cornerCount, geometry.vertexCount) >= CORNERS_WORTH_A_CALL
     ) {
       group.instanced ??= this.#open(new InstancedBatch(family.style, geometry, this.#buffers));

@@ -1,4 +1,4 @@
-import { type BufferGeometry, type InstancedBufferGeometry, Matrix4, Mesh } from 'three/webgpu';
+import { type BufferGeometry, type InstancedBufferGeometry, Matrix4, Mesh, Vector3 } from 'three/webgpu';
 import type { GpuTexture } from '../gpu/textures.ts';
 import type { Style } from './styles.ts';
 
@@ -19,6 +19,11 @@ export class DrawCall extends Mesh {
   level = 0;
   /** Where the marks of its view start. */
   firstMark = 0;
+  /** If it deforms: where its slots' poses and its morphs start, and what the shader must know of its geometry. */
+  firstPose = 0;
+  firstMorph = 0;
+  vertexCount = 0;
+  readonly meshOrigin = new Vector3();
 
   // The fields by which three's two backends draw ranges of one index buffer. Starts are in bytes.
   readonly isBatchedMesh: boolean;

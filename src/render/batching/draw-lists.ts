@@ -8,8 +8,10 @@ import { SlotFlag, type Slots } from '../../visibility/slots.ts';
 import type { ViewCamera } from '../gpu/view-camera.ts';
 import type { Programs, Purpose } from '../shading/programs.ts';
 import type { ShaderData } from '../shading/shared.ts';
+import { deforms } from '../shading/variant.ts';
 import type { Batch, Manner } from './batch.ts';
 import type { Batcher } from './batcher.ts';
+import type { InstancedBatch } from './instanced.ts';
 import { Sorter } from './sorting.ts';
 
 /** A batch, and the stretch of the frame's list of entries that it draws. */
@@ -18,6 +20,9 @@ interface Call extends Manner {
   readonly level: number;
   readonly first: number;
   count: number;
+  /** If it deforms: where its poses and its morphs are in their tables. */
+  firstPose: number;
+  firstMorph: number;
 }
 
 /** What one view draws. */
@@ -54,6 +59,7 @@ export class DrawLists {
   readonly #batchEnds: Column<Uint32Array>;
   readonly #scene = Object.assign(new Scene(), { matrixWorldAutoUpdate: false });
   readonly #sorter: Sorter;
+  readonly #deforming: Call[] = [];
   #length = 0;
   #pass = 0;
 
@@ -78,7 +84,7 @@ export class DrawLists {
   }
 
   beginFrame(): void {
-    this.#length = 0;
+    this.#length = this.#deforming.length = 0;
     this.culling.beginFrame();
   }
 
@@ -157,7 +163,10 @@ export class DrawLists {
     const batch = fullDetail.atLevel(level, purpose);
     const last = calls.at(-1);
     if (last?.batch === batch && last.level === level && last.staged === staged) last.count += count;
-    else calls.push({ batch, level, first, count, purpose, staged, mirrored });
+    else {
+      calls.push({ batch, level, first, count, purpose, staged, mirrored, firstPose: 0, firstMorph: 0 });
+      if (deforms(batch.style.variant)) this.#deforming.push(calls[calls.length - 1]);
+    }
     if (!batch.merged) this.#data.instances.mark(first, count);
     for (let i = first; staged && i < first + count; i++)
       this.#data.marks.mark(firstMark + (entries[i] & Entry.Slot), 1);
@@ -174,7 +183,14 @@ export class DrawLists {
 
   /** Hands the frame's lists to their tables, once every view is culled. */
   endFrame(): void {
-    const { instances, marks, standIns } = this.#data;
+    const { instances, marks, standIns, poses, morphs } = this.#data;
+    poses.beginFrame();
+    morphs.beginFrame();
+    for (const call of this.#deforming) {
+      call.firstPose = poses.add(this.#list.data, call.first, call.count, this.culling.viewpoints);
+      const targets = (call.batch as InstancedBatch).arrays.morphs;
+      if (targets?.length) call.firstMorph = morphs.addressOf(targets);
+    }
     instances.data = this.#list.data;
     marks.data = this.culling.marks.data;
     standIns.data = this.culling.standIns.data;
@@ -210,6 +226,8 @@ export class DrawLists {
       call.slotCount = listed.count;
       call.level = listed.level;
       call.firstMark = list.firstMark;
+      call.firstPose = listed.firstPose;
+      call.firstMorph = listed.firstMorph;
       const corners = batch.fill(call, this.#list.data);
       children.push(call);
       if (!totals) continue;

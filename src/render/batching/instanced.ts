@@ -26,6 +26,8 @@ export class Buffers {
     if (
       before &&
       before.indices === arrays.indices &&
+      before.source.joints === source.values.joints &&
+      before.source.weights === source.values.weights &&
       NAMES.every((name) => before[name]?.length === arrays[name]?.length)
     ) {
       for (const name of NAMES.filter((changed) => before[changed] !== arrays[changed])) {
@@ -40,6 +42,9 @@ export class Buffers {
       const array = arrays[name];
       if (array) this.geometry.setAttribute(ATTRIBUTE_NAMES[name], new BufferAttribute(array, ATTRIBUTE_SIZES[name]));
     }
+    if (!arrays.joints || !arrays.weights) return;
+    this.geometry.setAttribute('joints', new BufferAttribute(new Float32Array(arrays.joints), 4));
+    this.geometry.setAttribute('weights', new BufferAttribute(arrays.weights, 4));
   }
 }
 
@@ -71,6 +76,10 @@ export class InstancedBatch extends Batch {
     return this.#buffers.geometry;
   }
 
+  get arrays(): VertexArrays {
+    return this.#buffers.arrays as VertexArrays;
+  }
+
   /** Catches up with edits to the geometry. */
   refresh(): void {
     this.#buffers.refresh(this.#source, this.style.form);
@@ -95,7 +104,10 @@ export class InstancedBatch extends Batch {
   }
 
   fill(call: DrawCall): number {
-    return call.slotCount * cornersOf(this.#buffers.arrays as VertexArrays);
+    const { arrays } = this;
+    call.vertexCount = arrays.positions.length / 3;
+    call.meshOrigin.fromArray(arrays.source.origin);
+    return call.slotCount * cornersOf(arrays);
   }
 
   override dispose(): void {

@@ -19,16 +19,19 @@ export interface SlotTraits {
   mirrored: boolean;
   wireframe: boolean;
   faded: boolean;
+  skinned: boolean;
+  morphStride: number;
 }
 
 const OPTIONAL = ['normals', 'tangents', 'uvs', 'uvs1', 'colors'] as const;
 const TOPOLOGIES = ['triangles', 'lines', 'points'];
 
 /** A number that is equal wherever `makeStyle` would give the same result for one material. */
-export function traitsCode({ values }: Geometry, { mirrored, wireframe, faded }: SlotTraits): number {
+export function traitsCode({ values }: Geometry, traits: SlotTraits): number {
+  const { mirrored, wireframe, faded, skinned, morphStride } = traits;
   let code = TOPOLOGIES.indexOf(values.topology) * 8 + Number(mirrored) * 4 + Number(wireframe) * 2 + Number(faded);
   for (const name of OPTIONAL) code = code * 2 + (values[name] ? 1 : 0);
-  return code;
+  return code * 6 + morphStride * 2 + Number(skinned);
 }
 
 export function makeStyle({ surface, textures }: MaterialEntry, { values }: Geometry, traits: SlotTraits): Style {
@@ -49,7 +52,8 @@ export function makeStyle({ surface, textures }: MaterialEntry, { values }: Geom
   };
   const attributes = (['positions', ...OPTIONAL] as const).filter((name) => values[name] && needs[name]);
   const faded = traits.faded && surface.alpha !== 'blend';
-  const variant = { ...surface, unlit, maps, lobes, topology, attributes, faded };
+  const { skinned, morphStride } = traits;
+  const variant = { ...surface, unlit, maps, lobes, topology, attributes, faded, skinned, morphStride };
   const mirrored = traits.mirrored && solid;
   const form = wireframe ? 'edges' : hasBackCopy(variant) ? 'bothSides' : 'plain';
   const key = JSON.stringify([variant, textures.map(({ id }) => id), mirrored, form]);

@@ -1,7 +1,7 @@
 import { ATTRIBUTE_SIZES, type AttributeName, type Geometry, type GeometryData } from '../../geometry/geometry.ts';
 
 /** A geometry in the form that is sent to the GPU. */
-export interface VertexArrays extends Pick<GeometryData, AttributeName | 'indices'> {
+export interface VertexArrays extends Pick<GeometryData, AttributeName | 'indices' | 'joints' | 'weights' | 'morphs'> {
   readonly source: GeometryData;
 }
 
@@ -32,7 +32,17 @@ export function arraysOf(geometry: Geometry, form: Form, before: VertexArrays | 
       arrays[name] =
         (sameCorners && before?.source[name] === array && before[name]) || fourTimes(geometry, array, size);
   }
-  return arrays;
+  if (!points) return arrays;
+  const { joints, weights, morphs } = values;
+  return Object.assign(arrays, {
+    joints: joints && fourTimes(geometry, joints, 4),
+    weights: weights && fourTimes(geometry, weights, 4),
+    morphs: morphs?.map(({ name, positions, normals }) => ({
+      name,
+      positions: fourTimes(geometry, positions, 3),
+      normals: normals && fourTimes(geometry, normals, 3),
+    })),
+  });
 }
 
 function indicesOf({ values: { indices, topology }, cornerCount, triangleCount }: Geometry, form: Form): Uint32Array {
@@ -49,8 +59,12 @@ function indicesOf({ values: { indices, topology }, cornerCount, triangleCount }
   return out;
 }
 
-function fourTimes({ values: { indices }, cornerCount }: Geometry, array: Float32Array, size: number): Float32Array {
-  const out = new Float32Array(cornerCount * 4 * size);
+function fourTimes<T extends Float32Array | Uint16Array>(
+  { values: { indices }, cornerCount }: Geometry,
+  array: T,
+  size: number,
+): T {
+  const out = new (array.constructor as new (length: number) => T)(cornerCount * 4 * size);
   for (let point = 0; point < cornerCount; point++) {
     const from = (indices ? indices[point] : point) * size;
     for (let k = 0, at = point * 4 * size; k < size; k++, at++) {

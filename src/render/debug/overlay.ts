@@ -66,7 +66,8 @@ export class Overlay implements Pass {
     const meshes = this.boxed.flatMap((node) => {
       const inView = node.alive && node.shown && sectorOf(node) === (view.sector ?? null);
       const geometry = inView ? geometries[node.index] : null;
-      return geometry?.bounds ? [{ ...geometry.bounds, rows: new PlacedMesh(node, geometry, origin).rows }] : [];
+      const placed = geometry && new PlacedMesh(node, geometry, origin);
+      return placed?.geometry.bounds ? [{ ...placed.geometry.bounds, rows: placed.rows }] : [];
     });
     const corners = this.#boxes.reset(meshes.length);
     for (const [i, { min, max, rows }] of meshes.entries()) {

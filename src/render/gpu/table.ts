@@ -56,11 +56,11 @@ export class Table<Data extends Float32Array | Uint32Array> {
   }
 
   /** Makes `data` hold that many texels, keeping its contents. Not for data that lives in the kernels' memory. */
-  reserve(texels: number): Data {
+  reserve(texels: number, mostTexels = Infinity): Data {
     const needed = texels * this.#channels;
     if (needed > this.data.length) {
       const Type = this.data.constructor as new (length: number) => Data;
-      const larger = new Type(Math.max(needed, this.data.length * 2));
+      const larger = new Type(Math.max(needed, Math.min(this.data.length * 2, mostTexels * this.#channels)));
       larger.set(this.data);
       this.data = larger;
     }

@@ -55,8 +55,9 @@ export class PictureCache {
     for (const picture of this.#pictures.values()) picture.outdated = true;
   }
 
-  update(changes: Changes): void {
-    if (this.#pictures.size === 0 || changes.empty) return;
+  /** `posed` says that skins or morphs may have changed. */
+  update(changes: Changes, posed: boolean): void {
+    if (this.#pictures.size === 0 || (changes.empty && !posed)) return;
     if (changes.editedAssets.size > 0) this.outdateAll();
     const edited = new Set<Node | null>();
     for (const [type, nodes] of changes.components)
@@ -81,6 +82,7 @@ export class PictureCache {
         count,
         visible.reduce((sum, slot) => sum + slot, 0),
         visible.some((slot) => changes?.bits[slot]),
+        visible.some((slot) => slots.bodies.get(slot)) && slots.bodies.version,
         environments.get(sector) ?? environments.get(null),
         ...lights.reaching(sector, [view]).flatMap(({ pose }) => pose.elements),
         ...Portals.of(slots.world)

@@ -1,5 +1,7 @@
 import { renderGroup, uniform } from 'three/tsl';
 import { Vector2, Vector3 } from 'three/webgpu';
+import type { MorphTable } from '../batching/morph-table.ts';
+import type { PoseTables } from '../batching/pose-tables.ts';
 import type { Hook, SlotColumn } from '../extensions.ts';
 import type { MatrixTable } from '../gpu/matrix-table.ts';
 import { Table } from '../gpu/table.ts';
@@ -16,6 +18,8 @@ export class ShaderData {
   readonly marks = new Table<Uint32Array>(new Uint32Array(0));
   readonly standIns = new Table<Float32Array>(new Float32Array(0));
   readonly materials: Table<Float32Array>;
+  readonly poses: PoseTables;
+  readonly morphs: MorphTable;
   readonly columns = new Map<SlotColumn, Table<Float32Array>>();
   hooks: readonly Hook[] = [];
   /** Whether surfaces take their colour from their level. Shaders have to be built again when it changes. */
@@ -27,9 +31,11 @@ export class ShaderData {
   /** One CSS pixel of the present view, in clip space. */
   readonly pixel = uniform(new Vector2()).setGroup(renderGroup);
 
-  constructor(matrices: MatrixTable, materials: Table<Float32Array>) {
+  constructor(matrices: MatrixTable, materials: Table<Float32Array>, poses: PoseTables, morphs: MorphTable) {
     this.matrices = matrices;
     this.materials = materials;
+    this.poses = poses;
+    this.morphs = morphs;
   }
 
   get tables(): Table<Float32Array | Uint32Array>[] {
@@ -40,6 +46,9 @@ export class ShaderData {
       this.marks,
       this.standIns,
       this.materials,
+      this.poses.entries,
+      this.poses.palettes,
+      this.morphs.table,
       ...this.columns.values(),
     ];
   }

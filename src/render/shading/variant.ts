@@ -31,6 +31,9 @@ export interface StyleVariant extends SurfaceVariant {
   readonly attributes: readonly AttributeName[];
   /** Its `Look` makes it translucent, whatever the material says. */
   readonly faded: boolean;
+  readonly skinned: boolean;
+  /** The texels that each morph has for a vertex; 0 if none are blended. */
+  readonly morphStride: number;
 }
 
 /** All that a shader depends on. It is plain data, so its JSON is its key. */
@@ -50,6 +53,10 @@ export const ATTRIBUTE_NAMES: Record<AttributeName, string> = {
   uvs1: 'uv1',
   colors: 'color',
 };
+
+export function deforms({ skinned, morphStride }: StyleVariant): boolean {
+  return skinned || morphStride > 0;
+}
 
 export function isBlended({ alpha, faded }: Pick<Variant, 'alpha' | 'faded'>): boolean {
   return alpha === 'blend' || faded;

@@ -23,10 +23,11 @@ import { CycloramaError } from '../../core/errors.ts';
 import { Entry } from '../../kernels/layout.ts';
 import type { DrawCall } from '../batching/draw-call.ts';
 import type { HookInputs, VertexState } from '../extensions.ts';
+import { deform } from './deforming.ts';
 import { Texel } from './material-table.ts';
 import type { ShaderData } from './shared.ts';
 import { stageVertex } from './staging.ts';
-import type { Variant } from './variant.ts';
+import { deforms, type Variant } from './variant.ts';
 
 /** The same at every vertex of a primitive, so any of them may give it. */
 const perSlot = (name: string): Node<'vec4'> => varying(vec4(0), name).setInterpolation('flat', 'either');
@@ -91,8 +92,11 @@ export function placeVertex(builder: NodeBuilder, data: ShaderData, variant: Var
     modelNormalViewMatrix: cameraViewMatrix,
   });
   const slot = (variant.merged ? int(attribute('slot', 'float')) : instanceSlot(data)).toVar();
-  const [x, y, z] = [0, 1, 2].map((row) => data.matrices.read(slot.mul(3).add(row)).toVar());
-  const point = vec4(positionGeometry, 1);
+  const rows = [0, 1, 2].map((row) => data.matrices.read(slot.mul(3).add(row)).toVar());
+  const rigid = { position: positionGeometry, normal: normalGeometry, rows };
+  const own = deforms(variant) ? deform(data, variant, rigid) : rigid;
+  const [x, y, z] = own.rows;
+  const point = vec4(own.position, 1);
   const moved = vec3(x.dot(point), y.dot(point), z.dot(point));
   const position = variant.staged ? stageVertex(data, slot, moved) : moved;
 
@@ -101,7 +105,7 @@ export function placeVertex(builder: NodeBuilder, data: ShaderData, variant: Var
   const determinant = x.xyz.dot(cofactors[0]);
   const handedness = determinant.lessThan(0).select(float(-1), float(1));
   const hasNormals = variant.attributes.includes('normals');
-  const [nx, ny, nz] = cofactors.map((row) => row.dot(normalGeometry));
+  const [nx, ny, nz] = cofactors.map((row) => row.dot(own.normal));
   const normal = hasNormals ? unit(vec3(nx, ny, nz).mul(handedness)) : vec3(0, 1, 0);
 
   const state: VertexState = {

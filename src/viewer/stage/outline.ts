@@ -1,6 +1,6 @@
 import { Matrix3, Vector3 } from 'three';
 import { type Geometry, type Node, Sector, type World } from '../../index.ts';
-import { forEachShownMesh } from '../../scene/meshes.ts';
+import { forEachPosedMesh, forEachShownMesh } from '../../scene/meshes.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import type { Outline } from './framing.ts';
 
@@ -28,7 +28,7 @@ export function homeSector(world: World): Node | null {
 export function outlineOf(world: World, sector: Node | null = null): Outline {
   const divided = world.queryDrawn(Sector).length > 0;
   const forEachMesh = (visit: Parameters<typeof forEachShownMesh>[2]): void =>
-    forEachShownMesh(world, true, (node, geometry, rows) => {
+    forEachPosedMesh(world, true, (node, geometry, rows) => {
       if (!divided || sectorOf(node) === sector) visit(node, geometry, rows);
     });
   let meshes = 0;

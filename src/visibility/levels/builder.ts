@@ -1,6 +1,7 @@
 import { CycloramaError, messageOf } from '../../core/errors.ts';
 import { startThread, type Thread } from '../../files/worker/thread.ts';
 import { Geometry, type GeometryData } from '../../geometry/geometry.ts';
+import { motionOf, withDeformers } from './motion.ts';
 import { type FromWorker, MAX_TRIANGLES, type MeshData, MIN_TRIANGLES, type ToWorker } from './protocol.ts';
 
 export { MAX_LEVELS, MAX_TRIANGLES, MIN_TRIANGLES } from './protocol.ts';
@@ -107,15 +108,16 @@ function settle(job: Job, result: FromWorker[number]): void {
     job.reject(new CycloramaError('worker-failed', `a mesh could not be simplified (${result})`, { remedy }));
     return;
   }
-  const { topology, origin } = job.data;
-  job.resolve(result.map(({ mesh, error }) => ({ geometry: new Geometry({ ...mesh, topology, origin }), error })));
+  job.resolve(result.map(({ mesh, error }) => ({ geometry: new Geometry(withDeformers(mesh, job.data)), error })));
 }
 
 /** Copies the arrays into one buffer that can be moved. Sending a view would copy all of the buffer behind it. */
 async function pack(sources: GeometryData[]): Promise<{ meshes: MeshData[]; buffer: ArrayBuffer }> {
   type Numbers = Float32Array | Uint32Array | Uint16Array;
   const arrays = sources.map((data) =>
-    Object.entries(data).filter((entry): entry is [string, Numbers] => ArrayBuffer.isView(entry[1])),
+    Object.entries({ ...data, joints: null, weights: null, motion: motionOf(data) }).filter(
+      (entry): entry is [string, Numbers] => ArrayBuffer.isView(entry[1]),
+    ),
   );
   const buffer = new ArrayBuffer(arrays.flat().reduce((bytes, [, array]) => bytes + array.length * 4, 0));
   const meshes: MeshData[] = [];

@@ -1,7 +1,12 @@
 import type { GeometryData } from '../../geometry/geometry.ts';
 
 /** The arrays of a mesh of triangles. */
-export type MeshData = Omit<GeometryData, 'topology' | 'origin' | 'joints' | 'weights' | 'morphs'>;
+export type MeshData = Omit<GeometryData, 'topology' | 'origin' | 'joints' | 'weights' | 'morphs'> & {
+  /** Of one that deforms: how far each vertex goes in some other pose. */
+  motion?: Float32Array;
+  /** Of such a mesh's levels: the number that each vertex had at first. */
+  sources?: Uint32Array;
+};
 export type IndexedMesh = Omit<MeshData, 'indices'> & { indices: Uint32Array };
 
 export interface LevelData {

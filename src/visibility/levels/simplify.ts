@@ -1,10 +1,9 @@
 import { MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer/simplifier';
-import { ATTRIBUTE_SIZES } from '../../geometry/geometry.ts';
 import { Deviation } from './deviation.ts';
 import { Pieces } from './pieces.ts';
 import { type IndexedMesh, type LevelData, MAX_LEVELS, type MeshData } from './protocol.ts';
 import { uvCross } from './triangles.ts';
-import { extract, join } from './vertices.ts';
+import { extract, join, SIZES } from './vertices.ts';
 
 /** The share of the triangles that a step aims to keep. A large mesh takes longer steps, so that it too ends small. */
 const stepFor = (triangles: number): number => (triangles > 10_000 ? 1 / 3 : 0.42);
@@ -26,8 +25,8 @@ export function buildLevels(data: MeshData): LevelData[] {
   if (mesh.indices.length === 0) return [];
   const size = MeshoptSimplifier.getScale(mesh.positions, 3);
   const pieces = new Pieces(joined);
-  const attributes = interleave(mesh);
-  let deviation: Deviation | undefined;
+  const attributes = interleave(mesh, size);
+  let deviations: Deviation[] | undefined;
   const levels: { indices: Uint32Array; error: number }[] = [];
   let free = mesh.indices;
   let settled: Uint32Array = new Uint32Array(0);
@@ -57,13 +56,22 @@ export function buildLevels(data: MeshData): LevelData[] {
     const last = levels.at(-1);
     if (indices.length === 0 || indices.length > (last ?? mesh).indices.length * MOST_KEPT) continue;
 
-    deviation ??= new Deviation(mesh);
-    const error = Math.max(deviation.of(indices), size * LEAST_ERROR);
+    deviations ??= posesOf(mesh).map((pose) => new Deviation(pose));
+    const error = Math.max(...deviations.map((deviation) => deviation.of(indices)), size * LEAST_ERROR);
     if (!(error <= size * MOST_ERROR)) break;
     if (last && error <= last.error) last.indices = indices;
     else levels.push({ indices, error: Math.max(error, (last?.error ?? 0) * ERROR_GROWTH) });
   }
   return levels.map(({ indices, error }) => ({ mesh: extract(joined, indices), error }));
+}
+
+function posesOf(mesh: IndexedMesh): IndexedMesh[] {
+  const { positions, indices, motion, normals } = mesh;
+  // With no normals of its own it would be judged as if shaded flat, and the rest pose has judged its shading.
+  const even = normals?.map((_, i) => Number(i % 3 === 0));
+  return motion
+    ? [mesh, { positions: positions.map((value, i) => value + motion[i]), indices, normals: even }]
+    : [mesh];
 }
 
 function concatenate(first: Uint32Array, second: Uint32Array): Uint32Array {
@@ -74,21 +82,26 @@ function concatenate(first: Uint32Array, second: Uint32Array): Uint32Array {
 }
 
 /** The attributes that steer the simplifier, side by side. */
-function interleave(mesh: IndexedMesh): { values: Float32Array; weightsFor(indices: Uint32Array): number[] } {
-  const names = (['normals', 'colors', 'uvs', 'uvs1'] as const).filter((name) => mesh[name]);
-  const stride = names.reduce((sum, name) => sum + ATTRIBUTE_SIZES[name], 0);
+function interleave(
+  mesh: IndexedMesh,
+  extent: number,
+): { values: Float32Array; weightsFor(indices: Uint32Array): number[] } {
+  const names = (['normals', 'colors', 'uvs', 'uvs1', 'motion'] as const).filter((name) => mesh[name]);
+  const stride = names.reduce((sum, name) => sum + SIZES[name], 0);
   const values = new Float32Array((mesh.positions.length / 3) * stride);
   let offset = 0;
   for (const name of names) {
-    const [array, size] = [mesh[name] as Float32Array, ATTRIBUTE_SIZES[name]];
+    const [array, size] = [mesh[name] as Float32Array, SIZES[name]];
     for (let i = 0; i < array.length; i++) values[Math.floor(i / size) * stride + offset + (i % size)] = array[i];
     offset += size;
   }
   const weightOf = (name: (typeof names)[number], indices: Uint32Array): number =>
-    name === 'normals' ? 0.5 : name === 'colors' ? 1 : textureWeight(mesh[name] as Float32Array, indices);
+    name === 'uvs' || name === 'uvs1'
+      ? textureWeight(mesh[name] as Float32Array, indices)
+      : { normals: 0.5, colors: 1, motion: 1 / extent }[name];
   return {
     values,
-    weightsFor: (indices) => names.flatMap((name) => Array(ATTRIBUTE_SIZES[name]).fill(weightOf(name, indices))),
+    weightsFor: (indices) => names.flatMap((name) => Array(SIZES[name]).fill(weightOf(name, indices))),
   };
 }
 

@@ -1,10 +1,12 @@
-import { ATTRIBUTE_SIZES, type AttributeName } from '../../geometry/geometry.ts';
+import { gathered } from '../../geometry/gather.ts';
+import { ATTRIBUTE_SIZES } from '../../geometry/geometry.ts';
 import { weld } from '../../geometry/weld.ts';
 import type { IndexedMesh, MeshData } from './protocol.ts';
 import { cross } from './triangles.ts';
 
 /** Values nearer than this are one. Tangents follow from the rest, so only their sign counts. */
-const TOLERANCES = { normals: 2e-3, tangents: 1.9, uvs: 1e-5, uvs1: 1e-5, colors: 2e-3 };
+const TOLERANCES = { normals: 2e-3, tangents: 1.9, uvs: 1e-5, uvs1: 1e-5, colors: 2e-3, motion: 1e-6 };
+export const SIZES = { ...ATTRIBUTE_SIZES, motion: 3, sources: 1 };
 /** Bounds the search where thousands of different vertices meet, as at the tip of a cone. */
 const MOST_TWINS_TRIED = 16;
 /** The simplifier's mark for a vertex whose seam must stay. */
@@ -29,14 +31,15 @@ export function join(data: MeshData): Joined {
   const places = weld(positions);
   for (let i = 0; i < positions.length; i++) positions[i] = positions[places[Math.floor(i / 3)] * 3 + (i % 3)];
   const faceted = hasFaceNormals(data, corners);
-  const mesh = { ...data, normals: faceted ? undefined : data.normals };
+  const sources = data.motion && new Uint32Array(count).map((_, vertex) => vertex);
+  const mesh = { ...data, sources, normals: faceted ? undefined : data.normals };
 
   const compared = (Object.keys(TOLERANCES) as (keyof typeof TOLERANCES)[]).filter((name) => mesh[name]);
   const textures = compared.filter((name) => name.startsWith('uvs'));
   const agree = (names: typeof compared, a: number, b: number): boolean => {
     for (const name of names) {
       const values = mesh[name] as Float32Array;
-      const size = ATTRIBUTE_SIZES[name];
+      const size = SIZES[name];
       const tolerance = TOLERANCES[name];
       for (let i = 0; i < size; i++)
         if (Math.abs(values[a * size + i] - values[b * size + i]) > tolerance) return false;
@@ -131,15 +134,9 @@ function renumber(corners: Uint32Array, vertexCount: number): { indices: Uint32A
 }
 
 function gather(mesh: MeshData, vertices: Uint32Array): Omit<MeshData, 'indices'> {
-  const arrays: Partial<Record<AttributeName, Float32Array>> = {};
-  for (const [name, size] of Object.entries(ATTRIBUTE_SIZES) as [AttributeName, number][]) {
-    const values = mesh[name];
-    if (!values) continue;
-    const copy = new Float32Array(vertices.length * size);
-    for (let vertex = 0; vertex < vertices.length; vertex++) {
-      for (let i = 0; i < size; i++) copy[vertex * size + i] = values[vertices[vertex] * size + i];
-    }
-    arrays[name] = copy;
-  }
-  return arrays as MeshData;
+  const arrays = Object.entries(SIZES).flatMap(([name, size]) => {
+    const values = mesh[name as keyof typeof SIZES];
+    return values ? [[name, gathered(values, size, vertices)]] : [];
+  });
+  return Object.fromEntries(arrays);
 }
