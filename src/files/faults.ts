@@ -17,6 +17,8 @@ const LIMIT_UNITS: Record<Limit, string> = {
   jsonDepth: 'levels of nested JSON',
   generatedVertices: 'vertices from generators',
   elements: 'elements',
+  recordValues: 'values in one record',
+  joints: 'joints in one skin',
   samples: 'samples of animation curves',
   sideFiles: 'side files',
   imageSide: 'pixels on a side',

@@ -23,7 +23,11 @@ export const LIMITS = {
   /** Vertices that the generators in one world file may make. */
   generatedVertices: 20_000_000,
   /** Records of an FBX file, or elements of an XML one. */
-  elements: 20_000_000,
+  elements: 10_000_000,
+  /** Of one FBX record, arrays aside. Before version 7 these are a mesh's coordinates. */
+  recordValues: 50_000_000,
+  /** Of one skin. */
+  joints: 65_536,
   /** Samples taken of all curves, to turn them into channels. */
   samples: 100_000_000,
   sideFiles: 10_000,

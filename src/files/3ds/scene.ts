@@ -31,6 +31,8 @@ export class Scene {
   readonly #objects = new Map<string, (MeshObject | Fitting)[]>();
   readonly #uses = new Map<string, number>();
   readonly #built = new Map<MeshObject | Fitting, Map<string, Piece[]>>();
+  /** The meshes that stay where the editor has them. Converters often leave the keyframer at odds with it. */
+  readonly #asWritten = new Set<string>();
   /** The pose of each node that has no keys. */
   readonly #defaults = new Map<KeyNode, number[]>();
 
@@ -47,10 +49,18 @@ export class Scene {
     this.#targets = new Map(nodes.filter(({ kind }) => kind === 'target').map((node) => [node.object, node]));
     for (const object of objects) remember(this.#objects, keyOf('soup' in object, object.name), () => []).push(object);
     for (const node of nodes) remember(this.#children, this.#parentOf(node), () => []).push(node);
+    if (nodes.every((node) => curvesOf(node).length === 0)) this.#findUninstanced(nodes);
     for (const node of this.#children.get(undefined) ?? []) this.#add(node, -1, new Matrix4());
     const stray = nodes.find((node) => !this.#defaults.has(node));
     if (stray) throw builder.faults.malformed(`node ${quote(stray.name)}`, 'its parents form a circle');
     for (const object of objects) if (!this.#built.has(object)) this.#addLoose(object);
+  }
+
+  #findUninstanced(nodes: KeyNode[]): void {
+    const counts = new Map<string, number>();
+    for (const { kind, object } of nodes) if (kind === 'mesh') counts.set(object, (counts.get(object) ?? 0) + 1);
+    for (const [name, count] of counts)
+      if (count <= (this.#objects.get(keyOf(true, name))?.length ?? 0)) this.#asWritten.add(name);
   }
 
   #parentOf({ parentNumber }: KeyNode): KeyNode | undefined {
@@ -103,7 +113,12 @@ export class Scene {
       // A mirrored object's vertices were saved mirrored once more.
       const mirror = new Matrix4().makeScale(object.axes.determinant() < 0 ? -1 : 1, 1, 1);
       const pivot = new Matrix4().makeTranslation(new Vector3(...key.pivot).negate());
-      this.#attach(node, object, pivot.multiply(mirror).multiply(object.axes.clone().invert()));
+      const stays = this.#asWritten.has(key.object) && world.determinant() !== 0;
+      this.#attach(
+        node,
+        object,
+        stays ? world.clone().invert() : pivot.multiply(mirror).multiply(object.axes.clone().invert()),
+      );
     } else if (object) this.#addFitting(object, node, key);
     for (const child of this.#children.get(key) ?? []) this.#add(child, node, world);
   }

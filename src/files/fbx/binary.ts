@@ -12,7 +12,7 @@ import {
   wholeNumber,
 } from './record.ts';
 
-const MARK = 'Kaydara FBX Binary  \0';
+const MARK = 'Kaydara FBX Binary';
 const ARRAYS = { d: Float64Array, f: Float32Array, i: Int32Array, l: BigInt64Array, b: Uint8Array, c: Uint8Array };
 /** Deflate cannot pack tighter. */
 const GREATEST_RATIO = 1032;
@@ -43,7 +43,7 @@ class BinaryParser {
 
   parse(): FbxFile {
     const file = this.#file;
-    file.skip(MARK.length + 1);
+    file.skip(MARK.length + 4);
     file.littleEndian = file.u8() === 0;
     const version = file.u32();
     this.#isWide = version >= 7500;

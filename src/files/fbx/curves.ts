@@ -155,7 +155,7 @@ export function readLegacyCurve(record: FbxRecord, file: FbxFile): Curve | undef
       const isGiven = mode === 's' || mode === 'b';
       const [leaving, arriving] = isGiven
         ? given
-        : [key, key + 1].map((end) => automaticSlope(curve, end, Key.chordSlope));
+        : [key, key + 1].map((end) => automaticSlope(curve, end, Key.chordSlope | Key.neverOvershoots));
       curve.setSlopes(key, leaving, arriving, shares[0], shares[1]);
     });
   }

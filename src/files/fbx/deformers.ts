@@ -41,6 +41,8 @@ interface Slider {
   /** The percentage at which each shape is reached, rising. */
   stops: number[];
   percent: number;
+  /** In percent, how much of its shape each listed vertex takes. Blender writes these where others write stops. */
+  shares?: number[];
   /** The properties that may drive it. */
   drivers: [FbxObject, string][];
 }
@@ -60,13 +62,16 @@ export class BlendShapes {
   }
 
   get morphs(): SoupMorph[] {
-    return this.#sliders.flatMap(({ name, shapes, stops }) =>
+    return this.#sliders.flatMap(({ name, shapes, stops, shares }) =>
       shapes.map((shape, i) => ({
         name: i + 1 < shapes.length ? `${name} ${stops[i]}%` : name,
         fill(offsets: Float64Array) {
           const [vertices, moves] = [numbersIn(shape, 'Indexes'), numbersIn(shape, 'Vertices')];
           const count = Math.min(vertices.length * 3, moves.length);
-          for (let at = 0; at < count; at++) offsets[vertices[Math.floor(at / 3)] * 3 + (at % 3)] = moves[at];
+          for (let at = 0; at < count; at++) {
+            const listed = Math.floor(at / 3);
+            offsets[vertices[listed] * 3 + (at % 3)] = moves[at] * ((shares?.[listed] ?? 100) / 100);
+          }
         },
       })),
     );
@@ -89,7 +94,6 @@ export class BlendShapes {
 function sliderOf(channel: FbxObject, geometry: FbxObject): Slider {
   const shapes = channel.parts('Geometry', 'Shape').map(({ record }) => record);
   const stated = [...numbersIn(channel.record, 'FullWeights')];
-  // Blender puts a weight for each vertex there.
   const areStops =
     stated.length === shapes.length && stated.every((stop, i) => stop > (stated[i - 1] ?? -1e9) && stop !== 0);
   const [saved] = numbersIn(channel.record, 'DeformPercent');
@@ -98,6 +102,7 @@ function sliderOf(channel: FbxObject, geometry: FbxObject): Slider {
     name: channel.name.replace(/^blendShape\d*\./, ''),
     shapes,
     stops: areStops ? stated : shapes.map((_, i) => ((i + 1) * 100) / shapes.length),
+    shares: shapes.length === 1 && stated.length > 1 ? stated : undefined,
     percent: channel.properties.has('DeformPercent') ? (channel.properties.number('DeformPercent') ?? 0) : saved || 0,
     drivers: [
       [channel, 'DeformPercent'],

@@ -159,7 +159,8 @@ function checkWhole({ root, version, isText }: FbxFile, faults: Faults): void {
       `FBX version ${version} is too old to be read`,
       'Export it as FBX 2011 or later.',
     );
-  const missing = ['Objects', 'Connections'].find((name) => !child(root, name));
+  // Text has no mark for its end, so a cut between sections shows only by what is absent.
+  const missing = (isText ? ['Objects', 'Connections'] : ['Objects']).find((name) => !child(root, name));
   if (!missing) return;
   const last = root.children.at(-1);
   const place = `${isText ? 'line' : 'byte'} ${last?.at ?? Number(isText)}`;

@@ -1,8 +1,8 @@
 import { srgbToLinear } from '../color.ts';
 import { clamp, type MaterialData, type Triple } from '../model-data.ts';
 import type { MaterialSource } from '../phong/materials.ts';
-import type { FbxObject, Link, Properties } from './document.ts';
-import { textIn } from './record.ts';
+import { type FbxObject, type Link, Properties } from './document.ts';
+import { child, type FbxFile, textIn } from './record.ts';
 import type { Textures } from './textures.ts';
 
 /** The properties that each map may hang on, best first. Those of Maya's and 3ds Max's own shaders have no prefix here. */
@@ -30,10 +30,28 @@ export interface MaterialUse {
   secondUvs: string;
 }
 
-/** `blender` is the version of it that wrote the file, as 2.79, or 0. */
-export function convertMaterial(use: MaterialUse, textures: Textures, blender: number): MaterialSource {
+/** What depends on the program that wrote a file. */
+export interface Dialect {
+  /** Whether colours are linear, or sRGB. */
+  isLinear: boolean;
+  /** Whether materials are Blender's Principled ones in disguise. */
+  isPrincipled: boolean;
+}
+
+export function dialectOf({ root }: FbxFile): Dialect {
+  const header = child(root, 'FBXHeaderExtension');
+  const saved = new Properties(child(header, 'SceneInfo'));
+  const blender = Number(/Blender\D*(\d+\.\d+)/.exec(textIn(header, 'Creator') + textIn(root, 'Creator'))?.[1] ?? 0);
+  const maya = saved.text('LastSaved|ApplicationName') === 'Maya' ? saved.text('LastSaved|ApplicationVersion') : '';
+  return { isLinear: blender > 0 || Number(maya.slice(0, 4)) >= 2016, isPrincipled: blender >= 2.8 };
+}
+
+export function convertMaterial(
+  use: MaterialUse,
+  textures: Textures,
+  { isLinear, isPrincipled }: Dialect,
+): MaterialSource {
   const { material, secondUvs } = use;
-  const isPrincipled = blender >= 2.8;
   const links = [...(material?.inputs ?? []), ...use.textures];
   const maps: MaterialSource['maps'] = {};
   for (const [slot, names] of Object.entries(isPrincipled ? BLENDER_SLOTS : SLOTS)) {
@@ -46,7 +64,7 @@ export function convertMaterial(use: MaterialUse, textures: Textures, blender: n
   if (!material) return { name: '', diffuse: [0.6, 0.6, 0.6], maps };
 
   const { properties, name } = material;
-  const toLinear = (channel: number) => (blender || channel > 1 ? channel : srgbToLinear(channel));
+  const toLinear = (channel: number) => (isLinear || channel > 1 ? channel : srgbToLinear(channel));
   const factor = (key: string) => Math.max(0, properties.number(`${key}Factor`) ?? 1);
   const color = (key: string, fallback: Triple, convert = toLinear) =>
     (properties.triple(`${key}Color`) ?? properties.triple(key) ?? fallback).map(

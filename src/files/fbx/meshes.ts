@@ -4,7 +4,7 @@ import { remember } from '../remember.ts';
 import type { Soup } from '../soup/soup.ts';
 import { BlendShapes, type FbxSkin, readSkin } from './deformers.ts';
 import type { FbxDocument, FbxObject, Link } from './document.ts';
-import { convertMaterial, type MaterialUse } from './materials.ts';
+import { convertMaterial, type Dialect, dialectOf, type MaterialUse } from './materials.ts';
 import { polygonValues, readSoup, uvElements } from './polygons.ts';
 import { child, textIn } from './record.ts';
 import { Textures } from './textures.ts';
@@ -39,17 +39,15 @@ export class Meshes {
   readonly morphed = new Map<BlendShapes, number[]>();
   readonly #builder: ModelBuilder;
   readonly #textures: Textures;
-  readonly #blender: number;
+  readonly #dialect: Dialect;
   readonly #shared = new Map<FbxObject, Shared>();
   readonly #materials = new Map<FbxObject | undefined, Map<string, number>>();
   readonly #skinned: { node: number; skin: FbxSkin; offset: Matrix4; place: string }[] = [];
 
   constructor(document: FbxDocument, builder: ModelBuilder) {
-    const { root } = document.file;
-    const creator = textIn(child(root, 'FBXHeaderExtension'), 'Creator') + textIn(root, 'Creator');
     this.#builder = builder;
     this.#textures = new Textures(document, builder);
-    this.#blender = Number(/Blender\D*(\d+\.\d+)/.exec(creator)?.[1] ?? 0);
+    this.#dialect = dialectOf(document.file);
   }
 
   add(model: FbxObject, node: number): void {
@@ -116,7 +114,7 @@ export class Meshes {
     const key = `${usesSecond ? secondUvs : ''} ${textures.map(({ object, property }) => property + object.record.at)}`;
     const variants = remember(this.#materials, material, () => new Map<string, number>());
     return remember(variants, key, () =>
-      this.#builder.materials.add(convertMaterial(use, this.#textures, this.#blender)),
+      this.#builder.materials.add(convertMaterial(use, this.#textures, this.#dialect)),
     );
   }
 }

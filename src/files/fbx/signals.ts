@@ -1,5 +1,5 @@
 // A property as a function of time, with the layers of a take laid over its value at rest.
-import { Quaternion } from 'three';
+import { Euler, type EulerOrder, Quaternion } from 'three';
 import type { Curve } from '../curves/curve.ts';
 import { clamp } from '../model-data.ts';
 import type { FbxObject } from './document.ts';
@@ -13,95 +13,74 @@ export interface Signal<Value> {
   at(time: number): Value;
 }
 
-interface Stratum {
-  layer: Layer;
-  track: Track;
-  isBase: boolean;
-}
+/** Joins a layer's own values, at a weight, to those of the layers below, in place. */
+type Join = (layer: Layer, below: number[], own: number[], weight: number) => void;
 
 const read = (part: Track[number], time: number, fallback: number): number =>
   typeof part === 'object' ? part.at(time) : (part ?? fallback);
 
-const weightOf = ({ layer, isBase }: Stratum, time: number) =>
-  isBase ? 1 : clamp(read(layer.weight, time, 100) / 100);
+const joinNumbers: Join = ({ mode }, below, own, weight) => {
+  for (let i = 0; i < below.length; i++) below[i] += (mode === 'add' ? own[i] : own[i] - below[i]) * weight;
+};
 
-function strataOf(take: Take | undefined, object: FbxObject, property: string): Stratum[] {
-  return (take?.layers ?? []).flatMap((layer, index) => {
-    const track = layer.tracks.get(object)?.get(property);
-    return track ? { layer, track, isBase: index === 0 } : [];
-  });
-}
-
-function signalOf<Value>(strata: Stratum[], at: (time: number) => Value): Signal<Value> {
-  const curves = strata.flatMap(({ layer, track }) => curvesIn([...track, layer.weight]));
-  return { curves, isDriven: strata.length > 0, at };
-}
-
-function blend(stratum: Stratum, time: number, values: number[], isScale: boolean): void {
-  const { layer, track, isBase } = stratum;
-  const weight = weightOf(stratum, time);
-  for (let i = 0; i < values.length; i++) {
-    if (track[i] === undefined) continue;
-    const value = read(track[i], time, 0);
-    if (isBase) values[i] = value;
-    else if (!layer.adds) values[i] += (value - values[i]) * weight;
-    else if (isScale && layer.multipliesScales) values[i] *= Math.sign(value) * Math.abs(value) ** weight;
-    else values[i] += value * weight;
-  }
-}
+const joinScales: Join = (layer, below, own, weight) => {
+  if (layer.mode !== 'add' || !layer.multipliesScales) joinNumbers(layer, below, own, weight);
+  else for (let i = 0; i < below.length; i++) below[i] *= Math.sign(own[i]) * Math.abs(own[i]) ** weight;
+};
 
 export function numbersSignal(
   take: Take | undefined,
   object: FbxObject,
   property: string,
   rest: readonly number[],
+  join: Join = property === 'Lcl Scaling' ? joinScales : joinNumbers,
 ): Signal<number[]> {
-  const strata = strataOf(take, object, property);
-  const values = [...rest];
-  return signalOf(strata, (time) => {
-    for (let i = 0; i < rest.length; i++) values[i] = rest[i];
-    for (const stratum of strata) blend(stratum, time, values, property === 'Lcl Scaling');
-    return values;
+  const strata = (take?.layers ?? []).flatMap((layer) => {
+    const track = layer.tracks.get(object)?.get(property);
+    return track ? { layer, track } : [];
   });
+  const values = [...rest];
+  function at(time: number): number[] {
+    for (let i = 0; i < rest.length; i++) values[i] = rest[i];
+    for (const { layer, track } of strata) {
+      if (layer.mode === 'replace') for (let i = 0; i < rest.length; i++) values[i] = read(track[i], time, values[i]);
+      else {
+        const neutral = Number(join === joinScales && layer.multipliesScales);
+        const own = values.map((value, i) => read(track[i], time, layer.mode === 'add' ? neutral : value));
+        join(layer, values, own, clamp(read(layer.weight, time, 100) / 100));
+      }
+    }
+    return values;
+  }
+  const curves = strata.flatMap(({ layer, track }) => curvesIn([...track, layer.weight]));
+  return { curves, isDriven: strata.length > 0, at };
 }
 
 export function rotationSignal(take: Take | undefined, object: FbxObject, order: number): Signal<Quaternion> {
-  const strata = strataOf(take, object, 'Lcl Rotation');
-  const angles = numbersSignal(take, object, 'Lcl Rotation', object.properties.triple('Lcl Rotation') ?? [0, 0, 0]);
+  const join: Join = (layer, below, own, weight) => {
+    if (!layer.joinsRotations) return joinNumbers(layer, below, own, weight);
+    const [turn, further] = [fromAngles(below, order), fromAngles(own, order)];
+    if (layer.mode === 'add') turn.multiply(new Quaternion().slerp(further, weight));
+    else turn.slerp(further, weight);
+    const { x, y, z } = new Euler().setFromQuaternion(turn, ORDERS[order] ?? ORDERS[0]);
+    below.splice(0, 3, ...[x, y, z].map((radians) => radians / DEGREE));
+  };
+  const angles = numbersSignal(
+    take,
+    object,
+    'Lcl Rotation',
+    object.properties.triple('Lcl Rotation') ?? [0, 0, 0],
+    join,
+  );
   const rotation = new Quaternion();
-  if (strata.every(({ isBase, layer }) => isBase || !layer.joinsRotations))
-    return signalOf(strata, (time) => fromAngles(angles.at(time), order, rotation));
-  const rest = object.properties.triple('Lcl Rotation') ?? [0, 0, 0];
-  return signalOf(strata, (time) => {
-    fromAngles(rest, order, rotation);
-    for (const stratum of strata) {
-      const adds = stratum.layer.adds && !stratum.isBase;
-      const own = rest.map((angle, axis) => read(stratum.track[axis], time, adds ? 0 : angle));
-      const weight = weightOf(stratum, time);
-      if (adds) rotation.multiply(new Quaternion().slerp(fromAngles(own, order), weight));
-      else rotation.slerp(fromAngles(own, order), weight);
-    }
-    return rotation;
-  });
+  return { ...angles, at: (time) => fromAngles(angles.at(time), order, rotation) };
 }
 
-/** By `RotationOrder`, the axes as they are applied. */
-const ORDERS = [
-  [0, 1, 2],
-  [0, 2, 1],
-  [1, 2, 0],
-  [1, 0, 2],
-  [2, 0, 1],
-  [2, 1, 0],
-];
-const turn = new Quaternion();
+/** By `RotationOrder`. FBX names the axis that is applied first, and three.js the one that is applied last. */
+const ORDERS: EulerOrder[] = ['ZYX', 'YZX', 'XZY', 'ZXY', 'YXZ', 'XYZ'];
+const DEGREE = Math.PI / 180;
+const euler = new Euler();
 
-export function fromAngles(degrees: readonly number[], order = 0, out = new Quaternion()): Quaternion {
-  out.identity();
-  for (const axis of ORDERS[order] ?? ORDERS[0]) {
-    const half = (degrees[axis] * Math.PI) / 360;
-    const sine = Math.sin(half);
-    out.premultiply(turn.set(axis === 0 ? sine : 0, axis === 1 ? sine : 0, axis === 2 ? sine : 0, Math.cos(half)));
-  }
-  return out;
+export function fromAngles([x, y, z]: readonly number[], order = 0, out = new Quaternion()): Quaternion {
+  return out.setFromEuler(euler.set(x * DEGREE, y * DEGREE, z * DEGREE, ORDERS[order] ?? ORDERS[0]));
 }

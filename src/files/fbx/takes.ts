@@ -10,8 +10,8 @@ export type Track = (Curve | number | undefined)[];
 export class Layer {
   /** In percent. */
   weight: Curve | number = 100;
-  /** Whether it is added to the layers below, or takes their place. */
-  adds = false;
+  /** What it does to the layers below. Replacing ignores the weight. */
+  mode: 'add' | 'replace' | 'blend' = 'replace';
   /** Whether rotations are joined as rotations, or angle by angle. */
   joinsRotations = true;
   multipliesScales = true;
@@ -58,11 +58,12 @@ export function readTakes(document: FbxDocument): Take[] {
 
 function layersOf(stack: FbxObject, { file }: FbxDocument): Layer[] {
   const layers = new Map([...new Set(stack.parts('AnimationLayer'))].map((source) => [source, new Layer()]));
+  const [bottom] = layers.keys();
   const curves = new Map<FbxObject, Curve | undefined>();
   for (const [source, layer] of layers) {
     const number = (name: string) => source.properties.number(name);
     if (typeof layer.weight === 'number') layer.weight = number('Weight') ?? 100;
-    layer.adds = !number('BlendMode');
+    if (source !== bottom) layer.mode = (['add', 'replace', 'blend'] as const)[number('BlendMode') ?? 0] ?? 'replace';
     layer.joinsRotations = !number('RotationAccumulationMode');
     layer.multipliesScales = !number('ScaleAccumulationMode');
     for (const node of number('Mute') ? [] : new Set(source.parts('AnimationCurveNode'))) {

@@ -46,7 +46,7 @@ function skinSource(skin: string, file: string): ImageSource {
 function actionsOf(frames: Frame[], node: number): ClipData[] {
   const actions = new Map<string, number[]>();
   for (const [index, { name }] of frames.entries())
-    remember(actions, name.replace(/[_.]?\d{1,2}$/, '') || 'frames', () => []).push(index);
+    remember(actions, name.replace(/([_.]|(?<=\D)0+)?\d{1,2}$/, '') || 'frames', () => []).push(index);
   return [...actions].map(([name, own]) => {
     // A last key that leads back to the first lets an action loop. The dead stay down.
     const keys = /dea?th|die|dead/i.test(name) ? own : [...own, own[0]];
