@@ -3,11 +3,11 @@ import type { Entry } from './entry.ts';
 import type { Textures } from './textures.ts';
 
 /** A property of glTF: the material option that it fills, its default, and its range if that is not 0 to 1. */
-type Factor = [option: string, fallback: number | Triple, low?: number, high?: number];
+export type Factor = [option: string, fallback: number | Triple, low?: number, high?: number];
 const UP = Infinity;
 
 /** By extension, less its `KHR_materials_`. A string names the option that a texture fills. */
-const EXTENSIONS: Record<string, Record<string, Factor | string>> = {
+export const EXTENSIONS: Record<string, Record<string, Factor | string>> = {
   anisotropy: {
     anisotropyStrength: ['anisotropy', 0],
     anisotropyRotation: ['anisotropyRotation', 0, -UP, UP],
@@ -52,7 +52,7 @@ const EXTENSIONS: Record<string, Record<string, Factor | string>> = {
   },
 };
 
-const CORE: Record<string, Factor | string> = {
+export const CORE: Record<string, Factor | string> = {
   emissiveFactor: ['emissive', [0, 0, 0], 0, UP],
   alphaCutoff: ['alphaCutoff', 0.5, 0, UP],
   emissiveTexture: 'emissiveMap',
@@ -60,7 +60,7 @@ const CORE: Record<string, Factor | string> = {
   occlusionTexture: 'occlusionMap',
 };
 
-const METALLIC_ROUGHNESS: Record<string, Factor | string> = {
+export const METALLIC_ROUGHNESS: Record<string, Factor | string> = {
   metallicFactor: ['metallic', 1],
   roughnessFactor: ['roughness', 1],
   baseColorTexture: 'colorMap',
