@@ -47,6 +47,16 @@ describeWith('shared', 'the corpus', () => {
 });
 
 describeWith('shared', 'the awkward files', () => {
+  test.each([
+    ['inches-z-up.dae', { units: 'in', up: 'z' }, [2.54, 1.27, -0.254]],
+    ['inches-z-up.dae', { units: 'm', up: 'y' }, [100, 10, 50]],
+    ['inches.fbx', { units: 'mm', up: 'z' }, [0.1, 0, 0]],
+    ['solid-header.stl', { units: 'ft' }, [1.2192, 0.6096, 0]],
+  ])('%s with %j: what the user says replaces what the file states', async (file, options, max) => {
+    const { bounds } = await open(shared('awkward', file), options);
+    expect(bounds.max).toEqual(max.map((value) => expect.closeTo(value, 6)));
+  });
+
   test.each(entries('awkward'))('$file', async (expected) => {
     const { world, triangles, area, bounds, warnings } = await open(shared('awkward', expected.file));
     expect(triangles).toBe(expected.triangles);

@@ -95,6 +95,15 @@ test('archives in a folder open only where it has no models', async () => {
   expect([triangles, warnings]).toEqual([2, [expect.stringMatching(/b\.zip: an archive among models/)]]);
 });
 
+test('a load that shares a model still gets its side files after the first is aborted', async () => {
+  const { engine, warnings } = await testEngine();
+  const { origin } = await serve(folderWith({ 'a.obj': `mtllib a.mtl\nusemtl m\n${SQUARE}`, 'a.mtl': 'newmtl m' }));
+  const first = new AbortController();
+  const aborted = failure(engine.load(`${origin}/a.obj`, { signal: first.signal, onProgress: () => first.abort() }));
+  await engine.load(`${origin}/a.obj`);
+  expect([(await aborted).name, warnings]).toEqual(['AbortError', []]);
+});
+
 describe('files that place others', () => {
   async function openWithLists(input) {
     const list = {

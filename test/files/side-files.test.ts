@@ -52,6 +52,19 @@ test('a map is relative to its library, and bytes find theirs under `root`', asy
   expect((await open(bytesOf(text))).warnings).toEqual([expect.stringMatching(/was not found.*`files`.*`root`/)]);
 });
 
+test("a texture on the author's drive is missing, not out of reach", async () => {
+  const folder = folderWith(sceneFiles('Q:\\maps\\gone.png', 'red.png'));
+  expect(await outcome(join(folder, 'site/scene/a.obj'))).toMatch(
+    process.platform === 'win32' ? /outside/ : /was not found/,
+  );
+});
+
+test('a textures folder beside the folder of the model is tried, within the root', async () => {
+  const folder = folderWith(sceneFiles('red.png', 'site/textures/red.png'));
+  expect(await outcome(join(folder, 'site'))).toBe('found');
+  expect(await outcome(join(folder, 'site/scene/a.obj'))).toMatch(/was not found/);
+});
+
 describe('confinement', () => {
   test.each(['../red.png', '..\\red.png', '%2e%2e%2fred.png'])('%s needs a wider root', async (reference) => {
     const folder = folderWith(sceneFiles(reference, 'site/red.png'));

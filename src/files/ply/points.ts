@@ -6,9 +6,6 @@ import { clamp } from '../model-data.ts';
 import { recentre } from '../recentre.ts';
 import { Slabs } from '../slabs.ts';
 
-/** Whole for bytes, which are nearly all colours, and close for the rest. */
-const STEPS = 255 * 16;
-
 /** Takes over the arrays. Depth cameras write NaN where they saw nothing, and those points are left out. */
 export function pointCloud(
   positions: Float32Array | Float64Array,
@@ -28,8 +25,7 @@ export function pointCloud(
   }
   const geometry: GeometryData = { topology: 'points', ...recentre(positions.subarray(0, count * 3), new Slabs()) };
   if (colors) {
-    const linear = Float32Array.from({ length: STEPS + 1 }, (_, step) => srgbToLinear(step / STEPS));
-    for (let i = 0; i < count * 4; i++) colors[i] = (i & 3) === 3 ? 1 : linear[(clamp(colors[i]) * STEPS + 0.5) | 0];
+    for (let i = 0; i < count * 4; i++) colors[i] = (i & 3) === 3 ? 1 : srgbToLinear(clamp(colors[i] || 0));
     // A scan's colours already hold its lighting.
     return { ...geometry, colors: colors.subarray(0, count * 4) };
   }

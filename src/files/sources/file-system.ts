@@ -35,7 +35,7 @@ export class FileSystem {
 
   /** What the user named. */
   async source(input: LoadInput, options: SourceOptions = {}): Promise<Source> {
-    const path = typeof input === 'string' ? normalize(withSlashes(input)) : '';
+    const path = typeof input === 'string' ? normalize(withSlashes(input)) + (input.endsWith('/') ? '/' : '') : '';
     const [mount] = this.#mounts.over(path);
     if (!mount) return this.#unmounted(input, options);
     const file = await this.#extended(this.#mounted).find(mount.path, path.slice(mount.path.length), this.#signal);
@@ -51,9 +51,9 @@ export class FileSystem {
   }
 
   /** A zip file as a folder. */
-  archive(file: Stored, name: string): Promise<Stored> {
+  archive(file: Stored, name: string, signal = this.#signal): Promise<Stored> {
     const key = file.identity ? `${file.identity} ${file.path}` : file.open;
-    const folder = this.#archives.get(key) ?? this.#unzip(file, name);
+    const folder = this.#archives.get(key) ?? this.#unzip(file, name, signal);
     this.#archives.set(key, folder);
     return folder;
   }
@@ -74,13 +74,17 @@ export class FileSystem {
     const archive = await sourceOf(outer, {}, this.#signal);
     const folder = archive.list ? undefined : await this.archive(archive, archive.name).catch(unlessMissing);
     if (!folder) return undefined;
-    const file = await this.#below(folder, normalize(withSlashes(isPlain ? inner : decodePercents(inner))));
+    const file = await this.#below(
+      folder,
+      normalize(withSlashes(isPlain ? inner : decodePercents(inner))),
+      this.#signal,
+    );
     if (!file || file === 'outside') throw missing(name);
     return named(file, name, folder.place as Place);
   }
 
-  async #unzip(file: Stored, name: string): Promise<Stored> {
-    const { range, size } = file.range ? file : inMemory(await this.#download(file, name), file.path);
+  async #unzip(file: Stored, name: string, signal: AbortSignal): Promise<Stored> {
+    const { range, size } = file.range ? file : inMemory(await this.#download(file, name, signal), file.path);
     const { openZip } = await import('../zip/archive.ts');
     const spend = (bytes: number): void => {
       this.#expanded += bytes;
@@ -91,21 +95,21 @@ export class FileSystem {
     });
   }
 
-  async #download(file: Stored, name: string): Promise<Uint8Array> {
-    const reading = new Reading(named(file, name, this.#mounted), { signal: this.#signal, onProgress: this.#watch() });
+  async #download(file: Stored, name: string, signal: AbortSignal): Promise<Uint8Array> {
+    const reading = new Reading(named(file, name, this.#mounted), { signal, onProgress: this.#watch() });
     return reading.bytes().finally(() => reading.close());
   }
 
-  #below(folder: Stored, relative: string): ReturnType<Place['find']> {
-    return this.#throughArchives(folder.place as Place, folder.path, relative);
+  #below(folder: Stored, relative: string, signal: AbortSignal): ReturnType<Place['find']> {
+    return this.#throughArchives(folder.place as Place, folder.path, relative, signal);
   }
 
-  async #throughArchives(place: Place, root: string, relative: string): ReturnType<Place['find']> {
+  async #throughArchives(place: Place, root: string, relative: string, signal: AbortSignal): ReturnType<Place['find']> {
     const [, outer, inner] = THROUGH_ARCHIVE_ON_DISK.exec(relative) ?? [];
-    const archive = outer === undefined ? undefined : await place.find(root, outer, this.#signal);
-    if (!archive || archive === 'outside' || archive.list) return place.find(root, relative, this.#signal);
-    const folder = await this.archive(archive, outer).finally(() => archive.release?.());
-    return this.#below(folder, inner);
+    const archive = outer === undefined ? undefined : await place.find(root, outer, signal);
+    if (!archive || archive === 'outside' || archive.list) return place.find(root, relative, signal);
+    const folder = await this.archive(archive, outer, signal).finally(() => archive.release?.());
+    return this.#below(folder, inner, signal);
   }
 
   #extended(base: Place): Place {
@@ -118,24 +122,24 @@ export class FileSystem {
       identity: mounts.length > 0 ? `${base.identity} ${this.#mounts.version}` : base.identity,
       find: (root, relative, signal) =>
         this.#mounts.over(root + relative).length > 0
-          ? this.#inMounts(root + relative)
+          ? this.#inMounts(root + relative, signal)
           : base.find(root, relative, signal),
     };
     const place: Place = {
       ...withMounts,
-      find: (root, relative) => this.#throughArchives(withMounts, root, relative),
+      find: (root, relative, signal) => this.#throughArchives(withMounts, root, relative, signal),
     };
     this.#places.set(base, place).set(place, place);
     return place;
   }
 
   /** A file comes from the latest mount that has it, and a folder holds what all of them have there. */
-  async #inMounts(path: string): ReturnType<Place['find']> {
+  async #inMounts(path: string, signal: AbortSignal): ReturnType<Place['find']> {
     const folders: Stored[] = [];
     for (const mount of this.#mounts.over(path)) {
-      const top = await untilAborted(this.#signal, this.#folderOf(mount));
+      const top = await untilAborted(signal, this.#folderOf(mount));
       const relative = path.slice(mount.path.length);
-      const file = relative === '' ? top : await top.place.find(top.path, relative, this.#signal);
+      const file = relative === '' ? top : await top.place.find(top.path, relative, signal);
       if (!file || file === 'outside') continue;
       const moved = (each: Stored): Stored => {
         const at = mount.path + each.path.slice(top.path.length);

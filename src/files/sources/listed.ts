@@ -32,7 +32,8 @@ export class Listing {
 
   find(path: string): Stored | undefined {
     if (asFolder(path) === this.#top.path) return this.#top;
-    return this.#exact.get(path) ?? this.#folded.get(fold(path));
+    const bare = path.replace(/\/$/, '');
+    return this.#exact.get(bare) ?? this.#folded.get(fold(bare));
   }
 
   #folder(folder: Pick<Stored, 'path' | 'address' | 'place'>): Stored {

@@ -19,6 +19,7 @@ export interface Search {
 }
 
 const WEB_ADDRESS = /^https?:\/\//i;
+const ON_DRIVE = /^[a-z]:/i;
 const ABSOLUTE = /^([a-z]:)?\//i;
 /** Each guess costs a request on a web server. */
 const MOST_GUESSED_FOLDERS = 2;
@@ -71,7 +72,8 @@ export async function resolveReference(
     const root = rootOf(place, path);
     const file = root === undefined ? 'outside' : await find(root, path.slice(root.length));
     if (file === 'outside') {
-      if (place.roots.length > 0) refusal = OUTSIDE;
+      // No --root would reach a drive of the author's machine.
+      if (place.roots.some((each) => ON_DRIVE.test(each) || !ON_DRIVE.test(path))) refusal = OUTSIDE;
     } else if (file && (folders || !file.list)) return file;
   }
   if (!url) return { ...refusal, remedy: place.remedy ?? refusal.remedy };
@@ -87,7 +89,7 @@ function asWindowsText(path: string): string {
 function rootOf({ roots }: Place, path: string): string | undefined {
   if (path.split('/').includes('..')) return undefined;
   // Letter case may be put right below a root, but a folder that differs from it in case is another folder.
-  const onDrive = /^[a-z]:/i.test(path);
+  const onDrive = ON_DRIVE.test(path);
   return roots.find((root) => (onDrive ? fold(path).startsWith(fold(root)) : path.startsWith(root)));
 }
 

@@ -54,7 +54,7 @@ export class UnitsBar {
         ...(isAbsurd ? ['Is the file in another unit?'] : advice),
       ),
       button({ 'aria-label': 'Close' }, close, icon('close')),
-      element('div', {}, ...units, element('hr'), ...ups),
+      element('div', { class: 'choices' }, ...units, element('hr'), ...ups),
     );
     this.root.hidden = !isAbsurd && !isChoosing;
   }
