@@ -11,6 +11,7 @@ import type { Opened, Sampling } from './composite.ts';
 import { Readers } from './formats.ts';
 import { type Common, Load, type LoadSettings } from './load.ts';
 import { ModelInstance } from './model.ts';
+import { inNode } from './platform.ts';
 import type { Progress } from './reading.ts';
 import { SharedModels } from './shared-models.ts';
 import { Mounts } from './sources/mounts.ts';
@@ -119,6 +120,8 @@ export class Loader {
     const { signal } = settings;
     signal?.throwIfAborted();
     const controller = new AbortController();
+    // Each file that is being opened listens, and Node would take more than ten for a leak.
+    if (inNode) process.getBuiltinModule('node:events').setMaxListeners(0, controller.signal);
     const abort = () => controller.abort(signal?.reason);
     signal?.addEventListener('abort', abort);
     this.#running.add(controller);
