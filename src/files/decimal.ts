@@ -13,20 +13,6 @@ export class DecimalScanner {
     this.#otherPoint = commas ? 44 : 46;
   }
 
-  /** Reads numbers that space or commas part, until `out` is full or the text ends, and counts them. A word is NaN. */
-  fill(out: Float64Array): number {
-    const { text } = this;
-    const isGap = (code: number) => code <= 32 || code === 44;
-    let count = 0;
-    for (; count < out.length; count++) {
-      while (this.at < text.length && isGap(text.charCodeAt(this.at))) this.at++;
-      if (this.at >= text.length) break;
-      out[count] = this.next();
-      for (; this.at < text.length && !isGap(text.charCodeAt(this.at)); this.at++) out[count] = Number.NaN;
-    }
-    return count;
-  }
-
   /** NaN if there is no digit. Past 15 digits, the last bit or two may differ from the nearest double. */
   next(): number {
     const { text } = this;

@@ -1,4 +1,4 @@
-import { DecimalScanner } from '../decimal.ts';
+import { parseDecimals } from '../decimal-list.ts';
 import { type Faults, quote } from '../faults.ts';
 import { LARGEST_COORDINATE } from '../limits.ts';
 import { remember } from '../remember.ts';
@@ -15,22 +15,7 @@ export interface Table {
 /** All the numbers in an element. Commas are decimal points where spaces part the numbers. */
 export function numbersOf(element: Element | undefined): Float64Array {
   const text = element?.text ?? '';
-  const stated = Number(element?.attributes.count);
-  const most = Math.ceil(text.length / 2);
-  const hasCommas = text.includes(',') && !text.includes('.');
-  const scanner = new DecimalScanner(text, hasCommas);
-  // Counts are often wrong, so one only saves growing.
-  let numbers = new Float64Array(
-    stated > 0 && stated < most ? Math.ceil(stated) + 1 : Math.min(most, 16 + (most >> 2)),
-  );
-  let count = scanner.fill(numbers);
-  while (count === numbers.length && count < most) {
-    const old = numbers;
-    numbers = new Float64Array(Math.min(most, count * 2));
-    numbers.set(old);
-    count += scanner.fill(numbers.subarray(count));
-  }
-  return numbers.subarray(0, count);
+  return parseDecimals(text, Number(element?.attributes.count), text.includes(',') && !text.includes('.'));
 }
 
 /** An element's numbers, if it has at least so many and all are usable. */

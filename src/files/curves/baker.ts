@@ -98,7 +98,10 @@ export class Baker {
       this.spend(1);
       if (time > start && time < end) all.push(time);
     };
-    for (const curve of curves) curve.corners(start, end, tell);
+    for (const [i, curve] of curves.entries()) {
+      if (i > 0 && curve.bendsWith(curves[i - 1])) this.spend(curve.times.length);
+      else curve.corners(start, end, tell);
+    }
     const times: number[] = [];
     let latest = -1;
     for (const time of new Float64Array(all).sort()) {

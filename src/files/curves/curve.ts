@@ -67,6 +67,17 @@ export class Curve {
     return this.#within(first + phase) + gain;
   }
 
+  /** Whether `corners` would tell nothing that it does not for the other. */
+  bendsWith(other: Curve): boolean {
+    const { times, segments } = this;
+    if (this.before !== 'constant' || this.after !== 'constant' || times.length !== other.times.length) return false;
+    for (let key = 0; key < times.length; key++) {
+      if (times[key] !== other.times[key] || segments[key] === Segment.hold || segments[key] === Segment.jump)
+        return false;
+    }
+    return true;
+  }
+
   /** Tells each time in a span at which the curve may bend, and each side of each jump. */
   corners(start: number, end: number, tell: (time: number) => void): void {
     const { times, values, segments, first, last } = this;

@@ -67,7 +67,12 @@ export class Samples {
         split(at, last);
       }
     };
-    if (count > 1) split(0, count - 1);
+    // In captured motion most rows stray from even their neighbours, which settles them at once.
+    for (let row = 1; row < count; row++) {
+      const at = row * stride;
+      if (row + 1 === count || strayOf(column, data, at - stride, data, at + stride, data, at) > tolerance)
+        split(kept[kept.length - 1], row);
+    }
     return kept;
   }
 }

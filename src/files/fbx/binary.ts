@@ -1,28 +1,16 @@
-import { unzlibSync } from 'fflate';
-import { messageOf } from '../../core/errors.ts';
 import { Cursor } from '../cursor.ts';
 import type { Faults } from '../faults.ts';
-import {
-  DEEPEST_RECORD,
-  type FbxFile,
-  type FbxRecord,
-  NO_CHILDREN,
-  type Numbers,
-  type Value,
-  wholeNumber,
-} from './record.ts';
+import { isArrayType, PackedArrays } from './arrays.ts';
+import { DEEPEST_RECORD, type FbxFile, type FbxRecord, NO_CHILDREN, type Value, wholeNumber } from './record.ts';
 
 const MARK = 'Kaydara FBX Binary';
-const ARRAYS = { d: Float64Array, f: Float32Array, i: Int32Array, l: BigInt64Array, b: Uint8Array, c: Uint8Array };
-/** Deflate cannot pack tighter. */
-const GREATEST_RATIO = 1032;
 
 /** A file that is cut off within the mark counts too. */
 export function isBinary(bytes: Uint8Array): boolean {
   return bytes.length > 0 && MARK.startsWith(String.fromCharCode(...bytes.subarray(0, MARK.length)));
 }
 
-export function parseBinary(bytes: Uint8Array, faults: Faults): FbxFile {
+export function parseBinary(bytes: Uint8Array, faults: Faults): Promise<FbxFile> {
   return new BinaryParser(bytes, faults).parse();
 }
 
@@ -34,14 +22,15 @@ class BinaryParser {
   readonly #known = new Array<string>(4096).fill('');
   #isWide = false;
   #records = 0;
-  #unpackedBytes = 0;
+  readonly #arrays: PackedArrays;
 
   constructor(bytes: Uint8Array, faults: Faults) {
     this.#file = new Cursor(bytes, faults);
     this.#faults = faults;
+    this.#arrays = new PackedArrays(this.#file);
   }
 
-  parse(): FbxFile {
+  async parse(): Promise<FbxFile> {
     const file = this.#file;
     file.skip(MARK.length + 4);
     file.littleEndian = file.u8() === 0;
@@ -49,6 +38,7 @@ class BinaryParser {
     this.#isWide = version >= 7500;
     file.what = 'a record';
     const root = { name: '', values: [], children: this.#list(Infinity, 0), at: 0 };
+    await this.#arrays.unpackLarge();
     return { root, version, isText: false, faults: this.#faults };
   }
 
@@ -108,7 +98,7 @@ class BinaryParser {
       case 'R':
         return file.take(file.u32());
     }
-    if (Object.hasOwn(ARRAYS, type)) return this.#array(type as keyof typeof ARRAYS, record);
+    if (isArrayType(type)) return this.#arrays.next(type, record);
     throw this.#faults.malformed(`byte ${file.at - 1}`, `${type.charCodeAt(0)} is not the code of a type of value`);
   }
 
@@ -133,38 +123,4 @@ class BinaryParser {
     const mark = text.indexOf('\0\x01');
     return mark < 0 ? text : `${text.slice(mark + 2)}::${text.slice(0, mark)}`;
   }
-
-  #array(type: keyof typeof ARRAYS, record: string): () => Numbers {
-    const file = this.#file;
-    const { at } = file;
-    const [count, isPacked, length] = [file.u32(), file.u32() !== 0, file.u32()];
-    const start = file.skip(length);
-    const size = ARRAYS[type].BYTES_PER_ELEMENT;
-    const fault = (problem: string) => this.#faults.malformed(`byte ${at}`, `the array ${record} ${problem}`);
-    if (count * size > (isPacked ? length * GREATEST_RATIO : length))
-      throw fault(`cannot hold ${count} numbers in ${length} bytes`);
-    return () => {
-      this.#unpackedBytes += count * size;
-      this.#faults.limit('decodedBytes', this.#unpackedBytes, `byte ${at}`);
-      const stored = file.bytes.subarray(start, start + length);
-      const out = new Uint8Array(count * size);
-      let unpacked = out.length;
-      try {
-        if (!isPacked) out.set(stored.subarray(0, out.length));
-        else if (count > 0) unpacked = unzlibSync(stored, { out }).length;
-      } catch (error) {
-        throw fault(`cannot be unpacked (${messageOf(error)})`);
-      }
-      if (unpacked < out.length) throw fault(`has fewer than its ${count} numbers`);
-      for (let i = 0; !file.littleEndian && i < out.length; i += size) out.subarray(i, i + size).reverse();
-      return type === 'l' ? wideToDoubles(out.buffer) : new ARRAYS[type](out.buffer);
-    };
-  }
-}
-
-/** In place. */
-function wideToDoubles(buffer: ArrayBuffer): Float64Array {
-  const [halves, doubles] = [new Int32Array(buffer), new Float64Array(buffer)];
-  for (let i = 0; i < doubles.length; i++) doubles[i] = (halves[i * 2] >>> 0) + halves[i * 2 + 1] * 2 ** 32;
-  return doubles;
 }

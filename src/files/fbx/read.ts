@@ -14,7 +14,7 @@ export async function readFbx(context: ReadContext): Promise<ModelData> {
   const builder = new ModelBuilder(context, 'fbx');
   const { faults, model } = builder;
   const bytes = await context.bytes();
-  const document = new FbxDocument(isBinary(bytes) ? parseBinary(bytes, faults) : parseText(bytes, faults));
+  const document = new FbxDocument(isBinary(bytes) ? await parseBinary(bytes, faults) : parseText(bytes, faults));
   const { frame, up } = frameOf(document.settings, builder);
   const takes = readTakes(document);
   const scene = new Scene(document, builder, takes, up);

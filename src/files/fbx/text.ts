@@ -1,5 +1,5 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { DecimalScanner } from '../decimal.ts';
+import { parseDecimals } from '../decimal-list.ts';
 import { type Faults, quote } from '../faults.ts';
 import {
   child,
@@ -28,7 +28,6 @@ export function parseText(bytes: Uint8Array, faults: Faults): FbxFile {
 class TextParser {
   readonly #text: string;
   readonly #faults: Faults;
-  readonly #numbers: DecimalScanner;
   #at = 0;
   #line = 1;
   #records = 0;
@@ -36,7 +35,6 @@ class TextParser {
   constructor(text: string, faults: Faults) {
     this.#text = text;
     this.#faults = faults;
-    this.#numbers = new DecimalScanner(text);
   }
 
   /** Reads records up to the brace that closes them, or at depth 0 to the end. */
@@ -122,14 +120,8 @@ class TextParser {
 
   /** NaN for the likes of `-1.#IND`. */
   #number(): number | string {
-    const start = this.#at;
-    this.#numbers.at = start;
-    const value = this.#numbers.next();
-    this.#at = this.#numbers.at;
-    const next = this.#text.charCodeAt(this.#at);
-    if (next > 32 && next !== COMMA && this.#word()) return Number.NaN;
-    const digits = Math.abs(value) > 1e15 ? this.#text.slice(start, this.#at) : '';
-    return /^-?\d{1,20}$/.test(digits) ? wholeNumber(BigInt(digits)) : value;
+    const word = this.#word();
+    return word.length > 15 && /^-?\d{1,20}$/.test(word) ? wholeNumber(BigInt(word)) : Number(word);
   }
 
   /** As in `*3 { a: 1,2,3 }`. */
@@ -143,11 +135,9 @@ class TextParser {
     if (!(Number.isInteger(count) && count >= 0 && count <= inside.length / 2))
       throw fault(`has fewer than its ${count} numbers`);
     return () => {
-      const numbers = new Float64Array(count);
-      const scanner = new DecimalScanner(inside.includes(';') ? inside.replace(/;.*/g, '') : inside);
-      scanner.at = scanner.text.indexOf(':') + 1;
-      const found = scanner.fill(numbers);
-      if (found < count) throw fault(`has ${found} of its ${count} numbers`);
+      const list = inside.includes(';') ? inside.replace(/;.*/g, '') : inside;
+      const numbers = parseDecimals(list.slice(list.indexOf(':') + 1), count);
+      if (numbers.length < count) throw fault(`has ${numbers.length} of its ${count} numbers`);
       return numbers;
     };
   }
