@@ -8,6 +8,7 @@ export default defineConfig({
     alias: [
       { find: /^cyclorama$/, replacement: source('index.ts') },
       { find: /^cyclorama\/render$/, replacement: source('render/index.ts') },
+      { find: /^cyclorama\/saving$/, replacement: source('saving/index.ts') },
       { find: /^cyclorama\/three$/, replacement: source('three.ts') },
     ],
   },

@@ -13,6 +13,7 @@ import {
 } from './files/index.ts';
 import { Pointable } from './picking/pointable.ts';
 import { portals } from './portals/plugin.ts';
+import { worldFiles } from './saving/plugin.ts';
 import { SCENE_COMPONENTS } from './scene/components.ts';
 import { Observer } from './scene/observer.ts';
 import type { Texture } from './scene/texture.ts';
@@ -91,7 +92,7 @@ export async function createEngine({ plugins = [], ...options }: EngineOptions =
   for (const key in options) if (!OPTION_KEYS.includes(key)) throw unknownKey('engine options', key, OPTION_KEYS);
   const engine = new Engine(options);
   try {
-    await engine.use(scene, animation, portals, ...plugins);
+    await engine.use(scene, animation, portals, worldFiles, ...plugins);
   } catch (error) {
     engine.dispose();
     throw error;

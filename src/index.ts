@@ -6,7 +6,9 @@ export type { Color } from './core/color.ts';
 export { type Component, type ComponentType, type ComponentValues, defineComponent } from './core/component.ts';
 export { CycloramaError } from './core/errors.ts';
 export { defineEvent, type EventQueue, type EventType, type WorldEvent } from './core/events.ts';
+export { UNSAVED } from './core/facts.ts';
 export { type Field, field, type Json } from './core/fields.ts';
+export { defineGenerator, type Generator } from './core/generator.ts';
 export type { OutsideState, Transaction } from './core/history.ts';
 export { Change, type Changes, type Cursor, type CursorOptions } from './core/journal.ts';
 export type { Bounds, Mat4, Quat, Vec2, Vec3 } from './core/math.ts';
@@ -74,6 +76,8 @@ export { type Hit, type RaycastOptions, raycast, raycastAll } from './picking/ra
 export { type Crossing, Portal, Traveller } from './portals/components.ts';
 export { teleport } from './portals/crossing.ts';
 export { type Passage, throughPortals } from './portals/paths.ts';
+export { Kept, PrefabInstance } from './saving/components.ts';
+export { type AssetKind, AssetKinds, Generators, type SavedState, SavedStates } from './saving/points.ts';
 export { Camera, Environment, GroupMaterial, InSector, Light, Lod, Look, Mesh, Sector } from './scene/components.ts';
 export { posedPositions } from './scene/deform.ts';
 export {

@@ -63,6 +63,19 @@ sceneCommand('render', 'draw a scene to a PNG with a headless browser')
   .addOption(backendOption())
   .action(async (scene, flags) => (await import('./commands/render.ts')).render(scene, flags));
 
+sceneCommand('convert', 'write a scene as glTF, GLB, OBJ, STL, a world file or a zip')
+  .argument('<in>', SCENE)
+  .argument('<out>', 'the file to write: .gltf, .glb, .obj, .stl, .world.json or .zip')
+  .option('--time <s>', 'simulate this many seconds first', parseTime)
+  .option('--node <name>', 'write only the node with this name or path, and what is below it')
+  .action(async (input, output, flags) => (await import('./commands/convert.ts')).convert(input, output, flags));
+
+program
+  .command('schema')
+  .description('print the JSON Schema of world files')
+  .argument('[script]', "a script module, whose plugins' components are included")
+  .action(async (script) => (await import('./commands/schema.ts')).schema(script));
+
 try {
   await program.parseAsync();
   await finish(0);

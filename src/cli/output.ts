@@ -12,6 +12,25 @@ export function showProgress(text: string): void {
   stderr.write(`\r\x1b[K${oneLine(text).slice(0, (stderr.columns || 80) - 1)}`);
 }
 
+const BAR_WIDTH = 24;
+const PLAIN_PAUSE = 2000;
+
+/**
+ * Returns a function that shows how far some work is, from 0 to 1. A terminal gets a bar. A log gets a line every two
+ * seconds, so that a quick failure is still its only line, and one at the end if `ends` is set.
+ */
+export function progressBar(label: string, ends = false): (share: number) => void {
+  let due = performance.now() + PLAIN_PAUSE;
+  return (share) => {
+    const percent = `${Math.floor(share * 100)}%`;
+    const filled = Math.round(share * BAR_WIDTH);
+    showProgress(`[${'#'.repeat(filled).padEnd(BAR_WIDTH, '.')}] ${percent.padStart(4)} ${label}`);
+    if (stderr.isTTY || (share < 1 ? performance.now() < due : !ends)) return;
+    due = performance.now() + PLAIN_PAUSE;
+    stderr.write(`${oneLine(label)}: ${percent}\n`);
+  };
+}
+
 export function printResult(text: string): void {
   showProgress('');
   stdout.write(`${text}\n`);

@@ -42,8 +42,9 @@ export class Observer {
   get camera(): Node | null {
     if (this.#chosen?.alive && this.#chosen.drawn(Camera)) return this.#chosen;
     const cameras = this.#world.queryDrawn(Camera);
-    const own = cameras.find((node) => !node.drawn(Camera)?.viewpoint && !this.fromFiles.has(node));
-    return own ?? cameras.find((node) => this.fromFiles.get(node)) ?? cameras[0] ?? null;
+    const meant = cameras.filter((node) => !node.drawn(Camera)?.viewpoint);
+    const own = meant.find((node) => !this.fromFiles.has(node));
+    return own ?? cameras.find((node) => this.fromFiles.get(node)) ?? meant[0] ?? cameras[0] ?? null;
   }
   set camera(node: Node | null) {
     if (node) this.#checkCamera(node);

@@ -39,7 +39,7 @@ const MAPS = {
   normalTexture: 'normalMap',
 };
 
-const MATERIAL_PATHS = new Map<string, Meaning>([
+export const MATERIAL_PATHS = new Map<string, Meaning>([
   [
     'pbrMetallicRoughness/baseColorFactor',
     [
@@ -56,7 +56,7 @@ const MATERIAL_PATHS = new Map<string, Meaning>([
   ),
 ]);
 
-const FITTING_PATHS = new Map<string, Meaning>([
+export const FITTING_PATHS = new Map<string, Meaning>([
   ['lights color', [{ property: 'Light.color' }]],
   ['lights intensity', [{ property: 'Light.intensity' }]],
   ['lights range', [{ property: 'Light.range' }]],

@@ -1,6 +1,16 @@
 import { Box3, Quaternion, Vector3 } from 'three';
 import { CycloramaError } from '../../core/errors.ts';
-import { boundsOf, Camera, type Engine, type Node, Portal, Traveller, teleport } from '../../index.ts';
+import {
+  boundsOf,
+  Camera,
+  type Engine,
+  type Node,
+  Portal,
+  PrefabInstance,
+  Traveller,
+  teleport,
+  UNSAVED,
+} from '../../index.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { boxOf, clipRange, frame, type Screen } from './framing.ts';
 import { light } from './lighting.ts';
@@ -9,7 +19,7 @@ import { homeSector, outlineOf } from './outline.ts';
 import { Pose } from './pose.ts';
 
 /** On the nodes that the stage adds, which are no part of the scene. */
-export const STAGE_TAG = 'cyclorama:stage';
+export const STAGE_TAG = UNSAVED;
 /** Through portals and mirrors, the eye may see so many times as far as the scene reaches. */
 const PORTAL_REACH = 8;
 
@@ -28,7 +38,9 @@ export class Stage {
   constructor(engine: Engine, screen: Screen, authored: boolean, shot: Shot = {}) {
     this.#engine = engine;
     const active = engine.observer.camera;
-    const own = authored && active && (!active.get(Camera)?.viewpoint || engine.observer.version > 0) ? active : null;
+    const isMeant = active && (!active.get(Camera)?.viewpoint || engine.observer.fromFiles.get(active));
+    const own = isMeant || (authored && engine.observer.version > 0) ? active : null;
+    const lit = authored || engine.world.query(PrefabInstance).some((root) => root.get(PrefabInstance)?.prefab?.lit);
     const start = shot.camera === undefined ? own : this.#cameraNamed(shot.camera);
     const sector = start ? sectorOf(start) : homeSector(engine.world);
     const outline = outlineOf(engine.world, sector);
@@ -39,7 +51,7 @@ export class Stage {
     this.pose.copy(frame(outline, screen, shot.fov));
     if (start) this.lookThrough(start);
     if (!start || shot.eye || shot.target || shot.fov) this.#aim(shot, start !== null);
-    light(engine, outline, this.pose, authored, { tags: [STAGE_TAG], sector });
+    light(engine, outline, this.pose, lit, { tags: [STAGE_TAG], sector });
   }
 
   get size(): number {

@@ -30,3 +30,9 @@ export function definitions(rows: readonly (readonly [Child, Child])[]): HTMLEle
     ...rows.map(([term, value]) => element('div', {}, element('dt', {}, term), element('dd', {}, value))),
   );
 }
+
+export function download(name: string, file: Blob): void {
+  const href = URL.createObjectURL(file);
+  element('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

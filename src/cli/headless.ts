@@ -1,0 +1,115 @@
+// Opens a scene in this process, for the commands that need no browser.
+import { Console } from 'node:console';
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { CycloramaError, messageOf } from '../core/errors.ts';
+import { createEngine, type Engine, type Node, type Plugin } from '../index.ts';
+import { isArranged, playFirstClips } from '../viewer/stage/clips.ts';
+import {
+  checkScript,
+  hasScheme,
+  holdStill,
+  type Locator,
+  routeLoads,
+  type ScriptModule,
+  simulate,
+} from '../viewer/stage/script.ts';
+import { loadDefaults, type SceneFlags } from './flags.ts';
+import { showProgress } from './output.ts';
+import { findScene, rootFor, type Scene } from './scenes.ts';
+
+function onDisk(script: Scene): Locator {
+  const pathOf = (written: string | URL): string => {
+    const text = String(written);
+    if (text.startsWith('file:')) return fileURLToPath(text);
+    return isAbsolute(text) ? text : join(dirname(script.path), text);
+  };
+  return {
+    locate(written, root) {
+      if (hasScheme(String(written)) && !String(written).startsWith('file:')) return undefined;
+      const input = pathOf(written);
+      return {
+        input,
+        name: input,
+        root: root === undefined ? rootFor(script, input, existsSync(`${input}/.`)) : pathOf(root),
+      };
+    },
+  };
+}
+
+export async function withEngine<T>(
+  plugins: Plugin[] | undefined,
+  use: (engine: Engine) => T | Promise<T>,
+): Promise<T> {
+  const engine = await createEngine({ plugins });
+  try {
+    holdStill(engine);
+    // Warnings wait for the end, so that a failure is the only line.
+    engine.reporter.listen(() => {});
+    return await use(engine);
+  } finally {
+    engine.dispose();
+  }
+}
+
+/** A failure in `use` names the line of the script that it came through. */
+export async function withScript<T>(path: string, use: (module: ScriptModule) => Promise<T>): Promise<T> {
+  const script = await (await import('./node-script.ts')).compileForNode(path);
+  // What a script prints must not mix with the result.
+  globalThis.console = new Console(process.stderr);
+  const located = (error: unknown): Error => {
+    if (error instanceof CycloramaError && error.file) return error;
+    return new Error(`${script.placeOf(error) ?? path}: ${messageOf(error)}`, { cause: error });
+  };
+  const stray = new Promise<never>((_, reject) => process.on('uncaughtException', reject));
+  const run = async (): Promise<T> => use(checkScript(await script.import(), path));
+  return Promise.race([run(), stray]).catch((error) => Promise.reject(located(error)));
+}
+
+/** `onRead` is told the share of a file that has been read. */
+export async function withScene<T>(
+  name: string,
+  flags: SceneFlags,
+  onRead: (share: number) => void,
+  use: (engine: Engine, format: string) => T | Promise<T>,
+): Promise<T> {
+  const scene = findScene(name, flags);
+  const defaults = loadDefaults(flags);
+  if (scene.kind === 'script') {
+    return withScript(scene.path, (module) =>
+      withEngine(module.plugins, async (engine) => {
+        routeLoads(engine, defaults, onDisk(scene));
+        await module.default(engine);
+        await engine.ready();
+        return use(engine, 'script');
+      }),
+    );
+  }
+  return withEngine([], async (engine) => {
+    let format = '';
+    await engine.load(scene.path, {
+      ...defaults,
+      root: scene.root,
+      onFormat: (found) => {
+        format = found;
+      },
+      onProgress: ({ loaded, total }) => onRead(total && loaded / total),
+    });
+    return use(engine, format);
+  });
+}
+
+/** What `--time` does. */
+export function advance(engine: Engine, format: string, seconds: number | undefined): void {
+  if (seconds) showProgress(`Simulating ${seconds} s`);
+  if (seconds !== undefined && !isArranged([format])) playFirstClips(engine.world, seconds);
+  simulate(engine, seconds ?? 0);
+}
+
+/** What `--node` names. */
+export function nodeNamed({ world }: Engine, name: string, file: string): Node {
+  const node = world.find(name) ?? world.findPath(name);
+  if (node) return node;
+  throw new CycloramaError('no-node', `no node is named "${name}"`, { file, remedy: 'Check --node.' });
+}

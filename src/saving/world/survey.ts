@@ -1,0 +1,75 @@
+import type { Json } from '../../core/fields.ts';
+import { FILE_KINDS, formOf } from './format.ts';
+import { isObject, type JsonObject, own } from './json.ts';
+import { forEachAssetInFields } from './values.ts';
+import type { Vocabulary } from './vocabulary.ts';
+
+export const IMAGE_NAME = /\.(png|jpe?g|webp|avif|gif|bmp|tga|pcx|ktx2|hdr|exr)$/i;
+
+export interface Survey {
+  /** The files that it needs, and whether each is an image. */
+  references: Map<string, boolean>;
+  /** How many nodes place each file. */
+  placements: Map<string, number>;
+  nodes: number;
+  lit: boolean;
+}
+
+const entriesOf = (json: Json | undefined): [string, Json][] => (isObject(json) ? Object.entries(json) : []);
+
+/** What a world file needs, found before anything is made. What is malformed is left for building to refuse. */
+export function survey(file: JsonObject, { components, kinds }: Vocabulary): Survey {
+  const found: Survey = { references: new Map(), placements: new Map(), nodes: 0, lit: false };
+
+  function refer(url: Json | undefined, isImage: boolean): void {
+    if (typeof url === 'string' && !found.references.has(url)) found.references.set(url, isImage);
+  }
+
+  function seeFields(json: Json | undefined, kind: string): void {
+    const fields = kinds.get(kind)?.schema.fields;
+    if (fields) forEachAssetInFields(fields, json, seeAsset);
+  }
+
+  function seeAsset(json: Json, kind: string): void {
+    if (FILE_KINDS.includes(kind)) refer(json, false);
+    else if (isObject(json)) {
+      const form = formOf(json);
+      if (form === 'from') refer(json.from, false);
+      if (form === 'url' && kind === 'texture') refer(json.url, true);
+      seeFields(form ? json.set : json, kind);
+    } else if (kind === 'texture' && typeof json === 'string' && IMAGE_NAME.test(json)) {
+      if (own(own(file.assets, kind), json) === undefined) refer(json, true);
+    }
+  }
+
+  function seeNode(json: Json): void {
+    if (!isObject(json)) return;
+    if (isObject(json.components)) {
+      for (const name in json.components) {
+        const fields = components.get(name)?.schema.fields;
+        if (fields) forEachAssetInFields(fields, json.components[name], seeAsset);
+        found.lit ||= name === 'Light' || name === 'Environment';
+      }
+    }
+    if (isObject(json.play)) seeAsset(json.play.clip, 'clip');
+    if (typeof json.model === 'string') {
+      refer(json.model, false);
+      found.placements.set(json.model, (found.placements.get(json.model) ?? 0) + 1);
+    }
+    if (json.parts) for (const [, part] of entriesOf(json.parts)) seeNode(part);
+    seeChildren(json.children);
+  }
+
+  function seeChildren(json: Json | undefined): void {
+    if (!Array.isArray(json)) return;
+    found.nodes += json.length;
+    for (const child of json) seeNode(child);
+  }
+
+  seeChildren(file.nodes);
+  for (const [kind, named] of entriesOf(file.assets)) for (const [, json] of entriesOf(named)) seeAsset(json, kind);
+  for (const [, entry] of entriesOf(file.files))
+    for (const [kind, edits] of entriesOf(own(entry, 'edits')))
+      for (const [, json] of entriesOf(edits)) seeFields(json, kind);
+  return found;
+}
