@@ -2,7 +2,6 @@ import type { CoreEngine } from '../core/engine.ts';
 import { CycloramaError } from '../core/errors.ts';
 import { definePoint, type Point } from '../core/plugin.ts';
 import { type Composite, Composites } from './composite.ts';
-import { adviceOn } from './foreign.ts';
 import type { Reader } from './reader.ts';
 import { extensionOf } from './sources/paths.ts';
 import type { Source } from './sources/place.ts';
@@ -43,7 +42,7 @@ export async function chooseFormat(
   const all = [ARCHIVE, ...formats.readers, ...formats.composites];
   const named = formatNamed(all, fileName);
   if (named) return named;
-  const advice = adviceOn(fileName);
+  const advice = (await import('./foreign.ts')).adviceOn(fileName);
   if (advice) throw new CycloramaError('file-unsupported', advice.problem, { file: name, remedy: advice.remedy });
   const head = await readHead();
   // An archive may hold text that looks like a model's.

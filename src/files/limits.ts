@@ -1,6 +1,6 @@
 /** What one file may hold. Each is checked before the memory that it guards is taken. */
 export const LIMITS = {
-  /** Bytes of a file that is read whole: glTF, GLB, a buffer, an MTL library or an image. */
+  /** Bytes of a file that is read whole, as all are but OBJ and a zip on disk. */
   wholeFileBytes: 2 ** 31 - 1,
   /** Bytes of a file that is streamed: OBJ. */
   streamedFileBytes: 2 ** 34,

@@ -5,7 +5,6 @@ import { untilAborted } from './abort.ts';
 import type { Cache } from './cache/store.ts';
 import type { Assembly, CompositeContext, Opened, Sampling } from './composite.ts';
 import { Faults, quote } from './faults.ts';
-import { openFolder } from './folder.ts';
 import { chooseFormat, formatsOf } from './formats.ts';
 import { encodedImage } from './images.ts';
 import { Job } from './job.ts';
@@ -129,6 +128,7 @@ export class Load {
 
   /** `source` is the folder itself, or the archive that it is the inside of. */
   async #folder(source: Source, folder: Source, options: ReadOptions, within: Source[]): Promise<Opened> {
+    const { openFolder } = await import('./folder.ts');
     const assembly = await openFolder(folder, source === folder ? 'folder' : 'zip', {
       world: this.#engine.world,
       formats: formatsOf(this.#engine),

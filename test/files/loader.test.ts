@@ -30,8 +30,8 @@ describe('inputs', () => {
   test.each([
     ['gone.obj', /^gone\.obj: no such file/],
     [
-      new File(['Kaydara FBX Binary'], 'a.fbx'),
-      /^a\.fbx: there is no reader for \.fbx files\. Export it as one of \.gltf, \.glb, \.obj/,
+      new File(['Kaydara FBX Binary'], 'a.xyz'),
+      /^a\.xyz: there is no reader for \.xyz files\. Export it as one of \.gltf, \.glb, \.obj/,
     ],
     [new Uint8Array(9), /^bytes: its format is not recognised/],
     [new File(['version https://git-lfs.github.com/spec/v1\n'], 'a.glb'), /Git LFS pointer/],

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hdrFile } from '../files/image-files.ts';
 import { zipOf } from '../files/support.ts';
-import { folderWith } from '../support/command.ts';
+import { cyclorama, folderWith } from '../support/command.ts';
 import { CUBE, isGreen, SQUARE, script, solidPng, texturedPanel } from '../support/samples.ts';
 import { drop, pictureOf, useViewer, waitFor } from '../support/viewer.ts';
 
@@ -93,4 +93,23 @@ test("a script's folders, archives and mounts are served", async () => {
   const page = await open(folderWith({ ...files(), ...library, 'main.ts': script(body) }), ['main.ts']);
   const names = await page.evaluate(() => viewer.session.engine.world.roots.slice(0, 3).map(({ name }) => name));
   expect([names, await warnings(page)]).toEqual([['site', 'panel', 'cube'], []]);
+});
+
+test('a world is served with all that it places, and so is the zip that `convert` makes of it', async () => {
+  const body = `await engine.load('site/hall');
+    await engine.load('site.zip/scan.ply');
+    (await engine.load('site/scan.ply')).setPosition(0, 3, 0);`;
+  const folder = folderWith({ ...files(), 'main.ts': script(body) });
+  for (const args of ['main.ts a.world.json', 'a.world.json out/a.zip'])
+    expect(await cyclorama(folder, `convert ${args}`)).toMatchObject({
+      status: 0,
+      stderr: expect.not.stringContaining('warning'),
+    });
+  for (const name of ['a.world.json', 'out/a.zip', '.']) {
+    const { format, triangles } = JSON.parse((await cyclorama(folder, `info ${name} --json`)).stdout);
+    expect([format, triangles]).toEqual(['world', 6]);
+    const page = await open(folder, [name]);
+    expect(await warnings(page)).toEqual([]);
+    expect((await pictureOf(page)).share(isGreen)).toBeGreaterThan(0.11);
+  }
 });
