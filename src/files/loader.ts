@@ -78,7 +78,7 @@ export class Loader {
   async load(input: LoadInput, options: LoadOptions = {}): Promise<Node> {
     const { world } = this.#engine;
     // Before any wait, so that ids follow the order of the calls, not of their ends.
-    const id = world.reserveId();
+    const id = options.use ? '' : world.reserveId();
     checkOptions(options);
     const { parent, units = 'auto', up = 'auto', creaseAngle } = options;
     if (parent) world.checkOwn(parent, 'parent');
