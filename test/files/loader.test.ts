@@ -30,7 +30,7 @@ describe('inputs', () => {
   test.each([
     ['gone.obj', /^gone\.obj: no such file/],
     [
-      new File(['Kaydara FBX Binary'], 'a.xyz'),
+      new File(['of no known kind'], 'a.xyz'),
       /^a\.xyz: there is no reader for \.xyz files\. Export it as one of \.gltf, \.glb, \.obj/,
     ],
     [new Uint8Array(9), /^bytes: its format is not recognised/],
