@@ -216,3 +216,17 @@ export function expectClose(actual, expected, tolerance = 1e-9): void {
   for (const [i, value] of expected.entries())
     expect(Math.abs(actual[i] - value), `number ${i} of ${actual}`).toBeLessThanOrEqual(tolerance);
 }
+
+/** The same triangles, and the same area and bounds to within single precision. */
+export function expectAlike(actual, expected, label = '', withBounds = true): void {
+  expect(actual.triangles, `${label} triangles`).toBe(expected.triangles);
+  const { min, max } = expected.bounds;
+  const size = Math.max(...max.map((high, axis) => high - min[axis]));
+  expect(Math.abs(actual.area - expected.area), `${label} area`).toBeLessThanOrEqual(
+    1e-4 * expected.area + 1e-6 * size ** 2,
+  );
+  for (const side of withBounds ? ['min', 'max'] : []) {
+    const off = Math.max(...actual.bounds[side].map((value, axis) => Math.abs(value - expected.bounds[side][axis])));
+    expect(off, `${label} ${side}`).toBeLessThanOrEqual(5e-5 * size);
+  }
+}

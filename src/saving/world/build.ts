@@ -252,7 +252,9 @@ export class Build implements ValueReader {
       for (const item of items) {
         const node = typeof item === 'string' ? this.#find(item) : item;
         if (!node) this.#keepChild(parent, item as string, path);
-        else if (node !== item || !moved.has(node)) placed(path, '', () => node.setParent(parent));
+        else if (parent && node.store.tree.contains(node.index, parent.index))
+          throw malformed(path, `${quote(item as string)} cannot be put under itself`, 'List it elsewhere.');
+        else if (node !== item || !moved.has(node)) node.setParent(parent);
       }
     }
   }

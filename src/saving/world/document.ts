@@ -34,8 +34,8 @@ export interface WorldDocument {
   readonly vocabulary: Vocabulary;
   /** By the strings that stand for them. */
   readonly files: ReadonlyMap<string, Fetched>;
-  /** The nodes that one instance makes, with those of the files that it places. */
-  readonly size: number;
+  /** What one instance makes, with the files that it places. */
+  readonly size: { readonly nodes: number; readonly placements: number };
   /** Whether it has lights or an environment, besides those of its models. */
   readonly lit: boolean;
   readonly warn: Warn;
@@ -113,12 +113,15 @@ export async function readDocument(context: CompositeContext): Promise<WorldDocu
       );
   }
 
-  let size = nodes;
+  const size = { nodes, placements: 0 };
   for (const [key, count] of placements) {
     const { opened } = files.get(key) as Fetched;
-    size += count * (opened?.model?.nodes.length ?? (opened && documents.get(opened.origin)?.size) ?? 0);
+    const within = opened && documents.get(opened.origin)?.size;
+    size.nodes += count * (opened?.model?.nodes.length ?? within?.nodes ?? 0);
+    size.placements += count * (1 + (within?.placements ?? 0));
   }
-  faults.limit('nodes', size);
+  faults.limit('placements', size.placements);
+  faults.limit('nodes', size.nodes);
   const document = { engine: context.engine as Host, faults, origin, json, vocabulary, files, size, lit, warn };
   documents.set(origin, document);
   return document;

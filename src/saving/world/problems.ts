@@ -11,7 +11,7 @@ export function suggestion(name: string, known: Iterable<string>, ifNear = false
   const folded = new Map([...known].map((key) => [key.slice(-MOST_COMPARED).toLowerCase(), key]));
   const wanted = name.slice(-MOST_COMPARED).toLowerCase();
   const nearest: string | undefined = closest(wanted, [...folded.keys()]);
-  if (nearest === undefined || (ifNear && distance(wanted, nearest) > wanted.length / 3)) return '';
+  if (nearest === undefined || (ifNear && distance(wanted, nearest) > Math.ceil(wanted.length / 3))) return '';
   return `Did you mean ${quote(folded.get(nearest) as string)}?`;
 }
 
