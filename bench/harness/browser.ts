@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join, normalize, sep } from 'node:path';
 import type { CDPSession, Page } from 'playwright-core';
 import { type Backend, launchBrowser } from '../../src/cli/browser.ts';
 import { bundle } from '../../src/cli/bundle.ts';
@@ -18,7 +19,7 @@ export interface BenchPage {
 
 const HTML = '<!doctype html><link rel="icon" href="data:,"><body><script type="module" src="/page.js"></script>';
 
-/** Opens the entry module in a browser of its own. Rejects if the page throws, crashes or logs an error. */
+/** Opens the entry module in a browser of its own, with `../shared` at `/shared/`. Rejects if the page throws, crashes or logs an error. */
 export async function withPage<T>(entry: string, backend: Backend, use: (page: BenchPage) => Promise<T>): Promise<T> {
   const { built, files } = await bundle({
     absWorkingDir: ROOT,
@@ -28,7 +29,8 @@ export async function withPage<T>(entry: string, backend: Backend, use: (page: B
   });
   const browser = await launchBrowser(backend);
   const server = createServer(({ url = '/' }, response) => {
-    const file = files.get(url);
+    const shared = join(ROOT, '..', normalize(url));
+    const file = files.get(url) ?? (normalize(url).startsWith(`${sep}shared${sep}`) && existsSync(shared) && shared);
     const body = url === '/' ? HTML : file ? readFileSync(file) : built.get(url);
     const type = url === '/' ? 'text/html' : url.endsWith('.js') ? 'text/javascript' : 'application/octet-stream';
     response.writeHead(body ? 200 : 404, { 'Content-Type': type }).end(body);

@@ -24,6 +24,7 @@ export async function cycloramaStage(
   world.spawn({ position: SUN.from }, Light({ type: 'directional', intensity: SUN.lux })).lookAt([0, 0, 0]);
   world.spawn({}, Environment({ background: 'black' }));
   return {
+    engine,
     world,
     aim(to: Aim) {
       camera.setPosition(...to.eye);

@@ -30,15 +30,16 @@ const compiled = new WeakMap<ClipValues, Map<string, readonly Curve[]>>();
 /** Loading puts `units` and `up` into a model's topmost parts, so its own clips need them there too. */
 export function curvesOf(root: Node, clip: Clip): readonly Curve[] {
   const placed = clipsOf(root).includes(clip) ? root.get(ModelInstance) : undefined;
-  const { units = 'm', up = 'y' } = placed ?? {};
+  const frame = placed ? frameOf(placed) : { factor: 1 };
   const converted = (channel: Channel): Channel =>
-    (units === 'm' && up === 'y') || channel.node.lastIndexOf('/') > 0
+    (frame.factor === 1 && !frame.turn) || channel.node.lastIndexOf('/') > 0
       ? channel
-      : { ...channel, values: reframeValues(channel.property, channel.values, frameOf({ units, up })) };
+      : { ...channel, values: reframeValues(channel.property, channel.values, frame) };
+  const key = `${frame.factor} ${frame.turn}`;
   const byFrame = compiled.get(clip.values) ?? new Map<string, readonly Curve[]>();
   compiled.set(clip.values, byFrame);
-  const curves = byFrame.get(units + up) ?? clip.values.channels.map((channel) => new Curve(converted(channel)));
-  byFrame.set(units + up, curves);
+  const curves = byFrame.get(key) ?? clip.values.channels.map((channel) => new Curve(converted(channel)));
+  byFrame.set(key, curves);
   return curves;
 }
 

@@ -1,5 +1,5 @@
 // Skinning and morphing, on plain arrays. A palette has the top three rows of a matrix for each joint.
-import { emptyBox, type Floats } from '../core/affine.ts';
+import { emptyBox, encloseMoved, type Floats, IDENTITY_ROWS, stretchOf } from '../core/affine.ts';
 import type { GeometryData } from './geometry.ts';
 
 /** How far a geometry's deformers reach. */
@@ -64,6 +64,25 @@ export function morphReach(
   let sum = 0;
   for (let i = 0; i < Math.min(count, radii.length); i++) sum += Math.abs(weights[at + i]) * radii[i];
   return sum;
+}
+
+/** Widens `box` to hold what a palette's joints hold, morphed by up to `margin`. Returns the most that they scale it by. */
+export function encloseHeld({ jointBoxes }: Extents, palette: Floats, margin: number, box: Float64Array): number {
+  let stretch = 0;
+  for (let joint = 0; joint * 12 < palette.length; joint++) {
+    if (!(jointBoxes[joint * 6] < Infinity)) continue;
+    encloseMoved(palette, joint * 12, jointBoxes, joint * 6, margin, box);
+    stretch = Math.max(stretch, stretchOf(palette, joint * 12));
+  }
+  return stretch;
+}
+
+/** The same for what none of a skin's `jointCount` joints holds, which stays with the node. */
+export function encloseLoose(extents: Extents, jointCount: number, margin: number, box: Float64Array): number {
+  const loose = extents.jointBoxes.length <= jointCount * 6 ? extents.looseBox : extents.wholeBox;
+  if (!(loose[0] < Infinity)) return 0;
+  encloseMoved(IDENTITY_ROWS, 0, loose, 0, margin, box);
+  return 1;
 }
 
 /** The positions after morphing and then skinning, still relative to the origin. A joint past the palette stays put. */

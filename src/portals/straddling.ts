@@ -1,7 +1,8 @@
 import { Box3, Matrix4, type Plane, Vector3 } from 'three';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
-import { forEachPosedMesh, worldBox } from '../scene/meshes.ts';
+import { posedBounds } from '../scene/deform.ts';
+import { forEachShownMesh, worldBox } from '../scene/meshes.ts';
 import { sectorOf } from '../scene/sectors.ts';
 import { Traveller } from './components.ts';
 import type { PlacedPortal } from './placed.ts';
@@ -53,8 +54,8 @@ export function guestsOf(world: World, portals: Portals): Guest[] {
   const numbers = new Float64Array(6);
   return travellers.flatMap((traveller) => {
     const [meshes, box, home] = [[] as Node[], new Box3(), sectorOf(traveller)];
-    forEachPosedMesh(traveller, true, (node, geometry, rows) => {
-      worldBox(geometry, rows, numbers);
+    forEachShownMesh(traveller, true, (node, geometry, rows) => {
+      worldBox(posedBounds(node, geometry, true), rows, numbers);
       box.union(new Box3(new Vector3().fromArray(numbers), new Vector3().fromArray(numbers, 3)));
       meshes.push(node);
     });

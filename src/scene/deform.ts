@@ -1,7 +1,8 @@
-import { type Floats, IDENTITY_ROWS, invertRows, multiplyRows } from '../core/affine.ts';
+import { emptyBox, type Floats, IDENTITY_ROWS, invertRows, multiplyRows } from '../core/affine.ts';
 import type { ComponentType, ComponentValues } from '../core/component.ts';
+import type { Bounds } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
-import { deformPositions, isDeformable } from '../geometry/deform.ts';
+import { deformPositions, encloseHeld, encloseLoose, extentsOf, isDeformable, morphReach } from '../geometry/deform.ts';
 import { Geometry, type GeometryData } from '../geometry/geometry.ts';
 import { MATRIX } from '../kernels/layout.ts';
 import { Mesh } from './components.ts';
@@ -85,6 +86,18 @@ function poseOf(mesh: Node, data: GeometryData, drawn: boolean): Pose | null {
   const palette = new Float64Array(skin.values.joints.length * MATRIX);
   writePalette(mesh, skin.values, (drawn ? store.tree.drawnWorlds : store.tree.worlds).data, palette);
   return { palette, weights };
+}
+
+/** A box around a mesh in its present pose, relative to its geometry's origin. It moves no vertices, so it is loose. */
+export function posedBounds(mesh: Node, geometry: Geometry, drawn: boolean): Bounds | null {
+  const pose = poseOf(mesh, geometry.values, drawn);
+  if (!pose || !geometry.bounds) return geometry.bounds;
+  const extents = extentsOf(geometry.values);
+  const [box, margin] = [emptyBox(), morphReach(extents.morphRadii, pose.weights)];
+  if (pose.palette) encloseHeld(extents, pose.palette, margin, box);
+  encloseLoose(extents, (pose.palette?.length ?? 0) / MATRIX, margin, box);
+  const [x, y, z] = geometry.values.origin;
+  return { min: [box[0] - x, box[1] - y, box[2] - z], max: [box[3] - x, box[4] - y, box[5] - z] };
 }
 
 const posed = new WeakMap<Node, { source: GeometryData; pose: Pose; geometry: Geometry }>();

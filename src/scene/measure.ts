@@ -3,7 +3,8 @@ import type { Bounds } from '../core/math.ts';
 import { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import type { Geometry } from '../geometry/geometry.ts';
-import { forEachPosedMesh, worldBox } from './meshes.ts';
+import { posedBounds } from './deform.ts';
+import { forEachPosedMesh, forEachShownMesh, worldBox } from './meshes.ts';
 
 export interface Measures {
   /** Hidden ones too. */
@@ -20,12 +21,12 @@ function toBounds([x0, y0, z0, x1, y1, z1]: Float64Array): Bounds | null {
   return x0 <= x1 ? { min: [x0, y0, z0], max: [x1, y1, z1] } : null;
 }
 
-/** A world box around the shown meshes. It reads only the vertices of those that deform, so it is loose around turned ones. */
+/** A world box around the shown meshes. It reads no vertices, so it is loose around turned and deformed ones. */
 export function boundsOf(scope: World | Node): Bounds | null {
   const all = emptyBox();
   const one = emptyBox();
-  forEachPosedMesh(scope, false, (_node, geometry, rows) => {
-    worldBox(geometry, rows, one);
+  forEachShownMesh(scope, false, (node, geometry, rows) => {
+    worldBox(posedBounds(node, geometry, false), rows, one);
     for (let axis = 0; axis < 3; axis++) {
       all[axis] = Math.min(all[axis], one[axis]);
       all[axis + 3] = Math.max(all[axis + 3], one[axis + 3]);

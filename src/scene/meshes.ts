@@ -1,3 +1,4 @@
+import type { Bounds } from '../core/math.ts';
 import { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import type { Geometry } from '../geometry/geometry.ts';
@@ -40,9 +41,8 @@ export function forEachShownMesh(
 export const forEachPosedMesh: typeof forEachShownMesh = (scope, drawn, visit) =>
   forEachShownMesh(scope, drawn, (node, geometry, rows) => visit(node, posedGeometry(node, geometry, drawn), rows));
 
-/** Writes the world box around a geometry's own box into `out`, as minimum then maximum. */
-export function worldBox(geometry: Geometry, rows: Float64Array, out: Float64Array): void {
-  const { bounds } = geometry;
+/** Writes the world box around a geometry's box into `out`, as minimum then maximum. */
+export function worldBox(bounds: Bounds | null, rows: Float64Array, out: Float64Array): void {
   for (let axis = 0; axis < 3; axis++) {
     let low = bounds ? rows[axis * 4 + 3] : Infinity;
     let high = bounds ? low : -Infinity;

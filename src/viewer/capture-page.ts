@@ -1,6 +1,7 @@
 // The page that `cyclorama render` drives.
 import { Graphics } from '../render/index.ts';
 import { describeFailure, engineFor, fetchManifest, runScripts, servedSource } from './served-scene.ts';
+import { isArranged, playFirstClips } from './stage/clips.ts';
 import type { Manifest, Shot, ShotResult } from './stage/manifest.ts';
 import { holdStill, simulate } from './stage/script.ts';
 import { Stage } from './stage/stage.ts';
@@ -15,8 +16,10 @@ async function draw(manifest: Manifest, shot: Shot): Promise<ShotResult> {
   const engine = await engineFor(source, canvas, manifest.draw, false);
   holdStill(engine);
   engine.reporter.listen(() => {});
+  const formats = source.scripts.map(() => 'script');
   for (const load of source.models) {
     await load(engine, {
+      onFormat: (format) => formats.push(format),
       onProgress: ({ loaded, total }) =>
         total && showProgress(`Reading ${source.title} ${Math.floor((100 * loaded) / total)}%`),
     });
@@ -25,6 +28,7 @@ async function draw(manifest: Manifest, shot: Shot): Promise<ShotResult> {
   void showProgress('Drawing');
   // A script may have started loads that it did not wait for.
   if (source.scripts.length > 0) await engine.ready();
+  if (shot.time !== undefined && !isArranged(formats)) playFirstClips(engine.world, shot.time);
   simulate(engine, shot.time ?? 0);
   // A frame of no length lets scripts place what they move, the camera included, before the scene is framed.
   engine.step(0, { draw: false });

@@ -11,7 +11,7 @@ export interface Source {
   /** One load for each model or folder. */
   models: ((
     engine: Engine,
-    options: Pick<LoadOptions, 'signal' | 'onProgress' | 'units' | 'up'>,
+    options: Pick<LoadOptions, 'signal' | 'onProgress' | 'onFormat' | 'units' | 'up'>,
   ) => Promise<unknown>)[];
 }
 

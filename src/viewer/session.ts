@@ -10,12 +10,14 @@ import { Navigator } from './controls/navigator.ts';
 import { destinationAt } from './destination.ts';
 import { overrideLook } from './private-look.ts';
 import { Selection } from './selection.ts';
+import { animatedModels } from './stage/clips.ts';
 import { typicalDepth } from './stage/depth.ts';
 import type { Screen } from './stage/framing.ts';
 import { Stage } from './stage/stage.ts';
 
 /** What a toolbar and its margins take from the top or bottom of the picture. */
 const TOOLBAR_PIXELS = 68;
+const TIMELINE_PIXELS = 56;
 /** Crossing the scene takes this many seconds at the starting speed. */
 const CROSSING = 8;
 /** From a camera of its own, a scene counts as at most this many times as large as what that sees is far. */
@@ -71,7 +73,8 @@ export class Session {
 
   get #screen(): Screen {
     const [width, height] = [this.canvas.clientWidth || 1, this.canvas.clientHeight || 1];
-    return { aspect: width / height, clear: Math.max(0.6, 1 - (2 * TOOLBAR_PIXELS) / height) };
+    const bars = TOOLBAR_PIXELS + (animatedModels(this.engine.world).length > 0 ? TIMELINE_PIXELS : 0);
+    return { aspect: width / height, clear: Math.max(0.6, 1 - (2 * bars) / height) };
   }
 
   /** Takes input, and draws whenever something changes. */

@@ -1,8 +1,10 @@
 import { LEFT_OUT } from '../files/folder.ts';
+import type { LoadOptions } from '../index.ts';
 import { type Engine, MODEL_EXTENSIONS } from '../index.ts';
 import { acceptDrops, chooseFiles, type Dropped, droppedSource } from './dropped.ts';
 import { describeFailure, engineFor, runScripts, type Source, servedSource } from './served-scene.ts';
 import { Session } from './session.ts';
+import { isArranged, playFirstClips } from './stage/clips.ts';
 import type { Manifest } from './stage/manifest.ts';
 import { Cards } from './ui/cards.ts';
 import { Chrome } from './ui/chrome.ts';
@@ -76,7 +78,7 @@ export class Viewer {
   }
 
   /** Loads every model that will load, and returns why the others did not. */
-  async #loadModels(engine: Engine, { models }: Source, signal: AbortSignal, frame: Frame): Promise<string[]> {
+  async #loadModels(engine: Engine, { models }: Source, signal: AbortSignal, options: LoadOptions): Promise<string[]> {
     const failures: string[] = [];
     for (const [index, load] of models.entries()) {
       const which = models.length > 1 ? `Model ${index + 1} of ${models.length}: ` : '';
@@ -85,7 +87,7 @@ export class Viewer {
         this.#cards.progress(which + read, (index + (total ? loaded / total : 0)) / models.length);
       };
       try {
-        await load(engine, { ...frame, signal, onProgress });
+        await load(engine, { ...options, signal, onProgress });
       } catch (error) {
         signal.throwIfAborted();
         failures.push(await describeFailure(error, ''));
@@ -119,7 +121,9 @@ export class Viewer {
       this.#cards.loading(source.title, cancel);
       engine = await engineFor(source, canvas, this.#manifest.draw);
       engine.reporter.listen(({ message }) => console.warn(message));
-      const failures = await this.#loadModels(engine, source, signal, frame);
+      const formats = source.scripts.map(() => 'script');
+      const onFormat = (format: string): number => formats.push(format);
+      const failures = await this.#loadModels(engine, source, signal, { ...frame, onFormat });
       if (failures.length > 0 && failures.length === source.models.length && source.scripts.length === 0) {
         this.#fail(`Could not open ${source.title}`, failures);
         return;
@@ -129,10 +133,12 @@ export class Viewer {
       const session = await this.#prepare(engine, canvas, source, signal);
       this.session?.dispose();
       this.session = session;
+      const arranged = isArranged(formats);
+      if (!arranged && !matchMedia('(prefers-reduced-motion: reduce)').matches) playFirstClips(engine.world);
       session.start();
       this.#source = source;
       this.#chrome.units.attach(engine, source.scripts.length > 0 ? undefined : frame, chosen !== undefined);
-      this.#chrome.attach(session, source.title);
+      this.#chrome.attach(session, source.title, arranged);
       canvas.className = '';
       if (failures.length > 0) this.#fail('Some models did not open', failures);
       else this.#rest();

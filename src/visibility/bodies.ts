@@ -4,14 +4,14 @@ import { morphMargin, type Reach } from '../animation/reach.ts';
 import type { Rig } from '../animation/rig.ts';
 import { Rigs } from '../animation/rigs.ts';
 import { Skeleton } from '../animation/skeleton.ts';
-import { emptyBox, encloseMoved, IDENTITY_ROWS } from '../core/affine.ts';
+import { emptyBox } from '../core/affine.ts';
 import type { Clock } from '../core/clock.ts';
 import { Change, type Changes } from '../core/journal.ts';
 import type { Node } from '../core/node.ts';
 import { OwnFields } from '../core/overrides.ts';
 import { IDENTITY_LOCAL } from '../core/tree.ts';
 import type { World } from '../core/world.ts';
-import { type Extents, extentsOf, morphReach } from '../geometry/deform.ts';
+import { type Extents, encloseHeld, encloseLoose, extentsOf, morphReach } from '../geometry/deform.ts';
 import type { Geometry } from '../geometry/geometry.ts';
 import { bindRowsOf, deformersOf, type SkinValues } from '../scene/deform.ts';
 import { BindPose } from '../scene/skin.ts';
@@ -212,19 +212,14 @@ export class Bodies {
     this.#ownVersion++;
   }
 
-  #measure(body: Body, { jointBoxes, looseBox, wholeBox }: Extents): void {
+  #measure(body: Body, extents: Extents): void {
     const { skinning, margin } = body;
     const source = skinning?.source;
-    body.reach = source instanceof Skeleton ? source.reach(jointBoxes, margin) : null;
+    body.reach = source instanceof Skeleton ? source.reach(extents.jointBoxes, margin) : null;
     const box = body.reach?.box.slice() ?? emptyBox();
-    let stretch = source instanceof HeldSkin ? source.enclose(jointBoxes, margin, box) : (body.reach?.stretch ?? 0);
-    // What no joint holds stays with the node.
-    const still = skinning && jointBoxes.length <= skinning.values.joints.length * 6 ? looseBox : wholeBox;
-    if (still[0] < Infinity) {
-      encloseMoved(IDENTITY_ROWS, 0, still, 0, margin, box);
-      stretch = Math.max(stretch, 1);
-    }
-    body.stretch = stretch || 1;
+    const held =
+      source instanceof HeldSkin ? encloseHeld(extents, source.palette.rows, margin, box) : body.reach?.stretch;
+    body.stretch = Math.max(held ?? 0, encloseLoose(extents, skinning?.values.joints.length ?? 0, margin, box)) || 1;
     this.#shapes.write(body.row, this.#geometries[body.slot] as Geometry, box, body.stretch);
   }
 

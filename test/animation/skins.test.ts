@@ -45,7 +45,8 @@ describe('a bent arm', () => {
   test('is measured, picked and found where it is', async () => {
     const { world, mesh } = await bent();
     const bounds = { min: near([1e7 - 1, 0, 0]), max: near([1e7 + 0.2, 1.2, 0]) };
-    expect([measure(world).bounds, boundsOf(world)]).toEqual([bounds, bounds]);
+    expect(measure(world).bounds).toEqual(bounds);
+    expect(boundsOf(world)).toEqual({ min: near([1e7 - 1, 0, 0]), max: near([1e7 + 0.2, 1.2, 0], 0) });
     const hits = [
       [-0.8, 1],
       [0, 1.8],

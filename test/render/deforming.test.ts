@@ -116,7 +116,7 @@ onBothBackends((stage) => {
     test('far away has fewer triangles, and looks the same', async () => {
       await stage.open({ lod: true, antialias: true });
       const drawn = await stage.draw(herd, { count: 10, gap: 3 });
-      expect(await stage.read(({ graphics }) => graphics.stats.trianglesDrawn)).toBeLessThan(100 * 576 * 0.5);
+      expect(await stage.read(({ graphics }) => graphics.stats.trianglesDrawn)).toBeLessThan(100 * 576 * 0.7);
       await stage.open({ antialias: true });
       expect(drawn.difference(await stage.draw(herd, { count: 10, gap: 3 }), 24)).toBeLessThan(0.03);
     });

@@ -1,10 +1,12 @@
+import { isTaken } from '../controls/dom-input.ts';
 import type { Mode } from '../controls/navigator.ts';
 import { type Session, SPEED_RANGE } from '../session.ts';
-import { button, element } from './dom.ts';
+import { button, download, element } from './dom.ts';
 import { count, lengths } from './format.ts';
 import { help, Panels, warningList } from './panels.ts';
 import { PartCard } from './part-card.ts';
 import { Statistics } from './statistics.ts';
+import { Timeline } from './timeline.ts';
 import { type Tool, Toolbar } from './toolbar.ts';
 import { type Frame, UnitsBar } from './units.ts';
 import { VisibilitySwitches } from './visibility.ts';
@@ -14,6 +16,12 @@ export interface ChromeActions {
   reopen(frame: Frame): void;
   fail(title: string, error: unknown): void;
 }
+
+const SAVE_CHOICES = [
+  ['World file', '.world.json'],
+  ['Zip, with its models', '.zip'],
+  ['GLB, for other programs', '.glb'],
+];
 
 /** Everything that lies over the picture, but for the cards. Its switches keep their state from scene to scene. */
 export class Chrome {
@@ -28,6 +36,7 @@ export class Chrome {
   readonly #panels = new Panels();
   readonly #statistics = new Statistics();
   readonly #part = new PartCard(() => this.#session?.selection.select(null));
+  readonly #timeline = new Timeline();
   readonly #visibility = new VisibilitySwitches();
   readonly #slider = element('input', {
     type: 'range',
@@ -70,13 +79,17 @@ export class Chrome {
         element('div', { class: 'readouts' }, this.#part.root, this.#statistics.root),
         this.#panels.root,
       ),
-      element('footer', {}, this.units.root, this.#speed, bottom),
+      element('footer', {}, this.units.root, this.#speed, this.#timeline.root, bottom),
     );
     this.#slider.addEventListener('input', () => {
       if (this.#session)
         this.#session.navigator.speed = this.#session.usualSpeed * SPEED_RANGE ** this.#slider.valueAsNumber;
     });
-    addEventListener('keydown', ({ key }) => {
+    addEventListener('keydown', (event) => {
+      const { key, repeat, target } = event;
+      // On a button, the space bar presses that.
+      const isFree = !repeat && !isTaken(event) && !(target instanceof HTMLButtonElement);
+      if (key === ' ' && isFree && !this.#timeline.root.hidden) this.#timeline.toggle();
       if (key !== 'Escape') return;
       if (this.#panels.root.hidden) this.#session?.selection.select(null);
       else this.#panels.close();
@@ -115,6 +128,14 @@ export class Chrome {
         pressed: () => !this.units.root.hidden,
         run: () => this.units.root.toggleAttribute('hidden'),
       },
+      {
+        icon: 'save',
+        key: 'K',
+        ...panel('Save', () =>
+          SAVE_CHOICES.map(([label, extension]) => button({}, () => this.#save(extension), label)),
+        ),
+        always: false,
+      },
       { icon: 'help', key: '?', ...panel('Help', () => help(this.#toolbar.shortcuts)) },
     ];
   }
@@ -140,6 +161,14 @@ export class Chrome {
           panel: true,
           offered: () => (this.#session?.stage.viewpoints.length ?? 0) > 0,
           run: (source) => this.#panels.toggle(source, 'Viewpoints', () => this.#viewpointButtons()),
+        },
+        {
+          icon: 'timeline',
+          label: 'Timeline',
+          key: 'T',
+          offered: () => this.#timeline.offered,
+          pressed: () => !this.#timeline.root.hidden,
+          run: () => this.#timeline.show(Boolean(this.#timeline.root.hidden)),
         },
         { icon: 'wireframe', label: 'Wireframe', key: 'X', ...toggle('wireframe') },
         { icon: 'statistics', label: 'Statistics', key: 'I', ...toggle('statistics') },
@@ -173,13 +202,20 @@ export class Chrome {
     );
   }
 
+  async #save(extension: string): Promise<void> {
+    this.#panels.close();
+    try {
+      const { saveScene } = await import('../save.ts');
+      if (this.#session) download(...(await saveScene(this.#session, this.#title.textContent ?? '', extension)));
+    } catch (error) {
+      this.#actions.fail('Nothing was saved', error);
+    }
+  }
+
   async #saveScreenshot(): Promise<void> {
     try {
       const picture = await this.#session?.graphics.screenshot();
-      if (!picture) return;
-      const href = URL.createObjectURL(picture);
-      element('a', { href, download: `${this.#title.textContent?.replace(/\.\w+$/, '')}.png` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      if (picture) download(`${this.#title.textContent?.replace(/\.\w+$/, '')}.png`, picture);
     } catch (error) {
       this.#actions.fail('No screenshot was saved', error);
     }
@@ -195,13 +231,15 @@ export class Chrome {
     if ('statistics' in changes) this.#statistics.show(statistics ? session : undefined);
   }
 
-  attach(session: Session, title: string): void {
+  /** `arranged` says that a script or a world file decides what plays. */
+  attach(session: Session, title: string, arranged: boolean): void {
     this.#session = session;
     this.#panels.close();
     this.#title.textContent = title;
     document.title = `${title} – Cyclorama`;
     this.#change({ ...this.#state });
     this.#visibility.attach(session.graphics);
+    this.#timeline.attach(session.engine.world, !arranged);
     session.engine.on('late', () => this.#follow(session), { source: 'viewer' });
     session.engine.reporter.listen(({ level }) => {
       this.#showWarningCount();
@@ -218,6 +256,7 @@ export class Chrome {
   /** Runs each frame, so it touches the page only on a change. */
   #follow({ pivot, navigator: { speed }, usualSpeed, selection }: Session): void {
     this.#part.show(selection.hit);
+    this.#timeline.follow();
     if (this.pivot.hidden !== !pivot) this.pivot.hidden = !pivot;
     if (pivot) Object.assign(this.pivot.style, { left: `${pivot.left}px`, top: `${pivot.top}px` });
     if (speed === this.#shownSpeed) return;

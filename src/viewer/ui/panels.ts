@@ -55,6 +55,7 @@ const HELP: Record<string, [string, string][]> = {
     ['Move', 'W A S D'],
     ['Down and up', 'Q and E'],
     ['Move faster', 'Shift'],
+    ['Play or pause a clip', 'Space'],
   ],
 };
 

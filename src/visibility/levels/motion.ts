@@ -6,8 +6,8 @@ import { gathered } from '../../geometry/gather.ts';
 import type { GeometryData } from '../../geometry/geometry.ts';
 import type { MeshData } from './protocol.ts';
 
-/** Radians about each axis. */
-const BEND = 0.35;
+/** Radians about each axis. Each part turns about its middle, which moves its ends as much as a real bend of a radian does. */
+const BEND = 0.12;
 
 /** How far each vertex goes in a made-up pose, where every joint is bent and every morph is used. */
 export function motionOf(data: GeometryData): Float32Array | undefined {

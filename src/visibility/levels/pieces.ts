@@ -3,6 +3,8 @@ import type { Joined } from './vertices.ts';
 
 /** The share of its area that a piece must keep. On average over all directions, coverage goes with area. */
 const LEAST_AREA = 0.9;
+/** The same, where what a piece loses is made up by enlarging it. */
+const LEAST_AREA_IF_SWOLLEN = 0.3;
 /** Specks may go, such as the screws of a machine, while together they are this share of the whole or less. */
 const MOST_AREA_IN_SPECKS = 0.02;
 /** A speck is at most this many times as long as the simplifier's error. */
@@ -17,6 +19,7 @@ export class Pieces {
   readonly #pieceOf: Uint32Array;
   readonly #areas: Float64Array;
   readonly #lengths: Float64Array;
+  readonly #centres: Float32Array;
   #spareArea: number;
   readonly #givenUp: Uint8Array;
 
@@ -55,6 +58,7 @@ export class Pieces {
       lows[at] = Math.min(lows[at], positions[i]);
       highs[at] = Math.max(highs[at], positions[i]);
     }
+    this.#centres = lows.map((low, i) => (low + highs[i]) / 2);
     this.#lengths = new Float64Array(count);
     for (const [i, low] of lows.entries()) {
       const piece = Math.floor(i / 3);
@@ -66,10 +70,17 @@ export class Pieces {
    * Undoes a step of simplifying for the pieces that it wore away. Returns their triangles from before it, which
    * should be left alone from now on, and the other pieces' from after it.
    */
-  rescue(before: Uint32Array, after: Uint32Array, error: number): { rescued: Uint32Array; rest: Uint32Array } {
+  rescue(
+    before: Uint32Array,
+    after: Uint32Array,
+    error: number,
+    swollen: boolean,
+  ): { rescued: Uint32Array; rest: Uint32Array } {
     const [had, has] = [this.#areasIn(before), this.#areasIn(after)];
     const worn = this.#givenUp.map((givenUp, piece) =>
-      Number(!givenUp && had[piece] > 0 && has[piece] < this.#areas[piece] * LEAST_AREA),
+      Number(
+        !givenUp && had[piece] > 0 && has[piece] < this.#areas[piece] * (swollen ? LEAST_AREA_IF_SWOLLEN : LEAST_AREA),
+      ),
     );
     const specks = worn.map((is, piece) => Number(is && this.#lengths[piece] <= error * LONGEST_SPECK));
     const speckArea = this.#areas.reduce((sum, area, piece) => sum + area * specks[piece], 0);
@@ -83,6 +94,21 @@ export class Pieces {
     return {
       rescued: before.filter((vertex) => worn[this.#pieceOf[vertex]]),
       rest: after.filter((vertex) => !worn[this.#pieceOf[vertex]]),
+    };
+  }
+
+  /** The vertices, with each piece that has lost area in `indices` enlarged about its middle to make up for it. */
+  swell(indices: Uint32Array): { positions: Float32Array; farthest: number } {
+    const growths = this.#areasIn(indices).map((area, piece) =>
+      area > 0 ? Math.max(0, Math.sqrt((this.#areas[piece] * LEAST_AREA) / area) - 1) : 0,
+    );
+    const positions = this.#positions.map((value, i) => {
+      const piece = this.#pieceOf[Math.floor(i / 3)];
+      return value + (value - this.#centres[piece * 3 + (i % 3)]) * growths[piece];
+    });
+    return {
+      positions,
+      farthest: growths.reduce((most, growth, piece) => Math.max(most, (growth * this.#lengths[piece]) / 2), 0),
     };
   }
 

@@ -5,8 +5,10 @@ import { type IndexedMesh, type LevelData, MAX_LEVELS, type MeshData } from './p
 import { uvCross } from './triangles.ts';
 import { extract, join, SIZES } from './vertices.ts';
 
-/** The share of the triangles that a step aims to keep. A large mesh takes longer steps, so that it too ends small. */
-const stepFor = (triangles: number): number => (triangles > 10_000 ? 1 / 3 : 0.42);
+/** The share of the triangles that a step aims to keep. A large mesh takes longer steps, so that it too ends small; a small
+ * one that deforms takes shorter ones, since it soon loses its limbs. */
+const stepFor = (triangles: number, deforms: boolean): number =>
+  triangles > 10_000 ? 1 / 3 : deforms && triangles < 1000 ? 0.58 : 0.42;
 /** A level that keeps more than this share of the last one's triangles is not worth its memory. */
 const MOST_KEPT = 0.6;
 const FEWEST_TRIANGLES = 2;
@@ -18,6 +20,12 @@ const [LEAST_ERROR, MOST_ERROR] = [1e-6, 0.3];
 /** Borders stay put while there are this many triangles for each of their edges, so that neighbouring meshes meet. */
 const TRIANGLES_A_LOCKED_EDGE = 4;
 
+/**
+ * As a share of a deforming mesh's size: the error at which a level starts to eat into its limbs. Thin things that move
+ * then flicker, though nothing strays by a pixel, so such a level's error counts for up to so many times as much.
+ */
+const [LIMB_ERROR, MOST_CAUTION] = [0.008, 12];
+
 /** Coarser and coarser forms of a mesh, each with its measured error. `MeshoptSimplifier.ready` must have resolved. */
 export function buildLevels(data: MeshData): LevelData[] {
   const joined = join(data);
@@ -27,12 +35,20 @@ export function buildLevels(data: MeshData): LevelData[] {
   const pieces = new Pieces(joined);
   const attributes = interleave(mesh, size);
   let deviations: Deviation[] | undefined;
-  const levels: { indices: Uint32Array; error: number }[] = [];
+  const levels: { indices: Uint32Array; error: number; positions?: Float32Array }[] = [];
+  // Skinning is dear, so it pays to draw the same triangles from fewer vertices.
+  const welded = data.motion && !joined.faceted && mesh.positions.length <= data.positions.length * MOST_KEPT;
+  if (welded) levels.push({ indices: mesh.indices, error: size * LEAST_ERROR });
   let free = mesh.indices;
   let settled: Uint32Array = new Uint32Array(0);
+  // No impostor can take over from a mesh that deforms, so its pieces have to go on shrinking.
+  const swollen = Boolean(data.motion);
 
   for (let step = 0; step < MOST_STEPS && levels.length < MAX_LEVELS && free.length > FEWEST_TRIANGLES * 3; step++) {
-    const target = Math.max(FEWEST_TRIANGLES, Math.floor((free.length / 3) * stepFor(free.length / 3)));
+    const target = Math.max(
+      FEWEST_TRIANGLES,
+      Math.floor((free.length / 3) * stepFor(free.length / 3, Boolean(data.motion))),
+    );
     const flags: SimplifierFlags[] = ['Permissive', 'ErrorAbsolute'];
     if (target > pieces.borderEdges * TRIANGLES_A_LOCKED_EDGE) flags.push('LockBorder');
     const weights = attributes.weightsFor(free);
@@ -49,7 +65,7 @@ export function buildLevels(data: MeshData): LevelData[] {
       flags,
     );
     if (simpler.length === free.length) break;
-    const { rescued, rest } = pieces.rescue(free, simpler, estimate);
+    const { rescued, rest } = pieces.rescue(free, simpler, estimate, swollen);
     free = rest;
     settled = concatenate(settled, rescued);
     const indices = concatenate(settled, free);
@@ -57,12 +73,16 @@ export function buildLevels(data: MeshData): LevelData[] {
     if (indices.length === 0 || indices.length > (last ?? mesh).indices.length * MOST_KEPT) continue;
 
     deviations ??= posesOf(mesh).map((pose) => new Deviation(pose));
-    const error = Math.max(...deviations.map((deviation) => deviation.of(indices)), size * LEAST_ERROR);
+    const { positions, farthest = 0 } = swollen ? pieces.swell(indices) : {};
+    const error = Math.max(...deviations.map((deviation) => deviation.of(indices)), farthest, size * LEAST_ERROR);
     if (!(error <= size * MOST_ERROR)) break;
-    if (last && error <= last.error) last.indices = indices;
-    else levels.push({ indices, error: Math.max(error, (last?.error ?? 0) * ERROR_GROWTH) });
+    if (last && error <= last.error) Object.assign(last, { indices, positions });
+    else levels.push({ indices, positions, error: Math.max(error, (last?.error ?? 0) * ERROR_GROWTH) });
   }
-  return levels.map(({ indices, error }) => ({ mesh: extract(joined, indices), error }));
+  return levels.map(({ indices, error, positions = mesh.positions }) => ({
+    mesh: extract({ ...joined, mesh: { ...mesh, positions } }, indices),
+    error: data.motion ? error * Math.min(1 + (error / (size * LIMB_ERROR)) ** 2, MOST_CAUTION) : error,
+  }));
 }
 
 function posesOf(mesh: IndexedMesh): IndexedMesh[] {
