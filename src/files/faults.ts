@@ -19,6 +19,7 @@ const LIMIT_UNITS: Record<Limit, string> = {
   elements: 'elements',
   recordValues: 'values in one record',
   joints: 'joints in one skin',
+  frames: 'frames',
   samples: 'samples of animation curves',
   sideFiles: 'side files',
   imageSide: 'pixels on a side',

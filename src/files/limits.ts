@@ -28,6 +28,8 @@ export const LIMITS = {
   recordValues: 50_000_000,
   /** Of one skin. */
   joints: 65_536,
+  /** Of an MD2 file. Each key of its clips has a weight for every one. */
+  frames: 2048,
   /** Samples taken of all curves, to turn them into channels. */
   samples: 100_000_000,
   sideFiles: 10_000,

@@ -45,6 +45,7 @@ export class ColladaDocument {
   readonly tool: string;
   readonly #xml: Xml;
   readonly #tables = new Map<Element, Table>();
+  #numbersMade = 0;
 
   constructor(bytes: Uint8Array, faults: Faults) {
     this.#xml = new Xml(bytes, faults);
@@ -56,6 +57,12 @@ export class ColladaDocument {
 
   fault(element: Element, problem: string): Error {
     return this.faults.malformed(this.#xml.lineAt(element.at), `<${element.name}> ${problem}`);
+  }
+
+  /** Counts numbers against the limit: any number of elements may refer to one long list. */
+  spend(numbers: number, element: Element): void {
+    this.#numbersMade += numbers;
+    this.faults.limit('decodedBytes', this.#numbersMade * 8, placeOf(element));
   }
 
   /** The elements of all libraries of one kind. */
@@ -85,6 +92,7 @@ export class ColladaDocument {
       const accessor = source.child('technique_common', 'accessor');
       const array = source.child('float_array') ?? this.find(accessor?.attributes.source, 'float_array', 'int_array');
       const all = numbersOf(array);
+      this.spend(all.length, source);
       const [stride, offset] = [Number(accessor?.attributes.stride ?? 1), Number(accessor?.attributes.offset ?? 0)];
       if (!(Number.isInteger(stride) && stride > 0 && Number.isInteger(offset) && offset >= 0))
         throw this.fault(accessor ?? source, `has a stride of ${stride} and an offset of ${offset}`);

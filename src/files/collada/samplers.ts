@@ -22,6 +22,8 @@ export function readSampler(sampler: Element, animation: Element, document: Coll
   if (!Number.isInteger(width)) throw document.fault(sampler, `has ${output.length} values for ${times.length} times`);
   if (!areRising(times)) throw document.fault(sampler, 'has times that are not in order');
   if (width > WIDEST_OUTPUT) throw document.fault(sampler, `has ${width} values for each time`);
+  // Each key may have a value and four numbers for its handles.
+  document.spend(output.length * 5, sampler);
   const kinds = document.inputWords(sampler, 'INTERPOLATION', animation);
   // A tangent is a time and a value, or in older files only a value.
   const pair = arriving.length === leaving.length ? arriving.length / output.length : 0;

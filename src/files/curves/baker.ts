@@ -2,15 +2,8 @@ import { type Faults, quote } from '../faults.ts';
 import { LARGEST_COORDINATE } from '../limits.ts';
 import type { ChannelData, ClipData } from '../model-data.ts';
 import type { Curve } from './curve.ts';
+import { POSE_SIZE, type Target } from './pose.ts';
 import { type Column, Samples, strayOf } from './samples.ts';
-
-export interface Target {
-  /** All that move alike. */
-  nodes: readonly number[];
-  property: string;
-  /** Its value when no clip plays. A channel that never leaves it is dropped. */
-  rest: ArrayLike<number>;
-}
 
 /** Some properties, as a function of some curves. */
 export interface Motion {
@@ -39,7 +32,7 @@ export class Baker {
   readonly #faults: Faults;
   readonly #metres: number;
   #taken = 0;
-  #place = '';
+  #place: string | undefined;
 
   /** `metres` is the length of the file's unit. */
   constructor(faults: Faults, metres: number) {
@@ -95,12 +88,13 @@ export class Baker {
   #cornersOf(curves: readonly Curve[], start: number, end: number): number[] {
     const all = [start, end];
     const tell = (time: number) => {
-      this.spend(1);
       if (time > start && time < end) all.push(time);
     };
     for (const [i, curve] of curves.entries()) {
-      if (i > 0 && curve.bendsWith(curves[i - 1])) this.spend(curve.times.length);
-      else curve.corners(start, end, tell);
+      const keys = curve.keysOver(start, end);
+      // Each key that a repeat adds will cost a row of samples, which is best known before they are listed.
+      this.spend(keys + (keys - curve.times.length) * POSE_SIZE);
+      if (i === 0 || !curve.bendsWith(curves[i - 1])) curve.corners(start, end, tell);
     }
     const times: number[] = [];
     let latest = -1;

@@ -82,9 +82,7 @@ export class Curve {
   corners(start: number, end: number, tell: (time: number) => void): void {
     const { times, values, segments, first, last } = this;
     const span = last - first;
-    const repeats = (extension: Extension) => span > 0 && extension !== 'constant' && extension !== 'slope';
-    const lowest = repeats(this.before) ? Math.min(0, Math.floor((start - first) / span)) : 0;
-    const highest = repeats(this.after) ? Math.max(0, Math.floor((end - first) / span)) : 0;
+    const [lowest, highest] = this.#cycles(start, end);
     for (let cycle = lowest; cycle <= highest; cycle++) {
       const isMirrored = cycle % 2 !== 0 && (cycle < 0 ? this.before : this.after) === 'mirror';
       for (let key = 0; key < times.length; key++) {
@@ -95,6 +93,21 @@ export class Curve {
         if (isSeam || (segments[key] === Segment.jump && values[key] !== values[key + 1])) tell(time + gapAt(time));
       }
     }
+  }
+
+  /** How many keys `corners` goes through. */
+  keysOver(start: number, end: number): number {
+    const [lowest, highest] = this.#cycles(start, end);
+    return (highest - lowest + 1) * this.times.length;
+  }
+
+  #cycles(start: number, end: number): [lowest: number, highest: number] {
+    const { first, last } = this;
+    const cycleAt = (time: number, extension: Extension) =>
+      last > first && extension !== 'constant' && extension !== 'slope'
+        ? Math.floor((time - first) / (last - first))
+        : 0;
+    return [Math.min(0, cycleAt(start, this.before)), Math.max(0, cycleAt(end, this.after))];
   }
 
   #within(time: number): number {

@@ -1,7 +1,13 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { decompose } from '../../core/math.ts';
 import type { NodeData, Triple } from '../model-data.ts';
-import type { Target } from './baker.ts';
+export interface Target {
+  /** All that move alike. */
+  nodes: readonly number[];
+  property: string;
+  /** Its value when no clip plays. A channel that never leaves it is dropped. */
+  rest: ArrayLike<number>;
+}
 
 /** A pose is ten numbers: a position, a rotation and a scale. */
 export const POSE_SIZE = 10;

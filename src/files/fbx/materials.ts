@@ -40,7 +40,7 @@ export interface Dialect {
 
 export function dialectOf({ root }: FbxFile): Dialect {
   const header = child(root, 'FBXHeaderExtension');
-  const saved = new Properties(child(header, 'SceneInfo'));
+  const saved = new Properties(child(header, 'SceneInfo') ?? child(child(root, 'Objects'), 'SceneInfo'));
   const blender = Number(/Blender\D*(\d+\.\d+)/.exec(textIn(header, 'Creator') + textIn(root, 'Creator'))?.[1] ?? 0);
   const maya = saved.text('LastSaved|ApplicationName') === 'Maya' ? saved.text('LastSaved|ApplicationVersion') : '';
   return { isLinear: blender > 0 || Number(maya.slice(0, 4)) >= 2016, isPrincipled: blender >= 2.8 };

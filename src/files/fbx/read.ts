@@ -19,7 +19,10 @@ export async function readFbx(context: ReadContext): Promise<ModelData> {
   const takes = readTakes(document);
   const scene = new Scene(document, builder, takes, up);
   const baker = new Baker(faults, Math.abs(frame.factor));
-  model.clips = takes.map((take) => baker.clip(take.name, take.start, take.end, scene.motions(take)));
+  model.clips = takes.map((take) => {
+    baker.spend(model.nodes.length * take.layers.length);
+    return baker.clip(take.name, take.start, take.end, scene.motions(take));
+  });
   return builder.finish(frame);
 }
 

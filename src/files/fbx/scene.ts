@@ -49,8 +49,8 @@ export class Scene {
     const add = ({ curves, at }: Signal<ArrayLike<number>>, targets: Motion['targets']) =>
       motions.push({ curves, targets, sample: (time, out) => out.set(at(time)) });
     for (const { node, placement } of this.#placed.values()) {
-      const poses = placement.poses(take);
-      if (!poses.isDriven) continue;
+      const poses = placement.mayMoveIn(take) ? placement.poses(take) : undefined;
+      if (!poses?.isDriven) continue;
       const rest = placement.poses().at(0);
       const own = poseTargets([node], rest.subarray(-POSE_SIZE));
       add(poses, placement.isSplit ? [...poseTargets([node - 1], rest), ...own] : own);

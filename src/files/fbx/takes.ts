@@ -38,13 +38,14 @@ export function curvesIn(track: Track | undefined): Curve[] {
 /** The takes that have any keys. */
 export function readTakes(document: FbxDocument): Take[] {
   const takes: Take[] = [];
+  const known = new Map<FbxObject, Curve | undefined>();
   const rate = ticksASecond(document.file);
   const listed = children(child(document.file.root, 'Takes'), 'Take');
   const spans = new Map(listed.map((take) => [take.values[0], [...numbersIn(take, 'LocalTime')]]));
   for (const source of document.isLegacy ? listed : document.all('AnimationStack')) {
     const isStack = 'record' in source;
     const name = isStack ? source.name : String(source.values[0]);
-    const layers = isStack ? layersOf(source, document) : [legacyLayer(source, document)];
+    const layers = isStack ? layersOf(source, document, known) : [legacyLayer(source, document)];
     const tracks = layers.flatMap((layer) => [...layer.tracks.values()].flatMap((own) => [...own.values()]));
     const curves = tracks.flatMap(curvesIn);
     if (curves.length === 0) continue;
@@ -56,10 +57,9 @@ export function readTakes(document: FbxDocument): Take[] {
   return takes;
 }
 
-function layersOf(stack: FbxObject, { file }: FbxDocument): Layer[] {
+function layersOf(stack: FbxObject, { file }: FbxDocument, curves: Map<FbxObject, Curve | undefined>): Layer[] {
   const layers = new Map([...new Set(stack.parts('AnimationLayer'))].map((source) => [source, new Layer()]));
   const [bottom] = layers.keys();
-  const curves = new Map<FbxObject, Curve | undefined>();
   for (const [source, layer] of layers) {
     const number = (name: string) => source.properties.number(name);
     if (typeof layer.weight === 'number') layer.weight = number('Weight') ?? 100;

@@ -52,6 +52,7 @@ class TextParser {
       const values = this.#values(name);
       const opens = this.#peek() === OPEN;
       if (opens) this.#at++;
+      else if (this.#at >= this.#text.length) throw this.#fault(`${quote(name)} is incomplete`);
       records.push({ name, values, children: opens ? this.list(depth + 1) : NO_CHILDREN, at });
     }
     this.#at++;

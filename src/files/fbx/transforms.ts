@@ -42,6 +42,11 @@ export class Placement {
       (!this.#lender || this.#lender.#isEven);
   }
 
+  /** A quick test, since most takes leave most models alone. */
+  mayMoveIn({ layers }: Take): boolean {
+    return this.#inherit !== Inherit.asMatrix || layers.some(({ tracks }) => tracks.has(this.model));
+  }
+
   /** The pose of the further node, if there is one, and then that of the model's own. With no take, at rest. */
   poses(take?: Take): Signal<Float64Array> {
     const { model, isSplit } = this;

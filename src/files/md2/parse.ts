@@ -33,6 +33,7 @@ export function parseMd2(file: Cursor): Md2 {
   const [skinsAt, uvsAt, trianglesAt, framesAt, commandsAt] = numbers(6);
   if (frameCount < 1 || vertices < 1 || triangles < 1)
     throw faults.malformed('byte 24', `it has ${vertices} vertices, ${triangles} triangles and ${frameCount} frames`);
+  faults.limit('frames', frameCount, 'byte 40');
   if (frameBytes < FRAME_HEADER_BYTES + vertices * 4)
     throw faults.malformed('byte 16', `a frame of ${frameBytes} bytes cannot hold ${vertices} vertices`);
 

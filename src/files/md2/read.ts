@@ -16,8 +16,6 @@ export async function readMd2(context: ReadContext): Promise<ModelData> {
   const builder = new ModelBuilder(context, 'md2');
   const { faults, model } = builder;
   const { frames, corners, uvs, skin } = parseMd2(new Cursor(await context.bytes(), faults));
-  // Each key of a clip has a weight for every frame.
-  faults.limit('samples', 2 * frames.length ** 2, 'the frames');
   const positions = frames[0].positions();
   const morphs = (frames.length > 1 ? frames : []).map((frame) => ({
     name: frame.name,

@@ -1,6 +1,6 @@
 import { srgbToLinear } from '../color.ts';
 import { Faults, quote } from '../faults.ts';
-import { hasAlpha, readImage } from '../images.ts';
+import { readImage } from '../images.ts';
 import {
   clamp,
   type EncodedImage,
@@ -10,6 +10,7 @@ import {
   type Triple,
   warn,
 } from '../model-data.ts';
+import { phongValues, settleAlpha, showInvisible } from '../phong/convert.ts';
 import type { ReadContext } from '../reader.ts';
 import { baseName, fold } from '../sources/paths.ts';
 import { type MtlLibrary, type MtlMap, type MtlMaterial, mapsOf, parseMtl, parseNumbers } from './mtl.ts';
@@ -64,10 +65,7 @@ export async function readMaterials(
   }
   const textures = new Textures(context, model);
   const materials = await Promise.all([...used.values()].map((definition) => convert(definition, textures, model)));
-  if (used.size === names.size && used.size > 0 && materials.every(({ values }) => values.opacity === 0)) {
-    for (const { values } of materials) values.opacity = 1;
-    warn(model, 'obj-opacity', 'Every material is wholly transparent, so all are drawn opaque. Check `d` and `Tr`.');
-  }
+  if (used.size === names.size) showInvisible(materials, model, 'obj-opacity', 'Check `d` and `Tr`.');
   const first = model.materials.length;
   for (const material of materials) model.materials.push(material);
   return new Map([...used.keys()].map((name, index) => [name, first + index]));
@@ -112,29 +110,30 @@ async function convert(definition: Definition, textures: Textures, model: ModelD
     return value ?? [fallback, fallback, fallback];
   }
 
-  const emission = tint('ke', 'emissiveMap', 0);
-  const glow = Math.max(1, ...emission);
   const shininess = number('ns');
-  const values: MaterialData['values'] = {
+  const specular = maps.specularColorMap || keys.has('pr') ? undefined : numbers('ks');
+  const converted = phongValues({
     name,
+    diffuse: tint('kd', 'colorMap', 0.8),
+    emissive: tint('ke', 'emissiveMap', 0),
+    specular: specular && Math.max(...specular.slice(0, 3)),
+    shininess,
+    opacity: number('d') ?? 1 - (number('tr') ?? 0),
+  });
+  // Blender has a mapping of its own.
+  if (library.fromBlender && shininess !== undefined) converted.roughness = 1 - Math.sqrt(clamp(shininess / 1000));
+  const values: MaterialData['values'] = {
+    ...converted,
     // OBJ does not say which sides are drawn, and scans and walls are often open surfaces.
     doubleSided: true,
-    color: tint('kd', 'colorMap', 0.8).map((channel) => clamp(channel)) as Triple,
-    emissive: emission.map((channel) => channel / glow) as Triple,
-    emissiveIntensity: glow,
-    opacity: share('d', 1 - (number('tr') ?? 0)),
     metallic: share('pm', maps.metallicMap ? 1 : 0),
-    roughness: share('pr', maps.roughnessMap ? 1 : roughnessOf(shininess, library)),
+    roughness: share('pr', maps.roughnessMap ? 1 : Number(converted.roughness)),
     clearcoat: share('pc', 0),
     clearcoatRoughness: share('pcr', 0),
     anisotropy: share('aniso', 0),
     anisotropyRotation: (number('anisor') ?? 0) * 2 * Math.PI,
     unlit: number('illum') === 0,
   };
-  // Ks of a half is what Blender writes for an ordinary dielectric.
-  const specular = numbers('ks');
-  if (specular && !maps.specularColorMap && !keys.has('pr'))
-    values.specular = clamp(Math.max(...specular.slice(0, 3)) * 2);
   const ior = number('ni') ?? 1;
   if (ior > 1) values.ior = Math.min(ior, 2.333);
   const sheen = share('ps', maps.sheenColorMap ? 1 : 0);
@@ -144,21 +143,9 @@ async function convert(definition: Definition, textures: Textures, model: ModelD
     if (strength) values[`${slot}Scale`] = strength[0];
   }
 
-  // Naming the colour map again as map_d is how exporters ask for its alpha.
-  const colorHasAlpha = maps.colorMap !== undefined && textures.hasAlpha(maps.colorMap);
-  if (maps.opacityMap && colorHasAlpha && maps.opacityMap.texture === maps.colorMap.texture) {
-    delete maps.opacityMap;
-    values.alphaMode = 'blend';
-  } else if (maps.opacityMap) values.alphaMode = 'blend';
-  else if (colorHasAlpha && values.opacity === 1) values.alphaMode = 'mask';
+  const colorHasAlpha = settleAlpha({ values, maps }, model);
+  if (colorHasAlpha && values.opacity === 1) values.alphaMode ??= 'mask';
   return { values, maps };
-}
-
-/** Blender's own mapping, or the roughness whose highlight is as wide as a Blinn-Phong exponent's. */
-function roughnessOf(shininess: number | undefined, { fromBlender }: MtlLibrary): number {
-  if (shininess === undefined) return 0.6;
-  const exponent = clamp(shininess, 0, 1000);
-  return fromBlender ? 1 - Math.sqrt(exponent / 1000) : (2 / (exponent + 2)) ** 0.25;
 }
 
 /** Reads each image once, and makes one texture for each way that it wraps. */
@@ -187,9 +174,5 @@ class Textures {
     const [width = 1, height = 1] = parseNumbers(options.get('s') ?? []) ?? [];
     // The options act on a v that runs upwards.
     return { texture, offset: [u, 1 - height - v], scale: [width, height] };
-  }
-
-  hasAlpha({ texture }: MapData): boolean {
-    return hasAlpha(this.#model.textures[texture] as EncodedImage);
   }
 }

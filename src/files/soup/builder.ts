@@ -7,6 +7,7 @@ import type { Faults } from '../faults.ts';
 import { LARGEST_COORDINATE } from '../limits.ts';
 import { clamp } from '../model-data.ts';
 import { recentre } from '../recentre.ts';
+import { remember } from '../remember.ts';
 import { Slabs } from '../slabs.ts';
 import { completeNormals, NormalChanges } from './normals.ts';
 import { type CornerValues, offsetOf, type Soup } from './soup.ts';
@@ -186,23 +187,29 @@ export class SoupBuilder {
   }
 }
 
+const NO_POLYGONS = new Uint32Array(0);
+
 /** A counting sort of the polygons that have enough corners. */
 function polygonsByPart({ topology = 'triangles', starts, parts }: Soup): [part: number, polygons: Uint32Array][] {
+  const least = CORNERS[topology];
   const lists = new Map<number, { count: number; polygons: Uint32Array }>();
+  const unfilled = (): { count: number; polygons: Uint32Array } => ({ count: 0, polygons: NO_POLYGONS });
   for (const filling of [false, true]) {
-    let [part, list] = [Number.NaN, { count: 0, polygons: new Uint32Array(0) }];
+    let part = Number.NaN;
+    let list = unfilled();
     for (let polygon = 0; polygon + 1 < starts.length; polygon++) {
-      if (starts[polygon + 1] - starts[polygon] < CORNERS[topology]) continue;
+      if (starts[polygon + 1] - starts[polygon] < least) continue;
       if (part !== (parts?.[polygon] || 0)) {
         part = parts?.[polygon] || 0;
-        list = lists.get(part) ?? { count: 0, polygons: list.polygons };
-        lists.set(part, list);
+        list = remember(lists, part, unfilled);
       }
       if (filling) list.polygons[list.count] = polygon;
       list.count++;
     }
-    if (!filling)
-      for (const each of lists.values()) Object.assign(each, { polygons: new Uint32Array(each.count), count: 0 });
+    for (const each of filling ? [] : lists.values()) {
+      each.polygons = new Uint32Array(each.count);
+      each.count = 0;
+    }
   }
   return [...lists].sort(([a], [b]) => a - b).map(([part, { polygons }]) => [part, polygons]);
 }
