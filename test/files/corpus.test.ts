@@ -7,10 +7,12 @@ import { open } from './support.ts';
 
 const entries = (folder) =>
   JSON.parse(readFileSync(shared(folder, 'expected.json'), 'utf8')).filter(({ file }) =>
-    /\.(obj|gltf|glb|stl|ply)$/i.test(file),
+    /\.(obj|gltf|glb|stl|ply|fbx|dae|3ds|md2)$/i.test(file),
   );
 
-function expectBounds(bounds, { min, max }, share) {
+function expectBounds(bounds, { min: least, max: most, space = '' }, share) {
+  const turned = (one, other) => (space.includes('Z-up') ? [one[0], one[2], -other[1]] : one);
+  const [min, max] = [turned(least, most), turned(most, least)];
   const tolerance = share * Math.max(...max.map((high, axis) => high - min[axis]));
   for (let axis = 0; axis < 3; axis++) {
     expect(Math.abs(bounds.min[axis] - min[axis])).toBeLessThanOrEqual(tolerance);
@@ -25,12 +27,13 @@ describeWith('shared', 'the corpus', () => {
   test.each(entries('corpus'))('$file', async (expected) => {
     const { root, triangles, bounds, warnings } = await open(shared('corpus', expected.file));
     const { model } = root.get(ModelInstance);
-    expect(model.format).toBe(expected.format);
-    expect(model.animations).toHaveLength(expected.animations);
+    expect(model.format).toBe(expected.format.replace(/-(ascii|binary)$/, ''));
+    if ('animations' in expected) expect(model.animations).toHaveLength(expected.animations);
     if ('triangles' in expected) expect(triangles).toBe(expected.triangles);
     if (expected.min) expectBounds(bounds, expected, 5e-5);
     const missing = expected.missingSideFiles ?? [];
-    for (const name of missing) expect(warnings).toContainEqual(expect.stringContaining(`"${name}" was not found`));
+    for (const name of missing)
+      expect(warnings).toContainEqual(expect.stringMatching(`${name}" (was not found|is outside)`));
     const others = warnings.filter((warning) => !missing.some((name) => warning.includes(name)));
     const remark = REMARKS[expected.file.split('/').at(-1)];
     expect(others).toEqual(remark ? [expect.stringMatching(remark)] : []);

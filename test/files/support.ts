@@ -4,8 +4,12 @@ import { dirname, join } from 'node:path';
 import { encode } from 'fast-png';
 import { zipSync } from 'fflate';
 import { onTestFinished } from 'vitest';
+import { read3ds } from '../../src/files/3ds/read.ts';
+import { readCollada } from '../../src/files/collada/read.ts';
+import { readFbx } from '../../src/files/fbx/read.ts';
 import { wasm } from '../../src/files/gltf/draco.generated.ts';
 import { readGltf } from '../../src/files/gltf/read.ts';
+import { readMd2 } from '../../src/files/md2/read.ts';
 import { readObj } from '../../src/files/obj/read.ts';
 import { readPly } from '../../src/files/ply/read.ts';
 import { readStl } from '../../src/files/stl/read.ts';
@@ -46,6 +50,16 @@ export function folderWith(files): string {
 export const zipOf = (files, options?) =>
   zipSync(Object.fromEntries(Object.entries(files).map(([name, content]) => [name, bytesOf(content)])), options);
 
+const READERS = {
+  obj: readObj,
+  stl: readStl,
+  ply: readPly,
+  fbx: readFbx,
+  dae: readCollada,
+  '3ds': read3ds,
+  md2: readMd2,
+};
+
 /** Runs a reader on this thread, for tests that read thousands of files. */
 export function parse(name: string, content, { files = {}, chunkSize = 1 << 20, creaseAngle = undefined } = {}) {
   const bytes = bytesOf(content);
@@ -66,7 +80,7 @@ export function parse(name: string, content, { files = {}, chunkSize = 1 << 20, 
         ? { found: true, path, bytes: new Uint8Array(bytesOf(files[path])) }
         : { found: false, code: 'side-file-missing', problem: 'was not found', remedy: 'Put it there.' },
   };
-  const read = { obj: readObj, stl: readStl, ply: readPly }[name.slice(-3)] ?? readGltf;
+  const read = READERS[name.slice(-3).toLowerCase()] ?? readGltf;
   return read(context, async () => wasm());
 }
 
