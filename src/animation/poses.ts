@@ -9,7 +9,7 @@ export interface Palette {
 }
 
 /** Seconds. */
-const [SHORTEST_STEP, LONGEST_STEP] = [1 / 256, 1 / 8];
+const [SHORTEST_STEP, LONGEST_STEP] = [1 / 1024, 1 / 8];
 /** For one clip on one kind of skeleton. */
 const MOST_BYTES = 2 ** 22;
 /** Further kinds of skeleton that play one clip keep their poses to themselves. */
@@ -25,6 +25,8 @@ export function stepFor(tolerance: number, speed: number): number {
 /** The poses of one clip on one kind of skeleton. Steps are powers of two, so near and far characters share them. */
 export class SharedPoses {
   readonly signature: readonly number[];
+  /** How many skeletons have taken it up. */
+  users = 0;
   readonly #poses = new Map<number, Palette>();
 
   constructor(signature: readonly number[]) {

@@ -23,6 +23,9 @@ export interface Bones {
   readonly binds: Float64Array;
 }
 
+/** Fewer would seldom meet at one step. */
+const LEAST_SHARERS = 4;
+
 let placed = new Float64Array(0);
 const [local, matrix] = [new Float64Array(LOCAL), new Float64Array(MATRIX)];
 
@@ -89,6 +92,7 @@ export class Skeleton {
     this.rig = rig;
     this.bones = bones;
     this.#own = { rows: new Float32Array(bones.joints.length * MATRIX), version: 0 };
+    this.#readTracks();
   }
 
   /** False once its rig has gone, or the program has taken a hand in the pose. */
@@ -108,7 +112,7 @@ export class Skeleton {
     const now = this.#rigs.clock.time;
     if (this.#version !== rig.version) this.#readTracks();
     const fading = now < this.#fadesUntil;
-    const step = this.#shared && !fading ? stepFor(tolerance, rate) : 0;
+    const step = this.#shared && this.#shared.users >= LEAST_SHARERS && !fading ? stepFor(tolerance, rate) : 0;
     if (step > 0 && this.#shared) {
       const duration = mixer.durations[this.#solo];
       const time = Math.min(Math.round(timeAt(mixer.tracks[this.#solo], duration, now) / step) * step, duration);
@@ -137,9 +141,10 @@ export class Skeleton {
     this.#fadesUntil = Math.max(...fades.map(({ fade, fadeStart }) => fadeStart + fade));
     const heard = tracks.filter((track) => weightAt(track, Infinity) > 0);
     const solo = heard.length === 1 && heard[0].weight === 1 && !heard[0].additive ? tracks.indexOf(heard[0]) : -1;
-    if (solo !== this.#solo)
-      this.#shared = solo < 0 ? null : sharedPoses(this.#rigs, curves[solo], this.#signature(solo));
+    if (solo === this.#solo) return;
     this.#solo = solo;
+    this.#shared = solo < 0 ? null : sharedPoses(this.#rigs, curves[solo], this.#signature(solo));
+    if (this.#shared) this.#shared.users++;
   }
 
   /** Equal for skeletons that a clip puts in the same pose. */

@@ -30,6 +30,7 @@ interface Skinning {
 }
 
 const NO_WEIGHTS: readonly number[] = [];
+const UNWATCHED: readonly Skinning[] = [];
 const POSED = Change.Position | Change.Rotation | Change.Scale;
 
 /** A mesh that is skinned or morphed. */
@@ -74,7 +75,7 @@ export class Bodies {
   readonly #bodies: (Body | undefined)[] = [];
   readonly #skinnings = new Map<Node, Skinning[]>();
   /** By node index. */
-  readonly #watchers = new Map<number, Set<Skinning>>();
+  readonly #watchers: (readonly Skinning[])[] = [];
   readonly #moved = new Set<Skinning>();
   /** The skinnings made in this update. Older ones may have gone out of date with what restyled their slots. */
   readonly #fresh = new Set<Skinning>();
@@ -115,7 +116,8 @@ export class Bodies {
       const body = this.get(index);
       // A part that has moved against its holder can no longer share the holder's palette.
       if (body?.skinning && body.skinning.frame.index !== index && this.#movedItself(index, bits[index])) rebind(index);
-      for (const skinning of this.#watchers.get(index) ?? []) {
+      if (index >= this.#watchers.length) continue;
+      for (const skinning of this.#watchers[index]) {
         if (bits[index] & Change.Vacated) all(skinning);
         else if (bits[index] & Change.Moved) this.#moved.add(skinning);
       }
@@ -184,7 +186,10 @@ export class Bodies {
     const skinning: Skinning = { frame, values, source, bodies: new Set(), watched };
     this.#skinnings.set(frame, [...others, skinning]);
     this.#fresh.add(skinning);
-    for (const index of watched) this.#watchers.set(index, (this.#watchers.get(index) ?? new Set()).add(skinning));
+    for (const index of watched) {
+      while (this.#watchers.length <= index) this.#watchers.push(UNWATCHED);
+      this.#watchers[index] = [...this.#watchers[index], skinning];
+    }
     if (source instanceof Skeleton) source.rig.users.add(frame);
     else if (watched.length <= values.joints.length) this.#incomplete.add(skinning);
     this.#follow(skinning);
@@ -231,10 +236,8 @@ export class Bodies {
     if (others.length > 0) this.#skinnings.set(skinning.frame, others);
     else this.#skinnings.delete(skinning.frame);
     for (const set of [this.#moved, this.#fresh, this.#incomplete]) set.delete(skinning);
-    for (const index of skinning.watched) {
-      const watchers = this.#watchers.get(index);
-      if (watchers?.delete(skinning) && watchers.size === 0) this.#watchers.delete(index);
-    }
+    for (const index of skinning.watched)
+      this.#watchers[index] = this.#watchers[index].filter((other) => other !== skinning);
   }
 
   #add(slot: number): Body {

@@ -104,7 +104,7 @@ test('through any edits, what is drawn is the true pose, inside its box, and wit
     const { between, triple, turn, pick } = randomOf(seed);
     const { world, engine } = await started();
     const slots = Slots.of(world);
-    const arms = [0, 1].map(() => spawnArm(world, strip, { position: triple(-5, 5), rotation: turn(), scale: 2 }));
+    const arms = [0, 1, 2].map(() => spawnArm(world, strip, { position: triple(-5, 5), rotation: turn(), scale: 2 }));
     const values = {
       position: () => triple(-1, 1),
       // A blend of rotations that are half a turn apart jumps, and no tolerance holds across a jump.
