@@ -16,7 +16,10 @@ function fill({ world, random }: Engine, count: number): void {
   for (let i = 0; i < count; i++) {
     const position = [random.range(-99, 99), random.range(0, 9), random.range(-99, 99)] as const;
     const parent: Node | null = i % 100 === 0 ? null : group;
-    const node: Node = world.spawn({ name: `crate ${i}`, parent, position }, Mesh({ geometry, material: random.pick(materials) }));
+    const node: Node = world.spawn(
+      { name: `crate ${i}`, parent, position },
+      Mesh({ geometry, material: random.pick(materials) }),
+    );
     node.rotateY(random.next());
     if (i % 10 === 5) node.add(Stock({ count: i, next: group }));
     if (!parent) group = node;
@@ -29,7 +32,12 @@ export default async function saving({ tiny, log }: BenchOptions): Promise<Bench
   const folder = mkdtempSync(join(tmpdir(), 'cyclorama-bench-'));
   const at = (name: string): string => join(folder, name);
   const figures: Record<string, { ms: number; megabytes: number }> = {};
-  async function time(label: string, file: string, run: (engine: Engine) => Promise<unknown>, prepare = (_: Engine): unknown => 0) {
+  async function time(
+    label: string,
+    file: string,
+    run: (engine: Engine) => Promise<unknown>,
+    prepare = (_: Engine): unknown => 0,
+  ) {
     log(label);
     const times: number[] = [];
     for (let i = 0; i < RUNS; i++) {
@@ -53,13 +61,23 @@ export default async function saving({ tiny, log }: BenchOptions): Promise<Bench
     await time('save', 'a.world.json', (engine) => save(engine, at('a.world.json')), filled);
     await time('load', 'a.world.json', (engine) => engine.load(at('a.world.json')));
     await time('restore over the same world', 'a.world.json', (engine) => restore(engine, at('a.world.json')), filled);
-    for (const name of ['a.glb', 'a.obj', 'a.stl']) await time(`write ${name.slice(2)}`, name, (engine) => save(engine, at(name)), filled);
-    await time('save one model with 1% of its parts moved', 'b.world.json', (engine) => save(engine, at('b.world.json')), moveSome);
+    for (const name of ['a.glb', 'a.obj', 'a.stl'])
+      await time(`write ${name.slice(2)}`, name, (engine) => save(engine, at(name)), filled);
+    await time(
+      'save one model with 1% of its parts moved',
+      'b.world.json',
+      (engine) => save(engine, at('b.world.json')),
+      moveSome,
+    );
     await time('load that', 'b.world.json', (engine) => engine.load(at('b.world.json')));
     await time('load its model alone', 'a.glb', (engine) => engine.load(at('a.glb')));
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
-  const rows = Object.entries(figures).map(([label, { ms, megabytes }]) => [label, ms.toFixed(0), megabytes.toFixed(1)]);
+  const rows = Object.entries(figures).map(([label, { ms, megabytes }]) => [
+    label,
+    ms.toFixed(0),
+    megabytes.toFixed(1),
+  ]);
   return { figures, table: [[`${count.toLocaleString('en')} nodes`, 'ms', 'MB'], ...rows], targets: [] };
 }

@@ -6,6 +6,7 @@ import type { Observer } from '../scene/observer.ts';
 /** An engine from `createEngine`. */
 export interface Host extends CoreEngine {
   readonly observer: Observer;
+  readonly mounts: readonly string[];
   load(input: LoadInput, options?: LoadOptions): Promise<Node>;
 }
 

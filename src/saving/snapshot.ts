@@ -24,11 +24,13 @@ export class Snapshot {
 export async function snapshot(engine: Host): Promise<Snapshot> {
   const warn: Job['warn'] = (code, message) => engine.reporter.warn(code, message, 'saving');
   const draft = draftWorld({ engine, target: NAME, options: { state: true }, warn }, () => false);
-  const places = placesOf(draft.files);
+  const { mounts } = engine;
+  const places = placesOf(draft.files).filter((place) => !mounts.some((mount) => place?.startsWith(mount)));
   const root = places.includes(undefined) ? '' : commonFolder(places as string[]);
   const written = await finishWorld(draft, {
     target: root + NAME,
-    copy: root ? 'none' : 'all',
+    mounts,
+    copy: root || places.length === 0 ? 'none' : 'all',
     locate: locationOf,
     warn,
   });

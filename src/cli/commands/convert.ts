@@ -50,6 +50,7 @@ export async function convert(input: string, output: string, flags: ConvertFlags
     const saved = await save(engine, output, {
       node: flags.node === undefined ? undefined : nodeNamed(engine, flags.node, input),
       root: flags.root,
+      state: flags.time !== undefined,
       signal: stopping.signal,
       onProgress: progressBar(`Writing ${output}`, true),
       async approve(paths) {

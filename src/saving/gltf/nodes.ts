@@ -7,6 +7,7 @@ import { LOCAL, ROTATION, SCALE, SHEAR } from '../../kernels/layout.ts';
 import { Camera, Light } from '../../scene/components.ts';
 import { deformersOf, type SkinValues } from '../../scene/deform.ts';
 import type { Item } from '../meshes/contents.ts';
+import { restOf } from '../rest.ts';
 import { isEmpty } from '../world/json.ts';
 import type { Gltf, Part } from './document.ts';
 import { cameraPart, lightPart } from './fittings.ts';
@@ -81,8 +82,7 @@ export class Nodes {
 
   #add({ node, parent, mesh }: Item): void {
     const gltf = this.#gltf;
-    const local =
-      !parent && node.parent ? Float64Array.from(decompose(node.worldMatrix)) : node.store.restLocalOf(node);
+    const local = !parent && node.parent ? Float64Array.from(decompose(node.worldMatrix)) : restOf(node);
     const isSheared = local.subarray(SHEAR, LOCAL).some(Boolean);
     const part: Part = {
       name: node.name || undefined,

@@ -2,7 +2,8 @@ import { Animator } from '../../animation/animator.ts';
 import { CycloramaError } from '../../core/errors.ts';
 import { ModelInstance } from '../../files/model.ts';
 import { baseName, withoutExtension } from '../../files/sources/paths.ts';
-import { Camera, Light } from '../../scene/components.ts';
+import { Camera, Light, Look, Mesh } from '../../scene/components.ts';
+import type { Warn } from '../host.ts';
 import { contentsOf, type Item, warnOfComponents } from '../meshes/contents.ts';
 import { extensionFor, Names } from '../meshes/images.ts';
 import type { Job, OutputFile, Writer } from '../output.ts';
@@ -17,10 +18,22 @@ const GLB_MAGIC = 0x46546c67;
 const JSON_CHUNK = 0x4e4f534a;
 const BINARY_CHUNK = 0x004e4942;
 
+function warnOfSettings(items: readonly Item[], warn: Warn): void {
+  const uses: Record<string, (item: Item) => unknown> = {
+    tags: ({ node }) => node.tags.length,
+    wireframes: ({ node }) => node.get(Look)?.wireframe,
+    'shadow settings': ({ node, mesh }) =>
+      node.get(Light)?.shadows || (mesh && !(node.get(Mesh)?.castShadow && node.get(Mesh)?.receiveShadow)),
+  };
+  const lost = Object.keys(uses).filter((name) => items.some(uses[name]));
+  if (lost.length > 0) warn('lost-settings', `glTF cannot hold ${lost.join(' or ')}. A world file can.`);
+}
+
 async function build(job: Job): Promise<{ gltf: Gltf; materials: Materials }> {
   const gltf = new Gltf(job.warn);
   const items = contentsOf(job);
   warnOfComponents(items, [Camera, Light, Animator], 'glTF', job.warn);
+  warnOfSettings(items, job.warn);
   const materials = new Materials(gltf);
   const nodes = new Nodes(gltf, new Meshes(gltf, materials), items);
   const clips = bindClips(items, nodes);

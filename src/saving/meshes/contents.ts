@@ -1,4 +1,5 @@
 // A world as formats for meshes see it: a tree of nodes, each mesh with the material that it is drawn in.
+
 import type { ComponentType } from '../../core/component.ts';
 import type { Vec3 } from '../../core/math.ts';
 import type { Node } from '../../core/node.ts';
@@ -12,6 +13,7 @@ import { Morph, Skin } from '../../scene/skin.ts';
 import { PrefabInstance } from '../components.ts';
 import type { Warn } from '../host.ts';
 import type { Job } from '../output.ts';
+import { restOf } from '../rest.ts';
 import { savedNodes } from '../world/scope.ts';
 
 /** A material with the tints and opacities above its mesh applied. Equal ones are the same object. */
@@ -83,7 +85,7 @@ export function contentsOf({ engine: { world }, options: { node: top }, warn }: 
       }
       withLevel.add(parent.node);
     }
-    if (!node.store.restLocalOf(node).every(Number.isFinite)) {
+    if (!restOf(node).every(Number.isFinite)) {
       warn('lost-node', `${quote(node.name || node.id)} is left out: its transform is not finite.`);
       continue;
     }

@@ -1,7 +1,9 @@
 // Meshes in the world's space, for formats with no hierarchy.
+
 import { Matrix3, Matrix4 } from 'three';
 import { clipsOf } from '../../animation/targets.ts';
 import type { Node } from '../../core/node.ts';
+import { ModelInstance } from '../../files/model.ts';
 import type { GeometryData } from '../../geometry/geometry.ts';
 import { posedGeometry } from '../../scene/deform.ts';
 import type { Job } from '../output.ts';
@@ -34,7 +36,8 @@ export function flatMeshes(job: Job, format: string): FlatMesh[] {
     const data = posed === geometry ? geometry.values : withPose(geometry.values, posed.values.positions);
     const matrix = new Matrix4().fromArray(node.worldMatrix).multiply(new Matrix4().makeTranslation(...data.origin));
     // A mesh with several materials has a child for each, named after that.
-    const isPiece = parent && node.name !== '' && node.name === surface.name;
+    const isPiece =
+      parent && !parent.mesh && !parent.node.has(ModelInstance) && node.name !== '' && node.name === surface.name;
     const owner = isPiece ? parent.node : node;
     meshes.push({ name: owner.name, continues: owner === lastOwner, data, surface, matrix });
     lastOwner = owner;

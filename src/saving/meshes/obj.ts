@@ -1,24 +1,23 @@
 import { Color, SRGBColorSpace } from 'three';
+import { clamp } from '../../files/model-data.ts';
 import { baseName, withoutExtension } from '../../files/sources/paths.ts';
 import { CORNERS } from '../../geometry/geometry.ts';
 import type { TextureUse } from '../../scene/material.ts';
 import type { Writer } from '../output.ts';
-import { TextChunks } from '../text.ts';
+import { MOST_PLACES, TextChunks } from '../text.ts';
 import { cornersOf, type FlatMesh, flatMeshes, worldNormals, worldPositions } from './flat.ts';
 import { Names } from './images.ts';
 import { leadingMap, MaterialLibrary } from './mtl.ts';
 
-const STATEMENTS = { triangles: 'f', lines: 'l', points: 'p' };
+const STATEMENTS = { triangles: '\nf ', lines: '\nl ', points: '\np ' };
 /** Roughly, for showing progress. */
 const BYTES = { position: 32, normal: 28, uv: 20, corner: 16 };
 
-const rounded = (value: number, steps: number): number => Math.round(value * steps) / steps;
-
-/** Steps to a metre that keep all of single precision across a mesh, wherever it lies. */
-function stepsFor(points: Float64Array): number {
+/** The decimal places that keep all of single precision across a mesh, wherever it lies. */
+function placesFor(points: Float64Array): number {
   let reach = 0;
   for (let i = 3; i < points.length; i++) reach = Math.max(reach, Math.abs(points[i] - points[i % 3]));
-  return 10 ** Math.min(Math.max(7 - Math.floor(Math.log10(reach || 1e-3)), 0), 22);
+  return clamp(7 - Math.floor(Math.log10(reach || 1e-3)), 0, MOST_PLACES);
 }
 
 function coordinatesOf({ data: { uvs, uvs1 } }: FlatMesh, map: TextureUse | undefined): ArrayLike<number> | undefined {
@@ -38,49 +37,51 @@ function* objChunks(meshes: readonly FlatMesh[], library: MaterialLibrary): Iter
   const [color, srgb] = [new Color(), { r: 0, g: 0, b: 0 }];
   // Some readers want a colour on every vertex or on none.
   const isColoured = meshes.some(({ data }) => data.colors);
+  const number = (before: string, value: number, places = 0): void => {
+    out.add(before);
+    out.addNumber(value, places);
+  };
   let [firstVertex, firstUv, firstNormal] = [1, 1, 1];
-  out.add(`# From Cyclorama. Metres, Y up.\nmtllib ${library.fileName}\n`);
+  // Each statement starts by ending the line before it.
+  out.add(`# From Cyclorama. Metres, Y up.\nmtllib ${library.fileName}`);
   for (const mesh of meshes) {
     const { topology, colors } = mesh.data;
     const points = worldPositions(mesh);
     const count = points.length / 3;
     const uvs = topology === 'triangles' ? coordinatesOf(mesh, leadingMap(mesh.surface)) : undefined;
     const normals = topology === 'triangles' && mesh.data.normals ? worldNormals(mesh, mesh.data.normals) : undefined;
-    const steps = stepsFor(points);
-    if (!mesh.continues) out.add(`o ${names.take(mesh.name, 'mesh')}\n`);
+    const places = placesFor(points);
+    if (!mesh.continues) out.add(`\no ${names.take(mesh.name, 'mesh')}`);
     for (let i = 0; i < count; i++) {
-      let line = `v ${rounded(points[i * 3], steps)} ${rounded(points[i * 3 + 1], steps)} ${rounded(points[i * 3 + 2], steps)}`;
+      for (let axis = 0; axis < 3; axis++) number(axis === 0 ? '\nv ' : ' ', points[i * 3 + axis], places);
       if (colors) {
         const { r, g, b } = color.fromArray(colors, i * 4).getRGB(srgb, SRGBColorSpace);
-        line += ` ${rounded(Math.min(r, 1), 1e4)} ${rounded(Math.min(g, 1), 1e4)} ${rounded(Math.min(b, 1), 1e4)}`;
-      } else if (isColoured) line += ' 1 1 1';
-      out.add(`${line}\n`);
-      if (out.isFull) yield* out.take();
+        for (const channel of [r, g, b]) number(' ', clamp(channel), 4);
+      } else if (isColoured) out.add(' 1 1 1');
+      if (out.isFull) yield* out.takeFull();
     }
     for (let i = 0; uvs && i < count * 2; i += 2) {
-      out.add(`vt ${rounded(uvs[i], 1e6) || 0} ${rounded(1 - uvs[i + 1], 1e6) || 0}\n`);
-      if (out.isFull) yield* out.take();
+      number('\nvt ', uvs[i], 6);
+      number(' ', 1 - uvs[i + 1], 6);
+      if (out.isFull) yield* out.takeFull();
     }
-    for (let i = 0; normals && i < count * 3; i += 3) {
-      out.add(`vn ${rounded(normals[i], 1e4)} ${rounded(normals[i + 1], 1e4)} ${rounded(normals[i + 2], 1e4)}\n`);
-      if (out.isFull) yield* out.take();
+    for (let i = 0; normals && i < count * 3; i++) {
+      number(i % 3 === 0 ? '\nvn ' : ' ', normals[i], 4);
+      if (out.isFull) yield* out.takeFull();
     }
-    out.add(`usemtl ${library.nameOf(mesh.surface)}\ns ${normals ? 1 : 'off'}\n`);
-    const corners = cornersOf(mesh);
-    for (let i = 0, size = CORNERS[topology]; i + size <= corners.length; i += size) {
-      let line = STATEMENTS[topology];
-      for (let k = i; k < i + size; k++) {
-        line += ` ${firstVertex + corners[k]}`;
-        if (uvs || normals) line += uvs ? `/${firstUv + corners[k]}` : '/';
-        if (normals) line += `/${firstNormal + corners[k]}`;
-      }
-      out.add(`${line}\n`);
-      if (out.isFull) yield* out.take();
+    out.add(`\nusemtl ${library.nameOf(mesh.surface)}\ns ${normals ? 1 : 'off'}`);
+    const [corners, size, statement] = [cornersOf(mesh), CORNERS[topology], STATEMENTS[topology]];
+    for (let i = 0, end = corners.length - (corners.length % size); i < end; i++) {
+      number(i % size === 0 ? statement : ' ', firstVertex + corners[i]);
+      if (uvs) number('/', firstUv + corners[i]);
+      if (normals) number(uvs ? '/' : '//', firstNormal + corners[i]);
+      if (out.isFull) yield* out.takeFull();
     }
     firstVertex += count;
     firstUv += uvs ? count : 0;
     firstNormal += normals ? count : 0;
   }
+  out.add('\n');
   yield* out.take();
 }
 

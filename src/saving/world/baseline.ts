@@ -4,8 +4,10 @@ import type { Node } from '../../core/node.ts';
 import { World } from '../../core/world.ts';
 import type { UnitsAndUp } from '../../files/frame.ts';
 import type { Model } from '../../files/model.ts';
+import { remember } from '../../files/remember.ts';
 import { spawnModel } from '../../files/spawn.ts';
 import { LOCAL } from '../../kernels/layout.ts';
+import { restOf } from '../rest.ts';
 
 /** An instance of a file as it stood when it was made. Overrides are what another instance differs from it by. */
 export class Baseline {
@@ -29,7 +31,7 @@ export class Baseline {
     this.facts = nodes.map(({ facts }) => facts);
     this.#locals = new Float64Array(nodes.length * LOCAL);
     this.parents = nodes.map((node, index) => {
-      this.#locals.set(store.restLocalOf(node), index * LOCAL);
+      this.#locals.set(restOf(node), index * LOCAL);
       while (line.length > 0 && nodes[line[line.length - 1]] !== node.parent) line.pop();
       return line[line.push(index) - 2] ?? -1;
     });
@@ -67,17 +69,17 @@ const ofModels = new WeakMap<Model, Map<string, Baseline>>();
 /** A world has a WebAssembly memory, too dear to make for each model, and too large to keep for ever. */
 let scratch: WeakRef<World> | undefined;
 
-/** Made on first need, in a world of its own, so that a load pays nothing for it. */
-export function baselineOfModel(model: Model, { units, up }: UnitsAndUp): Baseline {
+/** Made on first need, so that a plain load pays nothing for it: from `fresh`, an untouched instance, or in a world apart. */
+export function baselineOfModel(model: Model, { units, up }: UnitsAndUp, fresh?: Node): Baseline {
   const known = ofModels.get(model) ?? new Map<string, Baseline>();
   ofModels.set(model, known);
-  let baseline = known.get(placingKey({ units, up }));
-  if (baseline) return baseline;
-  const world = scratch?.deref() ?? new World();
-  scratch = new WeakRef(world);
-  const root = spawnModel(world, model, { id: 'root', name: '', parent: null, units, up });
-  baseline = new Baseline(root);
-  root.destroy();
-  known.set(placingKey({ units, up }), baseline);
-  return baseline;
+  return remember(known, placingKey({ units, up }), () => {
+    if (fresh) return new Baseline(fresh);
+    const world = scratch?.deref() ?? new World();
+    scratch = new WeakRef(world);
+    const root = spawnModel(world, model, { id: 'root', name: '', parent: null, units, up });
+    const baseline = new Baseline(root);
+    root.destroy();
+    return baseline;
+  });
 }

@@ -41,7 +41,13 @@ export function prefabOf(document: WorldDocument, isolated = false): Prefab {
     fileLeftovers.set(root, leftovers);
     return root;
   };
-  return new Prefab(engine, { origin, needs: needsOf(document), lit, make });
+  return new Prefab(engine, {
+    origin,
+    needs: needsOf(document),
+    lit,
+    make,
+    valuesOf: (asset) => library.valuesOf(asset),
+  });
 }
 
 function needsOf(top: WorldDocument): Origin[] {
@@ -174,7 +180,7 @@ export class Build implements ValueReader {
     );
     if (json.parts !== undefined) {
       const baseline =
-        file instanceof Model ? baselineOfModel(file, placement) : (file.baseline(placement) as Baseline);
+        file instanceof Model ? baselineOfModel(file, placement, root) : (file.baseline(placement) as Baseline);
       this.#overrideParts(root, objectAt(json.parts, `${spot.path}.parts`), baseline, spot);
     }
     this.#override(root, json, spot);

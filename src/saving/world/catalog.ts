@@ -22,15 +22,18 @@ export class Catalog {
   readonly #byName = new Map<string, Map<string, Asset>>();
   readonly #twins = new Map<string, number>();
   readonly #isModel: boolean;
+  readonly #valuesOf: (asset: Asset) => object;
 
-  constructor(baseline: Baseline, model?: Model) {
+  /** `valuesOf` gives the values of an asset that the file has edited. */
+  constructor(baseline: Baseline, model?: Model, valuesOf?: (asset: Asset) => object | undefined) {
+    this.#valuesOf = (asset) => valuesOf?.(asset) ?? asset.firstValues;
     this.#isModel = model !== undefined;
     if (model) {
       const named = [...model.materials, ...model.animations].map((asset) => ({
         asset,
         ...(asset.firstValues as { name: string }),
       }));
-      for (const { asset, name } of named) if (name !== '') this.#add(asset, asset.firstValues, name);
+      for (const { asset, name } of named) if (name !== '') this.#add(asset, name);
     }
     const columns = [...baseline.components]
       .filter(([{ schema }]) => [...schema.fields.values()].some((field) => holds(field, 'asset')))
@@ -42,13 +45,11 @@ export class Catalog {
       } else if (this.entries.has(asset)) {
         // Which of a model's parts uses it first may change.
         if (model) this.#name(asset, baseline.pathOf(index), false);
-      } else if (!FILE_KINDS.includes(asset.kind))
-        this.#add(asset, model ? asset.firstValues : asset.values, this.#givenName(asset) ?? baseline.pathOf(index));
+      } else if (!FILE_KINDS.includes(asset.kind)) this.#add(asset, this.#givenName(asset) ?? baseline.pathOf(index));
     };
     for (; index < baseline.size; index++)
       for (const [{ schema }, column] of columns) if (column[index]) schema.forEachAsset(column[index] as object, use);
-    for (const asset of model ? assetsOf(model) : [])
-      if (!this.entries.has(asset)) this.#add(asset, asset.firstValues, '');
+    for (const asset of model ? assetsOf(model) : []) if (!this.entries.has(asset)) this.#add(asset, '');
   }
 
   find(kind: string, name: string): Asset | undefined {
@@ -66,16 +67,15 @@ export class Catalog {
   #addModel(model: Model, path: string): void {
     for (const [asset, { name }] of catalogOfModel(model).entries)
       if (!this.entries.has(asset))
-        this.entries.set(asset, { name: this.#name(asset, `${path}/${name}`), values: asset.values });
+        this.entries.set(asset, { name: this.#name(asset, `${path}/${name}`), values: this.#valuesOf(asset) });
   }
 
-  #add(asset: Asset, values: object, wanted: string): void {
-    const name = this.#name(asset, wanted);
+  #add(asset: Asset, wanted: string): void {
+    const [name, values] = [this.#name(asset, wanted), this.#valuesOf(asset)];
     this.entries.set(asset, { name, values });
     forEachAsset(asset.schema.fields, values, (inner, key) => {
       if (this.entries.has(inner)) this.#name(inner, `${name}/${key}`, false);
-      else
-        this.#add(inner, this.#isModel ? inner.firstValues : inner.values, this.#givenName(inner) ?? `${name}/${key}`);
+      else this.#add(inner, this.#givenName(inner) ?? `${name}/${key}`);
     });
   }
 

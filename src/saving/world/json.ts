@@ -3,6 +3,7 @@ import { printParseErrorCode, visit } from 'jsonc-parser';
 import { CycloramaError } from '../../core/errors.ts';
 import { invalid, type Json } from '../../core/fields.ts';
 import type { Faults } from '../../files/faults.ts';
+import { LIMITS } from '../../files/limits.ts';
 
 export type JsonObject = { readonly [key: string]: Json };
 
@@ -37,18 +38,21 @@ export function stringAt(json: Json | undefined, path: string): string {
   return json;
 }
 
-/** Visits every string, array and object, with no recursion, so that it is safe before the depth is known. */
-export function walk(top: Json, see: (json: Json, depth: number) => void): void {
-  const [values, depths] = [[top], [1]];
-  while (values.length > 0) {
-    const [json, depth] = [values.pop() as Json, depths.pop() as number];
-    see(json, depth);
-    if (typeof json !== 'object' || json === null) continue;
-    for (const item of Array.isArray(json) ? json : Object.values(json)) {
-      if (typeof item !== 'object' && typeof item !== 'string') continue;
-      values.push(item);
-      depths.push(depth + 1);
-    }
+export function forEachString(json: Json, see: (text: string) => void): void {
+  if (typeof json === 'string') see(json);
+  else if (typeof json === 'object' && json !== null) for (const item of Object.values(json)) forEachString(item, see);
+}
+
+/** All other code recurses freely, so this comes first. */
+function checkDepth(json: object, depth: number, faults: Faults): void {
+  if (depth > LIMITS.jsonDepth) faults.limit('jsonDepth', depth);
+  if (Array.isArray(json)) {
+    for (const item of json) if (typeof item === 'object' && item) checkDepth(item, depth + 1, faults);
+    return;
+  }
+  for (const key in json) {
+    const item = (json as JsonObject)[key];
+    if (typeof item === 'object' && item) checkDepth(item, depth + 1, faults);
   }
 }
 
@@ -77,7 +81,7 @@ export function parseJson(text: string, faults: Faults): Json {
   } catch (cause) {
     throw syntaxError(text, faults, cause);
   }
-  walk(json, (_, depth) => faults.limit('jsonDepth', depth));
+  checkDepth([json], 0, faults);
   return json;
 }
 

@@ -5,6 +5,7 @@ import type { Schema } from '../../core/schema.ts';
 import { quote } from '../../files/faults.ts';
 import { Model } from '../../files/model.ts';
 import { withOrigin } from '../../files/origin.ts';
+import { remember } from '../../files/remember.ts';
 import { baseName } from '../../files/sources/paths.ts';
 import { Geometry } from '../../geometry/geometry.ts';
 import { Texture } from '../../scene/texture.ts';
@@ -12,7 +13,17 @@ import type { Link } from '../components.ts';
 import { type Catalog, catalogOfModel, givenNames, isEdited } from './catalog.ts';
 import { documents, type Fetched, type WorldDocument } from './document.ts';
 import { ASSET_FORMS, FILE_KINDS, formOf } from './format.ts';
-import { arrayAt, dictionary, isEmpty, isObject, type JsonObject, objectAt, own, stringAt, walk } from './json.ts';
+import {
+  arrayAt,
+  dictionary,
+  forEachString,
+  isEmpty,
+  isObject,
+  type JsonObject,
+  objectAt,
+  own,
+  stringAt,
+} from './json.ts';
 import { absentFiles, KeptAsset, keptEdits, lenders } from './leftovers.ts';
 import type { AnyRecord } from './mapping.ts';
 import { Prefab } from './prefab.ts';
@@ -45,9 +56,10 @@ export class Library implements ValueReader {
   readonly #isolated: boolean;
   readonly #nested: (document: WorldDocument, isolated: boolean) => Prefab;
   readonly #files = new Map<string, Placeable>();
-  readonly #named = new Map<string, Asset | 'making'>();
+  readonly #named = new Map<string, Map<string, Asset | 'making'>>();
   readonly #kept = new Map<string, KeptAsset>();
   readonly #inline = new Map<JsonObject | string, Asset>();
+  readonly #given = new Map<Asset, object>();
   #settled = false;
   #vertices = 0;
 
@@ -107,20 +119,20 @@ export class Library implements ValueReader {
   }
 
   #byName(kind: string, name: string): Asset {
-    const key = `${kind} ${name}`;
-    const known = this.#named.get(key);
+    const named = remember(this.#named, kind, () => new Map<string, Asset | 'making'>());
+    const known = named.get(name);
     if (known && known !== 'making') return known;
     const path = keyPath(keyPath('assets', kind), name);
     if (known) throw malformed(path, 'it refers to itself', 'Break the circle.');
-    this.#named.set(key, 'making');
+    named.set(name, 'making');
     try {
       const json = objectAt(this.#entry(kind, name), path);
       const asset = this.#make(json, kind, path);
       if (formOf(json) !== 'from') givenNames.set(asset, name);
-      this.#named.set(key, asset);
+      named.set(name, asset);
       return asset;
     } catch (error) {
-      this.#named.delete(key);
+      named.delete(name);
       throw error;
     }
   }
@@ -159,10 +171,20 @@ export class Library implements ValueReader {
   }
 
   #edit(asset: Asset, json: Json | undefined, path: string): Asset {
-    if (json === undefined) return asset;
-    const changes = this.#fields(asset.schema, json, path);
-    placed(path, asset.kind, () => checked(json, path, () => editAsset(asset, changes)));
+    if (json !== undefined) {
+      const changes = this.#fields(asset.schema, json, path);
+      placed(path, asset.kind, () => checked(json, path, () => editAsset(asset, changes)));
+    }
+    this.#given.set(asset, asset.values);
     return asset;
+  }
+
+  /** An asset's values as this file, or one that it places, left them. Undefined if none has changed them. */
+  valuesOf(asset: Asset): object | undefined {
+    let values = this.#given.get(asset);
+    for (const file of values ? [] : this.#files.values())
+      if (file instanceof Prefab) values ??= file.valuesOf?.(asset);
+    return values;
   }
 
   #generate(json: JsonObject, kind: string, path: string): Asset {
@@ -256,7 +278,7 @@ export class Library implements ValueReader {
     const { files, json: whole } = this.document;
     const kinds = Object.keys(objectAt(whole.assets, 'assets'));
     const texts = new Set<string>();
-    walk(json, (item) => typeof item === 'string' && texts.add(item));
+    forEachString(json, (text) => texts.add(text));
     return [...texts].flatMap((text): Link[] => {
       const named = kinds.filter((kind) => this.#entry(kind, text) !== undefined);
       if (named.length > 0) return named.map((kind) => ({ text, asset: this.#namedOrKept(kind, text), isFile: false }));

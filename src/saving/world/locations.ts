@@ -21,6 +21,8 @@ export interface Surroundings {
   target: string;
   /** A folder, besides the world's own, that its references may reach. */
   root?: string;
+  /** Paths under these stay as they are, since the program that opens the world gives them their meaning. */
+  mounts?: readonly string[];
   copy: 'outside' | 'all' | 'none';
   locate(file: OriginFile): string | undefined;
   warn: Warn;
@@ -150,7 +152,9 @@ export async function placeFiles(
       });
     }
     const location = origin && locate(origin);
+    const isMounted = copy !== 'all' && surroundings.mounts?.some((mount) => location?.startsWith(mount));
     if (absent) urls.set(reference, absentUrl(absent, surroundings));
+    else if (isMounted) urls.set(reference, escaped(location as string));
     else if (location === undefined || copy === 'all' || (copy === 'outside' && !files.every(isNear)))
       toCopy.push(reference);
     else urls.set(reference, relativeUrl(location, target));

@@ -1,4 +1,5 @@
 // Finds the parts that overrides were written for, in a model that may have been exported again since.
+import { remember } from '../../files/remember.ts';
 import type { Geometry, GeometryData } from '../../geometry/geometry.ts';
 import { Mesh } from '../../scene/components.ts';
 import type { Baseline } from './baseline.ts';
@@ -41,24 +42,46 @@ function readMark(mark: string): Mark {
 /** Tells a file's parts apart by more than their names. */
 export class Parts {
   readonly #baseline: Baseline;
-  readonly #places: number[] = [0];
+  readonly #places = new Map<number, number>([[0, 0]]);
   readonly #shapes = new Map<Geometry, number>();
   readonly #byPath = new Map<string, number>();
-  readonly #byLikePath = new Map<string, number[]>();
-  readonly #byName = new Map<string, number[]>();
+  /** Only those that have twins, by their paths with no counts. */
+  readonly #twins = new Map<string, number[]>();
+  #byName: Map<string, number[]> | undefined;
 
   constructor(baseline: Baseline) {
     this.#baseline = baseline;
-    const file = (groups: Map<string, number[]>, key: string, index: number): void => {
-      if (!groups.get(key)?.push(index)) groups.set(key, [index]);
-    };
     for (let index = 1; index < baseline.size; index++) {
       const path = baseline.pathOf(index);
       this.#byPath.set(path, index);
-      file(this.#byLikePath, withoutCounts(path), index);
-      file(this.#byName, lastStep(path), index);
-      this.#places.push(digest(baseline.localOf(index), this.#places[baseline.parents[index]]));
+      const plain = path.includes('#') ? withoutCounts(path) : path;
+      if (plain !== path) remember(this.#twins, plain, () => []).push(index);
     }
+    for (const [path, twins] of this.#twins)
+      if (this.#byPath.has(path)) twins.unshift(this.#byPath.get(path) as number);
+  }
+
+  #twinsAt(path: string): readonly number[] | undefined {
+    const plain = withoutCounts(path);
+    const index = this.#byPath.get(plain);
+    return this.#twins.get(plain) ?? (index === undefined ? undefined : [index]);
+  }
+
+  #namesakesOf(path: string): readonly number[] | undefined {
+    if (!this.#byName) {
+      this.#byName = new Map();
+      for (const [own, index] of this.#byPath) remember(this.#byName, lastStep(own), () => []).push(index);
+    }
+    return this.#byName.get(lastStep(path));
+  }
+
+  #placeOf(index: number): number {
+    const { parents } = this.#baseline;
+    const line: number[] = [];
+    for (let at = index; !this.#places.has(at); at = parents[at]) line.push(at);
+    for (const at of line.reverse())
+      this.#places.set(at, digest(this.#baseline.localOf(at), this.#places.get(parents[at])));
+    return this.#places.get(index) as number;
   }
 
   get paths(): Iterable<string> {
@@ -67,7 +90,7 @@ export class Parts {
 
   /** How many parts, this one included, have its path but for the counts in it. */
   twinsOf(index: number): number {
-    return this.#byLikePath.get(withoutCounts(this.#baseline.pathOf(index)))?.length ?? 1;
+    return this.#twinsAt(this.#baseline.pathOf(index))?.length ?? 1;
   }
 
   markOf(index: number): string {
@@ -82,7 +105,7 @@ export class Parts {
       geometry = baseline.get(Mesh, at)?.geometry;
     if (geometry && !this.#shapes.has(geometry))
       this.#shapes.set(geometry, shapeOf(geometry.firstValues as GeometryData));
-    return `${hex(this.#places[index])}-${hex(geometry ? (this.#shapes.get(geometry) as number) : 0)}`;
+    return `${hex(this.#placeOf(index))}-${hex(geometry ? (this.#shapes.get(geometry) as number) : 0)}`;
   }
 
   /** From each path and the mark that it had, to the part's path now. No two get the same part. */
@@ -103,8 +126,7 @@ export class Parts {
     };
     const only = (group: readonly number[] | undefined): number | undefined =>
       group?.length === 1 ? group[0] : undefined;
-    const twins = (path: string): number[] | undefined => this.#byLikePath.get(withoutCounts(path));
-    const namesakes = (path: string): number[] | undefined => this.#byName.get(lastStep(path));
+    const twins = (path: string): readonly number[] | undefined => this.#twinsAt(path);
     // From the surest sign to the weakest. Only the first applies to a path that was written with no mark.
     const guesses: ((path: string, was: Mark) => number | undefined)[] = [
       (path, { whole }) => {
@@ -117,7 +139,7 @@ export class Parts {
       (path, { shape, count }) =>
         count === 1 || twins(path)?.length === count ? only(marked(twins(path), shape)) : undefined,
       (path, { count }) => (twins(path)?.length === count ? this.#byPath.get(path) : undefined),
-      (path, { shape }) => (twins(path) ? undefined : only(marked(namesakes(path), shape))),
+      (path, { shape }) => (twins(path) ? undefined : only(marked(this.#namesakesOf(path), shape))),
     ];
     for (const guess of guesses) {
       for (const [path, mark] of wanted) {

@@ -5,6 +5,7 @@ import { Schema } from '../../core/schema.ts';
 import type { UnitsAndUp } from '../../files/frame.ts';
 import { type Model, ModelInstance } from '../../files/model.ts';
 import type { Origin } from '../../files/origin.ts';
+import { remember } from '../../files/remember.ts';
 import type { Placement } from '../../files/spawn.ts';
 import { PrefabInstance } from '../components.ts';
 import { Baseline, placingKey } from './baseline.ts';
@@ -18,6 +19,7 @@ export interface PrefabSource {
   /** The files that a world file refers to, however far down. */
   needs?: readonly Origin[];
   lit?: boolean;
+  valuesOf?(asset: Asset): object | undefined;
   make(placement: Placement): Node;
 }
 
@@ -30,18 +32,20 @@ export class Prefab extends Asset {
   readonly needs: readonly Origin[] | undefined;
   /** @internal Whether its author has lit it. */
   readonly lit: boolean;
-  /** @internal Set by its first instance. */
-  catalog: Catalog | undefined;
+  /** @internal See `Library.valuesOf`. */
+  readonly valuesOf: PrefabSource['valuesOf'];
+  #catalog: Catalog | undefined;
   readonly #engine: CoreEngine;
   readonly #make: PrefabSource['make'];
   readonly #baselines = new Map<string, Baseline>();
 
   /** @internal */
-  constructor(engine: CoreEngine, { origin, needs, lit = false, make }: PrefabSource) {
+  constructor(engine: CoreEngine, { origin, needs, lit = false, valuesOf, make }: PrefabSource) {
     super(NO_FIELDS, NO_FIELDS.defaults);
     this.origin = origin;
     this.needs = needs;
     this.lit = lit;
+    this.valuesOf = valuesOf;
     this.#engine = engine;
     this.#make = make;
   }
@@ -50,11 +54,15 @@ export class Prefab extends Asset {
   spawn(placement: Placement): Node {
     const { units, up } = placement;
     const root = this.#make(placement).add(PrefabInstance({ prefab: this, units, up }));
-    if (this.#baselines.has(placingKey(placement))) return root;
-    const baseline = new Baseline(root, this.#engine.clock.time);
-    this.#baselines.set(placingKey(placement), baseline);
-    this.catalog ??= new Catalog(baseline);
+    remember(this.#baselines, placingKey(placement), () => new Baseline(root, this.#engine.clock.time));
     return root;
+  }
+
+  /** @internal Undefined until it has been placed. */
+  get catalog(): Catalog | undefined {
+    const [baseline] = this.#baselines.values();
+    this.#catalog ??= baseline && new Catalog(baseline, undefined, this.valuesOf);
+    return this.#catalog;
   }
 
   /** @internal Where the models and prefabs in its instances came from. */

@@ -9,6 +9,7 @@ import { IDENTITY_LOCAL } from '../../core/tree.ts';
 import { quote } from '../../files/faults.ts';
 import { Kept, PrefabInstance } from '../components.ts';
 import type { Host, Warn } from '../host.ts';
+import { restOf } from '../rest.ts';
 import { type Entry, writeFacts, writeTransform } from './entries.ts';
 import { derivedKey } from './format.ts';
 import { dictionary, isEmpty, type JsonObject, own } from './json.ts';
@@ -102,7 +103,7 @@ export class NodeWriter implements ValueWriter {
       if (instance.units !== 'auto') entry.units = instance.units;
       if (instance.up !== 'auto') entry.up = instance.up;
     }
-    const local = isTop && node.parent ? decompose(node.worldMatrix) : node.store.restLocalOf(node);
+    const local = isTop && node.parent ? decompose(node.worldMatrix) : restOf(node);
     writeTransform(entry, local, instance?.baseline.localOf(member) ?? IDENTITY_LOCAL);
     writeFacts(entry, node.facts, base);
     const components = this.#components(node, instance, member);

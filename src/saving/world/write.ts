@@ -138,7 +138,14 @@ export const writeWorld: Writer = (job) => {
   const { target, warn, options } = job;
   const { locate = locationOf, copy = 'outside', root } = options;
   const draft = draftWorld(job, ({ origin }) => origin !== undefined && locate(origin) === target);
-  return finishWorld(draft, { target, root: root as string | undefined, copy, locate, warn });
+  return finishWorld(draft, {
+    target,
+    root: root as string | undefined,
+    mounts: job.engine.mounts,
+    copy,
+    locate,
+    warn,
+  });
 };
 
 /** What goes into a zip. */
