@@ -39,10 +39,12 @@ export function findMilestones(root: Node, track: Track, clip: Clip, from: numbe
   for (let lap = Math.max(firstLap, lastLap - MOST_LAPS); lap <= lastLap; lap++) {
     if (lap > firstLap) add('loop', lap * duration);
     for (const cue of cues) {
-      const at = lap * duration + (looping && sign < 0 ? duration - cue.time : cue.time * sign);
-      const last = cue.time === (sign > 0 ? duration : 0);
+      // Keys are single floats, so a cue at the last key's time may miss it by a rounding.
+      const time = Math.fround(cue.time) === duration ? duration : cue.time;
+      const at = lap * duration + (looping && sign < 0 ? duration - time : time * sign);
+      const last = time === (sign > 0 ? duration : 0);
       const passed = last ? (looping ? lap < lastLap : ends) : at >= before && at < after;
-      if (passed && cue.time <= duration) add('cue', at, { name: cue.name });
+      if (passed && time <= duration) add('cue', at, { name: cue.name });
     }
   }
   if (ends) add('end', sign > 0 ? duration : 0);

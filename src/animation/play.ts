@@ -44,6 +44,8 @@ function rebased(node: Node, old: Track): Track {
 
 function faded(node: Node, old: Track, weight: number, fade: number): Track {
   const now = nowIn(node);
+  // Asking at every frame for a fade that is under way must not hold it back.
+  if (old.weight === weight && old.fade > 0 && old.fadeStart + old.fade < now + seconds.parse(fade, 'fade')) return old;
   return { ...old, weight, fadeFrom: weightAt(old, now), fadeStart: now, fade: seconds.parse(fade, 'fade') };
 }
 

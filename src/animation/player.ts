@@ -4,7 +4,7 @@ import type { World } from '../core/world.ts';
 import { Animator, type Track } from './animator.ts';
 import { emitMilestones, findMilestones, type Milestone } from './milestones.ts';
 import type { Rig } from './rig.ts';
-import { ORIGIN, Rigs } from './rigs.ts';
+import { Rigs } from './rigs.ts';
 import { findClip } from './targets.ts';
 
 const players = new WeakMap<Rigs, Player>();
@@ -37,6 +37,7 @@ export class Player {
     this.#heard = time;
     rigs.sync();
     for (const rig of rigs.all.values()) this.#advance(rig, from, time);
+    rigs.sync();
     emitMilestones(rigs.world, this.#milestones);
   }
 
@@ -48,12 +49,19 @@ export class Player {
       if (clip) findMilestones(root, mixer.tracks[i], clip, from, now, this.#milestones);
       stopped ||= hasStopped(mixer.tracks[i], now);
     }
-    if (rig.fields.length > 0) root.world.withOrigin(ORIGIN, () => rig.writeFields(now));
-    if (stopped) this.setTracks(root, root.get(Animator)?.tracks.filter((track) => !hasStopped(track, now)) ?? []);
+    if (rig.fields.length > 0) this.rigs.writeFields(rig);
+    if (stopped) this.#write(root, root.get(Animator)?.tracks.filter((track) => !hasStopped(track, now)) ?? []);
   }
 
-  /** Replaces a node's tracks. Those that go first announce what they have passed in this frame so far. */
+  /** Replaces a node's tracks. */
   setTracks(root: Node, tracks: readonly Track[]): void {
+    this.#write(root, tracks);
+    // Fields are put back at once, or that would undo what the program writes to them next.
+    if (this.rigs.all.get(root.index)?.fields.length) this.rigs.sync();
+  }
+
+  /** Those that go first announce what they have passed in this frame so far. */
+  #write(root: Node, tracks: readonly Track[]): void {
     const passed: Milestone[] = [];
     for (const old of root.get(Animator)?.tracks.filter((track) => !tracks.includes(track)) ?? []) {
       const clip = findClip(root, old);
@@ -64,7 +72,7 @@ export class Player {
     else root.remove(Animator);
   }
 
-  /** Resolves at the end of the first frame in which `outcome` gives one. */
+  /** Resolves at the first frame, fixed step or timer at which `outcome` gives one. */
   until(outcome: () => boolean | undefined): Promise<boolean> {
     return new Promise((resolve) => this.#waiters.add({ outcome, resolve }));
   }

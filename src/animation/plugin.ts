@@ -21,18 +21,23 @@ export const animation: Plugin = {
     const player = new Player(rigs);
     world.store.driver = rigs;
     for (const type of [Animator, Tweens]) context.add(Components, type);
+    const catchUp = (): void => {
+      runTweens(player);
+      player.settle();
+    };
+    clock.catchUp = catchUp;
     context.on(
       'update',
       (frame) => {
         player.update(frame);
-        runTweens(player);
-        player.settle();
+        catchUp();
       },
       { order: ORDER },
     );
     context.onDispose(() => {
       player.dispose();
       world.store.driver = null;
+      clock.catchUp = null;
     });
   },
 };

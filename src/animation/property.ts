@@ -12,14 +12,22 @@ export interface Property {
   write(values: ArrayLike<number>): void;
   /** Takes what the field takes, such as a CSS colour. */
   parse(input: unknown): readonly number[];
+  /** The node or asset that holds it, and its path there. */
+  readonly owner: Node | Asset;
+  readonly key: string;
+  /** False once its path leads to another asset, as when a mesh is given a new material. */
+  current(): boolean;
 }
+
+type Home = Pick<Property, 'owner' | 'key' | 'current'>;
+type Access = Omit<Property, keyof Home>;
 
 export type TypeFinder = (name: string) => ComponentType | undefined;
 
 type AnyField = Field<unknown, never>;
 type Values = Record<string, unknown>;
 
-function transformPart(name: string, width: number, read: () => readonly number[], write: Property['write']): Property {
+function transformPart(name: string, width: number, read: () => readonly number[], write: Property['write']): Access {
   const parse = (input: unknown): number[] => {
     const values = (name === 'scale' && typeof input === 'number' ? [input, input, input] : input) as number[];
     checkNumbers(values, width, name);
@@ -28,7 +36,7 @@ function transformPart(name: string, width: number, read: () => readonly number[
   return { read, write, parse };
 }
 
-function ownProperty(node: Node, name: string): Property | undefined {
+function ownProperty(node: Node, name: string): Access | undefined {
   if (name === 'position')
     return transformPart(
       name,
@@ -90,7 +98,7 @@ function placeIn(outer: Place, key: string): Place | undefined {
   return field && { field, get, set: (next) => outer.set({ ...(outer.get() as Values), [key]: next }) };
 }
 
-function numeric({ field, get, set }: Place, path: string): Property | undefined {
+function numeric({ field, get, set }: Place, path: string): Access | undefined {
   const first = get();
   const list = Array.isArray(first);
   if (!field || !(list ? first : [first]).every((value) => typeof value === 'number')) return undefined;
@@ -111,7 +119,8 @@ function numeric({ field, get, set }: Place, path: string): Property | undefined
  */
 export function propertyOf(node: Node, path: string, typeNamed: TypeFinder): Property {
   const own = ownProperty(node, path);
-  if (own) return own;
+  let home: Home = { owner: node, key: path, current: () => true };
+  if (own) return { ...own, ...home };
   const [name, ...keys] = path
     .replace(/^material\./, 'Mesh.$&')
     .replace(/^weights\b/, 'Morph.$&')
@@ -122,9 +131,14 @@ export function propertyOf(node: Node, path: string, typeNamed: TypeFinder): Pro
     get: () => node.get(type) ?? type.schema.defaults,
     set: (values) => node.set(type, { [keys[0]]: (values as Values)[keys[0]] } as never),
   };
-  for (const key of keys) place &&= placeIn(place, key);
+  for (const [i, key] of keys.entries()) {
+    const [outer, owner, { current }] = [place, place?.get(), home];
+    if (owner instanceof Asset)
+      home = { owner, key: keys.slice(i).join('.'), current: () => current() && outer?.get() === owner };
+    place &&= placeIn(place, key);
+  }
   const found = place && numeric(place, path);
-  if (found) return found;
+  if (found) return { ...found, ...home };
   throw new CycloramaError('no-property', `"${node.name || node.id}" has no numbers at "${path}"`, {
     remedy: 'Name position, rotation, scale, or a numeric field, as in Light.intensity or material.color.',
   });

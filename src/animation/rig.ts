@@ -6,8 +6,9 @@ import { Morph, Skin } from '../scene/skin.ts';
 import { restsAt, type Track } from './animator.ts';
 import type { Clip } from './clip.ts';
 import { type Curve, normalize } from './curve.ts';
+import { Loan } from './loans.ts';
 import { type Cell, Mixer } from './mixer.ts';
-import { type Property, propertyOf, type TypeFinder } from './property.ts';
+import { propertyOf, type TypeFinder } from './property.ts';
 import { curvesOf, findClip, nodeFinder, noSuchClip, passesMask } from './targets.ts';
 
 /** Where each part of a local transform starts. */
@@ -43,7 +44,7 @@ export class Rig {
   readonly curves: readonly (readonly Curve[])[];
   readonly driven = new Map<Node, Driven>();
   readonly morphs = new Map<Node, Cell>();
-  readonly fields: { readonly cell: Cell; readonly property: Property }[] = [];
+  readonly fields: { readonly cell: Cell; readonly loan: Loan }[] = [];
   /** The nodes below it that have a `Skin` or a `Morph`. */
   readonly holders: ReadonlySet<Node>;
   /** Those, and any others whose meshes take their pose from it. */
@@ -93,6 +94,9 @@ export class Rig {
     let at = 0;
     for (const [track, clip] of this.clips.entries()) {
       if (!clip) warn('no-clip', noSuchClip(root, tracks[track].name).message);
+      for (const name of [...tracks[track].mask, ...tracks[track].except])
+        if (!subtree.some((node) => node.name === name))
+          warn('clip-unbound', `the mask of clip "${clip?.name}" names "${name}", which "${root.name}" does not have`);
       const lost = new Set<string>();
       for (const curve of this.curves[track]) {
         const node = find(curve.node);
@@ -136,8 +140,9 @@ export class Rig {
         const values = found.read();
         if (values.length > 0 && values.length !== width)
           throw new Error(`a clip gives ${width} numbers for "${property}", which has ${values.length}`);
-        rest.set(values, at);
-        this.fields.push({ cell, property: found });
+        const loan = new Loan(found);
+        rest.set(loan.rest, at);
+        this.fields.push({ cell, loan });
       } catch (error) {
         warn('clip-unbound', messageOf(error));
       }
@@ -241,13 +246,15 @@ export class Rig {
     if (this.instantFor(now) === this.#fieldsAt) return;
     this.#fieldsAt = this.instantFor(now);
     mixer.setInstant(now);
-    for (const { cell } of this.fields) mixer.evaluate(cell);
-    this.#setFields(mixer.pose);
+    for (const { cell, loan } of this.fields) {
+      mixer.evaluate(cell);
+      if (cell.node.alive) loan.property.write(mixer.pose.subarray(cell.at, cell.at + cell.width));
+    }
   }
 
-  #setFields(values: Float64Array): void {
-    for (const { cell, property } of this.fields)
-      if (cell.node.alive) property.write(values.subarray(cell.at, cell.at + cell.width));
+  /** Whether a field that it drives has gone with its node, or is now another asset's. */
+  get hasStaleFields(): boolean {
+    return this.fields.some(({ cell, loan }) => !(cell.node.alive && loan.property.current()));
   }
 
   /** Good until the next pose is worked out. */
@@ -260,7 +267,7 @@ export class Rig {
   /** Puts back all that it has changed. */
   release(): void {
     for (const driven of this.driven.values()) this.#place(driven, this.mixer.rest);
-    this.#setFields(this.mixer.rest);
+    for (const { loan } of this.fields.toReversed()) loan.end();
   }
 }
 

@@ -178,6 +178,11 @@ export class Rigs implements Driver {
     this.#announce(rig);
   }
 
+  /** A rig whose fields are no longer where it found them is bound afresh at the next `sync`. */
+  writeFields(rig: Rig): void {
+    this.world.withOrigin(ORIGIN, () => (rig.hasStaleFields ? this.#unbindRig(rig) : rig.writeFields(this.clock.time)));
+  }
+
   #unbindRig(rig: Rig): void {
     if (rig.root.alive) this.#unbind(rig.root.index, rig);
   }

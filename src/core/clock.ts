@@ -26,6 +26,8 @@ export class Clock {
   paused = false;
   /** The most wall time, in seconds, that a frame of `engine.start` takes in; a hidden tab catches up no more. */
   maxStep = 0.1;
+  /** @internal Runs before each timer and fixed step, so that what they find does not depend on the frame rate. */
+  catchUp: (() => void) | null = null;
   #scale = 1;
   /** Latest first. */
   #timers: Timer[] = [];
@@ -79,6 +81,7 @@ export class Clock {
       const next = Math.min(nextTick, timer?.due ?? nextTick);
       if (next > end + ROUNDING) break;
       this.time = next;
+      this.catchUp?.();
       if (timer && timer.due <= nextTick) {
         this.#timers.pop();
         if (timer.interval !== null) this.#schedule(Object.assign(timer, { due: timer.due + timer.interval }));

@@ -262,3 +262,39 @@ describe('a pose is derived', () => {
     expect(node.position[0]).toBe(4);
   });
 });
+
+test("a cue at the last key's time comes, though that key is rounded down", async () => {
+  const { world, engine } = await started();
+  const heard = [];
+  world.events.on(Animator.events.cue, ({ value }) => heard.push(value.name));
+  const channels = [{ times: [0, 0.7], values: [0, 0, 0, 1, 0, 0] }];
+  play(world.spawn(), clip({ channels, cues: [{ time: 0.7, name: 'shut' }] }), { loop: false });
+  engine.step(1);
+  expect(heard).toEqual(['shut']);
+});
+
+test('a fade or a stop that is asked for at every frame ends on time', async () => {
+  const { world, engine } = await started();
+  const [fading, stopping] = [0, 1].map(() => play(world.spawn(), slide(0, 1)));
+  for (let i = 0; i < 4; i++) {
+    fading.fadeTo(0.5, 0.3);
+    stopping.stop(0.3);
+    engine.step(0.1);
+  }
+  expect([fading.weight, stopping.node.has(Animator)]).toEqual([0.5, false]);
+});
+
+test('a clip that ends, and is stopped later in the same frame, has finished', async () => {
+  const { world, engine } = await started();
+  const { node, finished } = play(world.spawn(), slide(0, 1), { loop: false });
+  engine.clock.after(1.005, () => stop(node));
+  engine.step(2);
+  expect(await finished).toBe(true);
+});
+
+test('a name in a mask that no node has is a warning', async () => {
+  const { world, engine, warnings } = await started();
+  play(world.spawn({ name: 'fox' }), slide(0, 1, { name: 'run' }), { mask: ['Neck'] });
+  engine.step(0.1);
+  expect(warnings()).toEqual(['the mask of clip "run" names "Neck", which "fox" does not have']);
+});

@@ -67,3 +67,12 @@ test.each(Object.entries(EASINGS))('the easing %s goes from 0 to 1 with no jump'
   expect([ease(0), ease(1)]).toEqual(near([0, 1]));
   for (let t = 0; t < 1; t += 0.001) expect(Math.abs(ease(t + 0.001) - ease(t))).toBeLessThan(0.01);
 });
+
+test.each([1, 7, 60])('a timer finds a tween where it is at that instant, in %d frames', async (frames) => {
+  const { world, engine } = await started();
+  const node = world.spawn();
+  tween(node, { position: [1, 0, 0] }, { easing: 'linear' });
+  engine.clock.after(0.51, () => stopTweens(node));
+  for (let i = 0; i < frames; i++) engine.step(1 / frames);
+  expect(node.position).toEqual(near([0.51, 0, 0]));
+});
