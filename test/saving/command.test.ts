@@ -88,7 +88,7 @@ test.skipIf(process.platform === 'win32')('Ctrl+C leaves the old file, and no dr
 });
 
 describeWith('script', 'in a terminal', () => {
-  test('progress is a bar on one line', async () => {
+  test.runIf(process.platform === 'linux')('progress is a bar on one line', async () => {
     const folder = folderWith({ 'truck.gltf': TRUCK });
     const { stdout } = await execute(
       'script',

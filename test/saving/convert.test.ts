@@ -275,7 +275,7 @@ describe('glTF', () => {
       );
       world.spawn({ name: 'nowhere', position: [Number.NaN, 0, 0] });
       const parent = world.spawn(
-        {},
+        { tags: ['far'] },
         Lod({ distances: [5] }),
         Portal(),
         Mesh({ geometry: geometry({ positions: [] }) }),
@@ -285,9 +285,13 @@ describe('glTF', () => {
     expect(back.triangles).toBe(1 + 128);
     expect(back.meshes[0].material).toMatchObject({ emissive: [1, 0.5, 0], emissiveIntensity: 4 });
     expect(lost).toEqual(
-      [/"nowhere" is left out/, /1 coarser one is left out/, /Portal \(1 node\)/, /anisotropy of "brushed"/].map(
-        (text) => expect.stringMatching(text),
-      ),
+      [
+        /"nowhere" is left out/,
+        /1 coarser one is left out/,
+        /Portal \(1 node\)/,
+        /cannot hold tags/,
+        /anisotropy of "brushed"/,
+      ].map((text) => expect.stringMatching(text)),
     );
   });
 

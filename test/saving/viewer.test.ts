@@ -61,3 +61,23 @@ test('dropped files are saved as a world beside them, as a zip and as a GLB', as
   for (const path of paths) expect(await open(path)).toMatchObject({ triangles: 12, warnings: [] });
   expect(await gltfErrors(paths[2])).toEqual([]);
 });
+
+test('a script in a page restores a snapshot, and the viewer keeps its own camera', async () => {
+  const script = `
+    import { restore, snapshot } from 'cyclorama/saving';
+    export default async (engine) => {
+      await engine.load('truck.gltf');
+      const moment = await snapshot(engine);
+      globalThis.rewind = () => restore(engine, moment);
+    };`;
+  const page = await view(folderWith({ 'truck.gltf': TRUCK, 'scene.ts': script }), ['scene.ts']);
+  const drawn = async (action) => {
+    await page.evaluate(action);
+    await pictureOf(page);
+    return page.evaluate(() => viewer.session.graphics.stats.trianglesDrawn);
+  };
+  const [whole, eye] = [await drawn(() => {}), await eyeOf(page)];
+  expect(await drawn(() => viewer.session.engine.world.find('body').destroy())).toBeLessThan(whole);
+  expect([await drawn(() => rewind()), await eyeOf(page)]).toEqual([whole, eye]);
+  expect(await page.evaluate(() => viewer.session.engine.reporter.reports)).toEqual([]);
+});

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { box, Camera, defineComponent, field, Kept, Look, Mesh, measure, Portal, playing, UNSAVED } from 'cyclorama';
-import { encode, restore, save, worldSchema } from 'cyclorama/saving';
+import { encode, restore, save, snapshot, worldSchema } from 'cyclorama/saving';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { failure, folderWith, testEngine } from '../files/support.ts';
@@ -227,6 +227,19 @@ describe('models', () => {
     expect(measure(await engine.load(join(folder, 'worlds/a.world.json'))).triangles).toBe(0);
     expect(warnings).toEqual([expect.stringMatching(/is outside.*--root/)]);
     expect(measure(await engine.load(join(folder, 'worlds/a.world.json'), { root: folder })).triangles).toBe(6);
+  });
+
+  test('a model under a mount is referred to by that path', async () => {
+    const folder = folderWith({});
+    const { engine, world, warnings } = await testEngine();
+    engine.mount('/stock', new Map([['truck.gltf', new Blob([TRUCK])]]));
+    await engine.load('/stock/truck.gltf');
+    const { paths } = await save(engine, join(folder, 'a.world.json'));
+    expect([paths.length, JSON.parse(readFileSync(paths[0], 'utf8')).nodes[0].model]).toEqual([1, '/stock/truck.gltf']);
+    for (const input of [paths[0], await snapshot(engine)]) {
+      await restore(engine, input);
+      expect([measure(world).triangles, warnings]).toEqual([6, []]);
+    }
   });
 
   test('what a world could not reach is copied beside it, unless `root` allows it', async () => {

@@ -1,6 +1,3 @@
-import { Animator } from '../../animation/animator.ts';
-import type { Asset } from '../../core/asset.ts';
-import type { ComponentType } from '../../core/component.ts';
 import { factSchema } from '../../core/facts.ts';
 import { invalid, type Json } from '../../core/fields.ts';
 import { Change } from '../../core/journal.ts';
@@ -14,23 +11,22 @@ import { baseName, withoutExtension } from '../../files/sources/paths.ts';
 import { type Placement, spawnModel } from '../../files/spawn.ts';
 import { LOCAL } from '../../kernels/layout.ts';
 import { Camera } from '../../scene/components.ts';
-import { Kept, PrefabInstance } from '../components.ts';
+import { PrefabInstance } from '../components.ts';
 import { AS_STATED, type Baseline, baselineOfModel } from './baseline.ts';
 import { documents, type WorldDocument } from './document.ts';
 import { readFacts, readTransform, reframeLocal } from './entries.ts';
 import { derivedKey, NODE_KEYS, PART_KEYS, PLACING_KEYS } from './format.ts';
+import { Ids } from './ids.ts';
 import { arrayAt, isObject, type JsonObject, objectAt, stringAt } from './json.ts';
-import { deadHandle, type FileLeftovers, fileLeftovers, unresolved } from './leftovers.ts';
-import { isUnavailable, Library, type Placeable } from './library.ts';
+import { type FileLeftovers, fileLeftovers } from './leftovers.ts';
+import { Library, type Placeable } from './library.ts';
 import { partsOf } from './matching.ts';
 import { applyOrder } from './order.ts';
 import { Prefab } from './prefab.ts';
 import { checkKeys, inFile, keyPath, malformed, placed, suggestion } from './problems.ts';
-import { checked, readFields, type ValueReader } from './values.ts';
+import { ComponentReader } from './read-components.ts';
 
 const WHOLE_LOCAL = Change.Position | Change.Rotation | Change.Scale;
-/** Finding the nearest of many ids is slow, and a few such hints are enough. */
-const MOST_HINTS = 20;
 
 export function prefabOf(document: WorldDocument, isolated = false): Prefab {
   const { engine, origin, lit } = document;
@@ -66,31 +62,17 @@ interface Spot {
   readonly nearby: Placeable | undefined;
 }
 
-/** A list of children with ids in it, which can be followed only once every node exists. */
-interface Arrangement {
-  parent: Node | null;
-  items: (Node | string)[];
-  path: string;
-}
-
 /** Makes the nodes of one instance of a world file: first the tree, and then the components, which may refer to any of it. */
-export class Build implements ValueReader {
-  readonly now: number;
+export class Build {
+  readonly components: ComponentReader;
+  readonly #ids: Ids;
   readonly #library: Library;
   readonly #document: WorldDocument;
   readonly #world: World;
   readonly #root: Node | null;
-  readonly #prefix: string;
   readonly #dressing: [Node, JsonObject, Spot][] = [];
-  readonly #arrangements: Arrangement[] = [];
   readonly #removed: Node[] = [];
-  /** The ids of parts that were found elsewhere than where the file has them; null for those that were not. */
-  readonly #aliases = new Map<string, string | null>();
-  readonly #dead = new Map<string, Node>();
-  readonly #strayChildren: string[] = [];
-  #nearby: Placeable | undefined;
   #idLengths = 0;
-  #hints = 0;
 
   /** Ids start with the root's. With no root, the file's nodes become the world's roots, under the ids that it gives. */
   constructor(library: Library, root: Node | null) {
@@ -98,8 +80,8 @@ export class Build implements ValueReader {
     this.#document = library.document;
     this.#world = library.document.engine.world;
     this.#root = root;
-    this.#prefix = root ? `${root.id}/` : '';
-    this.now = library.document.engine.clock.time;
+    this.#ids = new Ids(library.document, root);
+    this.components = new ComponentReader(library, this.#ids);
   }
 
   run(placing: UnitsAndUp = AS_STATED): FileLeftovers {
@@ -107,16 +89,17 @@ export class Build implements ValueReader {
     return inFile(faults.file, () => {
       const before = new Set(this.#root ? [] : this.#world.store.subtree(0));
       this.#addChildren(json.nodes, this.#root, { path: 'nodes', key: '', nearby: undefined }, true);
-      this.#arrange();
+      this.#ids.arrange();
       for (const node of this.#removed) if (node.alive) node.destroy();
       this.#library.settle();
-      for (const [node, entry, spot] of this.#dressing) if (node.alive) this.#dress(node, entry, spot);
+      for (const [node, entry, spot] of this.#dressing)
+        if (node.alive) this.components.read(node, entry, spot.path, spot.nearby);
       if (placing.units !== 'auto' || placing.up !== 'auto')
         for (const node of this.#root?.children ?? []) this.#editLocal(node, (local) => reframeLocal(local, placing));
 
       const made = this.#world.store.subtree(this.#root?.index ?? 0).filter((node) => !before.has(node));
-      applyOrder(json.order, made, (key) => this.#find(key));
-      const camera = json.camera === undefined ? undefined : this.node(json.camera, 'camera');
+      applyOrder(json.order, made, (key) => this.#ids.find(key));
+      const camera = json.camera === undefined ? undefined : this.#ids.node(json.camera, 'camera');
       if (camera?.alive && !camera.has(Camera))
         throw malformed('camera', `${quote(json.camera as string)} has no Camera`, 'Add one to its components.');
       for (const node of made) {
@@ -124,7 +107,7 @@ export class Build implements ValueReader {
         if (this.#root) engine.observer.fromFiles.set(node, node === camera);
         else engine.observer.fromFiles.delete(node);
       }
-      return { schema: json.$schema, children: this.#strayChildren, camera };
+      return { schema: json.$schema, children: this.#ids.strays, camera };
     });
   }
 
@@ -142,18 +125,18 @@ export class Build implements ValueReader {
       const spot = { path: place, key: own, nearby: file ?? nearby };
       return file ? this.#place(item, file, name, parent, spot) : this.#addNode(item, parent, spot);
     });
-    if (items.some((item) => typeof item === 'string')) this.#arrangements.push({ parent, items, path });
+    if (items.some((item) => typeof item === 'string')) this.#ids.arrangements.push({ parent, items, path });
   }
 
   #keyOf(json: JsonObject, name: string, above: string | undefined, twins: Map<string, number>, path: string): string {
     let key = json.id === undefined ? undefined : stringAt(json.id, `${path}.id`);
-    if (key !== undefined && this.#world.byId(this.#prefix + key))
+    if (key !== undefined && this.#world.byId(this.#ids.prefix + key))
       throw malformed(`${path}.id`, `${quote(key)} is the id of another node`, 'Give each its own.');
     while (key === undefined) {
       const twin = twins.get(name) ?? 0;
       twins.set(name, twin + 1);
       const derived = derivedKey(above, name, twin);
-      if (!this.#world.byId(this.#prefix + derived)) key = derived;
+      if (!this.#world.byId(this.#ids.prefix + derived)) key = derived;
     }
     this.#idLengths += key.length;
     this.#document.faults.limit('pathBytes', this.#idLengths);
@@ -164,7 +147,11 @@ export class Build implements ValueReader {
     for (const key of PLACING_KEYS)
       if (json[key] !== undefined)
         throw malformed(`${spot.path}.${key}`, 'it needs a model', 'Give the node a "model".');
-    const node = this.#world.admit(this.#prefix + spot.key, readFacts(json, factSchema.defaults, spot.path), parent);
+    const node = this.#world.admit(
+      this.#ids.prefix + spot.key,
+      readFacts(json, factSchema.defaults, spot.path),
+      parent,
+    );
     // A new node is journalled whole, and undone whole.
     readTransform(json, node.store.tree.locals.data.subarray(node.index * LOCAL), spot.path);
     this.#continue(node, json, spot);
@@ -174,7 +161,7 @@ export class Build implements ValueReader {
   #place(json: JsonObject, file: Placeable, name: string, parent: Node | null, spot: Spot): Node {
     const { schema } = PrefabInstance;
     const { units, up } = schema.merge(schema.defaults, { units: json.units, up: json.up } as UnitsAndUp, spot.path);
-    const placement = { id: this.#prefix + spot.key, name, parent, units, up };
+    const placement = { id: this.#ids.prefix + spot.key, name, parent, units, up };
     const root = placed(spot.path, '', () =>
       file instanceof Model ? spawnModel(this.#world, file, placement) : file.spawn(placement),
     );
@@ -199,7 +186,7 @@ export class Build implements ValueReader {
     const orphans = entries.filter(({ part }) => !found.has(part));
     for (const { part, place, entry } of entries) {
       const now = found.get(part);
-      if (now !== part) this.#aliases.set(`${key}/${part}`, now === undefined ? null : `${key}/${now}`);
+      if (now !== part) this.#ids.aliases.set(`${key}/${part}`, now === undefined ? null : `${key}/${now}`);
       if (now === undefined) continue;
       const node = this.#world.byId(`${root.id}/${now}`) as Node;
       if (entry.removed !== undefined && typeof entry.removed !== 'boolean')
@@ -208,10 +195,10 @@ export class Build implements ValueReader {
       this.#override(node, entry, { path: place, key: `${key}/${part}`, nearby });
     }
     if (orphans.length === 0) return;
-    this.#keep(root, 'parts', Object.fromEntries(orphans.map(({ part, entry }) => [part, entry])));
+    this.components.keep(root, 'parts', Object.fromEntries(orphans.map(({ part, entry }) => [part, entry])));
     // A file that is not to be had has been named already.
     for (const { part, was } of nearby?.origin ? orphans : []) {
-      const hint = was === undefined && this.#hints++ < MOST_HINTS ? suggestion(part, parts.paths) : '';
+      const hint = was === undefined && this.#ids.mayHint() ? suggestion(part, parts.paths) : '';
       const problem = `${quote(nearby?.origin?.fileName ?? '')} has no part ${quote(part)}`;
       this.#document.warn(
         'orphan-override',
@@ -237,123 +224,5 @@ export class Build implements ValueReader {
   #continue(node: Node, json: JsonObject, spot: Spot): void {
     if (json.components !== undefined || json.play !== undefined) this.#dressing.push([node, json, spot]);
     if (json.children !== undefined) this.#addChildren(json.children, node, { ...spot, path: `${spot.path}.children` });
-  }
-
-  #find(key: string): Node | undefined {
-    const alias = this.#aliases.get(key);
-    return alias === null ? undefined : this.#world.byId(this.#prefix + (alias ?? key));
-  }
-
-  /** All that are to move are lifted out first, since a part may go below one of its own children. */
-  #arrange(): void {
-    const moved = new Set<Node>();
-    for (const { items, path } of this.#arrangements) {
-      for (const item of items) {
-        const node = typeof item === 'string' ? this.#find(item) : undefined;
-        if (node && moved.has(node)) throw malformed(path, `${quote(item as string)} has two parents`, 'List it once.');
-        if (node) moved.add(node.setParent(this.#root));
-      }
-    }
-    for (const { parent, items, path } of this.#arrangements) {
-      for (const item of items) {
-        const node = typeof item === 'string' ? this.#find(item) : item;
-        if (!node) this.#keepChild(parent, item as string, path);
-        else if (parent && node.store.tree.contains(node.index, parent.index))
-          throw malformed(path, `${quote(item as string)} cannot be put under itself`, 'List it elsewhere.');
-        else if (node !== item || !moved.has(node)) node.setParent(parent);
-      }
-    }
-  }
-
-  #keepChild(parent: Node | null, key: string, path: string): void {
-    this.#warnOfId(key, path);
-    if (parent && parent !== this.#root) parent.set(Kept, { children: [...(parent.get(Kept)?.children ?? []), key] });
-    else this.#strayChildren.push(key);
-  }
-
-  #warnOfId(key: string, path: string): void {
-    const ids = !this.#aliases.has(key) && this.#hints++ < MOST_HINTS ? [...this.#world.store.byId.keys()] : [];
-    const keys = ids.filter((id) => id.startsWith(this.#prefix)).map((id) => id.slice(this.#prefix.length));
-    const hint =
-      suggestion(
-        key,
-        keys.filter((other) => other.endsWith(`/${key}`)),
-      ) || suggestion(key, keys);
-    this.#document.warn(
-      'unknown-node',
-      `${path}: there is no node ${quote(key)}. The reference is kept. ${hint}`.trim(),
-    );
-  }
-
-  #dress(node: Node, json: JsonObject, { path, nearby }: Spot): void {
-    this.#nearby = nearby;
-    if (json.play !== undefined) {
-      const track = json.play === true ? {} : typeof json.play === 'string' ? { name: json.play } : json.play;
-      if (!isObject(track)) throw invalid(`${path}.play`, "a clip's name, true, or a track", track);
-      const place = `${path}.play`;
-      placed(place, `${place}.tracks[0]`, () => this.#setComponent(node, Animator, { tracks: [track] }, place));
-    }
-    const { components } = this.#document.vocabulary;
-    const given = objectAt(json.components, `${path}.components`);
-    for (const name in given) {
-      const type = components.get(name);
-      if (type) this.#setComponent(node, type, given[name], `${path}.components.${name}`);
-      else {
-        const remedy = suggestion(name, components.keys(), true) || 'Add its plugin.';
-        this.#document.warn(
-          'unknown-component',
-          `The component ${quote(name)} is not known here. It is kept, but has no effect. ${remedy}`,
-        );
-        this.#keep(node, 'components', { [name]: given[name] });
-      }
-    }
-  }
-
-  #setComponent(node: Node, type: ComponentType, json: Json, path: string): void {
-    const { schema } = type;
-    const { store } = this.#world;
-    if (json === null) {
-      store.setComponent(node, type, undefined);
-      return;
-    }
-    const base = node.get(type);
-    try {
-      const input = readFields(schema.fields, json, !base, this, path);
-      store.setComponent(
-        node,
-        type,
-        checked(json, path, () => schema.merge(base ?? schema.defaults, input as never, path)),
-      );
-    } catch (error) {
-      if (!isUnavailable(error)) throw error;
-      this.#library.warnKept('unknown-asset', error, `The ${schema.name}`);
-      this.#keep(node, 'components', { [schema.name]: json });
-    }
-  }
-
-  #keep(node: Node, key: 'components' | 'parts', json: JsonObject): void {
-    const kept = node.get(Kept) ?? Kept.schema.defaults;
-    node.set(Kept, {
-      [key]: { ...(kept[key] as JsonObject), ...json },
-      links: [...this.#library.linksIn(json), ...kept.links],
-    });
-  }
-
-  node(json: Json, path: string): Node {
-    const isDestroyed = isObject(json) && Object.keys(json).length === 1 && typeof json.destroyed === 'string';
-    if (!isDestroyed && typeof json !== 'string') throw invalid(path, 'the id of a node', json);
-    const key = (isDestroyed ? json.destroyed : json) as string;
-    const found = (isDestroyed ? undefined : this.#find(key)) ?? this.#dead.get(`${isDestroyed} ${key}`);
-    if (found) return found;
-    const handle = deadHandle(this.#world, this.#prefix + key);
-    this.#dead.set(`${isDestroyed} ${key}`, handle);
-    if (isDestroyed) return handle;
-    this.#warnOfId(key, path);
-    unresolved.add(handle);
-    return handle;
-  }
-
-  asset(json: Json, kind: string, path: string): Asset {
-    return this.#library.asset(json, kind, path, this.#nearby);
   }
 }

@@ -41,7 +41,9 @@ export function readTransform(json: JsonObject, local: Float64Array, path: strin
 /** A clip leaves a rotation at unit length, which a file's single precision only comes near. That is no edit. */
 function isUnitOf(local: ArrayLike<number>, base: ArrayLike<number>): boolean {
   const unit = new Quaternion().fromArray(base, ROTATION).normalize().toArray();
-  return unit.every((value, i) => Math.abs(value - local[ROTATION + i]) <= 1e-15 * Math.abs(value));
+  return unit.every(
+    (value, i) => Object.is(value, local[ROTATION + i]) || Math.abs(local[ROTATION + i] / value - 1) < 1e-15,
+  );
 }
 
 export function writeTransform(entry: Entry, local: ArrayLike<number>, base: ArrayLike<number>): void {

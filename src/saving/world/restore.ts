@@ -102,7 +102,7 @@ function restoreStates(library: Library, build: Build, undo: (() => void)[]): Ke
       kept[name] = saved;
       continue;
     }
-    const value = parseValue(state.field, saved, build, keyPath('state.plugins', name));
+    const value = parseValue(state.field, saved, build.components, keyPath('state.plugins', name));
     const before = state.save();
     undo.push(() => state.restore(before));
     state.restore(value);

@@ -43,6 +43,7 @@ export class AssetWriter implements ValueWriter {
   readonly #entries = new Map<Asset | Origin, FileEntry>();
   readonly #edited: [Placeable, FileEntry][] = [];
   readonly #findLenders: () => Placeable[];
+  readonly #lending = new Set<Placeable>();
   #lenders: Map<Asset, Placeable> | undefined;
 
   /** `findLenders` gives the files whose assets may be referred to, in the order of preference. */
@@ -99,6 +100,7 @@ export class AssetWriter implements ValueWriter {
           this.#lenders.set(own, file);
     }
     const file = lenders.get(asset) ?? this.#lenders.get(asset);
+    if (file) this.#lending.add(file);
     return file && { from: this.file(file), asset: catalogOf(file)?.entries.get(asset)?.name };
   }
 
@@ -150,6 +152,7 @@ export class AssetWriter implements ValueWriter {
   finish(): object | undefined {
     // Writing one file's edits may add another file.
     for (const [file, entry] of this.#edited) entry.edits = this.#editsOf(file);
+    this.#keepLendersApart();
     const table = dictionary<Record<string, unknown>>();
     const named: [Asset, Written, string | undefined][] = [];
     for (const [asset, written] of this.#written) {
@@ -175,6 +178,20 @@ export class AssetWriter implements ValueWriter {
       table[kind][late.value as string] = json;
     }
     return isEmpty(table) ? undefined : table;
+  }
+
+  /**
+   * Two loads of one file share their assets once they are in one world file, and a reference could then no longer say
+   * whose it meant. An entry with `edits`, even none, has assets of its own.
+   */
+  #keepLendersApart(): void {
+    const placesOf = ({ origin, needs }: FileEntry): Set<string> =>
+      new Set([...(origin ? [origin] : []), ...needs].map(({ address, path }) => address ?? path));
+    const uses = new Map<string, number>();
+    for (const [, entry] of this.#edited)
+      for (const place of placesOf(entry)) uses.set(place, (uses.get(place) ?? 0) + 1);
+    for (const [file, entry] of this.#edited)
+      if (this.#lending.has(file) && [...placesOf(entry)].some((place) => uses.get(place) !== 1)) entry.edits ??= {};
   }
 
   #editsOf(file: Placeable): object | undefined {
