@@ -36,7 +36,7 @@ const FORMATS: [extensions: string, kind: string, remedy: string][] = [
   ['.abc', 'an Alembic cache', 'Import it into Blender, and export it as glTF'],
   ['.unity .unitypackage .prefab', 'a Unity asset', `In Unity, ${GLTF_OR_FBX}`],
   ['.uasset .umap', 'an Unreal asset', `In Unreal, ${GLTF_OR_FBX}`],
-  ['.rar .7z .tar .tgz', 'an archive of a kind other than zip', 'Unpack it and open the folder'],
+  ['.rar .7z .tar .tgz .gz', 'an archive of a kind other than zip', 'Unpack it and open the folder'],
 ];
 
 /** For a file that holds a scene but has no reader: what it is, and what to do. */

@@ -88,6 +88,15 @@ test('a link out of the folder is named, and not followed', async () => {
   expect((await open(join(folder, 'm'), { root: folder })).triangles).toBe(14);
 });
 
+test('a model that is listed but cannot be reached is named', async () => {
+  const folder = folderWith({ 'a.obj': SQUARE });
+  for (const name of ['b.obj', 'notes.txt']) symlinkSync(join(folder, 'gone'), join(folder, name));
+  expect(await open(folder)).toMatchObject({
+    triangles: 2,
+    warnings: [expect.stringMatching(/b\.obj: cannot be read/)],
+  });
+});
+
 test('archives in a folder open only where it has no models', async () => {
   const zips = { 'a.zip': zipOf({ 'a.obj': SQUARE }), 'b.zip': zipOf({ 'b.obj': CUBE }) };
   expect((await open(folderWith(zips))).triangles).toBe(14);

@@ -32,6 +32,7 @@ test.each([
   ['/home/author/red.png', 'textures/red.png'],
   ['red.png', 'maps/red.png'],
   ['t%FCr.png', 'tür.png'],
+  ['%9Cil %96 2.png', 'œil – 2.png'],
   ['..\\..\\..\\..\\..\\..\\old\\red.png', 'red.png'],
 ])('%s finds %s on disk, on a server, in a zip and in a drop', async (reference, image) => {
   const files = sceneFiles(reference, `site/scene/${image}`);

@@ -52,10 +52,15 @@ async function listFolder(top: string, roots: string[], signal: AbortSignal): Pr
       const path = folder + entry.name;
       if (isHidden(entry.name)) return;
       if (entry.isDirectory()) return void folders.push(`${path}/`);
-      const real = entry.isSymbolicLink() ? await confined(path, roots).catch(() => undefined) : path;
-      if (real === 'outside') return void files.push({ path, open: () => Promise.reject(leadsOutside(path)) });
-      const stats = real === undefined ? undefined : await statOf(real);
-      if (real && stats?.isFile()) files.push(stored(path, real, stats, roots));
+      try {
+        const real = entry.isSymbolicLink() ? await confined(path, roots) : path;
+        if (real === 'outside') return void files.push({ path, open: () => Promise.reject(leadsOutside(path)) });
+        const stats = await fs().stat(real);
+        if (stats.isFile()) files.push(stored(path, real, stats, roots));
+      } catch (cause) {
+        // A broken link, or a name that is not UTF-8. It is listed so that a warning names it if it is a model.
+        files.push({ path, open: () => Promise.reject(cause) });
+      }
     });
     await Promise.all(found);
     new Faults(top).limit('entries', files.length + folders.length);

@@ -1,3 +1,4 @@
+import { windows1252toString } from '@exodus/bytes/single-byte.js';
 import { decodePercents, fold, folderOf, normalize, withSlashes } from './paths.ts';
 import type { Place, Source, Stored } from './place.ts';
 import { findOnWeb } from './web.ts';
@@ -80,10 +81,12 @@ export async function resolveReference(
   return allowNetwork ? { ...(await findOnWeb(url, reference, signal)), path: url.href } : NETWORK;
 }
 
-/** Readers show bytes that are not UTF-8 as `%FC`. Old Windows programs meant them as Latin-1. */
+/** Readers show bytes that are not UTF-8 as `%FC`. Old Windows programs meant them as Windows-1252. */
 function asWindowsText(path: string): string {
   if (decodePercents(path) !== path) return path;
-  return path.replace(/%([a-f][\da-f])/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
+  return path.replace(/%([89a-f][\da-f])/gi, (_, code) =>
+    windows1252toString(Uint8Array.of(Number.parseInt(code, 16))),
+  );
 }
 
 function rootOf({ roots }: Place, path: string): string | undefined {

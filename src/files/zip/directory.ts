@@ -1,4 +1,5 @@
-// The list of entries at the end of a zip archive, after PKWARE's APPNOTE.
+// The list of entries at the end of a zip archive, after PKWARE's APPNOTE. fflate's reader wants the whole archive in
+// memory, checks no CRC and hides links; zip.js keeps about 6 kB for each entry.
 import { Cursor } from '../cursor.ts';
 import type { Faults } from '../faults.ts';
 
