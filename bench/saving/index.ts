@@ -6,7 +6,7 @@ import { restore, save } from '../../src/saving/index.ts';
 import type { BenchOptions, BenchResult } from '../harness/types.ts';
 
 const Stock = defineComponent('Stock', { count: field.number({ integer: true }), next: field.node() });
-const RUNS = 5;
+const RUNS = 3;
 
 /** Groups of a hundred: named, placed and turned boxes in 16 materials, a tenth of them with a component that refers to another. */
 function fill({ world, random }: Engine, count: number): void {

@@ -53,7 +53,7 @@ test.each([
   [worldOf([{ position: [1, 2] }]), 'nodes[0].position: [1, 2] is not valid. Give 3 numbers.'],
   [worldOf([{ tags: 'a' }]), 'nodes[0].tags: "a" is not valid. Give an array.'],
   [worldOf([{ parts: {} }]), 'nodes[0].parts: it needs a model. Give the node a "model".'],
-  [worldOf([], { version: '1' }), 'version: there is no version "1". Give 1.'],
+  [worldOf([], { version: '1' }), 'version: there is no version "1". Give the number 1.'],
   ['{ "nodes": [] }', 'it states no version. Add "version": 1.'],
 ])('the reader and the schema both refuse %s', async (text, message) => {
   expect((await refusal(text)).message).toBe(`bad.world.json: ${message}`);

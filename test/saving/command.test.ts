@@ -114,6 +114,9 @@ test("a script's components reach its world file and its schema, and --time keep
   const { nodes, state } = JSON.parse(readFileSync(join(folder, 'a.world.json'), 'utf8'));
   expect([nodes[0].components.Door, state.tick]).toEqual([{ speed: 2 }, 120]);
   expectClose(nodes[0].position, [2, 0, 0]);
+  await cyclorama(folder, 'convert a.world.json b.zip');
+  await cyclorama(folder, 'convert b.zip c.world.json');
+  expect(readFileSync(join(folder, 'c.world.json'), 'utf8')).toBe(readFileSync(join(folder, 'a.world.json'), 'utf8'));
   expect(
     JSON.parse((await cyclorama(folder, 'schema doors.ts')).stdout).definitions['component.Door'].properties.speed.type,
   ).toBe('number');

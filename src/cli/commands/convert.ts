@@ -3,6 +3,8 @@ import { basename } from 'node:path';
 import { CycloramaError } from '../../core/errors.ts';
 import { type Engine, originOf, PrefabInstance } from '../../index.ts';
 import { extensionToWrite, save } from '../../saving/save.ts';
+import { restore } from '../../saving/snapshot.ts';
+import { documents } from '../../saving/world/document.ts';
 import type { SceneFlags } from '../flags.ts';
 import { advance, nodeNamed, withScene } from '../headless.ts';
 import { printResult, printWarnings, progressBar } from '../output.ts';
@@ -25,6 +27,12 @@ function inputsOf({ world }: Engine): string[] {
   return files.flatMap(({ address }) => address ?? []);
 }
 
+/** Whether the world file that was loaded is of a running world. */
+function hasState({ world }: Engine): boolean {
+  const origin = world.roots[0].get(PrefabInstance)?.prefab?.origin;
+  return origin !== undefined && documents.get(origin)?.json.state !== undefined;
+}
+
 /** The same for two names of one file, whether they differ by a link or in letter case. */
 async function identityOf(path: string): Promise<string | undefined> {
   const stats = await stat(path, { bigint: true }).catch(() => undefined);
@@ -42,19 +50,24 @@ async function checkApart(inputs: readonly string[], outputs: readonly string[],
 }
 
 export async function convert(input: string, output: string, flags: ConvertFlags): Promise<void> {
-  extensionToWrite(output);
+  const keepsState = ['.world.json', '.zip'].includes(extensionToWrite(output));
   await checkApart([input], [output], output);
   const warnings = await withScene(input, flags, progressBar(`Reading ${input}`), async (engine, format) => {
+    const isAsItWas = flags.units === undefined && flags.up === undefined && flags.node === undefined;
+    const resumes = keepsState && isAsItWas && format === 'world' && hasState(engine);
+    const inputs = [input, ...inputsOf(engine)];
+    if (resumes)
+      await restore(engine, input, { root: flags.root, cache: flags.cache, allowNetwork: flags.allowNetwork });
     advance(engine, format, flags.time);
     const stopping = new AbortController();
     const saved = await save(engine, output, {
       node: flags.node === undefined ? undefined : nodeNamed(engine, flags.node, input),
       root: flags.root,
-      state: flags.time !== undefined,
+      state: resumes || flags.time !== undefined,
       signal: stopping.signal,
       onProgress: progressBar(`Writing ${output}`, true),
       async approve(paths) {
-        await checkApart([input, ...inputsOf(engine)], paths, output);
+        await checkApart([...inputs, ...inputsOf(engine)], paths, output);
         // From here on there are drafts to clear away.
         const stop = (): void => stopping.abort(new Error(`${output}: stopped, and nothing was written.`));
         process.once('SIGINT', stop).once('SIGTERM', stop);

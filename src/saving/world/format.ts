@@ -45,7 +45,11 @@ export function checkHeader(json: Json): JsonObject {
     throw new CycloramaError('file-too-new', problem, { remedy: 'Update Cyclorama.' });
   }
   if (version !== undefined && version !== VERSION)
-    throw malformed('version', `there is no version ${JSON.stringify(version).slice(0, 40)}`, `Give ${VERSION}.`);
+    throw malformed(
+      'version',
+      `there is no version ${JSON.stringify(version).slice(0, 40)}`,
+      `Give the number ${VERSION}.`,
+    );
   checkKeys(json, FILE_KEYS, TOP);
   if (version === undefined) throw malformed(undefined, 'it states no version', `Add "version": ${VERSION}.`);
   return json;

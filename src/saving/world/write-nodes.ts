@@ -132,7 +132,10 @@ export class NodeWriter implements ValueWriter {
       if (present === undefined) json[name] = kept;
       else if (present !== null && member >= 0) json[name] = { ...(kept as object), ...present };
     }
-    return json;
+    // In the order that an engine which knows them would write.
+    return json && node.has(Kept)
+      ? Object.fromEntries(Object.entries(json).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : json;
   }
 
   /** As a new instance would have it now. */
