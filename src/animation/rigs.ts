@@ -77,6 +77,10 @@ export class Rigs implements Driver {
     const pending = this.#cursor?.pending;
     const changed = !pending || pending.count + pending.editedAssets.size + this.#unbound.size > 0;
     if (!changed && time === this.#syncedAt) return;
+    const { history } = this.world.store;
+    const { log } = history;
+    // What clips write is derived, so it is no part of a transaction that happens to be open.
+    history.log = null;
     this.#busy = true;
     try {
       if (changed) this.world.withOrigin(ORIGIN, this.#catchUp);
@@ -87,6 +91,7 @@ export class Rigs implements Driver {
       for (const rig of this.#eager) rig.writeEager(time);
     } finally {
       this.#busy = false;
+      history.log = log;
     }
   }
 

@@ -6,7 +6,7 @@ import { unknownKey } from '../core/schema.ts';
 import { normalize, slerp } from './curve.ts';
 import { EASINGS, type Easing } from './easing.ts';
 import { Player } from './player.ts';
-import { propertyOf } from './property.ts';
+import { type Property, propertyOf, type TypeFinder } from './property.ts';
 
 const item = field.record({
   /** As in a clip's channel. */
@@ -67,8 +67,8 @@ export function tween(
   const { delay = 0, ...timing } = options;
   const start = clock.time + field.number({ min: 0 }).parse(delay, 'tween.delay');
   const added = Object.entries(goals).map(([property, goal]) => {
-    const found = propertyOf(node, property, context.typeNamed);
-    return item.parse({ ...timing, property, start, from: found.read(), to: found.parse(goal) }, 'tween');
+    const { read, parse } = propertyOf(node, property, context.typeNamed);
+    return item.parse({ ...timing, property, start, from: read(), to: parse(goal) }, 'tween');
   });
   setItems(node, [...itemsOf(node).filter(({ property }) => !Object.hasOwn(goals, property)), ...added]);
   const left = new Set(added.map((one) => keyOf(node, one)));
@@ -84,19 +84,35 @@ export function stopTweens(node: Node, ...properties: string[]): void {
   setItems(node, properties.length > 0 ? itemsOf(node).filter(({ property }) => !properties.includes(property)) : []);
 }
 
-function valueAt(one: Tween, now: number): Float64Array {
+const turns = new Float64Array(8);
+
+/** Good until the next call. */
+function valueAt(one: Tween, now: number): ArrayLike<number> {
   const { property, from, to, start, duration, easing, repeat, alternate } = one;
   const over = now >= endOf(one);
   const run = over ? Math.max(repeat, 0) : Math.floor((now - start) / duration);
   const passed = over ? 1 : (now - start) / duration - run;
   const share = EASINGS[easing](alternate && run % 2 === 1 ? 1 - passed : passed);
-  const length = Math.max(from.length, to.length);
-  const [values, goal] = [from, to].map((numbers) => Float64Array.from({ length }, (_, i) => numbers[i] ?? 0));
-  if (share === 1 || (over && share > 0.5)) return goal;
-  if (property !== 'rotation') return values.map((value, i) => value + (goal[i] - value) * share);
-  for (const turn of [values, goal]) normalize(turn, 0);
-  slerp(values, 0, goal, 0, share);
-  return values;
+  const arrived = share === 1 || (over && share > 0.5);
+  if (arrived || property !== 'rotation') {
+    const between = (a = 0, b = 0): number => (arrived ? b : a + (b - a) * share);
+    return [...(from.length > to.length ? from : to)].map((_, i) => between(from[i], to[i]));
+  }
+  for (let i = 0; i < 4; i++) [turns[i], turns[4 + i]] = [from[i] ?? 0, to[i] ?? 0];
+  for (const at of [0, 4]) normalize(turns, at);
+  slerp(turns, 0, turns, 4, share);
+  return turns.subarray(0, 4);
+}
+
+/** Clones share their items, so each entry says whose it is. */
+const found = new WeakMap<Tween, { node: Node; property: Property }>();
+
+function propertyFor(node: Node, one: Tween, typeNamed: TypeFinder): Property {
+  const known = found.get(one);
+  if (known?.node === node && known.property.current()) return known.property;
+  const property = propertyOf(node, one.property, typeNamed);
+  found.set(one, { node, property });
+  return property;
 }
 
 /** Writes the values of a world's tweens. */
@@ -110,7 +126,7 @@ export function runTweens({ rigs, finishedTweens }: Player): void {
     const left = items.flatMap((one) => {
       if (time < one.start) return [one];
       try {
-        const property = propertyOf(node, one.property, context.typeNamed);
+        const property = propertyFor(node, one, context.typeNamed);
         const started = one.from.length > 0 ? one : { ...one, from: property.read() };
         property.write(valueAt(started, time));
         if (time < endOf(one)) return [started];

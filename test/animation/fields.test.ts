@@ -45,12 +45,15 @@ test('what the program writes after a stop stays', async () => {
   expect(node.get(Light).intensity).toBe(3);
 });
 
-test('a node whose destruction was undone still has its value to go back to', async () => {
+test.each([
+  ['destruction', (node) => node.destroy()],
+  ['stop', (node) => stop(node)],
+])('a node whose %s was undone still has its value to go back to', async (_, end) => {
   const { world, engine } = await started();
   const node = world.spawn({}, Light({ intensity: 1 }));
   play(node, brighten);
   engine.step(0.5);
-  const done = world.transaction(() => node.destroy());
+  const done = world.transaction(() => end(node));
   engine.step(0.1);
   done.revert();
   engine.step(0.1);

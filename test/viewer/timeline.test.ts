@@ -6,10 +6,10 @@ import { pictureOf, settle, useViewer } from '../support/viewer.ts';
 
 const view = useViewer();
 
-/** A square with two clips of two seconds: one slides it along X, and one shrinks it. */
-function animated(): string {
+/** A square with two clips: one slides it along X, and one shrinks it. */
+function animated(seconds = 2): string {
   const gltf = JSON.parse(gltfSquare([], { nodes: [{ name: 'panel', mesh: 0 }] }));
-  const keys = Float32Array.of(0, 2, 0, 0, 0, 1, 0, 0, 1, 1, 1, 0.1, 0.1, 0.1);
+  const keys = Float32Array.of(0, seconds, 0, 0, 0, 1, 0, 0, 1, 1, 1, 0.1, 0.1, 0.1);
   const buffer =
     gltf.buffers.push({ byteLength: 56, uri: `data:;base64,${Buffer.from(keys.buffer).toString('base64')}` }) - 1;
   const bufferView = gltf.bufferViews.push({ buffer, byteLength: 56 }) - 1;
@@ -54,6 +54,13 @@ test('a model plays its first clip, and the timeline pauses, scrubs and changes 
   await page.getByRole('button', { name: 'Play', exact: true }).waitFor();
   await clips.selectOption({ index: 0 });
   expect(await covered()).toBe(whole);
+});
+
+test("the slider's end is the clip's end, whichever way the browser rounds it", async () => {
+  const page = await view(folderWith({ 'a.gltf': animated(1.1583333) }), ['a.gltf']);
+  await page.getByRole('slider', { name: 'Time' }).press('End');
+  await page.getByRole('button', { name: 'Play', exact: true }).waitFor();
+  expect(await page.getByRole('slider', { name: 'Time' }).getAttribute('aria-valuetext')).toBe('1.16 / 1.16 s');
 });
 
 test('a script decides what plays, and the timeline waits to be asked for', async () => {

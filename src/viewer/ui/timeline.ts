@@ -55,7 +55,8 @@ export class Timeline {
     this.#slider.addEventListener('input', () => {
       const time = this.#slider.valueAsNumber;
       for (const playback of this.#all) playback.paused = true;
-      for (const playback of this.#chosen) playback.time = time;
+      // The slider rounds its maximum, and a looping clip that is past its end shows its start.
+      for (const playback of this.#chosen) playback.time = Math.min(time, playback.clip.duration);
     });
   }
 
