@@ -77,9 +77,9 @@ export { type Crossing, Portal, Traveller } from './portals/components.ts';
 export { teleport } from './portals/crossing.ts';
 export { type Passage, throughPortals } from './portals/paths.ts';
 export { Kept, PrefabInstance } from './saving/components.ts';
-export { type AssetKind, AssetKinds, Generators, type SavedState, SavedStates } from './saving/points.ts';
+export { AfterRestore, type AssetKind, AssetKinds, Generators, type SavedState, SavedStates } from './saving/points.ts';
 export { Camera, Environment, GroupMaterial, InSector, Light, Lod, Look, Mesh, Sector } from './scene/components.ts';
-export { posedPositions } from './scene/deform.ts';
+export { posedPositions, posedWeights } from './scene/deform.ts';
 export {
   type Material,
   type MaterialOptions,

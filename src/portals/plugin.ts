@@ -1,5 +1,6 @@
 import type { CoreEngine } from '../core/engine.ts';
 import { Components, type Plugin } from '../core/plugin.ts';
+import { AfterRestore } from '../saving/points.ts';
 import type { Observer } from '../scene/observer.ts';
 import { Portal, Traveller } from './components.ts';
 import { Crossings } from './crossing.ts';
@@ -20,6 +21,10 @@ export const portals: Plugin<CoreEngine & { readonly observer: Observer }> = {
       if (placed.empty) crossings.rest();
       else crossings.update(placed, observer.camera);
     };
+    context.add(AfterRestore, () => {
+      crossings.rest();
+      cross();
+    });
     context.on('late', cross, { order: ORDER });
   },
 };

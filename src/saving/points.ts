@@ -28,3 +28,5 @@ export const AssetKinds: Point<AssetKind> = definePoint('asset kinds');
 /** The generators that files may name, besides the built-in shapes. */
 export const Generators: Point<Generator> = definePoint('generators');
 export const SavedStates: Point<SavedState> = definePoint('saved states');
+/** Each is called after a restore, for a plugin that remembers things about nodes, such as where they last were. */
+export const AfterRestore: Point<() => void> = definePoint('after restore');

@@ -44,7 +44,7 @@ const TRIANGLE = [0, 0, 0, 1, 0, 0, 0, 1, 0];
 async function converted(extension, build, options?) {
   const source = await testEngine();
   await build(source.world, source.engine);
-  const path = join(folderWith({}), `my scene${extension}`);
+  const path = join(folderWith({}), `my scène 100%${extension}`);
   const { warnings } = await save(source.engine, path, options?.(source.world));
   if (extension.startsWith('.gl')) expect(await gltfErrors(path)).toEqual([]);
   const back = await open(path);

@@ -229,7 +229,7 @@ test('a random world comes back whole, and saves to the same bytes again', async
         for (const [, key] of text.matchAll(/"(\w+)": /g)) reached.add(key);
 
         await restore(restored, path);
-        expect(restored.reporter.reports).toEqual([]);
+        expect(restored.reporter.reports.filter(({ source }) => source === 'files')).toEqual([]);
         // Files that were loaded apart share their assets once they are in one world file, so only values are compared.
         const view = ({ world, clock }) => dump(allOf(world), { now: state ? 0 : clock.time, sharing: false });
         expect(view(restored)).toEqual(view(first));

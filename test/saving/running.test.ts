@@ -1,6 +1,19 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { box, Camera, definePlugin, field, Look, Mesh, play, SavedStates, tween, UNSAVED } from 'cyclorama';
+import {
+  box,
+  Camera,
+  definePlugin,
+  field,
+  Look,
+  Mesh,
+  Portal,
+  play,
+  SavedStates,
+  Traveller,
+  tween,
+  UNSAVED,
+} from 'cyclorama';
 import { restore, save, snapshot } from 'cyclorama/saving';
 import { expect, test } from 'vitest';
 import { failure, folderWith, testEngine } from '../files/support.ts';
@@ -113,4 +126,35 @@ test('a model is not a world to restore', async () => {
   expect((await failure(restore(engine, join(folder, 'truck.gltf')))).message).toContain(
     'truck.gltf: this is not a world file',
   );
+});
+
+test('a clip that began after the snapshot leaves nothing behind', async () => {
+  const { engine, world } = await testEngine();
+  const truck = await engine.load(new Blob([TRUCK]), { name: 'truck.gltf' });
+  const moment = await snapshot(engine);
+  const door = world.find('door').setPosition(7, 7, 7);
+  play(truck, 'Run');
+  engine.step(0.5);
+  await restore(engine, moment);
+  engine.step(0.5);
+  expect(door.position).toEqual([0, 1, 0]);
+});
+
+test('a restore carries no traveller through a portal, and the first move after it does', async () => {
+  const { engine, world } = await testEngine();
+  world.spawn({}, Portal({ size: [4, 4], exit: world.spawn({ position: [100, 0, 0] }) }));
+  const walker = world.spawn({ position: [0, 0, -1] }, Traveller());
+  const moment = await snapshot(engine);
+  walker.setPosition(0, 0, 1);
+  engine.step();
+  engine.step();
+  await restore(engine, moment);
+  engine.step();
+  expect(walker.position).toEqual([0, 0, -1]);
+  walker.setPosition(0, 0, 1);
+  engine.step();
+  await restore(engine, await snapshot(engine));
+  walker.setPosition(0, 0, -1);
+  engine.step();
+  expect(walker.position[0]).toBe(100);
 });

@@ -229,6 +229,13 @@ describe('models', () => {
     expect(measure(await engine.load(join(folder, 'worlds/a.world.json'), { root: folder })).triangles).toBe(6);
   });
 
+  test('a model that has been deleted since its load is named', async () => {
+    const { engine, folder } = await opened({ 'main.world.json': worldOf([{ model: 'truck.gltf' }]) }, fullEngine);
+    rmSync(join(folder, 'truck.gltf'));
+    const { warnings } = await save(engine, join(folder, 'main.world.json'));
+    expect(warnings).toEqual([{ code: 'file-missing', message: expect.stringContaining('"truck.gltf"') }]);
+  });
+
   test('a model under a mount is referred to by that path', async () => {
     const folder = folderWith({});
     const { engine, world, warnings } = await testEngine();

@@ -95,8 +95,15 @@ interface Bundle {
   references: Reference[];
 }
 
-async function hashIfThere(file: OriginFile): Promise<string | undefined> {
-  return isFolder(file) ? undefined : file.hash().catch(() => undefined);
+async function hashIfThere(file: OriginFile, warn: Warn): Promise<string | undefined> {
+  if (isFolder(file)) return undefined;
+  return file.hash().catch(() => {
+    warn(
+      'file-missing',
+      `The world refers to ${quote(file.fileName)}, which can no longer be read. Put it back where it was.`,
+    );
+    return undefined;
+  });
 }
 
 async function bundlesOf(references: readonly Reference[], placeOf: (file: OriginFile) => string): Promise<Bundle[]> {
@@ -194,7 +201,7 @@ export async function placeFiles(
     const { origin, absent } = reference;
     placed.set(reference, {
       url: urls.get(reference) as string,
-      sha256: origin ? await hashIfThere(origin) : absent?.file.sha256,
+      sha256: origin ? await hashIfThere(origin, warn) : absent?.file.sha256,
     });
   }
   return { placed, copies };

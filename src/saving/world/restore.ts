@@ -5,7 +5,7 @@ import type { Node } from '../../core/node.ts';
 import { quote } from '../../files/faults.ts';
 import type { LoadInput, LoadOptions } from '../../files/index.ts';
 import type { Host } from '../host.ts';
-import { type SavedState, SavedStates } from '../points.ts';
+import { AfterRestore, type SavedState, SavedStates } from '../points.ts';
 import { Build, prefabOf } from './build.ts';
 import { documents, type WorldDocument } from './document.ts';
 import { dictionary, isEmpty, objectAt, own } from './json.ts';
@@ -22,6 +22,7 @@ export type RestoreOptions = Pick<
 
 export async function restoreFile(engine: Host, input: LoadInput, options: RestoreOptions): Promise<void> {
   let restored!: WorldDocument;
+  let told: Promise<void> | undefined;
   const use: LoadOptions['use'] = ({ origin }) => {
     const document = documents.get(origin);
     const remedy = 'Open it with `engine.load`.';
@@ -29,9 +30,15 @@ export async function restoreFile(engine: Host, input: LoadInput, options: Resto
       throw new CycloramaError('file-unsupported', 'this is not a world file', { file: origin.fileName, remedy });
     inFile(document.faults.file, () => replaceWorld(document));
     restored = document;
+    // Once the transaction is over, and before any frame.
+    told = Promise.resolve().then(() => {
+      for (const hear of engine.extensions(AfterRestore)) hear();
+    });
+    told.catch(() => {});
     return deadHandle(engine.world, '');
   };
   await engine.load(input, { ...options, use });
+  await told;
   if (restored.json.state !== undefined) await reportChangedFiles(restored);
 }
 
@@ -63,6 +70,8 @@ function replaceWorld(document: WorldDocument): void {
   const undo: (() => void)[] = [() => applyState(engine, before)];
   try {
     for (const root of going) root.destroy();
+    // Clips let go of their nodes while those are dead, or they would put old poses back on the new ones.
+    store.driver?.sync();
     if (state) applyState(engine, { ...state, lastId: Math.max(state.lastId, lastCountIn(engine)) });
     world.revivable = handles;
     const library = new Library(document, false, prefabOf);
