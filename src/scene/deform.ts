@@ -127,6 +127,11 @@ export function posedGeometry(mesh: Node, geometry: Geometry, drawn: boolean): G
   return result;
 }
 
+/** The weights of a node's `Morph` as clips now have them. */
+export function posedWeights(node: Node): number[] {
+  return Array.from(node.store.driver?.weightsOf(node) ?? node.get(Morph)?.weights ?? []);
+}
+
 /** Where each vertex of a node's mesh is in the world now, skinned and morphed. Empty if it has no mesh. */
 export function posedPositions(mesh: Node): Float64Array {
   const data = mesh.get(Mesh)?.geometry?.values;

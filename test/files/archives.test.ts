@@ -55,6 +55,20 @@ test.each([
   ['inside another', zipOf({ 'source/inner.zip': zipOf(CLEAN) })],
 ])('a zip %s opens as a clean one does', (_, zip) => expectAsClean(zip));
 
+test('a model in a zip finds textures in a zip around that, but not in the folder around either', async () => {
+  const entries = Object.entries(texturedPanel());
+  const [[name, image]] = entries.filter(([path]) => path.endsWith('.png'));
+  const files = {
+    'source/inner.zip': zipOf(Object.fromEntries(entries.filter(([path]) => path !== name))),
+    [`textures/${name.split('/').at(-1)}`]: image,
+  };
+  const wrapped = await open(zipOf(files));
+  expect([wrapped.warnings, Boolean(wrapped.meshes[0].material.colorMap)]).toEqual([[], true]);
+  const folder = folderWith(files);
+  const loose = await open(join(folder, 'source/inner.zip'), { root: folder });
+  expect([loose.warnings.length, loose.meshes[0].material.colorMap]).toEqual([1, null]);
+});
+
 describeWith('python3', "Python's archives", () => {
   function pack(code, method = 'ZIP_DEFLATED') {
     const script = `import glob, os, sys, zipfile

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Camera, clipsOf, Light, Mesh, measure, play } from '../../src/index.ts';
+import { Camera, clipsOf, Light, Mesh, measure, play, posedWeights } from '../../src/index.ts';
 import { aboutZ, near } from '../animation/kit.ts';
 import { GltfBuilder } from './gltf-builder.ts';
 import { open } from './support.ts';
@@ -44,6 +44,7 @@ test('quantised rotations and morph weights play, and morphs keep their names', 
     ]),
   );
   expect(meshes[0].geometry.morphs.map(({ name }) => name)).toEqual(['nothing', 'long']);
+  expect(posedWeights(meshes[0].node)).toEqual([0.5, 0.5]);
   expect(meshes[0].node.rotation).toEqual(near(aboutZ(Math.PI / 2)));
   expect(measure(root).bounds).toEqual({ min: near([-3, 0, 0]), max: near([0, 4, 0]) });
 });

@@ -1,5 +1,6 @@
+import { remember } from '../remember.ts';
 import type { Buffers } from './buffers.ts';
-import { type GltfDocument, remember } from './document.ts';
+import type { GltfDocument } from './document.ts';
 import type { Entry } from './entry.ts';
 
 export type Numbers = Int8Array | Uint8Array | Int16Array | Uint16Array | Uint32Array | Float32Array | Float64Array;

@@ -1,7 +1,8 @@
 import { fromBase64 } from '@exodus/bytes/base64.js';
 import { CycloramaError } from '../../core/errors.ts';
 import { quote } from '../faults.ts';
-import { type GltfDocument, remember } from './document.ts';
+import { remember } from '../remember.ts';
+import type { GltfDocument } from './document.ts';
 import type { Entry } from './entry.ts';
 
 /** The bytes of buffers and their views, each fetched and unpacked once, and only if something needs it. */

@@ -1,6 +1,7 @@
 import { quote } from '../faults.ts';
 import { emptyModel, type ModelData, warn } from '../model-data.ts';
 import type { ReadContext } from '../reader.ts';
+import { remember } from '../remember.ts';
 import type { DecoderSource } from '../worker/serve.ts';
 import type { Container } from './container.ts';
 import type { Entry } from './entry.ts';
@@ -89,9 +90,4 @@ export class GltfDocument {
       );
     }
   }
-}
-
-export function remember<Key, Value>(memory: Map<Key, Value>, key: Key, make: () => Value): Value {
-  if (!memory.has(key)) memory.set(key, make());
-  return memory.get(key) as Value;
 }

@@ -1,6 +1,7 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { NodeData } from '../model-data.ts';
-import { type GltfDocument, remember } from './document.ts';
+import { remember } from '../remember.ts';
+import type { GltfDocument } from './document.ts';
 import type { Entry } from './entry.ts';
 
 export type Transform = Pick<NodeData, 'position' | 'rotation' | 'scale' | 'matrix'>;

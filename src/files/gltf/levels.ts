@@ -2,7 +2,7 @@
 import { Box3, Sphere, Vector3 } from 'three';
 import type { GeometryData } from '../../geometry/geometry.ts';
 import type { ModelData, NodeData } from '../model-data.ts';
-import { remember } from './document.ts';
+import { remember } from '../remember.ts';
 import { type Entry, isObject } from './entry.ts';
 import { matrixOf } from './hierarchy.ts';
 

@@ -1,7 +1,8 @@
 import type { GeometryData } from '../../geometry/geometry.ts';
 import type { NodeData, SkinData, Triple } from '../model-data.ts';
+import { remember } from '../remember.ts';
 import { type Accessors, readDoubles } from './accessors.ts';
-import { type GltfDocument, remember } from './document.ts';
+import type { GltfDocument } from './document.ts';
 import { type Entry, isObject } from './entry.ts';
 import { convertCamera, convertLight, propertiesOf } from './fittings.ts';
 import { Hierarchy, type Transform, transformOf, unitRotation } from './hierarchy.ts';

@@ -2,8 +2,9 @@ import { decode } from 'fast-png';
 import { CycloramaError } from '../../core/errors.ts';
 import { checkImage, isPngWithAlpha, readImage } from '../images.ts';
 import { type EncodedImage, type MapData, type Sampling, type Wrap, warn } from '../model-data.ts';
+import { remember } from '../remember.ts';
 import { type Buffers, dataOf, isDataUri } from './buffers.ts';
-import { type GltfDocument, remember } from './document.ts';
+import type { GltfDocument } from './document.ts';
 import type { Entry } from './entry.ts';
 
 /** Each names an image that is used in place of the texture's own. */

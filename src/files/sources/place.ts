@@ -30,6 +30,9 @@ export interface Place {
   identity?: string;
   /** Set on a web server, whose own addresses then count as paths. */
   origin?: string;
+  isArchive?: boolean;
+  /** A further folder from which to guess where a side file is. */
+  beside?: string;
   /** What to tell the user about a file that is not here. */
   remedy?: string;
   find(root: string, relative: string, signal: AbortSignal): Promise<Stored | 'outside' | undefined>;

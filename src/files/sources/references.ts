@@ -59,9 +59,9 @@ export async function resolveReference(
 
   const spellings = [...new Set([withSlashes(decodePercents(written)), written, asWindowsText(written)])];
   const literal = spellings.map((path) => (ABSOLUTE.test(path) ? path : folderOf(from) + path));
-  const guessed = (url ? [] : guesses(spellings[0], [folderOf(from), folderOf(source.path)])).filter((path) =>
-    rootOf(place, normalize(path)),
-  );
+  const guessed = (
+    url ? [] : guesses(spellings[0], [folderOf(from), folderOf(source.path), ...(place.beside ? [place.beside] : [])])
+  ).filter((path) => rootOf(place, normalize(path)));
   const isHere = !url || (url.origin === place.origin && rootOf(place, normalize(spellings[0])));
   const find = async (root: string, relative: string): ReturnType<Place['find']> => {
     // A server tells a folder from a file by the final slash.

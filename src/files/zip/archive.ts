@@ -34,11 +34,16 @@ export async function openZip(
   const top = `${file.path}/`;
   const isUrl = /^https?:/i.test(file.address ?? '');
   const address = file.address && `${isUrl ? file.address.replace(/[?#].*/s, '') : file.address}/`;
+  // Model sites wrap the author's zip in one of their own, and put the textures in that.
+  const outer = file.place?.isArchive ? file.place : undefined;
   const place: Place = {
-    roots: [top],
+    roots: [top, ...(outer?.roots ?? [])],
+    isArchive: true,
+    beside: outer && folderOf(file.path),
     identity: file.identity,
     remedy: 'Put it in the archive, beside the model.',
-    find: async (root, relative) => listing.find(root + relative),
+    find: async (root, relative, signal) =>
+      root === top ? listing.find(root + relative) : outer?.find(root, relative, signal),
   };
   const at = (inner: string) => ({
     path: top + inner,
