@@ -256,11 +256,15 @@ export class Rigs implements Driver {
     if (this.#busy || this.claiming(node) === NONE) return;
     // A transaction has to be able to put back what it found, so it works on the transform at rest.
     if (this.world.store.history.log) {
-      for (const rig of this.claiming(node)) this.#unbindRig(rig);
+      this.leaving(node);
       return;
     }
     this.sync();
     for (const rig of this.claiming(node)) this.#handle(rig);
+  }
+
+  leaving(node: Node): void {
+    for (const rig of this.claiming(node)) this.#unbindRig(rig);
   }
 
   undrive(node: Node, local: Float64Array): void {

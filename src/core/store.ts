@@ -157,6 +157,7 @@ export class Store {
 
   destroy(top: Node): void {
     for (const node of this.subtree(top.index).reverse()) {
+      this.driver?.leaving(node);
       const overrides = [...this.overrides.byType].map(([type, byNode]) => [type, byNode.get(node)] as const);
       for (const [type] of overrides) this.overrides.put(node, type, undefined);
       for (const [type, byNode] of this.components) if (byNode.has(node)) this.#write(node, type, undefined);

@@ -105,7 +105,8 @@ export class Bodies {
   }
 
   /** Notes the held skins whose joints have moved, and calls `rebind` for the slots that need `assign`. */
-  read({ bits, indices, count, editedAssets }: Changes, rebind: (slot: number) => void): void {
+  read(changes: Changes, rebind: (slot: number) => void): void {
+    const { bits, indices, count, editedAssets } = changes;
     if (this.#fresh.size > 0) this.#fresh.clear();
     if (this.size === 0) return;
     const all = ({ bodies }: Skinning): void => {

@@ -15,6 +15,7 @@ import {
   playing,
   stop,
 } from '../../src/index.ts';
+import { restore, snapshot } from '../../src/saving/index.ts';
 import { randomOf } from '../visibility/kit.ts';
 import { aboutZ, near, slide, started } from './kit.ts';
 
@@ -251,6 +252,22 @@ describe('a pose is derived', () => {
     expect([node, copy].map(({ position }) => position[0])).toEqual([0.75, 0.75]);
     for (const one of [node, copy]) stop(one);
     expect([node, copy].map(({ position }) => position[0])).toEqual([7, 7]);
+  });
+
+  test('so a snapshot brings back the rest pose that it had', async () => {
+    const { world, engine } = await started();
+    const others = [0, 1].map(() => world.spawn());
+    const node = world.spawn({ position: [7, 0, 0] });
+    play(node, slide(0, 1));
+    const saved = await snapshot(engine);
+    for (const other of others) other.destroy();
+    stop(node);
+    node.setPosition(3, 0, 0);
+    play(node, slide(0, 1));
+    engine.step(0.5);
+    await restore(engine, saved);
+    stop(node);
+    expect(node.position[0]).toBe(7);
   });
 
   test('and an edit to its clip shows at once', async () => {
