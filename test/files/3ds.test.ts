@@ -70,6 +70,11 @@ test('a material keeps its colour, gloss, transparency and tiled map', async () 
   expect(meshes[1].material.colorMap).toMatchObject({ scale: [3, 1], offset: [-1, 0] });
 });
 
+test('names are Windows-1252, where it differs from Latin-1 too', async () => {
+  const { nodes } = await parse('a.3ds', file3ds([mesh3ds('\x8cuvre \x80', { vertices: TRIANGLE })]));
+  expect(nodes[0].name).toBe('Œuvre €');
+});
+
 test('a camera follows its moving target', async () => {
   const fitting = (id, ...parts) => chunk(id, chunk(0xb010, zeroEnded('eye'), shorts(0, 0, -1)), ...parts);
   const camera = chunk(0x4000, zeroEnded('eye'), chunk(0x4700, floats(0, 0, 1, 5, 0, 1, 0, 50)));

@@ -1,3 +1,4 @@
+import { windows1252toString } from '@exodus/bytes/single-byte.js';
 import type { Cursor } from '../cursor.ts';
 import { LARGEST_COORDINATE } from '../limits.ts';
 import type { Triple } from '../model-data.ts';
@@ -19,10 +20,8 @@ export function chunkMap(holder: Cursor): Map<number, Cursor> {
 }
 
 /** The format is from DOS, and its writers from Windows. */
-const text = new TextDecoder('latin1');
-
 export function nameIn(chunk: Cursor): string {
-  return text.decode(chunk.terminated());
+  return windows1252toString(chunk.terminated());
 }
 
 export function floatIn(chunk: Cursor): number {
