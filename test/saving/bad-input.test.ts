@@ -50,6 +50,7 @@ test.each([
     worldOf([{ model: 'truck.gltf', units: 'yards' }]),
     'nodes[0].units: "yards" is not valid. Give one of auto, m, mm, cm, in, ft.',
   ],
+  [worldOf([{ Light: {} }]), 'nodes[0]: "Light" is a component. Put it inside "components".'],
   [worldOf([{ position: [1, 2] }]), 'nodes[0].position: [1, 2] is not valid. Give 3 numbers.'],
   [worldOf([{ tags: 'a' }]), 'nodes[0].tags: "a" is not valid. Give an array.'],
   [worldOf([{ parts: {} }]), 'nodes[0].parts: it needs a model. Give the node a "model".'],
@@ -111,6 +112,15 @@ test('slips in names that a re-export or a plugin could explain are warnings, wi
     'Light',
     'truck/body/door',
   ]);
+});
+
+test("an override of a mesh that is on the part's children is named", async () => {
+  const components = { Mesh: { material: { color: 'red' } } };
+  const nodes = [{ model: 'truck.gltf', components, parts: { body: { components } } }];
+  const folder = folderWith({ 'a.world.json': worldOf(nodes), 'truck.gltf': TRUCK });
+  const { engine, warnings } = await testEngine();
+  await engine.load(join(folder, 'a.world.json'));
+  expect(warnings).toEqual([expect.stringContaining('nodes[0]: "truck" has no mesh of its own')]);
 });
 
 test('prefabs that nest too deep, or multiply past the limit, are refused before any node is made', async () => {

@@ -302,6 +302,21 @@ describe('glTF', () => {
   });
 });
 
+test.each(['.gltf', '.obj'])('%s files with like names keep their own side files', async (extension) => {
+  const folder = folderWith({});
+  const long = 'a'.repeat(70);
+  const paths = ['plan 1', 'plan (1)', 'plan_1', `${long}1`, `${long}2`].map((name) => join(folder, name + extension));
+  for (const [index, path] of paths.entries()) {
+    const { engine, world } = await testEngine();
+    world.spawn({}, Mesh({ geometry: box(index + 1, 1, 1), material: material({ opacity: 1 / (index + 2) }) }));
+    await save(engine, path);
+  }
+  for (const [index, path] of paths.entries()) {
+    const { bounds, meshes } = await open(path);
+    expectClose([bounds.max[0], meshes[0].material.opacity], [(index + 1) / 2, 1 / (index + 2)], 1e-4);
+  }
+});
+
 describe('OBJ and STL', () => {
   test('an OBJ keeps colours, maps and their placement, lines, points and survey coordinates', async () => {
     const colorMap = {

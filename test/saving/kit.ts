@@ -182,7 +182,8 @@ export function dump(nodes, { prefix = '', now = 0, sharing = true } = {}) {
   const assets = new Map();
   const idOf = (node) => node && (node.id.startsWith(prefix) ? node.id.slice(prefix.length) : node.id);
   const plain = (value, of?) => {
-    if (of?.kind === 'instant') return value - now + 0;
+    // Instants from a clock that has run are saved to the nanosecond.
+    if (of?.kind === 'instant') return (now === 0 ? value : Number((value - now).toFixed(9))) + 0;
     if (value instanceof Node) return `${value.alive ? 'node' : 'dead'} ${idOf(value)}`;
     if (value instanceof Asset) {
       if (value.origin) return value.origin.fileName;

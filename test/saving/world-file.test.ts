@@ -428,6 +428,18 @@ describe('writing', () => {
     const root = await other.engine.load(join(folder, 'later.world.json'));
     expect(playing(root.find('truck'))[0].time).toBeCloseTo(0.25, 9);
   });
+
+  test('a playing clip saves to the same bytes again, whenever its file is opened', async () => {
+    const { engine, folder } = await opened({ 'main.world.json': worldOf([{ model: 'truck.gltf', play: 'Run' }]) });
+    for (let frame = 0; frame < 31; frame++) engine.step(1 / 60);
+    const { paths } = await save(engine, join(folder, 'later.world.json'));
+    for (const time of [0, 0.1, 86_400.7]) {
+      const other = await testEngine();
+      other.engine.step(time);
+      await other.engine.load(paths[0]);
+      expect(await textOf(other.engine, folder)).toBe(readFileSync(paths[0], 'utf8'));
+    }
+  });
 });
 
 describe('the schema', () => {

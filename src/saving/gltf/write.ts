@@ -1,11 +1,12 @@
 import { Animator } from '../../animation/animator.ts';
 import { CycloramaError } from '../../core/errors.ts';
 import { ModelInstance } from '../../files/model.ts';
-import { baseName, withoutExtension } from '../../files/sources/paths.ts';
+import { baseName } from '../../files/sources/paths.ts';
 import { Camera, Light, Look, Mesh } from '../../scene/components.ts';
 import type { Warn } from '../host.ts';
 import { contentsOf, type Item, warnOfComponents } from '../meshes/contents.ts';
-import { extensionFor, Names } from '../meshes/images.ts';
+import { extensionFor } from '../meshes/images.ts';
+import { Names, sideStem } from '../meshes/names.ts';
 import type { Job, OutputFile, Writer } from '../output.ts';
 import { lengthOf, TextChunks } from '../text.ts';
 import { addClip, bindClips } from './clips.ts';
@@ -97,8 +98,7 @@ const fileOf = (name: string, chunks: readonly Uint8Array[]): OutputFile => ({
 export const writeGltf: Writer = async (job) => {
   const { gltf, materials } = await build(job);
   const name = baseName(job.target);
-  // Readers disagree about what must be encoded in a URI, so these names need none.
-  const stem = new Names().take(withoutExtension(name), 'model');
+  const stem = await sideStem(name);
   const names = new Names();
   const files = materials.images.map((image, index) => {
     const path = `${stem}-textures/${names.take(image.name, 'image')}${extensionFor(image)}`;

@@ -3,7 +3,7 @@ import { CycloramaError } from '../../core/errors.ts';
 import { quote } from '../../files/faults.ts';
 import { decodeImage, portableImage } from '../../files/images/decode.ts';
 import { remember } from '../../files/remember.ts';
-import { baseName, fold, withoutExtension } from '../../files/sources/paths.ts';
+import { baseName, withoutExtension } from '../../files/sources/paths.ts';
 import type { TextureUse } from '../../scene/material.ts';
 import type { Pixels, Texture, TextureValues } from '../../scene/texture.ts';
 import type { Warn } from '../host.ts';
@@ -27,27 +27,6 @@ export function isPlaced({ offset, rotation, scale }: TextureUse): boolean {
 
 export function samePlacement(a: TextureUse, b: TextureUse): boolean {
   return `${[a.uvSet, a.offset, a.rotation, a.scale]}` === `${[b.uvSet, b.offset, b.rotation, b.scale]}`;
-}
-
-/** Makes names that every file system and format takes, and that differ in more than letter case. */
-export class Names {
-  readonly #taken = new Set<string>();
-  readonly #counts = new Map<string, number>();
-
-  take(wanted: string, fallback: string): string {
-    const stem =
-      wanted
-        .replace(/[^\p{L}\p{N}_.-]+/gu, '_')
-        .replace(/^[._-]+|[._]+$/g, '')
-        .replace(/(?<=^.{60}).+/u, '') || fallback;
-    let name = stem;
-    while (this.#taken.has(fold(name))) {
-      this.#counts.set(stem, (this.#counts.get(stem) ?? 1) + 1);
-      name = `${stem}_${this.#counts.get(stem)}`;
-    }
-    this.#taken.add(fold(name));
-    return name;
-  }
 }
 
 export function extensionFor({ mimeType }: Image): string {

@@ -6,7 +6,8 @@ import { MAP_NAMES, type MapName, type TextureUse } from '../../scene/material.t
 import type { Warn } from '../host.ts';
 import type { OutputFile } from '../output.ts';
 import type { Surface } from './contents.ts';
-import { extensionFor, type Image, Images, Names, samePlacement } from './images.ts';
+import { extensionFor, type Image, Images, samePlacement } from './images.ts';
+import { Names } from './names.ts';
 
 const HELD_MAPS: readonly MapName[] = [
   'colorMap',

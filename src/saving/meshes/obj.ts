@@ -1,13 +1,13 @@
 import { Color, SRGBColorSpace } from 'three';
 import { clamp } from '../../files/model-data.ts';
-import { baseName, withoutExtension } from '../../files/sources/paths.ts';
+import { baseName } from '../../files/sources/paths.ts';
 import { CORNERS } from '../../geometry/geometry.ts';
 import type { TextureUse } from '../../scene/material.ts';
 import type { Writer } from '../output.ts';
 import { MOST_PLACES, TextChunks } from '../text.ts';
 import { cornersOf, type FlatMesh, flatMeshes, worldNormals, worldPositions } from './flat.ts';
-import { Names } from './images.ts';
 import { leadingMap, MaterialLibrary } from './mtl.ts';
+import { Names, sideStem } from './names.ts';
 
 const STATEMENTS = { triangles: '\nf ', lines: '\nl ', points: '\np ' };
 /** Roughly, for showing progress. */
@@ -88,8 +88,7 @@ function* objChunks(meshes: readonly FlatMesh[], library: MaterialLibrary): Iter
 export const writeObj: Writer = async (job) => {
   const name = baseName(job.target);
   const meshes = flatMeshes(job, 'OBJ');
-  // Readers disagree about spaces in the names of libraries and images.
-  const library = new MaterialLibrary(new Names().take(withoutExtension(name), 'materials'), job.warn);
+  const library = new MaterialLibrary(await sideStem(name), job.warn);
   let size = 0;
   for (const { surface, data } of meshes) {
     library.nameOf(surface);

@@ -10,20 +10,20 @@ import type { Origin } from '../../files/origin.ts';
 import { baseName, withoutExtension } from '../../files/sources/paths.ts';
 import { type Placement, spawnModel } from '../../files/spawn.ts';
 import { LOCAL } from '../../kernels/layout.ts';
-import { Camera } from '../../scene/components.ts';
+import { Camera, Mesh } from '../../scene/components.ts';
 import { PrefabInstance } from '../components.ts';
 import { AS_STATED, type Baseline, baselineOfModel } from './baseline.ts';
 import { documents, type WorldDocument } from './document.ts';
 import { readFacts, readTransform, reframeLocal } from './entries.ts';
 import { derivedKey, NODE_KEYS, PART_KEYS, PLACING_KEYS } from './format.ts';
 import { Ids } from './ids.ts';
-import { arrayAt, isObject, type JsonObject, objectAt, stringAt } from './json.ts';
+import { arrayAt, isObject, type JsonObject, objectAt, own, stringAt } from './json.ts';
 import { type FileLeftovers, fileLeftovers } from './leftovers.ts';
 import { Library, type Placeable } from './library.ts';
 import { partsOf } from './matching.ts';
 import { applyOrder } from './order.ts';
 import { Prefab } from './prefab.ts';
-import { checkKeys, inFile, keyPath, malformed, placed, suggestion } from './problems.ts';
+import { inFile, keyPath, malformed, placed, suggestion } from './problems.ts';
 import { ComponentReader } from './read-components.ts';
 
 const WHOLE_LOCAL = Change.Position | Change.Rotation | Change.Scale;
@@ -117,12 +117,12 @@ export class Build {
       if (typeof item === 'string') return item;
       const place = `${path}[${index}]`;
       if (!isObject(item)) throw invalid(place, 'a node, or the id of one', item);
-      checkKeys(item, NODE_KEYS, place);
+      this.components.checkKeys(item, NODE_KEYS, place);
       const url = item.model === undefined ? undefined : stringAt(item.model, `${place}.model`);
       const name = stringAt(item.name ?? withoutExtension(baseName(url ?? '')), `${place}.name`);
-      const own = this.#keyOf(item, name, isTop ? undefined : key, twins, place);
+      const ownKey = this.#keyOf(item, name, isTop ? undefined : key, twins, place);
       const file = url === undefined ? undefined : this.#library.file(url);
-      const spot = { path: place, key: own, nearby: file ?? nearby };
+      const spot = { path: place, key: ownKey, nearby: file ?? nearby };
       return file ? this.#place(item, file, name, parent, spot) : this.#addNode(item, parent, spot);
     });
     if (items.some((item) => typeof item === 'string')) this.#ids.arrangements.push({ parent, items, path });
@@ -178,7 +178,7 @@ export class Build {
     const entries = Object.entries(json).map(([part, given]) => {
       const place = keyPath(`${path}.parts`, part);
       const entry = objectAt(given, place);
-      checkKeys(entry, PART_KEYS, place);
+      this.components.checkKeys(entry, PART_KEYS, place);
       return { part, place, entry, was: entry.was === undefined ? undefined : stringAt(entry.was, `${place}.was`) };
     });
     const parts = partsOf(baseline);
@@ -210,7 +210,17 @@ export class Build {
   #override(node: Node, json: JsonObject, spot: Spot): void {
     node.store.setFacts(node, readFacts(json, node.facts, spot.path));
     this.#editLocal(node, (local) => readTransform(json, local, spot.path));
+    this.#checkMesh(node, own(json.components, 'Mesh'), spot);
     this.#continue(node, json, spot);
+  }
+
+  /** A part that gains a second material hands its mesh to its children. */
+  #checkMesh(node: Node, mesh: Json | undefined, { path }: Spot): void {
+    if (!isObject(mesh) || 'geometry' in mesh || node.has(Mesh) || !node.children.some((child) => child.has(Mesh)))
+      return;
+    const problem = `${quote(node.name)} has no mesh of its own. Its override of Mesh is kept, but has no effect`;
+    const remedy = 'Override the parts below it, or give it a GroupMaterial with "override": true.';
+    this.#document.warn('orphan-override', `${path}: ${problem}. ${remedy}`);
   }
 
   #editLocal(node: Node, edit: (local: Float64Array) => unknown): void {

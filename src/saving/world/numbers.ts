@@ -62,12 +62,14 @@ export function readArray(json: Json, path: string): unknown {
 }
 
 /**
- * Seconds from `now`. Where that would not add up to the same double again, a second number holds what rounding took.
+ * Seconds from `now`. With `exact`, a second number holds what rounding took, if it took any. Otherwise they are whole
+ * nanoseconds once the clock has run, so that opening the file at one time or another does not change its next save.
  */
 export function writeInstant(instant: number, now: number, exact: boolean): Json {
   const offset = instant - now;
+  if (!exact) return now === 0 ? offset : Number(offset.toFixed(9)) + 0;
   const rest = instant - (now + offset);
-  return rest === 0 || !exact ? offset : [offset, rest];
+  return rest === 0 ? offset : [offset, rest];
 }
 
 export function readInstant(json: Json, now: number, path: string): number {

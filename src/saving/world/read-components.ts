@@ -1,6 +1,7 @@
 import { Animator } from '../../animation/animator.ts';
 import type { Asset } from '../../core/asset.ts';
 import type { ComponentType } from '../../core/component.ts';
+import { CycloramaError } from '../../core/errors.ts';
 import { invalid, type Json } from '../../core/fields.ts';
 import type { Node } from '../../core/node.ts';
 import { quote } from '../../files/faults.ts';
@@ -8,7 +9,7 @@ import { Kept } from '../components.ts';
 import type { Ids } from './ids.ts';
 import { isObject, type JsonObject, objectAt } from './json.ts';
 import { isUnavailable, type Library, type Placeable } from './library.ts';
-import { placed, suggestion } from './problems.ts';
+import { placed, suggestion, wrongKey } from './problems.ts';
 import { checked, readFields, type ValueReader } from './values.ts';
 
 /** Gives the nodes of one instance of a world file their components, and keeps those that it cannot make. */
@@ -22,6 +23,16 @@ export class ComponentReader implements ValueReader {
     this.now = library.document.engine.clock.time;
     this.#library = library;
     this.#ids = ids;
+  }
+
+  /** Refuses a node's unknown keys. One that names a component has only been put in the wrong place. */
+  checkKeys(json: JsonObject, known: readonly string[], path: string): void {
+    for (const key in json) {
+      if (known.includes(key)) continue;
+      if (!this.#library.document.vocabulary.components.has(key)) throw wrongKey(path, key, known);
+      const remedy = 'Put it inside "components".';
+      throw new CycloramaError('unknown-field', `${quote(key)} is a component`, { place: path, remedy });
+    }
   }
 
   read(node: Node, json: JsonObject, path: string, nearby: Placeable | undefined): void {
