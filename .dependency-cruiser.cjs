@@ -2,15 +2,15 @@
 const LAYERS = {
   core: '^src/(core|kernels)/',
   scene: '^src/(geometry|scene)/',
-  features: '^src/(animation|files|picking|portals|saving|visibility)/',
-  engine: '^src/(engine|index|three)\\.ts$',
+  features: '^src/(animation|cameras|files|input|physics|picking|portals|saving|visibility)/',
+  engine: '^src/(engine|index|optional|three)\\.ts$',
   render: '^src/render/',
   viewer: '^src/viewer/',
   cli: '^src/cli/',
 };
 const names = Object.keys(LAYERS);
 const paths = Object.values(LAYERS);
-const HEADLESS = [LAYERS.core, LAYERS.scene, LAYERS.features, '^src/(engine|index)\\.ts$'];
+const HEADLESS = [LAYERS.core, LAYERS.scene, LAYERS.features, '^src/(engine|index|optional)\\.ts$'];
 
 const rules = [
   ...names.slice(0, -1).map((name, index) => ({

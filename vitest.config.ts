@@ -7,9 +7,8 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^cyclorama$/, replacement: source('index.ts') },
-      { find: /^cyclorama\/render$/, replacement: source('render/index.ts') },
-      { find: /^cyclorama\/saving$/, replacement: source('saving/index.ts') },
       { find: /^cyclorama\/three$/, replacement: source('three.ts') },
+      { find: /^cyclorama\/(\w+)$/, replacement: source('$1/index.ts') },
     ],
   },
   test: {

@@ -11,6 +11,7 @@ import {
   type LoadOptions,
   ModelInstance,
 } from './files/index.ts';
+import { optionalComponents } from './optional.ts';
 import { Pointable } from './picking/pointable.ts';
 import { portals } from './portals/plugin.ts';
 import { worldFiles } from './saving/plugin.ts';
@@ -92,7 +93,7 @@ export async function createEngine({ plugins = [], ...options }: EngineOptions =
   for (const key in options) if (!OPTION_KEYS.includes(key)) throw unknownKey('engine options', key, OPTION_KEYS);
   const engine = new Engine(options);
   try {
-    await engine.use(scene, animation, portals, worldFiles, ...plugins);
+    await engine.use(scene, animation, portals, worldFiles, optionalComponents, ...plugins);
   } catch (error) {
     engine.dispose();
     throw error;

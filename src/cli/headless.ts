@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { CycloramaError, messageOf } from '../core/errors.ts';
 import { createEngine, type Engine, type Node, type Plugin } from '../index.ts';
 import { isArranged, playFirstClips } from '../viewer/stage/clips.ts';
+import { addMissingPlugins } from '../viewer/stage/plugins.ts';
 import {
   checkScript,
   hasScheme,
@@ -101,7 +102,8 @@ export async function withScene<T>(
 }
 
 /** What `--time` does. */
-export function advance(engine: Engine, format: string, seconds: number | undefined): void {
+export async function advance(engine: Engine, format: string, seconds: number | undefined): Promise<void> {
+  if (seconds) await addMissingPlugins(engine);
   if (seconds) showProgress(`Simulating ${seconds} s`);
   if (seconds !== undefined && !isArranged([format])) playFirstClips(engine.world, seconds);
   simulate(engine, seconds ?? 0);

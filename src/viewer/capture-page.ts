@@ -3,6 +3,7 @@ import { Graphics } from '../render/index.ts';
 import { describeFailure, engineFor, fetchManifest, runScripts, servedSource } from './served-scene.ts';
 import { isArranged, playFirstClips } from './stage/clips.ts';
 import type { Manifest, Shot, ShotResult } from './stage/manifest.ts';
+import { addMissingPlugins } from './stage/plugins.ts';
 import { holdStill, simulate } from './stage/script.ts';
 import { Stage } from './stage/stage.ts';
 
@@ -28,6 +29,7 @@ async function draw(manifest: Manifest, shot: Shot): Promise<ShotResult> {
   void showProgress('Drawing');
   // A script may have started loads that it did not wait for.
   if (source.scripts.length > 0) await engine.ready();
+  await addMissingPlugins(engine);
   if (shot.time !== undefined && !isArranged(formats)) playFirstClips(engine.world, shot.time);
   simulate(engine, shot.time ?? 0);
   // A frame of no length lets scripts place what they move, the camera included, before the scene is framed.

@@ -34,6 +34,7 @@ export async function serveSite({ modules = DEFAULT_MODULES, mounts = {}, isolat
     entryPoints: Object.fromEntries(names.map((name) => [name, join(PROJECT, modules[name])])),
     alias: {
       cyclorama: join(PROJECT, 'src/index.ts'),
+      'cyclorama/physics': join(PROJECT, 'src/physics/index.ts'),
       'cyclorama/render': join(PROJECT, 'src/render/index.ts'),
       'cyclorama/three': join(PROJECT, 'src/three.ts'),
     },

@@ -5,6 +5,7 @@ import { type Engine, originOf, PrefabInstance } from '../../index.ts';
 import { extensionToWrite, save } from '../../saving/save.ts';
 import { restore } from '../../saving/snapshot.ts';
 import { documents } from '../../saving/world/document.ts';
+import { addMissingPlugins } from '../../viewer/stage/plugins.ts';
 import type { SceneFlags } from '../flags.ts';
 import { advance, nodeNamed, withScene } from '../headless.ts';
 import { printResult, printWarnings, progressBar } from '../output.ts';
@@ -56,9 +57,10 @@ export async function convert(input: string, output: string, flags: ConvertFlags
     const isAsItWas = flags.units === undefined && flags.up === undefined && flags.node === undefined;
     const resumes = keepsState && isAsItWas && format === 'world' && hasState(engine);
     const inputs = [input, ...inputsOf(engine)];
+    if (resumes && flags.time) await addMissingPlugins(engine);
     if (resumes)
       await restore(engine, input, { root: flags.root, cache: flags.cache, allowNetwork: flags.allowNetwork });
-    advance(engine, format, flags.time);
+    await advance(engine, format, flags.time);
     // As for `render`, a frame of no length lets a script place what it moves.
     if (format === 'script' && !flags.time) engine.step(0);
     const stopping = new AbortController();

@@ -10,12 +10,12 @@ interface InfoFlags extends SceneFlags {
   node?: string;
 }
 
-type Report = ReturnType<typeof examine>;
+type Report = Awaited<ReturnType<typeof examine>>;
 
-function examine(engine: Engine, format: string, name: string, flags: InfoFlags) {
+async function examine(engine: Engine, format: string, name: string, flags: InfoFlags) {
   const models = engine.world.query(ModelInstance).flatMap((node) => node.get(ModelInstance)?.model ?? []);
   const measures = measure(engine.world);
-  advance(engine, format, flags.time);
+  await advance(engine, format, flags.time);
   const node = flags.node === undefined ? undefined : nodeNamed(engine, flags.node, name);
   return {
     format,

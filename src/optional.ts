@@ -1,0 +1,46 @@
+import type { ComponentType } from './core/component.ts';
+import type { CoreEngine } from './core/engine.ts';
+import { Components, type Plugin } from './core/plugin.ts';
+import { MOVERS, PHYSICS_COMPONENTS } from './physics/components/index.ts';
+
+/** A plugin in a subpath. Every engine knows its components, so that files open and save whole without it. */
+export interface OptionalPlugin {
+  /** Of the plugin, its function and its subpath. */
+  readonly name: string;
+  readonly components: readonly ComponentType[];
+  /** Those that are of no use without it. */
+  readonly needing: readonly ComponentType[];
+}
+
+export const OPTIONAL_PLUGINS = [
+  { name: 'physics', components: PHYSICS_COMPONENTS, needing: MOVERS },
+] as const satisfies readonly OptionalPlugin[];
+
+export type OptionalName = (typeof OPTIONAL_PLUGINS)[number]['name'];
+
+/** The plugins that the world has components for and the engine lacks. */
+export function missingPlugins(engine: CoreEngine): OptionalName[] {
+  const { components } = engine.world.store;
+  return OPTIONAL_PLUGINS.filter(
+    ({ name, needing }) => needing.some((type) => components.get(type)?.size) && !engine.plugins.includes(name),
+  ).map(({ name }) => name);
+}
+
+/** Frames between looks for missing plugins. */
+const INTERVAL = 30;
+
+export const optionalComponents: Plugin = {
+  name: 'optional components',
+  setup(context) {
+    for (const { components } of OPTIONAL_PLUGINS) for (const type of components) context.add(Components, type);
+    context.on('input', () => {
+      if (context.engine.clock.frame % INTERVAL !== 0) return;
+      for (const name of missingPlugins(context.engine)) {
+        context.warn(
+          'missing-plugin',
+          `The world has components for the plugin "${name}", which are kept but have no effect. Add ${name}() from "cyclorama/${name}".`,
+        );
+      }
+    });
+  },
+};

@@ -1,0 +1,25 @@
+import type { Engine, Plugin } from '../../index.ts';
+import { missingPlugins, type OptionalName } from '../../optional.ts';
+
+const LOADERS: Record<OptionalName, () => Promise<Plugin>> = {
+  physics: async () => (await import('../../physics/index.ts')).physics(),
+};
+
+const installing = new WeakMap<Engine, Map<OptionalName, Promise<void>>>();
+
+/** Adds an optional plugin, unless the engine has it or is getting it. */
+export function addPlugin(engine: Engine, name: OptionalName): Promise<void> {
+  const own = installing.get(engine) ?? new Map<OptionalName, Promise<void>>();
+  installing.set(engine, own);
+  const install = async (): Promise<void> => {
+    const plugin = await LOADERS[name]();
+    if (!engine.disposed && !engine.plugins.includes(name)) await engine.use(plugin);
+  };
+  if (!own.has(name)) own.set(name, install());
+  return own.get(name) as Promise<void>;
+}
+
+/** Adds the plugins that the world has components for. */
+export async function addMissingPlugins(engine: Engine): Promise<void> {
+  for (const name of missingPlugins(engine)) await addPlugin(engine, name);
+}
