@@ -21,6 +21,7 @@ const LIMIT_UNITS: Record<Limit, string> = {
   joints: 'joints in one skin',
   frames: 'frames',
   samples: 'samples of animation curves',
+  collisionGroups: 'collision filters and their systems',
   sideFiles: 'side files',
   imageSide: 'pixels on a side',
   imagePixels: 'pixels',

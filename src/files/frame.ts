@@ -1,6 +1,7 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { Quat } from '../core/math.ts';
 import type { ChannelData, ModelData, NodeData } from './model-data.ts';
+import { reframeComponents } from './reframe-physics.ts';
 
 export const METRES = { m: 1, mm: 0.001, cm: 0.01, in: 0.0254, ft: 0.3048 };
 
@@ -55,6 +56,7 @@ export function reframe(model: ModelData, frame: Frame): void {
   for (const node of model.nodes) {
     const { light, camera } = node;
     if (node.parent < 0) Object.assign(node, reframeTransform(node, frame));
+    node.components &&= reframeComponents(model.nodes, node, frame);
     if (light) light.range *= frame.factor;
     if (camera)
       node.camera = { ...camera, near: scaled(camera.near), far: scaled(camera.far), height: scaled(camera.height) };

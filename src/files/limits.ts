@@ -32,6 +32,8 @@ export const LIMITS = {
   frames: 2048,
   /** Samples taken of all curves, to turn them into channels. */
   samples: 100_000_000,
+  /** A glTF's distinct collision filters and the systems that they are in, each of which is compared with the rest. */
+  collisionGroups: 2000,
   sideFiles: 10_000,
   imageSide: 65_535,
   imagePixels: 2 ** 29,

@@ -1,5 +1,6 @@
 import type { CoreEngine } from '../core/engine.ts';
 import { CycloramaError } from '../core/errors.ts';
+import { Components } from '../core/plugin.ts';
 import { Texture } from '../scene/texture.ts';
 import { untilAborted } from './abort.ts';
 import type { Cache } from './cache/store.ts';
@@ -209,7 +210,12 @@ export class Load {
     const key = identity && JSON.stringify([identity, fileName, reach, creaseAngle]);
     const start = () =>
       new Job((signal, onProgress) =>
-        readModel(source, reader, { signal, onProgress, allowNetwork, creaseAngle }, this.#cache),
+        readModel(
+          source,
+          reader,
+          { signal, onProgress, allowNetwork, creaseAngle, componentTypes: this.#engine.extensions(Components) },
+          this.#cache,
+        ),
       );
     const read = async (): Promise<Model> => {
       signal.throwIfAborted();

@@ -42,7 +42,14 @@ export interface NodeData {
   lod?: { distances?: number[]; errors?: number[] };
   light?: LightData;
   camera?: CameraData;
+  components?: ComponentsData;
 }
+
+/** Any other components, by name. */
+export type ComponentsData = Record<string, FieldData>;
+
+/** What a component's type takes, but with a number for each node, geometry, material and texture. */
+export type FieldData = Record<string, unknown>;
 
 export interface LightData {
   type: 'directional' | 'point' | 'spot';

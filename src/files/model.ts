@@ -1,6 +1,6 @@
 import { Clip } from '../animation/clip.ts';
 import { Asset } from '../core/asset.ts';
-import { defineComponent } from '../core/component.ts';
+import { type ComponentType, defineComponent } from '../core/component.ts';
 import { field } from '../core/fields.ts';
 import { partId } from '../core/ids.ts';
 import { Schema } from '../core/schema.ts';
@@ -8,6 +8,7 @@ import { Geometry } from '../geometry/geometry.ts';
 import { Material, type MaterialOptions } from '../scene/material.ts';
 import { BindPose } from '../scene/skin.ts';
 import { Texture } from '../scene/texture.ts';
+import { unknownComponents } from './components.ts';
 import type { ModelData, ModelWarning, NodeData } from './model-data.ts';
 import type { Origin } from './origin.ts';
 
@@ -32,6 +33,8 @@ export class Model extends Asset {
   readonly joints: readonly (readonly number[])[];
   /** @internal */
   readonly nodes: readonly NodeData[];
+  /** @internal Those that its nodes may name. */
+  readonly componentTypes: ReadonlyMap<string, ComponentType>;
   /** @internal */
   readonly properties: ModelData['properties'];
   /** How the file's own units and axes were converted, if it states any. */
@@ -39,16 +42,17 @@ export class Model extends Asset {
   /** @internal A model like this one before any edit, with assets of its own. They share its arrays. */
   readonly fork: () => Model;
 
-  constructor(name: string, data: ModelData, origin?: Origin) {
+  constructor(name: string, data: ModelData, origin?: Origin, componentTypes: readonly ComponentType[] = []) {
     super(schema, schema.defaults);
     this.origin = origin;
-    this.fork = () => new Model(name, data, origin);
+    this.fork = () => new Model(name, data, origin, componentTypes);
     this.name = name;
     this.format = data.format;
     this.animations = clipsOf(data);
     this.bindPoses = (data.skins ?? []).map(({ inverseBinds }) => new BindPose({ inverseBinds }));
     this.joints = (data.skins ?? []).map(({ joints }) => joints);
-    this.warnings = data.warnings;
+    this.componentTypes = new Map(componentTypes.map((type) => [type.schema.name, type]));
+    this.warnings = [...data.warnings, ...unknownComponents(data.nodes, this.componentTypes)];
     this.nodes = data.nodes;
     this.stated = data.stated;
     this.properties = data.properties;

@@ -1,3 +1,4 @@
+import type { ComponentType } from '../core/component.ts';
 import { CycloramaError, messageOf } from '../core/errors.ts';
 import type { Cache, Store } from './cache/store.ts';
 import { Model } from './model.ts';
@@ -7,27 +8,32 @@ import type { Reader } from './reader.ts';
 import { Reading, type ReadingOptions } from './reading.ts';
 import type { Source } from './sources/place.ts';
 
+interface Settings extends ReadingOptions {
+  /** Those that the model's nodes may name. */
+  componentTypes?: readonly ComponentType[];
+}
+
 /** From the cache if it has the file, and otherwise by parsing it. */
-export function readModel(source: Source, reader: Reader, settings: ReadingOptions, cache?: Cache): Promise<Model> {
+export function readModel(source: Source, reader: Reader, settings: Settings, cache?: Cache): Promise<Model> {
   // A pipe cannot be read twice, as a file whose entry proves stale must be.
   const canReopen = source.size !== undefined || source.identity !== undefined;
   if (!cache || !canReopen || reader.version === undefined) return read(source, reader, settings);
   return cache((store) => read(source, reader, settings, store));
 }
 
-async function read(source: Source, reader: Reader, settings: ReadingOptions, store?: Store): Promise<Model> {
+async function read(source: Source, reader: Reader, settings: Settings, store?: Store): Promise<Model> {
   const start = (): Reading => new Reading(source, { ...settings, digests: store !== undefined });
   let reading = start();
   try {
     const entry = store && (await (await import('./cache/prepared.ts')).CacheEntry.of(store, source, reader, reading));
     const recalled = await entry?.recall(reading);
-    if (typeof recalled === 'object') return modelOf(source, recalled, reading);
+    if (typeof recalled === 'object') return modelOf(source, recalled, reading, settings);
     if (recalled === 'stale') {
       await reading.close();
       reading = start();
     }
     const data = await reader.read(reading);
-    const model = modelOf(source, data, reading);
+    const model = modelOf(source, data, reading, settings);
     await entry?.keep(data, reading);
     return model;
   } catch (cause) {
@@ -40,12 +46,12 @@ async function read(source: Source, reader: Reader, settings: ReadingOptions, st
   }
 }
 
-function modelOf(source: Source, data: ModelData, { asked, options }: Reading): Model {
+function modelOf(source: Source, data: ModelData, { asked, options }: Reading, { componentTypes }: Settings): Model {
   const sideFiles = asked
     .flatMap(({ reference, from, result }) =>
       'code' in result ? [] : { reference, from, file: new OriginFile(result) },
     )
     .sort((a, b) => (a.reference < b.reference ? -1 : 1));
   const origin = new Origin(source, { options, sideFiles });
-  return withOrigin(new Model(source.name, data, origin), origin);
+  return withOrigin(new Model(source.name, data, origin, componentTypes), origin);
 }

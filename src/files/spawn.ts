@@ -4,10 +4,12 @@ import type { Node, Properties } from '../core/node.ts';
 import type { SpawnOptions, World } from '../core/world.ts';
 import { Camera, Light, Lod, Mesh } from '../scene/components.ts';
 import { Morph, Skin } from '../scene/skin.ts';
+import { makeComponent } from './components.ts';
 import { Faults } from './faults.ts';
-import { frameOf, reframeTransform, type UnitsAndUp } from './frame.ts';
+import { type Frame, frameOf, reframeTransform, type UnitsAndUp } from './frame.ts';
 import { type Model, ModelInstance } from './model.ts';
 import type { NodeData } from './model-data.ts';
+import { reframeComponents } from './reframe-physics.ts';
 
 export interface Placement extends UnitsAndUp {
   id: string;
@@ -53,8 +55,22 @@ export function spawnModel(world: World, model: Model, { id, name, parent, units
       const joints = model.joints[skin].map((joint) => spawned[joint]);
       spawned[index].add(Skin({ joints, bindPose: model.bindPoses[skin] }));
     }
+    addOtherComponents(model, spawned, frame);
   });
   return root;
+}
+
+/** Once all the nodes are there, since these may refer to any. */
+function addOtherComponents(model: Model, spawned: readonly Node[], frame: Frame): void {
+  const referents = { node: spawned, geometry: model.geometries, material: model.materials, texture: model.textures };
+  for (const [index, data] of model.nodes.entries()) {
+    const components = reframeComponents(model.nodes, data, frame);
+    for (const name in components) {
+      const type = model.componentTypes.get(name);
+      const where = { file: model.name, node: data.name || `#${index}` };
+      if (type) spawned[index].add(makeComponent(type, components[name], referents, where));
+    }
+  }
 }
 
 /** Lights and cameras ignore their node's scale, so their lengths are converted here. */

@@ -1,6 +1,7 @@
 // What a node holds besides a mesh: a light, a camera, extras.
 import { type CameraData, clamp, type LightData, type Triple } from '../model-data.ts';
 import { type Entry, isObject } from './entry.ts';
+import { OWN_FIELDS } from './physics/names.ts';
 
 export function convertLight(light: Entry): LightData {
   const type = light.string('type');
@@ -42,6 +43,7 @@ export function propertiesOf(...entries: (Entry | undefined)[]): Record<string, 
     const { extras } = entry.json;
     checkJson(extras, entry, 1);
     properties = { ...properties, ...(isObject(extras) ? extras : { extras }) };
+    delete properties[OWN_FIELDS];
   }
   return properties;
 }

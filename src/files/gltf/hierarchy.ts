@@ -2,9 +2,12 @@ import { Matrix4, Quaternion, Vector3 } from 'three';
 import type { NodeData } from '../model-data.ts';
 import { remember } from '../remember.ts';
 import type { GltfDocument } from './document.ts';
-import type { Entry } from './entry.ts';
+import { type Entry, isObject } from './entry.ts';
+import { STAND_IN } from './physics/names.ts';
 
 export type Transform = Pick<NodeData, 'position' | 'rotation' | 'scale' | 'matrix'>;
+
+const isStandIn = ({ json: { extras } }: Entry): boolean => isObject(extras) && extras[STAND_IN] === true;
 
 /** The forest of a glTF's nodes, checked to be one. */
 export class Hierarchy {
@@ -58,7 +61,11 @@ export class Hierarchy {
 
   /** A level is shown only in its finest node's place, even if it is listed elsewhere too. */
   childrenOf(node: Entry): Entry[] {
-    return this.#listedUnder(node).filter((child) => !this.#finestOf.has(child));
+    return this.#listedUnder(node).filter((child) => this.#isShown(child));
+  }
+
+  #isShown(node: Entry): boolean {
+    return !this.#finestOf.has(node) && !isStandIn(node);
   }
 
   /** The nodes that stand in for this one from further and further away. */
@@ -87,7 +94,7 @@ export class Hierarchy {
       const parent = this.#parents.get(node);
       return parent !== undefined && (listed.has(parent) || isBelowListed(parent));
     };
-    return { scene, roots: [...listed].filter((node) => !isBelowListed(node) && !this.#finestOf.has(node)) };
+    return { scene, roots: [...listed].filter((node) => !isBelowListed(node) && this.#isShown(node)) };
   }
 
   #worldOf(node: Entry): Matrix4 {

@@ -7,6 +7,7 @@ import { type Entry, isObject } from './entry.ts';
 import { convertCamera, convertLight, propertiesOf } from './fittings.ts';
 import { Hierarchy, type Transform, transformOf, unitRotation } from './hierarchy.ts';
 import { coveragesOf, type LevelGroup, settleLevels } from './levels.ts';
+import { hasPhysics, PhysicsReader } from './physics/read.ts';
 import type { Primitives } from './primitives.ts';
 
 type Piece = Required<Pick<NodeData, 'name' | 'mesh'>>;
@@ -28,6 +29,7 @@ export class SceneBuilder {
   readonly #hierarchy: Hierarchy;
   readonly #lights: Entry[];
   readonly #levelGroups: LevelGroup[] = [];
+  readonly #physical: [Entry, number][] = [];
   readonly #pieces = new Map<string, Promise<Piece[]>>();
 
   constructor(document: GltfDocument, accessors: Accessors, primitives: Primitives) {
@@ -45,10 +47,14 @@ export class SceneBuilder {
     for (const node of roots) await this.#addNode(node, -1);
     model.skins = [];
     for (const skin of this.#skins.keys()) model.skins.push(await this.#readSkin(skin));
+    if (this.#physical.length > 0) {
+      const placeOf = (node: Entry): number => this.#placeOf(node);
+      await new PhysicsReader(this.#document, this.#hierarchy, this.#primitives, placeOf).read(this.#physical);
+    }
     settleLevels(model, this.#levelGroups);
   }
 
-  /** Lights and cameras are left out of `coarse` nodes, where they would repeat those of the finest level. */
+  /** Lights, cameras and physics are left out of `coarse` nodes, where they would repeat those of the finest level. */
   async #addNode(node: Entry, parent: number, coarse = false, transform = transformOf(node)): Promise<void> {
     const document = this.#document;
     const mesh = node.has('mesh') ? node.refer('mesh', document.all('meshes')) : undefined;
@@ -66,6 +72,7 @@ export class SceneBuilder {
     document.spend('nodes', 1, node);
     const index = document.model.nodes.push(data) - 1;
     remember(this.placed, node, () => []).push(index);
+    if (!coarse && hasPhysics(node)) this.#physical.push([node, index]);
     if (data.camera) remember(this.fitted, `cameras ${node.json.camera}`, () => []).push(index);
     if (data.light)
       remember(this.fitted, `lights ${node.extension('KHR_lights_punctual')?.json.light}`, () => []).push(index);
@@ -202,7 +209,7 @@ export class SceneBuilder {
     return { joints: bones.map((bone) => this.#placeOf(bone)), inverseBinds };
   }
 
-  /** Adds, bare, a joint that the shown scene leaves out. */
+  /** Adds, bare, a skin's joint or a connected node that the shown scene leaves out. */
   #placeOf(node: Entry): number {
     return remember(this.placed, node, () => {
       const above = this.#hierarchy.parentOf(node);

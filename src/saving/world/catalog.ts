@@ -1,11 +1,16 @@
 import type { Asset } from '../../core/asset.ts';
+import type { ComponentType } from '../../core/component.ts';
 import { Model } from '../../files/model.ts';
+import { Collider } from '../../physics/components/bodies.ts';
 import { AS_STATED, type Baseline, baselineOfModel } from './baseline.ts';
 import { FILE_KINDS } from './format.ts';
 import { forEachAsset, holds, sameValue } from './mapping.ts';
 
 /** The name that an asset had in its world file, which it gets again in the next. */
 export const givenNames = new WeakMap<Asset, string>();
+
+/** A collision mesh comes last, so that adding one to a part does not rename the mesh that is drawn. */
+const rankOf = ({ schema }: ComponentType): string => `${Number(schema === Collider.schema)}${schema.name}`;
 
 interface Entry {
   name: string;
@@ -37,7 +42,7 @@ export class Catalog {
     }
     const columns = [...baseline.components]
       .filter(([{ schema }]) => [...schema.fields.values()].some((field) => holds(field, 'asset')))
-      .sort(([a], [b]) => (a.schema.name < b.schema.name ? -1 : 1));
+      .sort(([a], [b]) => (rankOf(a) < rankOf(b) ? -1 : 1));
     let index = 0;
     const use = (asset: Asset): void => {
       if (asset instanceof Model) {
