@@ -7,6 +7,8 @@ import { checkScript, hasScheme, type Locator, routeLoads, type ScriptModule } f
 /** Something that a page can show. */
 export interface Source {
   title: string;
+  /** It comes from the command, and was not dropped. */
+  served?: boolean;
   scripts: { file: ServedScript; module: ScriptModule }[];
   /** One load for each model or folder. */
   models: ((
@@ -56,6 +58,7 @@ function onServer({ name, url, root, volume }: ServedScript): Locator {
 export async function servedSource({ title, scripts, models, load }: Manifest): Promise<Source> {
   return {
     title,
+    served: true,
     scripts: await Promise.all(
       scripts.map(async (file) => ({ file, module: checkScript(await import(file.code), file.name) })),
     ),

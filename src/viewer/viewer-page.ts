@@ -1,8 +1,10 @@
 // The page that `cyclorama view` serves.
+import { followChanges } from './reload.ts';
 import { fetchManifest } from './served-scene.ts';
 import { Viewer } from './viewer.ts';
 
-const viewer = new Viewer(await fetchManifest());
+const manifest = await fetchManifest();
+const viewer = new Viewer(manifest);
 // For the browser's console: `viewer.session.engine` is the running engine.
 Object.assign(globalThis, { viewer });
-void viewer.openServed();
+followChanges(viewer, manifest);

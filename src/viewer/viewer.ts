@@ -23,24 +23,30 @@ export class Viewer {
   #opening = new AbortController();
   /** What the scene on show was opened from. */
   #source: Source | undefined;
+  /** The units and up axis that the user chose for it. */
+  #chosen: Frame | undefined;
 
   constructor(manifest: Manifest) {
     this.#manifest = manifest;
     this.#chrome = new Chrome({
       choose: (kind) => this.#choose(kind),
       reopen: (frame) => void this.#reopen(frame),
-      fail: async (title, error) => this.#fail(title, [await describeFailure(error, '')]),
+      fail: async (title, error) => this.fail(title, [await describeFailure(error, '')]),
     });
     const dropTarget = element('div', { class: 'drop', hidden: '' }, 'Drop to open');
     document.body.append(this.#chrome.pivot, this.#chrome.root, this.#cards.root, dropTarget);
     acceptDrops(dropTarget, (files) => void this.#openFiles(files));
   }
 
-  /** Opens the scene that the command was given, if any. */
-  async openServed(): Promise<void> {
+  get showsDropped(): boolean {
+    return this.#source !== undefined && !this.#source.served;
+  }
+
+  /** Opens the scene that the command was given, if any. `resume` may move the camera before it is shown. */
+  async openServed(resume?: (session: Session) => void): Promise<void> {
     const manifest = this.#manifest;
     if (manifest.models.length + manifest.scripts.length === 0) this.#rest();
-    else await this.#open(() => servedSource(manifest), manifest.title);
+    else await this.#open(() => servedSource(manifest), manifest.title, this.#chosen, resume);
   }
 
   #choose(kind: 'files' | 'folder'): void {
@@ -67,7 +73,7 @@ export class Viewer {
       );
   }
 
-  #fail(title: string, messages: string[]): void {
+  fail(title: string, messages: string[]): void {
     const more = messages.length - MOST_FAILURES_SHOWN;
     document.body.dataset.state = 'failed';
     this.#cards.failure(
@@ -96,7 +102,12 @@ export class Viewer {
     return failures;
   }
 
-  async #open(find: () => Promise<Source>, knownTitle: string, chosen?: Frame): Promise<void> {
+  async #open(
+    find: () => Promise<Source>,
+    knownTitle: string,
+    chosen?: Frame,
+    resume?: (session: Session) => void,
+  ): Promise<void> {
     const frame = chosen ?? { units: this.#manifest.load.units, up: this.#manifest.load.up };
     this.#opening.abort();
     const opening = new AbortController();
@@ -125,7 +136,7 @@ export class Viewer {
       const onFormat = (format: string): number => formats.push(format);
       const failures = await this.#loadModels(engine, source, signal, { ...frame, onFormat });
       if (failures.length > 0 && failures.length === source.models.length && source.scripts.length === 0) {
-        this.#fail(`Could not open ${source.title}`, failures);
+        this.fail(`Could not open ${source.title}`, failures);
         return;
       }
       failures.push(...engine.reporter.reports.filter(({ code }) => code === LEFT_OUT).map(({ message }) => message));
@@ -137,14 +148,16 @@ export class Viewer {
       if (!arranged && !matchMedia('(prefers-reduced-motion: reduce)').matches) playFirstClips(engine.world);
       session.start();
       this.#source = source;
+      this.#chosen = chosen;
       this.#chrome.units.attach(engine, source.scripts.length > 0 ? undefined : frame, chosen !== undefined);
       this.#chrome.attach(session, source.title, arranged);
+      resume?.(session);
       canvas.className = '';
-      if (failures.length > 0) this.#fail('Some models did not open', failures);
+      if (failures.length > 0) this.fail('Some models did not open', failures);
       else this.#rest();
     } catch (error) {
       const message = await describeFailure(error, knownTitle);
-      if (!signal.aborted) this.#fail(`Could not open ${knownTitle || 'that'}`, [message]);
+      if (!signal.aborted) this.fail(`Could not open ${knownTitle || 'that'}`, [message]);
     } finally {
       if (this.session?.canvas !== canvas) {
         engine?.dispose();

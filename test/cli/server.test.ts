@@ -86,7 +86,8 @@ test('a reload picks up an edited script, or says why it cannot', async () => {
   const url = await startViewer(folder, 'main.ts');
   await ask(url, '/');
   writeFileSync(join(folder, 'main.ts'), script('const = 1;'));
-  expect((await ask(url, '/')).text).toContain('main.ts: line 3');
+  await ask(url, '/');
+  expect((await manifestOf(url)).revision.failure).toContain('main.ts: line 3');
   writeFileSync(join(folder, 'main.ts'), script(`console.log('SECOND');`));
   await ask(url, '/');
   expect((await ask(url, (await manifestOf(url)).scripts[0].code)).text).toContain('SECOND');

@@ -5,8 +5,10 @@ import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { CycloramaError, messageOf } from '../../core/errors.ts';
 
-/** A file on disk, or bytes with the extension that gives their type. */
-export type Reply = { file: string } | { body: string | Uint8Array; extension: string };
+/** Sends values as they come, until the function that it returns is called. */
+type Feed = (send: (value: unknown) => void) => () => void;
+/** A file on disk, bytes with the extension that gives their type, or server-sent events. */
+export type Reply = { file: string } | { body: string | Uint8Array; extension: string } | { events: Feed };
 export type Router = (url: URL) => Promise<Reply | undefined>;
 
 export interface Listener {
@@ -57,6 +59,13 @@ async function sendFile(path: string, request: IncomingMessage, response: Server
   }
 }
 
+function sendEvents(feed: Feed, request: IncomingMessage, response: ServerResponse): void {
+  response.writeHead(200, { 'Content-Type': 'text/event-stream' });
+  if (request.method === 'HEAD' || response.closed) return void response.end();
+  const stop = feed((value) => response.write(`retry: 1000\ndata: ${JSON.stringify(value)}\n\n`));
+  response.once('close', stop);
+}
+
 async function answer(route: Router, request: IncomingMessage, response: ServerResponse): Promise<void> {
   for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
   if (!isLocal(request)) return refuse(response, 403, 'This server answers only its own pages, on localhost.');
@@ -64,6 +73,7 @@ async function answer(route: Router, request: IncomingMessage, response: ServerR
   try {
     const reply = await route(new URL(request.url ?? '/', 'http://localhost'));
     if (!reply) return refuse(response, 404, 'The scene has no such file.');
+    if ('events' in reply) return sendEvents(reply.events, request, response);
     if ('file' in reply) return await sendFile(reply.file, request, response);
     response.setHeader('Content-Type', TYPES[reply.extension] ?? BYTES).end(reply.body);
   } catch (error) {

@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { findOnDisk, type Survey, type Uses } from '../../files/serving.ts';
 import { isInside, isServerOnly } from '../scenes.ts';
 import type { Reply } from './http.ts';
+import type { Watcher } from './watcher.ts';
 
 /** The key of the mount for files that scripts load. */
 export const SCRIPT_FILES = 'scripts';
@@ -31,13 +33,15 @@ interface Holder {
 export class Mount {
   readonly #volume: string;
   readonly #survey: Survey;
+  readonly #watcher: Watcher;
   readonly #admit: Admit;
   /** The one that was last asked for comes last. */
   readonly #holders = new Map<string, Holder>();
 
-  constructor(onVolume: string, survey: Survey, admit: Admit) {
+  constructor(onVolume: string, survey: Survey, watcher: Watcher, admit: Admit) {
     this.#volume = parse(resolve(onVolume)).root;
     this.#survey = survey;
+    this.#watcher = watcher;
     this.#admit = admit;
   }
 
@@ -54,13 +58,27 @@ export class Mount {
   async find(route: string, askedRoot: string | null): Promise<Reply | undefined> {
     const [path, wantsFolder] = [resolve(join(this.#volume, route)), route.endsWith('/')];
     const found = (await this.#named(path, askedRoot, wantsFolder)) ?? (await this.#used(path, wantsFolder));
+    if (!found) await this.#awaitMissing(path, wantsFolder);
     if (!found || isServerOnly(found.real)) return undefined;
     if (!wantsFolder) {
+      await this.#watcher.add(found.path);
       if (found.isScene) this.add(found.path, found.roots);
       return { file: found.real };
     }
+    await this.#watcher.add(`list ${found.path}`, async () => {
+      const { listing } = await this.#survey.usesOf(found.path, found.roots);
+      return JSON.stringify(listing.map(({ path }) => path));
+    });
     const { listing } = await this.#usesOf(this.add(found.path, found.roots));
     return { body: JSON.stringify(listing), extension: '.json' };
+  }
+
+  /** A file that the scene lacks may be on its way. One that is there and was refused is never watched. */
+  async #awaitMissing(path: string, wantsFolder: boolean): Promise<void> {
+    const isInReach =
+      this.#admit(path, undefined, wantsFolder) !== undefined ||
+      [...this.#holders.values()].some(({ roots }) => roots.some((root) => isInside(root, path)));
+    if (isInReach && !existsSync(path)) await this.#watcher.add(path);
   }
 
   async #named(path: string, askedRoot: string | null, wantsFolder: boolean) {

@@ -50,9 +50,20 @@ const forTheBrowser: Plugin = {
 /** A page and the scene's scripts, bundled together so that they share one copy of the engine. */
 export class PageCode {
   readonly #bundle: Bundle;
+  /** The user's own files that the browser gets, as code or as neighbours. */
+  readonly sources: string[];
+  /** The text of those that are code. */
+  readonly usersText: string;
 
   private constructor(built: Bundle) {
     this.#bundle = built;
+    const isSent = (file: string): boolean => isUsers(file) && !isServerOnly(file);
+    const inputs = built.inputs.filter(isSent);
+    this.sources = [...inputs, ...[...built.files.values()].filter(isSent)];
+    this.usersText = inputs
+      .filter((file) => /\.(m?[jt]s|json)$/.test(file))
+      .map((file) => readFileSync(file, 'utf8'))
+      .join('\n');
   }
 
   static async build(page: PageName, scripts: readonly Scene[]): Promise<PageCode> {
@@ -75,14 +86,6 @@ export class PageCode {
   neighbour(pathname: string): string | undefined {
     const file = this.#bundle.files.get(decodeURIComponent(pathname));
     return file && !isServerOnly(realpathSync(file)) ? file : undefined;
-  }
-
-  /** The text of the user's own files that the browser gets. */
-  usersText(): string {
-    return this.#bundle.inputs
-      .filter((file) => isUsers(file) && !isServerOnly(file) && /\.(m?[jt]s|json)$/.test(file))
-      .map((file) => readFileSync(file, 'utf8'))
-      .join('\n');
   }
 
   placeOf(stack: string): string | undefined {

@@ -29,6 +29,15 @@ export interface DrawOptions {
 
 export type LoadDefaults = Pick<LoadOptions, 'units' | 'up' | 'cache' | 'allowNetwork'>;
 
+/** Which state of the scene's files is served. `/changes` sends each new one. */
+export interface Revision {
+  /** Differs for each start of the command. */
+  run: string;
+  count: number;
+  /** Why the scripts do not compile. */
+  failure?: string;
+}
+
 /** `/scene.json` */
 export interface Manifest {
   title: string;
@@ -36,6 +45,7 @@ export interface Manifest {
   scripts: ServedScript[];
   load: LoadDefaults;
   draw: DrawOptions;
+  revision: Revision;
 }
 
 /** The camera and the moment that `render` was asked for. */
