@@ -76,6 +76,12 @@ program
   .argument('[script]', "a script module, whose plugins' components are included")
   .action(async (script) => (await import('./commands/schema.ts')).schema(script));
 
+program
+  .command('blender-addon')
+  .description('write the Blender add-on as a zip, for Blender to install')
+  .argument('[out]', 'the file to write', 'cyclorama-blender.zip')
+  .action(async (output) => (await import('./commands/blender-addon.ts')).blenderAddon(output));
+
 try {
   await program.parseAsync();
   await finish(0);
