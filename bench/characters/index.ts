@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chooseEngines, ENGINES, type EngineName, judge, withEngine } from '../harness/engines.ts';
 import { type FrameTimes, FULL, TINY, timeFrames } from '../harness/frames.ts';
-import { chroma, difference, likeness, type Picture, shareDiffering } from '../harness/likeness.ts';
+import { chroma, difference, halved, likeness, type Picture, shareDiffering } from '../harness/likeness.ts';
 import { CACHE } from '../harness/paths.ts';
 import { takePicture } from '../harness/pictures.ts';
 import { profileFrames } from '../harness/profile.ts';
@@ -36,7 +36,7 @@ function picturesOf(engine: EngineName, size: typeof SIZE, settings: object, nam
 }
 
 function checkLikeness(pictures: Picture[], references: Picture[]): number {
-  const change = ([first, second]: Picture[]) => difference(chroma(second), chroma(first));
+  const change = ([first, second]: Picture[]) => difference(chroma(halved(second)), chroma(halved(first)));
   const [still, moving] = [
     likeness(chroma(pictures[1]), chroma(references[1])),
     likeness(change(pictures), change(references)),

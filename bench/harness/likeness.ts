@@ -17,6 +17,17 @@ export function chroma({ width, height, channels, data }: Picture): Float64Array
   return values;
 }
 
+/** At half the size, which takes out where in a pixel each backend puts its samples. */
+export function halved({ width, height, channels, data }: Picture): Picture {
+  const half = { width: width >> 1, height: height >> 1, channels };
+  const means = new Uint8Array(half.width * half.height * channels).map((_, index) => {
+    const pixel = Math.floor(index / channels);
+    const at = (Math.floor(pixel / half.width) * 2 * width + (pixel % half.width) * 2) * channels + (index % channels);
+    return (data[at] + data[at + channels] + data[at + width * channels] + data[at + (width + 1) * channels]) / 4;
+  });
+  return { ...half, data: means };
+}
+
 /** The cosine between two signals: 1 if one is a multiple of the other, near 0 if they are unrelated or one is blank. */
 export function likeness(a: Float64Array, b: Float64Array): number {
   const dot = (x: Float64Array, y: Float64Array) => x.reduce((sum, value, index) => sum + value * y[index], 0);
