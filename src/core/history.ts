@@ -17,6 +17,8 @@ type Undo = () => void;
 export class History {
   /** Null outside transactions, so that plain writes keep nothing. */
   log: Undo[] | null = null;
+  /** The logs of all open transactions, outermost first. */
+  readonly open: Undo[][] = [];
   readonly states = new Set<OutsideState>();
   /** Run when the outermost transaction ends. */
   readonly atEnd: (() => void)[] = [];
@@ -25,6 +27,7 @@ export class History {
     const outer = this.log;
     const log: Undo[] = [];
     this.log = log;
+    this.open.push(log);
     try {
       this.#recordStates();
       if (change() instanceof Promise) {
@@ -38,6 +41,7 @@ export class History {
       throw error;
     } finally {
       this.log = outer;
+      this.open.pop();
       if (!outer) for (const cleanUp of this.atEnd.splice(0)) cleanUp();
     }
     outer?.push(() => replay(log));

@@ -18,7 +18,12 @@ export interface Piece {
 export type Form =
   | { readonly shape: 'box'; readonly size: Vec3 }
   | { readonly shape: 'sphere'; readonly radius: number }
-  | { readonly shape: 'capsule' | 'cylinder'; readonly radius: number; readonly topRadius: number; readonly height: number }
+  | {
+      readonly shape: 'capsule' | 'cylinder';
+      readonly radius: number;
+      readonly topRadius: number;
+      readonly height: number;
+    }
   /** The hull around them all. */
   | { readonly shape: 'convex'; readonly pieces: readonly Piece[] }
   /** Its `positions` as they are: the `origin` is in the matrix. */
@@ -39,7 +44,8 @@ export function bodyAbove(node: Node | null): Node | null {
   return at;
 }
 
-const standsApart = (node: Node): boolean => [Body, Collider, Character, SoftBody, Wheel].some((type) => node.has(type));
+const standsApart = (node: Node): boolean =>
+  [Body, Collider, Character, SoftBody, Wheel].some((type) => node.has(type));
 
 function pieceOf(geometry: Geometry, matrix: Matrix4): Piece {
   return { geometry, matrix: matrix.clone().multiply(new Matrix4().makeTranslation(...geometry.values.origin)) };

@@ -1,9 +1,132 @@
-import type { Plugin } from '../core/plugin.ts';
+import { FIXED_RATE } from '../core/clock.ts';
+import { CycloramaError } from '../core/errors.ts';
+import { field } from '../core/fields.ts';
+import { type Plugin, type PluginContext, Preparations } from '../core/plugin.ts';
+import { SavedStates } from '../saving/points.ts';
+import { Handle } from './handle.ts';
+import { MEGABYTE, startJolt } from './jolt/runtime.ts';
+import { Threads, usableThreads } from './jolt/threads.ts';
+import { Physics } from './service.ts';
+import { Simulation } from './simulation.ts';
+import { Snapshots } from './snapshots.ts';
+import { Space, workingBytes } from './space.ts';
+import { Transactions } from './transactions.ts';
 
 export interface PhysicsOptions {
+  /** Threads besides the main one. Unless given, they start once enough is awake to repay them. */
   threads?: number;
+  /** 65,536 unless given. Colliders, triggers and the solid patches of scenery all count. */
+  maxBodies?: number;
+  /** 65,536 unless given. A pile has about four for each body. */
+  maxContacts?: number;
+  /** The most that its heap may grow to, in megabytes: 1,023 unless given, and no more. */
+  memory?: number;
+  /** Whether poses are drawn between fixed steps. Unless given, they are if the engine has a renderer. */
+  interpolate?: boolean;
 }
 
-export function physics(_options: PhysicsOptions = {}): Plugin {
-  return { name: 'physics', setup() {} };
+const count = (initial: number, min: number, max: number) =>
+  field.number({ default: initial, min, max, integer: true });
+const settings = field.record({
+  threads: field.optional(count(0, 0, 16)),
+  maxBodies: count(65_536, 16, 1_000_000),
+  maxContacts: count(65_536, 64, 500_000),
+  memory: count(1023, 32, 1023),
+  interpolate: field.optional(field.boolean()),
+});
+
+/** With fewer awake, a step takes about a millisecond, and handing out its jobs costs what it saves. */
+const AWAKE_FOR_THREADS = 400;
+/** After the program's own fixed systems, whose forces and moves it takes in; and before what follows drawn poses. */
+const STEP_ORDER = 1000;
+const UPDATE_ORDER = -900;
+const DRAW_ORDER = -1000;
+
+/** Simulates bodies, joints, characters, vehicles and cloth. It provides the service `Physics`. */
+export function physics(options: PhysicsOptions = {}): Plugin {
+  const values = settings.parse(options, 'physics options');
+  // Jolt's caches of contacts take about as much again as a step works in.
+  const needed = Math.ceil((2 * workingBytes(values)) / MEGABYTE) + 20;
+  if (needed > values.memory) {
+    throw new CycloramaError(
+      'invalid-value',
+      `maxBodies and maxContacts need ${needed} MB, and memory is ${values.memory}`,
+      {
+        place: 'physics options',
+        remedy: 'Lower them, or raise it.',
+      },
+    );
+  }
+  return { name: 'physics', setup: (context) => install(context, values) };
+}
+
+async function install(context: PluginContext, values: typeof settings.default): Promise<void> {
+  const { engine } = context;
+  const { world, clock } = engine;
+  const runtime = await startJolt(values.memory * MEGABYTE);
+  const space = new Space(runtime, values, context.warn);
+  const simulation = new Simulation(
+    world,
+    clock,
+    space,
+    () => values.interpolate ?? engine.plugins.includes('renderer'),
+  );
+  const snapshots = new Snapshots(simulation);
+  const transactions = new Transactions(simulation, snapshots);
+  let threads: Threads | undefined;
+  const handle = new Handle(simulation, snapshots, {
+    willChange: () => transactions.capture(),
+    get threads() {
+      return threads?.working ?? 0;
+    },
+  });
+
+  const threadCount = usableThreads(values.threads ?? undefined);
+  const manageThreads = (): void => {
+    if (threadCount === 0 || threads?.working) return;
+    if (!threads && (values.threads !== null || space.awake >= AWAKE_FOR_THREADS))
+      threads = new Threads(runtime, threadCount, (reason) =>
+        context.warn('physics-threads', `Physics runs on one thread, as another could not start: ${reason}`),
+      );
+    if (threads?.isReady && space.heap.hasRoom((threadCount + 1) * 2 * MEGABYTE))
+      threads.join(space.jolt, (workers) => space.makeInterface(workers));
+  };
+
+  context.on(
+    'fixed',
+    () => {
+      transactions.capture();
+      manageThreads();
+      simulation.step();
+    },
+    { order: STEP_ORDER },
+  );
+  context.on('update', () => simulation.update(), { order: UPDATE_ORDER });
+  context.on(
+    'late',
+    ({ forced, dt }) => {
+      // A program that steps by whole fixed steps, as `render` does, is shown just what it has simulated.
+      const isWhole = forced && clock.alpha < 1e-6 && Math.abs(dt * FIXED_RATE - Math.round(dt * FIXED_RATE)) < 1e-6;
+      simulation.draw(isWhole || !simulation.interpolates ? 1 : Math.min(clock.alpha, 1));
+    },
+    { order: DRAW_ORDER },
+  );
+  context.provide(Physics, handle);
+  context.add(Preparations, async () => {
+    simulation.sync();
+    manageThreads();
+    await threads?.started;
+    manageThreads();
+  });
+  context.add(SavedStates, {
+    name: 'physics',
+    field: field.bytes(),
+    save: () => handle.snapshot().bytes,
+    restore: (bytes) => handle.restore({ bytes: bytes as Uint8Array }),
+  });
+  context.onDispose(world.registerState(transactions));
+  context.onDispose(() => {
+    simulation.dispose();
+    threads?.stop();
+  });
 }

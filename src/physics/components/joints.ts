@@ -19,7 +19,7 @@ const softness = {
 export const Joint = defineComponent('Joint', {
   /** `point` turns freely. `cone` swings up to `max` away from the axis. `custom` is made of `limits` and `drives`. */
   type: field.choice('fixed', 'hinge', 'slider', 'cone', 'distance', 'point', 'custom'),
-  /** A node in the other body. Null, or one in no body, holds it to the world. */
+  /** A node in the other body, or in none for the world. Null is this body's parent. */
   other: field.node(),
   /** The pivot, in this node's space. */
   anchor: field.vec3(),

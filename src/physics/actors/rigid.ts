@@ -1,0 +1,247 @@
+import { Matrix3, type Matrix4, Vector3 } from 'three';
+import type { ComponentType, ComponentValues } from '../../core/component.ts';
+import type { Node } from '../../core/node.ts';
+import { Lod, Mesh } from '../../scene/components.ts';
+import { sectorOf } from '../../scene/sectors.ts';
+import { Body, Character, Collider, Ragdoll, SoftBody, Vehicle, Wheel } from '../components/index.ts';
+import { bodyAbove } from '../fit.ts';
+import { matrixBelow, placementOf, samePose, sameStretch } from '../frames.ts';
+import type { Jolt } from '../jolt/runtime.ts';
+import { toVector } from '../jolt/scratch.ts';
+import type { Solid } from '../solid.ts';
+import { type Actor, type Build, type Kind, type Memo, STEP } from './actor.ts';
+import { type Assembly, assemble } from './assembly.ts';
+import { setInertia, setMass } from './mass.ts';
+
+type BodyValues = ComponentValues<typeof Body>;
+
+const STATIC: BodyValues = { ...Body.schema.defaults, type: 'static' };
+/** In metres. A kinematic body that has gone farther in one step has jumped, and sweeps nothing along. */
+const LONGEST_SWEEP = 5;
+/** Jolt's own limits are those of a game: 500 m/s, and 47 rad/s. */
+const FASTEST = 2000;
+const FASTEST_SPIN = 180;
+
+/** The nodes on and below a body's that are part of it, parents first. */
+export function membersOf(top: Node): Node[] {
+  const members = [top];
+  for (const member of members)
+    for (const child of member.children)
+      if (![Body, Character, SoftBody].some((type) => child.has(type))) members.push(child);
+  return members;
+}
+
+/** The nearest node above that physics moves, or that moves by itself. */
+function carrierOf(node: Node): Node | null {
+  let at = node.parent;
+  while (
+    at &&
+    (at.get(Body)?.type ?? 'static') === 'static' &&
+    !at.has(Character) &&
+    !at.has(Ragdoll) &&
+    !at.has(SoftBody)
+  )
+    at = at.parent;
+  return at;
+}
+
+/** A `Body`, or a solid `Collider` that is in none. */
+export class Rigid implements Actor {
+  readonly solid: Solid;
+  readonly stretch: Matrix4;
+  readonly drives: Node | undefined;
+  readonly beforeStep: (() => void) | undefined;
+  readonly draw: (() => void) | undefined;
+  readonly #build: Build;
+  /** Kinematic, and led by its node rather than by a velocity. */
+  readonly #led: boolean;
+  /** Whether a led body has yet to go where its node is. */
+  #behind = false;
+  /** Its node's local transform at the last step or frame, while the program is writing that. */
+  #lastLocal: Float64Array | undefined;
+
+  constructor(build: Build) {
+    const { node, context, memo } = build;
+    const values = node.get(Body) ?? STATIC;
+    const { type } = values;
+    const placement = placementOf(node);
+    const members = node.has(Body) ? membersOf(node) : [node];
+    const colliders = members.filter((member) => member.get(Collider)?.role === 'solid');
+    const fitted = colliders.length > 0 || node.has(Collider) ? colliders : [node];
+    const assembly = assemble(build, fitted, placement.stretch, type === 'dynamic') ?? this.#nothing(build);
+    const [first] = assembly.colliders;
+    const filterOf = ({ groups, collidesWith, ignores }: typeof first): string =>
+      JSON.stringify([groups, collidesWith, ignores]);
+    if (assembly.colliders.some((other) => other !== first && filterOf(other) !== filterOf(first)))
+      build.repaired("a body has one set of collision groups, so its first collider's are used");
+    this.#build = build;
+    this.stretch = placement.stretch;
+    this.solid = build.own(
+      context.space.addRigid(
+        {
+          ...{ key: build.key, node, motion: type, parts: assembly.parts, anchor: assembly.anchor },
+          ...{ sector: sectorOf(node), role: type === 'static' ? 'static' : 'moving', filter: first },
+          surface: { materials: assembly.colliders, reports: values.reportContacts },
+        },
+        type === 'dynamic' ? this.#balanced(assembly, values, members) : assembly.shape,
+        placement,
+        (settings) => this.#adjust(settings, values, assembly.shape),
+      ),
+    );
+    this.#led = type === 'kinematic' && [...values.velocity, ...values.angularVelocity].every((part) => part === 0);
+    if (type === 'static') return;
+    this.drives = node;
+    if (type === 'dynamic') setInertia(build, this.solid, values);
+    if (this.#led) {
+      this.#behind = memo?.[6] === 1;
+      this.beforeStep = this.#followNode;
+      this.draw = this.#rememberLocal;
+      return;
+    }
+    context.poses.follow(this.solid, this.stretch, carrierOf(node) !== null);
+    if (memo && type === 'dynamic')
+      this.solid.setVelocity(new Vector3().fromArray(memo), new Vector3().fromArray(memo, 3));
+    else this.#launch(values);
+  }
+
+  #nothing({ context, node }: Build): Assembly {
+    const { api, shapes } = context.space;
+    const { shape } = shapes.shared('nothing', () => ({ shape: shapes.keep(new api.EmptyShape()) }));
+    return { shape, anchor: new Vector3(), parts: [node], colliders: [Collider.schema.defaults] };
+  }
+
+  /** With its centre of mass where it is wanted. A vehicle's is level with its axles, or it would roll over in a turn. */
+  #balanced({ shape, anchor }: Assembly, { centerOfMass }: BodyValues, members: readonly Node[]): Jolt.Shape {
+    const { node, context, use } = this.#build;
+    const { api, shapes, scratch } = context.space;
+    const own = toVector(shape.GetCenterOfMass()).add(anchor);
+    const wheel = node.has(Vehicle) ? members.find((member) => member.has(Wheel)) : undefined;
+    const axle = wheel && new Vector3().applyMatrix4(matrixBelow(node, wheel, use).premultiply(this.stretch));
+    const wanted = centerOfMass
+      ? new Vector3(...centerOfMass).applyMatrix4(this.stretch)
+      : axle && own.clone().setY(axle.y);
+    if (!wanted) return shape;
+    const moved = shapes.keep(
+      new api.OffsetCenterOfMassShape(shape, scratch.vector(wanted.sub(own).clampLength(0, 1e5))),
+    );
+    this.#build.onDrop(() => shapes.doubt([moved]));
+    return moved;
+  }
+
+  #adjust(settings: Jolt.BodyCreationSettings, values: BodyValues, shape: Jolt.Shape): void {
+    const { api } = this.#build.context.space;
+    if (values.type === 'static') return;
+    settings.mMaxLinearVelocity = FASTEST;
+    settings.mMaxAngularVelocity = FASTEST_SPIN;
+    settings.mAllowSleeping =
+      values.sleeps && (values.type === 'dynamic' || Math.hypot(...values.velocity, ...values.angularVelocity) === 0);
+    if (values.type !== 'dynamic') return;
+    settings.mGravityFactor = Math.min(Math.max(values.gravityScale, -1e6), 1e6);
+    settings.mLinearDamping = Math.min(values.damping, 1e6);
+    settings.mAngularDamping = Math.min(values.angularDamping, 1e6);
+    if (values.continuous && shape.GetInnerRadius() > 0) settings.mMotionQuality = api.EMotionQuality_LinearCast;
+    setMass(this.#build, settings, shape, values.mass);
+  }
+
+  #launch({ velocity, angularVelocity }: BodyValues, keys?: ReadonlySet<string>): void {
+    const { solid } = this;
+    const { parent } = solid.node;
+    const inWorld = (vector: readonly number[]): Vector3 => {
+      const given = new Vector3().fromArray(vector);
+      return parent && given.lengthSq() > 0 ? given.applyQuaternion(placementOf(parent).rotation) : given;
+    };
+    solid.setVelocity(
+      keys?.has('velocity') === false ? solid.velocity : inWorld(velocity),
+      keys?.has('angularVelocity') === false ? solid.spin : inWorld(angularVelocity),
+    );
+  }
+
+  memo(): Memo | undefined {
+    const { solid } = this;
+    return solid.motion === 'static' ? undefined : [...solid.velocity, ...solid.spin, Number(this.#behind)];
+  }
+
+  edit(type: ComponentType, keys: ReadonlySet<string>): boolean {
+    const values = this.solid.node.get(Body);
+    if (type !== Body || !values || this.solid.motion !== 'dynamic' || keys.size === Body.schema.fields.size)
+      return false;
+    this.#launch(values, keys);
+    return [...keys].every((key) => key === 'velocity' || key === 'angularVelocity');
+  }
+
+  moved(directly: boolean): boolean {
+    const { solid } = this;
+    const { context, node } = this.#build;
+    const placement = placementOf(node);
+    if (!sameStretch(placement.stretch, this.stretch)) return false;
+    if (this.#led) {
+      this.#behind = true;
+      if (!directly) this.#lastLocal = undefined;
+    } else if (
+      samePose(placement, solid.pose, solid.centreOfMass.distanceTo(context.space.origin) + solid.centre.length())
+    )
+      return true;
+    else if (solid.motion === 'static') context.shift(solid, placement);
+    else if (!directly && solid.motion === 'dynamic' && this.#isOnItsOwn()) context.poses.disagree(solid);
+    else {
+      context.space.wakeAround(solid);
+      solid.place(placement);
+      context.poses.agree(solid);
+    }
+    return true;
+  }
+
+  /** A body is put wherever its group is put, but it does not travel with a kinematic body or a character above it. */
+  #isOnItsOwn(): boolean {
+    const carrier = carrierOf(this.solid.node);
+    return carrier !== null && carrier.get(Body)?.type !== 'dynamic';
+  }
+
+  warp(matrix: Matrix4): void {
+    const linear = new Matrix3().setFromMatrix4(matrix);
+    const { velocity, spin } = this.solid;
+    this.solid.setVelocity(
+      velocity.applyMatrix3(linear),
+      spin.applyMatrix3(linear).divideScalar(matrix.getMaxScaleOnAxis()),
+    );
+  }
+
+  #rememberLocal(): void {
+    const { node } = this.solid;
+    if (this.#behind || !this.#lastLocal) this.#lastLocal = node.store.localOf(node);
+  }
+
+  #followNode(): void {
+    const { solid } = this;
+    const { context, node } = this.#build;
+    const { space } = context;
+    if (!this.#behind) {
+      if (solid.awake) solid.setVelocity(new Vector3(), new Vector3());
+      return;
+    }
+    const placement = placementOf(node);
+    const before = this.#lastLocal;
+    this.#rememberLocal();
+    this.#behind = false;
+    if (placement.position.distanceTo(solid.pose.position) > LONGEST_SWEEP) {
+      space.wakeAround(solid);
+      solid.place(placement);
+      solid.setVelocity(new Vector3(), new Vector3());
+      return;
+    }
+    if (before && this.#lastLocal && context.interpolates) context.smoothing.note(node, before, 0, this.#lastLocal, 0);
+    solid.wake();
+    solid.body.MoveKinematic(space.pointOf(placement, solid.anchor), space.scratch.quat(placement.rotation), STEP);
+  }
+}
+
+export const rigid: Kind<Rigid> = {
+  name: 'body',
+  components: [Body, Collider],
+  reads: [Body, Collider, Mesh, Lod],
+  wants: (node) =>
+    !node.has(SoftBody) &&
+    !node.has(Character) &&
+    (node.has(Body) || (node.get(Collider)?.role === 'solid' && !bodyAbove(node))),
+  build: (build) => new Rigid(build),
+};

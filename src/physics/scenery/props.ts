@@ -1,0 +1,154 @@
+import { Box3, Matrix4, Vector3 } from 'three';
+import type { Node } from '../../core/node.ts';
+import type { World } from '../../core/world.ts';
+import type { Geometry } from '../../geometry/geometry.ts';
+import { queryBox } from '../../picking/queries.ts';
+import { Mesh } from '../../scene/components.ts';
+import { sectorOf } from '../../scene/sectors.ts';
+import { Unfit } from '../faults.ts';
+import { type Placement, placementOf, worldMatrixOf } from '../frames.ts';
+import type { Jolt } from '../jolt/runtime.ts';
+import { joinedTriangles, withBacks } from '../outlines.ts';
+import type { Space } from '../space.ts';
+import { type Patch, wholePatch } from './patches.ts';
+import { Solidities, type Solidity } from './solidity.ts';
+
+/** A mesh that is scenery, as it stands. */
+export interface Prop {
+  readonly node: Node;
+  readonly geometry: Geometry;
+  readonly role: NonNullable<Solidity>;
+  readonly sector: Node | null;
+  readonly placement: Placement;
+  /** From the geometry's positions to the world, and back. */
+  readonly matrix: Matrix4;
+  readonly inverse: Matrix4;
+  readonly box: Box3;
+}
+
+/** In metres. */
+const CELL = 8;
+const MOST_CELLS = 20_000;
+/** Shapes that no body has are kept for so long, since a walker often comes back. */
+const SPARE_SHAPES = 400;
+
+/** Finds the scenery in a place, and makes the shapes of its patches. */
+export class Props {
+  readonly #world: World;
+  readonly #space: Space;
+  #solidities: Solidities | undefined;
+  readonly #byNode = new Map<Node, Prop | null>();
+  readonly #cells = new Map<string, readonly Prop[]>();
+  /** Least lately used first. */
+  readonly #spare = new Set<Jolt.Shape>();
+
+  constructor(world: World, space: Space) {
+    this.#world = world;
+    this.#space = space;
+  }
+
+  get solidities(): Solidities {
+    this.#solidities ??= new Solidities(this.#world);
+    return this.#solidities;
+  }
+
+  /** Whether nothing has been asked since all was forgotten. */
+  get isBlank(): boolean {
+    return this.#solidities === undefined;
+  }
+
+  /** With no nodes, everything. */
+  forget(moved?: readonly Node[]): void {
+    this.#cells.clear();
+    for (const node of moved ?? []) this.#byNode.delete(node);
+    if (moved) return;
+    this.#byNode.clear();
+    this.#solidities = undefined;
+  }
+
+  of(node: Node): Prop | null {
+    if (!node.alive) return null;
+    if (!this.#byNode.has(node)) this.#byNode.set(node, this.#place(node));
+    return this.#byNode.get(node) as Prop | null;
+  }
+
+  #place(node: Node): Prop | null {
+    const role = this.solidities.of(node);
+    const geometry = node.get(Mesh)?.geometry;
+    if (!role || !geometry?.bounds) return null;
+    const matrix = worldMatrixOf(node).multiply(new Matrix4().makeTranslation(...geometry.values.origin));
+    if (!matrix.determinant() || !matrix.elements.every((value) => Math.abs(value) < 1e11)) return null;
+    const box = new Box3(new Vector3(...geometry.bounds.min), new Vector3(...geometry.bounds.max)).applyMatrix4(matrix);
+    return {
+      node,
+      geometry,
+      role,
+      sector: sectorOf(node),
+      placement: placementOf(node),
+      matrix,
+      inverse: matrix.clone().invert(),
+      box,
+    };
+  }
+
+  /** Those that touch a world box, in the order of their creation. */
+  within(box: Box3, sector: Node | null): Prop[] {
+    const [low, high] = [box.min, box.max].map((corner) => corner.clone().divideScalar(CELL).floor());
+    if (high.clone().sub(low).manhattanLength() > 3) return this.#search(box, sector);
+    const key = `${sector?.serial} ${low.toArray()} ${high.toArray()}`;
+    if (this.#cells.size > MOST_CELLS) this.#cells.clear();
+    if (!this.#cells.has(key))
+      this.#cells.set(
+        key,
+        this.#search(new Box3(low.multiplyScalar(CELL), high.addScalar(1).multiplyScalar(CELL)), sector),
+      );
+    return (this.#cells.get(key) as Prop[]).filter((prop) => prop.box.intersectsBox(box));
+  }
+
+  #search({ min, max }: Box3, sector: Node | null): Prop[] {
+    if (sector && !sector.alive) return [];
+    const filter = (node: Node): boolean => this.solidities.of(node) !== null;
+    return queryBox(this.#world, { min: min.toArray(), max: max.toArray() }, { sector, filter }).flatMap(
+      (node) => this.of(node) ?? [],
+    );
+  }
+
+  patchesIn({ geometry, inverse }: Prop, box: Box3): Patch[] {
+    return wholePatch(geometry.values).collect(box.clone().applyMatrix4(inverse), []);
+  }
+
+  /** The same for every patch whose shape and body would be the same. */
+  signature({ geometry, role, sector, placement }: Prop): string {
+    return `${this.#space.shapes.nameOf(geometry.values)} ${role} ${sector?.serial} ${placement.stretch.elements}`;
+  }
+
+  /** A patch's shape, and where that is in the rigid frame of the prop. Null if its triangles have no area. */
+  shapeOf(prop: Prop, patch: Patch): { shape: Jolt.Shape; anchor: Vector3 } | null {
+    const { shapes } = this.#space;
+    const { stretch } = prop.placement;
+    const centre = patch.box.getCenter(new Vector3());
+    const make = (): { shape: Jolt.Shape } => {
+      const matrix = stretch.clone().multiply(new Matrix4().makeTranslation(centre.clone().negate()));
+      const triangles = joinedTriangles(patch.data, matrix, patch.triangles);
+      return { shape: shapes.mesh(prop.role === 'static' ? withBacks(triangles) : triangles, true) };
+    };
+    try {
+      const { shape } = shapes.shared(`patch ${patch.path} ${this.signature(prop)}`, make);
+      this.#keepSpare(shape);
+      return { shape, anchor: centre.add(new Vector3(...patch.data.origin)).applyMatrix4(stretch) };
+    } catch (error) {
+      if (error instanceof Unfit && error.code === 'bad-physics') return null;
+      throw error;
+    }
+  }
+
+  #keepSpare(shape: Jolt.Shape): void {
+    if (!this.#spare.delete(shape)) shape.AddRef();
+    this.#spare.add(shape);
+    if (this.#spare.size <= SPARE_SHAPES) return;
+    const [oldest] = this.#spare;
+    this.#spare.delete(oldest);
+    oldest.Release();
+    this.#space.shapes.doubt([oldest]);
+  }
+}
