@@ -1,6 +1,8 @@
+import { CAMERA_COMPONENTS } from './cameras/components.ts';
 import type { ComponentType } from './core/component.ts';
 import type { CoreEngine } from './core/engine.ts';
 import { Components, type Plugin } from './core/plugin.ts';
+import { RIG_COMPONENTS, Rig } from './input/rig/components.ts';
 import { MOVERS, PHYSICS_COMPONENTS } from './physics/components/index.ts';
 
 /** A plugin in a subpath. Every engine knows its components, so that files open and save whole without it. */
@@ -14,6 +16,8 @@ export interface OptionalPlugin {
 
 export const OPTIONAL_PLUGINS = [
   { name: 'physics', components: PHYSICS_COMPONENTS, needing: MOVERS },
+  { name: 'input', components: RIG_COMPONENTS, needing: [Rig] },
+  { name: 'cameras', components: CAMERA_COMPONENTS, needing: CAMERA_COMPONENTS },
 ] as const satisfies readonly OptionalPlugin[];
 
 export type OptionalName = (typeof OPTIONAL_PLUGINS)[number]['name'];
@@ -26,6 +30,9 @@ export function missingPlugins(engine: CoreEngine): OptionalName[] {
   ).map(({ name }) => name);
 }
 
+/** @internal Engines whose host adds missing plugins as they are needed, so that nobody has to be told. */
+export const supplied = new WeakSet<CoreEngine>();
+
 /** Frames between looks for missing plugins. */
 const INTERVAL = 30;
 
@@ -34,7 +41,7 @@ export const optionalComponents: Plugin = {
   setup(context) {
     for (const { components } of OPTIONAL_PLUGINS) for (const type of components) context.add(Components, type);
     context.on('input', () => {
-      if (context.engine.clock.frame % INTERVAL !== 0) return;
+      if (context.engine.clock.frame % INTERVAL !== 0 || supplied.has(context.engine)) return;
       for (const name of missingPlugins(context.engine)) {
         context.warn(
           'missing-plugin',

@@ -20,6 +20,9 @@ interface Whereabouts {
 /** Where each traveller was at the end of the last frame. */
 const whereabouts = new WeakMap<Node, Whereabouts>();
 
+/** @internal Cameras whose controllers take them through portals. They neither pass by themselves nor stand for a traveller. */
+export const controlledCameras = new WeakSet<Node>();
+
 function matrixOf(node: Node | null): Matrix4 {
   return node ? new Matrix4().fromArray(node.worldMatrix) : new Matrix4();
 }
@@ -49,10 +52,12 @@ function carrierOf(node: Node): Node {
 export function travellersOf(world: World, active: Node | null): Map<Node, Node | null> {
   const travellers = new Map<Node, Node | null>(world.query(Traveller).map((node) => [carrierOf(node), null]));
   for (const camera of world.query(Camera)) {
+    if (controlledCameras.has(camera)) continue;
     const carrier = carrierOf(camera);
     if (camera === active || !travellers.get(carrier)) travellers.set(carrier, camera);
   }
-  for (const node of travellers.keys()) if (node.get(Traveller)?.enabled === false) travellers.delete(node);
+  for (const node of travellers.keys())
+    if (node.get(Traveller)?.enabled === false || controlledCameras.has(node)) travellers.delete(node);
   return travellers;
 }
 

@@ -2,6 +2,7 @@ import { field, invalid } from '../core/fields.ts';
 import { Preparations } from '../core/plugin.ts';
 import { Schema } from '../core/schema.ts';
 import type { Plugin } from '../engine.ts';
+import { Surface } from '../input/surface.ts';
 import { ShownSize } from '../picking/pixels.ts';
 import { frameRateField } from './governor.ts';
 import { type Backend, type Canvas, Device } from './gpu/device.ts';
@@ -75,6 +76,7 @@ export function renderer({ canvas, features: asked = {}, ...rest }: RendererOpti
       context.on('render', ({ forced }) => graphics.frame(forced));
       context.on('input', () => graphics.beginFrame(), { order: -Number.MAX_VALUE });
       if (!('style' in canvas)) return;
+      context.provide(Surface, canvas);
       const pointers = new CanvasPointers(context.engine, canvas);
       context.onDispose(() => pointers.dispose());
       // After camera controls, so that what is dragged keeps up with the camera.

@@ -1,5 +1,5 @@
-import type { Vec2 } from '../core/math.ts';
 import type { Engine } from '../engine.ts';
+import { isLocked, placeOn } from '../input/dom/listen.ts';
 import { rayThrough } from '../picking/pixels.ts';
 import { hasPointables, Pointable } from '../picking/pointable.ts';
 import { Pointer } from '../picking/pointer.ts';
@@ -11,15 +11,6 @@ const CLICK_SLOP = 4;
 export function hasStrayed(press: PointerEvent, now: PointerEvent): boolean {
   const slop = press.pointerType === 'mouse' ? CLICK_SLOP : 2 * CLICK_SLOP;
   return Math.hypot(now.clientX - press.clientX, now.clientY - press.clientY) > slop;
-}
-
-/** In CSS pixels inside the canvas's border. `offsetX` would not follow a canvas that moves under a still pointer. */
-function placeOn(canvas: HTMLCanvasElement, { clientX, clientY }: PointerEvent): Vec2 {
-  const { left, top, width, height } = canvas.getBoundingClientRect();
-  return [
-    ((clientX - left) * canvas.offsetWidth) / (width || 1) - canvas.clientLeft,
-    ((clientY - top) * canvas.offsetHeight) / (height || 1) - canvas.clientTop,
-  ];
 }
 
 interface Tracked {
@@ -71,8 +62,9 @@ export class CanvasPointers {
   }
 
   #aim({ pointer, latest }: Tracked): void {
-    if (!hasPointables(this.#engine.world)) {
-      if (pointer.over.length > 0) pointer.aim(null);
+    // A locked mouse is nowhere: a rig points in its place.
+    if (!hasPointables(this.#engine.world) || isLocked(this.#canvas)) {
+      pointer.aim(null);
       return;
     }
     const [x, y] = placeOn(this.#canvas, latest);

@@ -13,16 +13,17 @@ const SERVED = /^\/files\/\w+(?=\/)/;
 
 /** The scene's own camera if that is in use. Otherwise the viewer's is copied into the scene, as a viewpoint. */
 function startingCamera({ engine: { world, observer }, stage }: Session): Node {
-  if (observer.camera && observer.camera !== stage.camera) return observer.camera;
+  const camera = observer.camera ?? stage.camera;
+  if (!camera.tags.includes(UNSAVED)) return camera;
   const roots = world.roots.filter(({ tags }) => !tags.includes(UNSAVED));
   // A world file that is open alone is saved as itself only while it stays alone.
   const parent = roots.length === 1 && roots[0].has(PrefabInstance) ? roots[0] : null;
   const view = stage.viewpoints.find(({ name }) => name === VIEW_NAME) ?? world.spawn({ name: VIEW_NAME });
   view
     .setParent(null)
-    .setMatrix(stage.camera.worldMatrix)
-    .add(Camera({ ...stage.camera.get(Camera), viewpoint: true }));
-  teleport(view, { sector: sectorOf(stage.camera) });
+    .setMatrix(camera.worldMatrix)
+    .add(Camera({ ...camera.get(Camera), viewpoint: true }));
+  teleport(view, { sector: sectorOf(camera) });
   return view.setParent(parent, { keepWorldPose: true });
 }
 

@@ -1,6 +1,6 @@
 import { type Hit, Lod, type Node, type Vec3 } from '../index.ts';
 import type { Graphics } from '../render/index.ts';
-import { overrideLook } from './private-look.ts';
+import { overrideLook } from '../scene/private-look.ts';
 
 const TINT: Vec3 = [0.45, 0.95, 2.4];
 

@@ -1,19 +1,25 @@
 import { Matrix4, type Vector3 } from 'three';
 import { type Engine, type Node, pick, raycast, Traveller, teleport, throughPortals } from '../index.ts';
+import { Hand } from '../input/rig/components.ts';
+import { missingPlugins } from '../optional.ts';
 import { pointablesOver } from '../picking/pointable.ts';
 import { Graphics } from '../render/index.ts';
+import { overrideLook } from '../scene/private-look.ts';
 import { sectorOf } from '../scene/sectors.ts';
 import { bindClicks } from './controls/clicks.ts';
 import { bindInput } from './controls/dom-input.ts';
 import { Gestures } from './controls/gestures.ts';
 import { Navigator } from './controls/navigator.ts';
 import { destinationAt } from './destination.ts';
-import { overrideLook } from './private-look.ts';
 import { Selection } from './selection.ts';
 import { animatedModels } from './stage/clips.ts';
 import { typicalDepth } from './stage/depth.ts';
 import type { Screen } from './stage/framing.ts';
+import { addMissingPlugins } from './stage/plugins.ts';
 import { Stage } from './stage/stage.ts';
+import { glideSeconds, Viewpoints } from './viewpoints.ts';
+import { Play } from './walk/play.ts';
+import type { Foothold } from './walk/walker.ts';
 
 /** What a toolbar and its margins take from the top or bottom of the picture. */
 const TOOLBAR_PIXELS = 68;
@@ -37,6 +43,8 @@ export class Session {
   readonly navigator: Navigator;
   readonly gestures: Gestures;
   readonly selection: Selection;
+  readonly play: Play;
+  readonly viewpoints: Viewpoints;
   readonly usualSpeed: number;
   readonly #ended = new AbortController();
   #lastTick = performance.now();
@@ -46,6 +54,8 @@ export class Session {
   #wireframed: (() => void)[] = [];
   /** The frame in which the user last took over from a camera of the scene's. */
   #takeover = -1;
+  /** False while plugins are on their way, and for good if one has failed. */
+  #supplies = true;
 
   constructor(engine: Engine, canvas: HTMLCanvasElement, authored: boolean) {
     this.engine = engine;
@@ -65,6 +75,8 @@ export class Session {
     this.navigator.speed = this.usualSpeed;
     this.gestures = new Gestures(this.navigator);
     this.selection = new Selection(this.graphics);
+    this.play = new Play(engine, this.stage, authored);
+    this.viewpoints = new Viewpoints(engine);
   }
 
   get graphics(): Graphics {
@@ -80,33 +92,47 @@ export class Session {
   /** Takes input, and draws whenever something changes. */
   start(): void {
     const { signal } = this.#ended;
-    bindInput(this.canvas, this.gestures, (gesture) => this.#steer(gesture), signal);
+    bindInput(
+      this.canvas,
+      this.gestures,
+      (gesture) => this.#steer(gesture),
+      () => this.play.active,
+      signal,
+    );
     bindClicks(this.canvas, { click: (x, y) => this.#click(x, y), doubleClick: (x, y) => this.#flyTo(x, y) }, signal);
     this.engine.world.events.on(Traveller.events.crossed, ({ node, value }) => {
       if (node !== this.stage.camera) return;
       this.navigator.carry(new Matrix4().fromArray(value.warp), value.scale);
       this.stage.apply();
     });
-    addEventListener('resize', () => this.#framed && this.frameAll(), { signal });
+    addEventListener('resize', () => this.#framed && !this.play.active && this.frameAll(), { signal });
+    // The browser keeps the Escape that frees the mouse to itself. A change of window frees it too, but takes the focus.
+    const isEscape = (): boolean =>
+      !document.pointerLockElement && document.hasFocus() && !!this.play.input?.pointerLock;
+    document.addEventListener('pointerlockchange', () => this.play.walker && isEscape() && this.leavePlay(), {
+      signal,
+    });
     this.engine.on('input', () => this.#tick(), { source: 'viewer' });
     this.engine.start();
   }
 
   /** What the scene has made `Pointable` is the scene's to answer. */
   #click(x: number, y: number): void {
+    if (this.play.active) return;
     const hit = pick(this.engine, x, y);
     if (!hit || pointablesOver(hit.node).length === 0) this.selection.select(hit);
   }
 
   #flyTo(x: number, y: number): void {
-    const goal = destinationAt(this.engine, x, y);
+    const goal = !this.play.active && destinationAt(this.engine, x, y);
     if (!goal) return;
     this.#takeOver();
     this.navigator.flyTo(goal.point, goal.size);
-    if (matchMedia('(prefers-reduced-motion: reduce)').matches) this.#move(() => this.navigator.glide(Infinity));
+    if (glideSeconds() === 0) this.#move(() => this.navigator.glide(Infinity));
   }
 
   #steer(gesture: () => void): void {
+    if (this.play.active || this.engine.world.query(Hand).some((hand) => hand.get(Hand)?.held)) return;
     this.navigator.flight = null;
     this.#move(gesture);
   }
@@ -147,6 +173,10 @@ export class Session {
     const now = performance.now();
     const seconds = Math.min((now - this.#lastTick) / 1000, 0.25);
     this.#lastTick = now;
+    this.#supplyPlugins();
+    this.play.tick();
+    this.viewpoints.tick();
+    if (this.play.active) this.navigator.flight = null;
     if (this.gestures.keys.size > 0) this.#steer(() => this.gestures.tick(seconds));
     if (this.navigator.flight) this.#move(() => this.navigator.glide(seconds));
     if (now < this.#bounds.due) return;
@@ -156,16 +186,66 @@ export class Session {
     this.#bounds = { due: now + Math.max(250, (performance.now() - now) / BOUNDS_BUDGET), frames };
   }
 
+  /** A script may add a body or a camera controller at any time. */
+  #supplyPlugins(): void {
+    const { engine } = this;
+    if (!this.#supplies || missingPlugins(engine).length === 0) return;
+    this.#supplies = false;
+    addMissingPlugins(engine).then(
+      () => (this.#supplies = true),
+      (error) => engine.reporter.error(error, 'viewer'),
+    );
+  }
+
+  async walk(seconds = glideSeconds(), foothold?: Foothold): Promise<void> {
+    this.canvas.focus({ focusVisible: false } as FocusOptions);
+    if (this.play.walking) return;
+    this.#framed = false;
+    this.selection.select(null);
+    await this.play.walk(seconds, foothold);
+  }
+
+  /** Has `change` choose a camera, and takes the controls back from a walker or the scene's player. */
+  #leavingPlay(change: () => void): void {
+    const from = this.play.active ? this.engine.observer.camera : null;
+    const leaves = this.play.active || this.play.loading;
+    change();
+    if (leaves) this.play.leave(from);
+  }
+
+  /** Goes back to orbit or flight, from the present view. */
+  leavePlay(): void {
+    this.#leavingPlay(() => this.play.active && this.#stay());
+  }
+
+  #stay(): void {
+    this.#takeOver();
+    this.stage.apply();
+  }
+
+  escape(): void {
+    if (this.play.input?.pointerLocked && !this.play.walker) document.exitPointerLock();
+    else if (this.viewpoints.touring) this.#stay();
+    else this.leavePlay();
+    this.selection.select(null);
+  }
+
+  glideTo(camera: Node): void {
+    this.#framed = false;
+    this.navigator.flight = null;
+    this.#leavingPlay(() => this.viewpoints.glideTo(camera));
+  }
+
   frameAll(): void {
     this.#framed = true;
     this.navigator.flight = null;
-    this.stage.frameAll(this.#screen);
+    this.#leavingPlay(() => this.stage.frameAll(this.#screen));
   }
 
   lookThrough(camera: Node): void {
     this.#framed = false;
     this.navigator.flight = null;
-    this.stage.lookThrough(camera);
+    this.#leavingPlay(() => this.stage.lookThrough(camera));
   }
 
   /** A private override: the scene itself is not changed. */

@@ -6,6 +6,7 @@ import { describeFailure, engineFor, runScripts, type Source, servedSource } fro
 import { Session } from './session.ts';
 import { isArranged, playFirstClips } from './stage/clips.ts';
 import type { Manifest } from './stage/manifest.ts';
+import { addMissingPlugins } from './stage/plugins.ts';
 import { Cards } from './ui/cards.ts';
 import { Chrome } from './ui/chrome.ts';
 import { element } from './ui/dom.ts';
@@ -171,8 +172,11 @@ export class Viewer {
     this.#cards.progress('Preparing the picture', 1);
     // A script may have started loads that it did not wait for, and framing needs them.
     if (source.scripts.length > 0) await engine.ready();
+    await addMissingPlugins(engine);
     engine.step(0, { draw: false });
     const session = new Session(engine, canvas, source.scripts.length > 0);
+    await session.play.open();
+    engine.step(0, { draw: false });
     await engine.ready();
     signal.throwIfAborted();
     engine.step(0);

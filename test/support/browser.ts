@@ -34,6 +34,8 @@ export async function serveSite({ modules = DEFAULT_MODULES, mounts = {}, isolat
     entryPoints: Object.fromEntries(names.map((name) => [name, join(PROJECT, modules[name])])),
     alias: {
       cyclorama: join(PROJECT, 'src/index.ts'),
+      'cyclorama/cameras': join(PROJECT, 'src/cameras/index.ts'),
+      'cyclorama/input': join(PROJECT, 'src/input/index.ts'),
       'cyclorama/physics': join(PROJECT, 'src/physics/index.ts'),
       'cyclorama/render': join(PROJECT, 'src/render/index.ts'),
       'cyclorama/three': join(PROJECT, 'src/three.ts'),

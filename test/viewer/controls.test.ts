@@ -1,8 +1,8 @@
 import { Plane, Ray, Vector3 } from 'three';
 import { expect, test } from 'vitest';
+import { Pose } from '../../src/cameras/pose.ts';
 import { Gestures } from '../../src/viewer/controls/gestures.ts';
 import { Navigator } from '../../src/viewer/controls/navigator.ts';
-import { Pose } from '../../src/viewer/stage/pose.ts';
 
 /** A 90 degree camera 10 m from a wall at z = 0, so that the spot (x, y) shows the point (10x, 10y, 0). */
 function facingWall(solid = true) {

@@ -1,24 +1,22 @@
+import { isTyped } from '../../input/dom/keyboard.ts';
+import { notchesOf } from '../../input/dom/listen.ts';
 import { type Gestures, MOVE_KEYS } from './gestures.ts';
 import type { Spot } from './navigator.ts';
 
-/** Wheel units in one notch, by `deltaMode`: pixels, lines, pages. */
-const NOTCH = [100, 3, 1];
-
 /** Whether a key press belongs to the browser, to a form field, or to a script that has claimed it. */
 export function isTaken(event: KeyboardEvent): boolean {
-  const field =
-    event.target instanceof HTMLElement && event.target.closest('input, textarea, select, [contenteditable]');
-  const slider = field instanceof HTMLInputElement && field.type === 'range';
-  const checkbox = field instanceof HTMLInputElement && field.type === 'checkbox';
-  const typing = !!field && !checkbox && (!slider || /^(Arrow|Home|End)/.test(event.key));
-  return typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
+  return isTyped(event) || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
 }
 
-/** Feeds a canvas's events to `gestures` until `signal` aborts. `act` wraps each one that may move the camera. */
+/**
+ * Feeds a canvas's events to `gestures` until `signal` aborts. `act` wraps each one that may move the camera.
+ * Nothing begins while `isOff` says so.
+ */
 export function bindInput(
   canvas: HTMLCanvasElement,
   gestures: Gestures,
   act: (gesture: () => void) => void,
+  isOff: () => boolean,
   signal: AbortSignal,
 ): void {
   const spotOf = ({ clientX, clientY }: MouseEvent): Spot => {
@@ -32,7 +30,7 @@ export function bindInput(
   ): void => target.addEventListener(name, listener as EventListener, { signal, passive: false });
 
   on(canvas, 'pointerdown', (event) => {
-    if (event.defaultPrevented) return;
+    if (event.defaultPrevented || isOff()) return;
     canvas.setPointerCapture(event.pointerId);
     gestures.press(event.pointerId, spotOf(event), event.button === 0 && !event.shiftKey ? 'turn' : 'pan');
   });
@@ -44,9 +42,7 @@ export function bindInput(
   on(canvas, 'contextmenu', (event) => event.preventDefault());
   on(canvas, 'wheel', (event) => {
     event.preventDefault();
-    // A pinch on a touchpad arrives as small steps with Ctrl held.
-    const notches = (event.deltaY / (NOTCH[event.deltaMode] ?? 1)) * (event.ctrlKey ? 5 : 1);
-    act(() => gestures.wheel(spotOf(event), Math.max(-3, Math.min(3, notches)), event.timeStamp));
+    act(() => gestures.wheel(spotOf(event), notchesOf(event), event.timeStamp));
   });
 
   on(window, 'keydown', (event) => {
@@ -54,7 +50,7 @@ export function bindInput(
     // macOS sends no keyup for keys released while Command is down.
     if (event.metaKey) gestures.keys.clear();
     const scrolling = event.key.startsWith('Arrow') && event.target instanceof Element && event.target.closest('aside');
-    if (!MOVE_KEYS.has(event.code) || isTaken(event) || scrolling) return;
+    if (!MOVE_KEYS.has(event.code) || isTaken(event) || scrolling || isOff()) return;
     event.preventDefault();
     if (gestures.keys.has(event.code)) return;
     gestures.keys.add(event.code);

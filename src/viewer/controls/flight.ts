@@ -1,5 +1,5 @@
 import { MathUtils, type Matrix4, type Vector3 } from 'three';
-import type { Pose } from '../stage/pose.ts';
+import { type Pose, shortest } from '../../cameras/pose.ts';
 
 const SECONDS = 0.7;
 
@@ -25,7 +25,7 @@ export class Flight {
     const share = before < 1 ? (MathUtils.smoothstep(this.#time, 0, SECONDS) - before) / (1 - before) : 1;
     const line = this.#target.clone().sub(pose.position);
     const facing = pose.clone().face(line);
-    pose.yaw += share * (MathUtils.euclideanModulo(facing.yaw - pose.yaw + Math.PI, 2 * Math.PI) - Math.PI);
+    pose.yaw += share * shortest(facing.yaw - pose.yaw);
     pose.pitch += share * (facing.pitch - pose.pitch);
     pose.focus = MathUtils.lerp(line.length(), this.#distance, share);
     pose.position.copy(this.#target).sub(line.setLength(pose.focus));

@@ -1,5 +1,5 @@
 import { MathUtils, type Matrix4, Vector3 } from 'three';
-import type { Pose } from '../stage/pose.ts';
+import type { Pose } from '../../cameras/pose.ts';
 import { Flight } from './flight.ts';
 
 export type Mode = 'orbit' | 'fly';
@@ -14,7 +14,6 @@ export interface Spot {
 export type Pick = (origin: Vector3, direction: Vector3) => Vector3 | null;
 
 const ORBIT_RADIANS = 2;
-const UP = new Vector3(0, 1, 0);
 
 /** Turns gestures into camera moves. It knows nothing of the DOM or the engine. */
 export class Navigator {
@@ -66,8 +65,7 @@ export class Navigator {
     const { pose } = this;
     const rate = this.mode === 'orbit' ? ORBIT_RADIANS : 2 * pose.halfHeight;
     const offset = pose.position.clone().sub(this.anchor).applyQuaternion(pose.rotation.invert());
-    pose.yaw -= x * rate;
-    pose.pitch = MathUtils.clamp(pose.pitch + y * rate, -Math.PI / 2, Math.PI / 2);
+    pose.turn(x * rate, y * rate);
     if (this.mode === 'orbit') pose.position.copy(this.anchor).add(offset.applyQuaternion(pose.rotation));
   }
 
@@ -102,9 +100,7 @@ export class Navigator {
 
   /** Follows the camera through a portal, which made it `scale` times as large. */
   carry(warp: Matrix4, scale: number): void {
-    const { pose } = this;
-    pose.position.applyMatrix4(warp);
-    pose.face(pose.forward.transformDirection(warp)).focus *= scale;
+    this.pose.carry(warp, scale);
     this.anchor.applyMatrix4(warp);
     this.speed *= scale;
     this.flight?.carry(warp, scale);
@@ -112,7 +108,6 @@ export class Navigator {
 
   /** Flies for `seconds`: to the right, straight up, and along the line of sight. */
   fly(right: number, up: number, ahead: number, seconds: number): void {
-    const direction = this.pose.toWorld(right, 0, -ahead).addScaledVector(UP, up);
-    this.pose.position.addScaledVector(direction.normalize(), this.speed * seconds);
+    this.pose.position.addScaledVector(this.pose.course(right, up, ahead), this.speed * seconds);
   }
 }

@@ -1,6 +1,6 @@
+import type { Pose } from '../../cameras/pose.ts';
 import { type Node, raycast } from '../../index.ts';
 import { sectorOf } from '../../scene/sectors.ts';
-import type { Pose } from './pose.ts';
 
 /** In half-heights from the middle of the view. */
 const SPOTS = [-0.8, -0.4, 0, 0.4, 0.8];

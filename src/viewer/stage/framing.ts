@@ -1,5 +1,5 @@
 import { Box3, MathUtils, Vector3 } from 'three';
-import { Pose } from './pose.ts';
+import { Pose } from '../../cameras/pose.ts';
 
 /** What framing needs to know about a scene. */
 export interface Outline {

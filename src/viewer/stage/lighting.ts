@@ -1,7 +1,7 @@
 import { MathUtils, Quaternion, Vector3 } from 'three';
+import type { Pose } from '../../cameras/pose.ts';
 import { type Engine, Environment, Light, type Node, teleport } from '../../index.ts';
 import type { Outline } from './framing.ts';
-import type { Pose } from './pose.ts';
 
 /** Dark enough for white models and light enough for black ones. The viewer's page has the same colour. */
 const BACKGROUND = '#484d56';

@@ -1,8 +1,10 @@
 import type { Engine, Plugin } from '../../index.ts';
-import { missingPlugins, type OptionalName } from '../../optional.ts';
+import { missingPlugins, type OptionalName, supplied } from '../../optional.ts';
 
 const LOADERS: Record<OptionalName, () => Promise<Plugin>> = {
   physics: async () => (await import('../../physics/index.ts')).physics(),
+  input: async () => (await import('../../input/index.ts')).input({ storage: 'cyclorama:bindings' }),
+  cameras: async () => (await import('../../cameras/index.ts')).cameras(),
 };
 
 const installing = new WeakMap<Engine, Map<OptionalName, Promise<void>>>();
@@ -13,6 +15,7 @@ export function addPlugin(engine: Engine, name: OptionalName): Promise<void> {
   installing.set(engine, own);
   const install = async (): Promise<void> => {
     const plugin = await LOADERS[name]();
+    for (const needed of plugin.needs ?? []) await addPlugin(engine, needed as OptionalName);
     if (!engine.disposed && !engine.plugins.includes(name)) await engine.use(plugin);
   };
   if (!own.has(name)) own.set(name, install());
@@ -21,5 +24,6 @@ export function addPlugin(engine: Engine, name: OptionalName): Promise<void> {
 
 /** Adds the plugins that the world has components for. */
 export async function addMissingPlugins(engine: Engine): Promise<void> {
+  supplied.add(engine);
   for (const name of missingPlugins(engine)) await addPlugin(engine, name);
 }

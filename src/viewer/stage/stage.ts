@@ -1,4 +1,5 @@
-import { Box3, Quaternion, Vector3 } from 'three';
+import { Box3, Vector3 } from 'three';
+import { Pose } from '../../cameras/pose.ts';
 import { CycloramaError } from '../../core/errors.ts';
 import {
   boundsOf,
@@ -11,12 +12,12 @@ import {
   teleport,
   UNSAVED,
 } from '../../index.ts';
+import { placementOf } from '../../scene/placement.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { boxOf, clipRange, frame, type Screen } from './framing.ts';
 import { light } from './lighting.ts';
 import type { Shot } from './manifest.ts';
 import { homeSector, outlineOf } from './outline.ts';
-import { Pose } from './pose.ts';
 
 /** On the nodes that the stage adds, which are no part of the scene. */
 export const STAGE_TAG = UNSAVED;
@@ -64,7 +65,7 @@ export class Stage {
 
   /** The scene's own cameras. */
   get viewpoints(): Node[] {
-    return this.#engine.world.query(Camera).filter((node) => node !== this.camera);
+    return this.#engine.world.query(Camera).filter((node) => !node.tags.includes(UNSAVED));
   }
 
   #cameraNamed(name: string): Node {
@@ -100,12 +101,13 @@ export class Stage {
   /** Sets `pose` to match the scene's camera, if one is in use, so that moving on from it makes no jump. */
   follow(): void {
     const { camera } = this.#engine.observer;
-    const lens = camera?.get(Camera);
+    const lens = camera?.drawn(Camera);
     if (!camera || !lens || camera === this.camera) return;
     const { pose } = this;
-    teleport(this.camera, { sector: sectorOf(camera) });
-    const forward = new Vector3(0, 0, -1).applyQuaternion(new Quaternion(...camera.worldRotation));
-    pose.face(forward).position.fromArray(camera.worldPosition);
+    const { position, rotation, sector } = placementOf(camera);
+    teleport(this.camera, { sector });
+    const forward = new Vector3(0, 0, -1).applyQuaternion(rotation);
+    pose.face(forward).position.copy(position);
     const toMiddle = this.box.getCenter(new Vector3()).sub(pose.position).dot(forward);
     pose.focus = Math.max(toMiddle, this.size / 10);
     if (lens.projection === 'perspective') {

@@ -3,6 +3,7 @@ import type { Mode } from '../controls/navigator.ts';
 import { type Session, SPEED_RANGE } from '../session.ts';
 import { button, download, element } from './dom.ts';
 import { count, lengths } from './format.ts';
+import { Hud } from './hud.ts';
 import { help, Panels, warningList } from './panels.ts';
 import { PartCard } from './part-card.ts';
 import { Statistics } from './statistics.ts';
@@ -36,6 +37,7 @@ export class Chrome {
   readonly #panels = new Panels();
   readonly #statistics = new Statistics();
   readonly #part = new PartCard(() => this.#session?.selection.select(null));
+  readonly #hud = new Hud();
   readonly #timeline = new Timeline();
   readonly #visibility = new VisibilitySwitches();
   readonly #slider = element('input', {
@@ -53,6 +55,8 @@ export class Chrome {
   #session: Session | undefined;
   #state = { mode: 'orbit' as Mode, wireframe: false, statistics: false };
   #shownSpeed = 0;
+  /** Who had the controls when the toolbar was last drawn. */
+  #shownControl = '';
 
   constructor(actions: ChromeActions) {
     this.#actions = actions;
@@ -79,7 +83,17 @@ export class Chrome {
         element('div', { class: 'readouts' }, this.#part.root, this.#statistics.root),
         this.#panels.root,
       ),
-      element('footer', {}, this.units.root, this.#speed, this.#timeline.root, bottom),
+      element(
+        'footer',
+        {},
+        this.#hud.hint,
+        this.units.root,
+        this.#hud.height,
+        this.#speed,
+        this.#timeline.root,
+        bottom,
+      ),
+      this.#hud.crosshair,
     );
     this.#slider.addEventListener('input', () => {
       if (this.#session)
@@ -91,8 +105,8 @@ export class Chrome {
       const isFree = !repeat && !isTaken(event) && !(target instanceof HTMLButtonElement);
       if (key === ' ' && isFree && !this.#timeline.root.hidden) this.#timeline.toggle();
       if (key !== 'Escape') return;
-      if (this.#panels.root.hidden) this.#session?.selection.select(null);
-      else this.#panels.close();
+      if (!this.#panels.root.hidden) this.#panels.close();
+      else if (!event.defaultPrevented) this.#session?.escape();
     });
     document.addEventListener('fullscreenchange', () => this.#toolbar.refresh());
     this.#toolbar.refresh();
@@ -142,7 +156,13 @@ export class Chrome {
 
   #sceneTools(): Tool[][] {
     const state = this.#state;
-    const mode = (name: Mode) => ({ pressed: () => state.mode === name, run: () => this.#change({ mode: name }) });
+    const mode = (name: Mode) => ({
+      pressed: () => state.mode === name && !this.#session?.play.active && !this.#session?.play.loading,
+      run: () => {
+        this.#session?.leavePlay();
+        this.#change({ mode: name });
+      },
+    });
     const toggle = (name: 'wireframe' | 'statistics') => ({
       pressed: () => state[name],
       run: () => this.#change({ [name]: !state[name] }),
@@ -151,6 +171,13 @@ export class Chrome {
       [
         { icon: 'orbit', label: 'Orbit', key: '1', ...mode('orbit') },
         { icon: 'fly', label: 'Fly', key: '2', ...mode('fly') },
+        {
+          icon: 'walk',
+          label: 'Walk',
+          key: '3',
+          pressed: () => !!this.#session?.play.walking,
+          run: () => this.#walk(),
+        },
       ],
       [
         { icon: 'frame', label: 'Show everything', key: 'H', run: () => this.#session?.frameAll() },
@@ -197,9 +224,27 @@ export class Chrome {
 
   #viewpointButtons(): Node[] {
     const session = this.#session;
-    return (session?.stage.viewpoints ?? []).map((camera, index) =>
-      button({}, () => camera.alive && session?.lookThrough(camera), camera.name || `Camera ${index + 1}`),
-    );
+    if (!session) return [];
+    const { viewpoints } = session;
+    const tour = (): void => {
+      this.#panels.close();
+      if (viewpoints.touring) session.escape();
+      else session.glideTo(viewpoints.startTour());
+    };
+    void viewpoints.prepare();
+    return [
+      ...session.stage.viewpoints.map((camera, index) =>
+        button({}, () => camera.alive && session.glideTo(camera), camera.name || `Camera ${index + 1}`),
+      ),
+      ...(viewpoints.canTour
+        ? [button({ class: 'tour' }, tour, viewpoints.touring ? 'End the tour' : 'Tour them all')]
+        : []),
+    ];
+  }
+
+  #walk(): void {
+    this.#panels.close();
+    this.#session?.walk().catch((error) => this.#actions.fail('Could not start walking', error));
   }
 
   async #save(extension: string): Promise<void> {
@@ -226,7 +271,7 @@ export class Chrome {
     const { mode, wireframe, statistics } = Object.assign(this.#state, changes);
     if (!session) return;
     session.navigator.mode = mode;
-    this.#speed.hidden = mode !== 'fly';
+    this.#speed.hidden = mode !== 'fly' || session.play.active;
     if ('wireframe' in changes) session.showWireframe(wireframe);
     if ('statistics' in changes) this.#statistics.show(statistics ? session : undefined);
   }
@@ -240,7 +285,7 @@ export class Chrome {
     this.#change({ ...this.#state });
     this.#visibility.attach(session.graphics);
     this.#timeline.attach(session.engine.world, !arranged);
-    session.engine.on('late', () => this.#follow(session), { source: 'viewer' });
+    session.engine.on('late', () => this.#follow(session), { source: 'viewer', order: Number.MAX_VALUE });
     session.engine.reporter.listen(({ level }) => {
       this.#showWarningCount();
       if (level === 'error' && !this.#panels.isOpenFor(this.#warningButton)) this.#warningButton.click();
@@ -254,7 +299,16 @@ export class Chrome {
   }
 
   /** Runs each frame, so it touches the page only on a change. */
-  #follow({ pivot, navigator: { speed }, usualSpeed, selection }: Session): void {
+  #follow(session: Session): void {
+    const { pivot, navigator, usualSpeed, selection, play } = session;
+    const { speed } = navigator;
+    const control = play.walking ? 'walk' : play.active ? 'scene' : 'viewer';
+    if (control !== this.#shownControl) {
+      document.body.dataset.control = this.#shownControl = control;
+      this.#change({});
+      this.#toolbar.refresh();
+    }
+    this.#hud.follow(session);
     this.#part.show(selection.hit);
     this.#timeline.follow();
     if (this.pivot.hidden !== !pivot) this.pivot.hidden = !pivot;

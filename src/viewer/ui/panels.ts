@@ -57,6 +57,17 @@ const HELP: Record<string, [string, string][]> = {
     ['Move faster', 'Shift'],
     ['Play or pause a clip', 'Space'],
   ],
+  Walking: [
+    ['Move', 'W A S D, or arrows'],
+    ['Look around', 'Click, or drag'],
+    ['Run; jump', 'Shift; Space'],
+    ['Crouch; crawl', 'C; Z'],
+    ['Pick up or drop; throw', 'Click; right click'],
+    ['Use', 'E'],
+    ['First or third person', 'V'],
+    ['Taller and shorter', '+ and −'],
+    ['Leave', 'Esc'],
+  ],
 };
 
 export function help(shortcuts: [string, string][]): Node[] {

@@ -1,7 +1,13 @@
-import { Look, type Node, type Vec3 } from '../index.ts';
+import type { Vec3 } from '../core/math.ts';
+import type { Node } from '../core/node.ts';
+import { Look } from './components.ts';
 
 /** Overrides one field of a node's look. The function returned undoes that, unless a script has since set the field. */
-export function overrideLook(node: Node, key: 'tint' | 'wireframe', value: Vec3 | boolean): () => void {
+export function overrideLook(
+  node: Node,
+  key: 'tint' | 'opacity' | 'wireframe',
+  value: Vec3 | number | boolean,
+): () => void {
   const current = () => node.store.overrides.get(node, Look) ?? {};
   const before = current()[key];
   node.override(Look, { [key]: value });

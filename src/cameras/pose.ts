@@ -1,4 +1,9 @@
-import { Euler, MathUtils, Quaternion, Vector3 } from 'three';
+import { Euler, MathUtils, type Matrix4, Quaternion, Vector3 } from 'three';
+
+/** The same direction as `angle`, from -π to π. */
+export function shortest(angle: number): number {
+  return MathUtils.euclideanModulo(angle + Math.PI, 2 * Math.PI) - Math.PI;
+}
 
 /** A level perspective camera. Yaw 0 looks north (-Z), and a positive pitch looks up. */
 export class Pose {
@@ -33,6 +38,29 @@ export class Pose {
     const level = Math.hypot(x, z);
     this.yaw = level > 1e-9 * Math.abs(y) ? Math.atan2(-x, -z) : 0;
     this.pitch = Math.atan2(y, level);
+    return this;
+  }
+
+  /** To the right and up, in radians. It never goes over the top. */
+  turn(right: number, up: number): this {
+    this.yaw -= right;
+    this.pitch = MathUtils.clamp(this.pitch + up, -Math.PI / 2, Math.PI / 2);
+    return this;
+  }
+
+  /** The way of flying to the right, straight up, and along the line of sight. It is at most 1 long. */
+  course(right: number, up: number, ahead: number): Vector3 {
+    const direction = this.toWorld(right, 0, -ahead);
+    return direction.setY(direction.y + up).clampLength(0, 1);
+  }
+
+  /** Goes through a portal, and stays upright. */
+  carry(warp: Matrix4, scale: number): this {
+    // Straight up or down, the line of sight alone would lose the heading.
+    const side = this.toWorld(1, 0, 0).transformDirection(warp);
+    this.position.applyMatrix4(warp);
+    this.face(this.forward.transformDirection(warp)).focus *= scale;
+    if (Math.cos(this.pitch) < 1e-6) this.yaw = Math.atan2(-side.z, side.x);
     return this;
   }
 

@@ -1,0 +1,109 @@
+// Turns actions into the fields of characters and vehicles.
+import { MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
+import type { ComponentValues } from '../core/component.ts';
+import type { Node } from '../core/node.ts';
+import type { World } from '../core/world.ts';
+import type { Input } from '../input/service.ts';
+import { Character } from '../physics/components/characters.ts';
+import { Vehicle } from '../physics/components/vehicles.ts';
+import { Driver, Player } from './components.ts';
+import { headingIn } from './controller.ts';
+import { shortest } from './pose.ts';
+
+type Stance = ComponentValues<typeof Character>['stance'];
+
+/** How the user sees a player. */
+export interface Outlook {
+  /** The yaw of "ahead". */
+  heading: number;
+  /** Through its own eyes it faces where it looks; otherwise, where it goes. */
+  faces: 'view' | 'course' | 'nothing';
+}
+
+/** A shorter press of `crouch` or `crawl` stays down until the next. A longer one gets up when it ends. */
+const TAP_SECONDS = 0.3;
+/** In radians a second. */
+const TURN_SPEED = 10;
+const UP = new Vector3(0, 1, 0);
+
+export class Players {
+  readonly #world: World;
+  readonly #input: Input;
+  /** For each that is being walked, how long its stance's key has been down. */
+  readonly #walked = new Map<Node, number>();
+  readonly #driven = new Set<Node>();
+
+  constructor(world: World, input: Input) {
+    this.#world = world;
+    this.#input = input;
+  }
+
+  step(dt: number, outlookOn: (player: Node) => Outlook): void {
+    const players = this.#world.query(Player, Character).filter((node) => node.get(Player)?.enabled);
+    const drivers = this.#world.query(Driver, Vehicle).filter((node) => node.get(Driver)?.enabled);
+    this.release([...players, ...drivers]);
+    for (const node of players) this.#walk(node, dt, outlookOn(node));
+    for (const node of drivers) this.#drive(node, dt);
+  }
+
+  /** What is let go of must not run on with its last keys. */
+  release(kept: readonly Node[] = []): void {
+    for (const node of this.#walked.keys()) {
+      if (kept.includes(node) || !this.#walked.delete(node)) continue;
+      if (node.alive && node.has(Character)) node.set(Character, { move: [0, 0, 0] });
+    }
+    for (const node of this.#driven) {
+      if (kept.includes(node) || !this.#driven.delete(node)) continue;
+      if (node.alive && node.has(Vehicle)) node.set(Vehicle, { throttle: 0, steer: 0, handbrake: 1 });
+    }
+  }
+
+  #stance(node: Node, present: Stance, dt: number): Stance {
+    const input = this.#input;
+    let [stance, held] = [present, (this.#walked.get(node) ?? 0) + dt];
+    for (const low of ['crouch', 'crawl'] as const) {
+      if (input.pressed(low)) [stance, held] = [stance === low ? 'stand' : low, 0];
+      else if (input.released(low) && stance === low && held > TAP_SECONDS) stance = 'stand';
+    }
+    this.#walked.set(node, held);
+    return input.pressed('jump') || input.pressed('run') ? 'stand' : stance;
+  }
+
+  #walk(node: Node, dt: number, { heading, faces }: Outlook): void {
+    const input = this.#input;
+    const character = node.get(Character) ?? Character.schema.defaults;
+    const { walkSpeed, runSpeed, crouchSpeed, crawlSpeed } = node.get(Player) ?? Player.schema.defaults;
+    const [right, ahead] = input.vector('move');
+    const jump = character.jump || (input.pressed('jump') && character.stance === 'stand');
+    const stance = this.#stance(node, character.stance, dt);
+    const speed = { stand: input.down('run') ? runSpeed : walkSpeed, crouch: crouchSpeed, crawl: crawlSpeed }[stance];
+    const move = new Vector3(right, character.flying ? input.value('rise') : 0, -ahead).applyAxisAngle(UP, heading);
+    node.set(Character, { move: move.multiplyScalar(speed).addScalar(0).toArray(), jump, stance });
+    const firstPerson = faces === 'view';
+    if (character.turnSpeed > 0 || faces === 'nothing' || !(firstPerson || right || ahead)) return;
+    const facing = headingIn(new Matrix4().fromArray(node.worldMatrix));
+    const turn = shortest((firstPerson ? heading : Math.atan2(-move.x, -move.z)) - facing);
+    const most = firstPerson ? Math.PI : TURN_SPEED * dt;
+    if (!(Math.abs(turn) > 1e-9)) return;
+    const by = new Quaternion().setFromAxisAngle(UP, MathUtils.clamp(turn, -most, most));
+    // The world's Y as the parent knows it.
+    const parent = new Quaternion(...(node.parent?.worldRotation ?? [0, 0, 0, 1]));
+    const turned = parent.clone().invert().multiply(by).multiply(parent);
+    node.setRotation(
+      ...turned
+        .multiply(new Quaternion(...node.rotation))
+        .normalize()
+        .toArray(),
+    );
+  }
+
+  #drive(node: Node, dt: number): void {
+    const input = this.#input;
+    const vehicle = node.get(Vehicle) ?? Vehicle.schema.defaults;
+    const most = dt / (node.get(Driver)?.steerTime ?? 0);
+    const within = (action: string): number => MathUtils.clamp(input.value(action), -1, 1);
+    const steer = MathUtils.clamp(within('steer'), vehicle.steer - most, vehicle.steer + most);
+    node.set(Vehicle, { throttle: within('throttle'), steer, handbrake: Math.abs(within('handbrake')) });
+    this.#driven.add(node);
+  }
+}

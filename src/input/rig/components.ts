@@ -1,0 +1,56 @@
+import { type ComponentType, defineComponent } from '../../core/component.ts';
+import { field } from '../../core/fields.ts';
+
+const enabled = field.boolean({ default: true });
+
+/** A person's head, hands and wand, as nodes below this one. Put it on or below a `Character`, or on a node by itself. */
+export const Rig = defineComponent('Rig', {
+  enabled,
+  /**
+   * `view` points through the middle of the picture, and at what is clicked or tapped. `cursor` follows the mouse or the finger,
+   * and drags things. `tracked` leaves it to you, or to a device, to place the parts.
+   */
+  aim: field.choice('view', 'cursor', 'tracked'),
+  /** How far its hands reach. Null is 3 m for a `Character`, and otherwise any distance. */
+  reach: field.optional(field.number({ min: 0, unit: 'm' })),
+  /** Those that are null are spawned. The wand gets a `Hand`. */
+  head: field.node(),
+  leftHand: field.node(),
+  rightHand: field.node(),
+  wand: field.node(),
+});
+
+/** Has a part of a `Rig` point along its -Z, and grab and use what it points at. */
+export const Hand = defineComponent('Hand', {
+  /** The names of its actions. */
+  grab: field.string({ default: 'grab' }),
+  throw: field.string({ default: 'throw' }),
+  use: field.string({ default: 'use' }),
+  /** The `Grabbable` or `Usable` node that it points at. The rig writes it. */
+  over: field.node(),
+  /** What it carries. Write a node to hand it that, or null to have it let go. */
+  held: field.node(),
+});
+
+const by = { hand: field.node(), rig: field.node() };
+
+/** A hand can pick up the node, by any mesh on or below it. */
+export const Grabbable = defineComponent('Grabbable', {
+  enabled,
+  /** For a hint, such as "Pick up the crate". */
+  label: field.string(),
+  throwSpeed: field.number({ default: 8, min: 0, unit: 'm/s' }),
+  grabbed: field.event(field.record(by)),
+  /** `velocity` is what it leaves with, which only a dynamic `Body` keeps. */
+  released: field.event(field.record({ ...by, velocity: field.vec3(), thrown: field.boolean() })),
+});
+
+/** A hand can use the node: a switch, a door, a car. */
+export const Usable = defineComponent('Usable', {
+  enabled,
+  /** For a hint, such as "Get in". */
+  label: field.string(),
+  used: field.event(field.record({ ...by, point: field.vec3() })),
+});
+
+export const RIG_COMPONENTS: readonly ComponentType[] = [Rig, Hand, Grabbable, Usable];

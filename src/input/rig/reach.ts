@@ -1,0 +1,63 @@
+import { Vector3 } from 'three';
+import type { Node } from '../../core/node.ts';
+import { Character } from '../../physics/components/characters.ts';
+import type { Ray } from '../../picking/pixels.ts';
+import { type Hit, raycast } from '../../picking/raycast.ts';
+import { Portal } from '../../portals/components.ts';
+import { isWithin, living, ownerOf, placementOf, scaleOf } from '../../scene/placement.ts';
+import { Grabbable, Rig, Usable } from './components.ts';
+import { forwardOf } from './view.ts';
+
+export interface Target {
+  hit: Hit;
+  grabbable: Node | null;
+  usable: Node | null;
+}
+
+const ARMS_LENGTH = 3;
+/** Seen from outside, a hand also finds what lies this much lower or to the side, in radians. */
+const GROPING = [-0.45, -0.8, -1.1, 0].flatMap((down) => [0, -0.35, 0.35].map((side) => [down, side]));
+
+export function rayOf(hand: Node): Ray {
+  const placement = placementOf(hand);
+  return { origin: placement.position.toArray(), direction: forwardOf(placement).toArray(), sector: placement.sector };
+}
+
+/** Whether a mesh is part of the person. */
+export function isOwn(rig: Node, mesh: Node): boolean {
+  return isWithin(mesh, ownerOf(rig, Character) ?? rig);
+}
+
+function enabledOver(mesh: Node, type: typeof Grabbable | typeof Usable): Node | null {
+  const owner = ownerOf(mesh, type);
+  return owner?.get<{ enabled: boolean }>(type)?.enabled ? owner : null;
+}
+
+/** What a ray meets first, if that can be grabbed or used and is within reach of the head. */
+export function targetAlong(rig: Node, { origin, direction, sector }: Ray): Target | null {
+  const { reach, head } = rig.get(Rig) ?? Rig.schema.defaults;
+  const most = (reach ?? (ownerOf(rig, Character) ? ARMS_LENGTH : Infinity)) * scaleOf(rig);
+  const fromHead = new Vector3(...origin).sub(placementOf(living(head) ?? rig).position);
+  if (!Number.isFinite(fromHead.length()) || !Math.hypot(...direction)) return null;
+  const filter = (mesh: Node): boolean => !isOwn(rig, mesh);
+  const maxDistance = most + fromHead.length();
+  const hit = raycast(rig.world, origin, direction, { sector, filter, maxDistance, backFaces: false });
+  if (!hit || fromHead.addScaledVector(new Vector3(...direction), hit.distance).length() > most) return null;
+  // Nobody reaches into a mirror.
+  if (hit.portals.some((portal) => portal.drawn(Portal)?.mirror)) return null;
+  const [grabbable, usable] = [enabledOver(hit.node, Grabbable), enabledOver(hit.node, Usable)];
+  return grabbable || usable ? { hit, grabbable, usable } : null;
+}
+
+/** For a third-person view: what stands before the head, though the middle of the picture misses it. */
+export function targetNearby(rig: Node): Target | null {
+  const head = placementOf(living(rig.get(Rig)?.head) ?? rig);
+  const { x, z } = new Vector3(1, 0, 0).applyQuaternion(head.rotation);
+  for (const [pitch, side] of GROPING) {
+    const yaw = Math.atan2(-z, x) + side;
+    const direction = [-Math.sin(yaw) * Math.cos(pitch), Math.sin(pitch), -Math.cos(yaw) * Math.cos(pitch)] as const;
+    const target = targetAlong(rig, { origin: head.position.toArray(), direction, sector: head.sector });
+    if (target) return target;
+  }
+  return null;
+}

@@ -1,0 +1,108 @@
+import { Vector3 } from 'three';
+import { ChaseCamera, FirstPersonCamera, Player } from '../../cameras/components.ts';
+import { Pose } from '../../cameras/pose.ts';
+import { boundsOf, Camera, type Engine, InSector, type Node, UNSAVED, type Vec3 } from '../../index.ts';
+import { Rig } from '../../input/rig/components.ts';
+import { Character, Collider } from '../../physics/components/index.ts';
+import { scaleOf } from '../../scene/placement.ts';
+import { sectorOf } from '../../scene/sectors.ts';
+import type { Stage } from '../stage/stage.ts';
+import { findFloor, placeBeside } from './floor.ts';
+
+/** Where a walker is, as plain data that outlasts its world. */
+export interface Foothold {
+  position: Vec3;
+  scale: number;
+  yaw: number;
+  pitch: number;
+  /** The id of its sector. */
+  sector?: string;
+}
+
+const EYES = 1.64;
+const FOV = 65;
+
+function lensFor(body: Node, stage: Stage): { fov: number; near: number; far: number } {
+  const scale = scaleOf(body);
+  return { fov: FOV, near: 0.08 * scale, far: Math.max(stage.size * (stage.hasPortals ? 12 : 3), 500 * scale) };
+}
+
+/** The cameras that follow a node. */
+export function followersOf(body: Node): Node[] {
+  return body.world.query(Camera).filter((node) => {
+    const follows = node.get(FirstPersonCamera) ?? node.get(ChaseCamera);
+    return follows && (follows.target ?? node.parent) === body;
+  });
+}
+
+/** Gives a player what it lacks of a rig, a view through its eyes and, if there is anything to see, one from behind. */
+export function equip(body: Node, stage: Stage): Node[] {
+  const [{ world }, own, tags] = [body, followersOf(body), [UNSAVED]];
+  const [walks, hasAvatar] = [body.has(Character), boundsOf(body) !== null];
+  const wanted = [
+    ...(hasAvatar && (walks || own.length === 0) ? [ChaseCamera({ target: body, shoulder: walks ? 0.4 : 0 })] : []),
+    ...(walks ? [FirstPersonCamera({ target: body })] : []),
+  ];
+  const added = wanted
+    .filter(({ type }) => !own.some((camera) => camera.has(type)))
+    .map((follows) => world.spawn({ name: 'walking camera', tags }, Camera(lensFor(body, stage)), follows));
+  const needsRig = walks && world.query(Rig).length === 0;
+  return [...added, ...(needsRig ? [world.spawn({ name: 'rig', parent: body, tags }, Rig())] : [])];
+}
+
+/** Someone to be, in a scene that has no player. None of its nodes is saved. */
+export class Walker {
+  readonly body: Node;
+  readonly camera: Node;
+  readonly #stage: Stage;
+  readonly #nodes: Node[];
+
+  /** It starts near the stage's view, unless it is given a place. */
+  constructor({ world }: Engine, stage: Stage, scale: number, foothold?: Foothold) {
+    const { box, pose } = stage;
+    const sector = foothold ? (foothold.sector && world.byId(foothold.sector)) || null : sectorOf(stage.camera);
+    const ground = { world, sector, box, scale };
+    const floor = findFloor(ground, pose);
+    const position = foothold?.position ?? (floor ?? placeBeside(ground, pose)).toArray();
+    const tags = [UNSAVED];
+    this.#stage = stage;
+    this.body = world.spawn({ name: 'walker', position, scale, tags }, Character(), Player(), InSector({ sector }));
+    const added = equip(this.body, stage);
+    this.#nodes = [...added, this.body];
+    [this.camera] = added;
+    const eye = new Vector3(...position).add(new Vector3(0, EYES * scale, 0));
+    const towardsModel = floor || box.isEmpty() ? 0 : new Pose().face(box.getCenter(new Vector3()).sub(eye)).pitch;
+    this.camera.set(FirstPersonCamera, { yaw: foothold?.yaw ?? pose.yaw, pitch: foothold?.pitch ?? towardsModel });
+    if (floor) return;
+    const [width, depth] = [Math.max(12 * stage.size, 40 * scale), Math.max(stage.size, scale)];
+    const under = placeBeside(ground, pose).add(new Vector3(0, -depth / 2, 0));
+    const unseen = Collider({ shape: 'box', role: 'barrier', size: [width, depth, width] });
+    this.#nodes.push(
+      world.spawn({ name: 'unseen floor', position: under.toArray(), tags }, unseen, InSector({ sector })),
+    );
+  }
+
+  get foothold(): Foothold {
+    const { body, camera } = this;
+    const { yaw, pitch } = camera.get(FirstPersonCamera) ?? FirstPersonCamera.schema.defaults;
+    return { position: body.worldPosition, scale: scaleOf(body), yaw: yaw ?? 0, pitch, sector: sectorOf(body)?.id };
+  }
+
+  resize(scale: number): void {
+    this.body.setScale(scale);
+    this.fitLens();
+  }
+
+  /** A portal may have changed its size. */
+  fitLens(): void {
+    this.camera.set(Camera, lensFor(this.body, this.#stage));
+  }
+
+  get alive(): boolean {
+    return this.body.alive && this.camera.alive;
+  }
+
+  remove(): void {
+    for (const node of this.#nodes) if (node.alive) node.destroy();
+  }
+}

@@ -1,0 +1,121 @@
+import { Camera, createEngine, Portal, Sector, sectorOf } from 'cyclorama';
+import { Cameras, CameraTransition, ChaseCamera, FirstPersonCamera, TourCamera } from 'cyclorama/cameras';
+import { expect, test } from 'vitest';
+import { expectNear } from '../core/checks.ts';
+import { desk, drawnAt, forward } from '../input/desk.ts';
+
+const smooth = (t: number) => t * t * (3 - 2 * t);
+
+test.each([20, 144])(
+  'at %i frames a second, a glide eases pose and lens, stays level, and changes no node',
+  async (rate) => {
+    const { engine, world, run } = await desk();
+    world
+      .spawn({}, Camera({ fov: 40 }))
+      .rotateY(3)
+      .rotateX(-0.5);
+    const to = world
+      .spawn({ position: [8, 0, 0] }, Camera({ fov: 80 }))
+      .rotateY(-3)
+      .rotateX(-0.5);
+    engine.get(Cameras).switchTo(to, 2);
+    run(0.5, rate);
+    const share = smooth(0.25);
+    const yaw = 3 + share * (2 * Math.PI - 6);
+    expectNear([drawnAt(to)[0], to.drawn(Camera).fov, to.drawnMatrix[1]], [8 * share, 40 + 40 * share, 0]);
+    expectNear(forward(to), [-Math.sin(yaw) * Math.cos(0.5), -Math.sin(0.5), -Math.cos(yaw) * Math.cos(0.5)]);
+    expect([to.position, to.get(Camera).fov, engine.get(Cameras).gliding]).toEqual([[8, 0, 0], 80, true]);
+    run(1.5, rate);
+    expect([drawnAt(to), to.drawn(Camera).fov, engine.get(Cameras).gliding]).toEqual([[8, 0, 0], 80, false]);
+  },
+);
+
+test('a change of mind goes on from where the picture is, and `CameraTransition` glides with no call', async () => {
+  const { engine, world, run } = await desk();
+  const [a, b] = [0, 10].map((x) => world.spawn({ position: [x, 0, 0] }, Camera(), CameraTransition({ seconds: 1 })));
+  run(0.05);
+  engine.observer.camera = b;
+  run(0.5);
+  engine.observer.camera = a;
+  run(0.5);
+  expectNear([drawnAt(a)[0], drawnAt(b)[0]], [2.5, 10]);
+});
+
+test('a glide into another sector goes through the door, or cuts if there is none', async () => {
+  const { engine, world, run } = await desk();
+  const [hall, attic] = [0, 1].map(() => world.spawn({}, Sector()));
+  world.spawn({ position: [0, 0, -6] }, Portal({ exit: world.spawn({ parent: hall, position: [50, 0, 0] }) }));
+  world.spawn({}, Camera());
+  const inHall = world.spawn({ parent: hall, position: [50, 0, 2] }, Camera());
+  engine.get(Cameras).switchTo(inHall, 1);
+  run(0.5);
+  expect(sectorOf(inHall)).toBe(null);
+  expectNear(drawnAt(inHall), [0, 0, -4]);
+  run(0.3);
+  expect(sectorOf(inHall)).toBe(hall);
+  expectNear(drawnAt(inHall), [50, 0, 8 * smooth(0.8) - 6]);
+  run(0.3);
+  const inAttic = world.spawn({ parent: attic }, Camera());
+  engine.get(Cameras).switchTo(inAttic, 1);
+  run(0.4);
+  expect([sectorOf(inAttic) === hall, drawnAt(inAttic)]).toEqual([true, [50, 0, 2]]);
+});
+
+test('the action `view` goes round the cameras of one target, and keeps the heading', async () => {
+  const { engine, world, tap, look, run } = await desk();
+  const me = world.spawn({});
+  world.spawn({}, Camera(), FirstPersonCamera({ target: me }));
+  const chase = world.spawn({}, Camera(), ChaseCamera({ target: me, swing: 0 }));
+  look(1);
+  tap('KeyV');
+  run(1);
+  expect(engine.observer.camera).toBe(chase);
+  expectNear([chase.get(ChaseCamera).yaw], [-1]);
+});
+
+test('a tour waits at each viewpoint, eases to the next, tells of arrivals and ends at the last', async () => {
+  const { world, run, heard } = await desk();
+  const tour = world.spawn({}, Camera(), TourCamera({ wait: 1, travel: 2, loop: false }));
+  for (const x of [0, 10, 30]) world.spawn({ name: `${x}`, position: [x, 0, 0] }, Camera({ fov: 30 + x }));
+  const arrivals = heard(TourCamera.events.arrived);
+  const after = (seconds) => {
+    run(seconds);
+    return [tour.position[0], tour.get(Camera).fov - 30];
+  };
+  expectNear(
+    [after(0.9), after(0.6), after(2), after(1.5), after(9)].flat(),
+    [0, 10 * smooth(0.25), 10, 20, 30].flatMap((x) => [x, x]),
+  );
+  expect(arrivals.map(({ value }) => value.name)).toEqual(['0', '10', '30']);
+  expect(tour.get(TourCamera).playing).toBe(false);
+});
+
+test('with no wait, a tour is the Catmull-Rom curve that three.js draws', async () => {
+  const { CatmullRomCurve3, Vector3 } = await import('three');
+  const { world, run } = await desk();
+  const points = [
+    [0, 0, 0],
+    [5, 1, 0],
+    [6, 0, 7],
+    [-2, 3, 4],
+  ];
+  const stops = points.map((position) => world.spawn({ position }));
+  const tour = world.spawn({}, Camera(), TourCamera({ stops, wait: 0, travel: 1 }));
+  const curve = new CatmullRomCurve3(
+    points.map((point) => new Vector3(...point)),
+    true,
+    'catmullrom',
+  );
+  for (let step = 1; step < 16; step++) {
+    run(0.3);
+    expectNear(tour.position, curve.getPoint(((0.3 * step) % 4) / 4).toArray());
+  }
+});
+
+test('with no plugin, the components are kept and the warning names it', async () => {
+  const engine = await createEngine();
+  engine.reporter.listen(() => {});
+  engine.world.spawn({}, Camera(), TourCamera());
+  engine.step();
+  expect(engine.reporter.reports[0].message).toContain('cyclorama/cameras');
+});

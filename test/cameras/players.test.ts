@@ -1,0 +1,178 @@
+// These run on the real physics.
+import { box, Camera, Mesh, Portal, Sector, sectorOf } from 'cyclorama';
+import { ChaseCamera, Driver, FirstPersonCamera, Player } from 'cyclorama/cameras';
+import { Grabbable, Hand, Rig } from 'cyclorama/input';
+import { Body, Character, Collider, Joint, Physics, physics, Vehicle } from 'cyclorama/physics';
+import { expect, test } from 'vitest';
+import { expectNear } from '../core/checks.ts';
+import { desk, drawnAt, forward } from '../input/desk.ts';
+
+const solid = (...size) => [Mesh({ geometry: box(...size) }), Collider()];
+
+async function yard(follows = FirstPersonCamera) {
+  const all = await desk({ plugins: [physics()] });
+  const { engine, world, run } = all;
+  world.spawn({ position: [0, -0.5, 0] }, ...solid(60, 1, 60));
+  const me = world.spawn({}, Character(), Player(), Rig());
+  const camera = world.spawn({}, Camera(), follows({ target: me }));
+  run(0.3);
+  const wand = me.get(Rig).wand;
+  const crateAt = (position) => world.spawn({ position }, ...solid(0.4), Body(), Grabbable());
+  return { ...all, me, camera, wand, crateAt, simulation: engine.get(Physics) };
+}
+
+test('a player walks and runs where the camera looks, faces that way, and stops when turned off', async () => {
+  const { me, keyboard, look, run, simulation } = await yard();
+  look(Math.PI / 2, -1);
+  keyboard.set('KeyW', 1);
+  run(0.5);
+  expectNear([...simulation.velocity(me), ...forward(me)], [2.2, 0, 0, 1, 0, 0], 0.01);
+  keyboard.set('ShiftLeft', 1);
+  keyboard.set('KeyD', 1);
+  run(0.5);
+  expectNear(simulation.velocity(me), [5 * Math.SQRT1_2, 0, 5 * Math.SQRT1_2], 0.01);
+  me.set(Player, { enabled: false });
+  run(0.5);
+  expectNear(simulation.velocity(me), [0, 0, 0], 0.01);
+});
+
+test('seen from behind, it turns to where it goes', async () => {
+  const { me, gamepad, run } = await yard(ChaseCamera);
+  gamepad.set('leftStickX', -1);
+  run(0.5);
+  expectNear(forward(me), [-1, 0, 0], 1e-6);
+});
+
+test('at 240 frames a second a tap still jumps, and the eye moves evenly between fixed steps', async () => {
+  const { engine, me, camera, keyboard, tap, run } = await yard();
+  keyboard.set('KeyW', 1);
+  run(0.5);
+  tap('Space');
+  let [top, last] = [0, drawnAt(camera)[2]];
+  for (let frame = 0; frame < 240; frame++) {
+    engine.step(1 / 240);
+    top = Math.max(top, me.position[1]);
+    expect(last - drawnAt(camera)[2]).toBeCloseTo(2.2 / 240, 3);
+    last = drawnAt(camera)[2];
+  }
+  expect(top).toBeCloseTo(0.9, 1);
+});
+
+test('a tap of crouch stays down and a long press does not, and the eye follows the stance', async () => {
+  const { me, camera, keyboard, tap, run } = await yard();
+  const stance = (seconds = 1) => {
+    run(seconds);
+    return [me.get(Character).stance, Math.round(10 * camera.position[1]) / 10];
+  };
+  tap('KeyC');
+  expect(stance()).toEqual(['crouch', expect.closeTo(0.95, 0.5)]);
+  tap('KeyZ');
+  expect(stance()).toEqual(['crawl', 0.4]);
+  keyboard.set('KeyC', 1);
+  expect(stance()[0]).toBe('crouch');
+  keyboard.set('KeyC', 0);
+  expect(stance()).toEqual(['stand', expect.closeTo(1.65, 0.5)]);
+});
+
+test('a driver works the pedals, eases the wheel, and parks when turned off', async () => {
+  const { world, keyboard, run } = await desk();
+  const car = world.spawn({}, Vehicle(), Driver({ steerTime: 0.5 }));
+  keyboard.set('KeyW', 1);
+  keyboard.set('ArrowLeft', 1);
+  run(0.25);
+  expect(car.get(Vehicle)).toMatchObject({ throttle: 1, steer: expect.closeTo(-0.5, 9), handbrake: 0 });
+  car.set(Driver, { enabled: false });
+  run(0.05);
+  expect(car.get(Vehicle)).toMatchObject({ throttle: 0, steer: 0, handbrake: 1 });
+});
+
+test('a body is lifted, carried, and thrown on a parabola', async () => {
+  const { me, wand, crateAt, keyboard, mouse, tap, look, run, simulation } = await yard();
+  const crate = crateAt([0, 0.2, -1.44]);
+  look(0, -Math.PI / 4);
+  run(0.2);
+  tap('left', mouse);
+  run(0.1);
+  look(0, Math.PI / 4);
+  keyboard.set('KeyW', 1);
+  run(1);
+  keyboard.set('KeyW', 0);
+  run(0.5);
+  expect(wand.get(Hand).held).toBe(crate);
+  expectNear(crate.position, [0, 1.64, me.position[2] - 1.13], 0.05);
+  const [, y, z] = crate.position;
+  tap('right', mouse);
+  run(0.4);
+  expectNear(crate.position, [0, y - (9.81 * 0.4 ** 2) / 2, z - 8 * 0.4], 0.06);
+  expect(simulation.velocity(crate)[2]).toBeCloseTo(-8, 1);
+});
+
+test('a carried body stops at a wall, cannot lift its carrier, and is dropped if it is left behind', async () => {
+  const { world, me, wand, crateAt, keyboard, look, run } = await yard();
+  const crate = crateAt([0, 1.6, -1.2]);
+  const wall = world.spawn({ position: [0, 2, -2] }, ...solid(9, 4, 0.1));
+  wand.set(Hand, { held: crate });
+  keyboard.set('KeyW', 1);
+  run(1.5);
+  expect(crate.position[2]).toBeGreaterThan(-1.95 + 0.2 - 0.03);
+  keyboard.set('KeyW', 0);
+  look(Math.PI, -1.5);
+  run(1.5);
+  expect([wand.get(Hand).held === crate, me.position[1] < 0.05]).toEqual([true, true]);
+  wall.setPosition(0, 2, -2);
+  me.setPosition(0, 0, -6);
+  run(1.5);
+  expect(wand.get(Hand).held).toBe(null);
+});
+
+test('a door is pulled open on its hinge', async () => {
+  const { world, wand, keyboard, mouse, tap, run, simulation } = await yard();
+  const hinge = Joint({ type: 'hinge', anchor: [-0.5, 0, 0] });
+  const door = world.spawn(
+    { position: [-0.4, 1.1, -1.5] },
+    ...solid(1, 2, 0.05),
+    Body({ mass: 20 }),
+    hinge,
+    Grabbable(),
+  );
+  run(0.1);
+  tap('left', mouse);
+  keyboard.set('KeyS', 1);
+  run(0.3);
+  keyboard.set('KeyS', 0);
+  run(1);
+  expect(wand.get(Hand).held).toBe(door);
+  expect(Math.abs(simulation.jointPosition(door))).toSatisfy((angle) => angle > 0.4 && angle < 1.1);
+  expect(Math.hypot(...simulation.angularVelocity(door))).toBeLessThan(0.1);
+});
+
+test.each([
+  ['first person', FirstPersonCamera],
+  ['chase', ChaseCamera],
+])('in %s, a player carries a crate through a portal and walks straight on', async (_name, follows) => {
+  const { engine, world, me, camera, wand, crateAt, keyboard, run } = await yard(follows);
+  const hall = world.spawn({}, Sector());
+  world.spawn({ parent: hall, position: [50, -0.5, 0] }, ...solid(60, 1, 60));
+  const door = world.spawn({ position: [0, 2, -3] });
+  const size = [2, 4];
+  const exit = world.spawn({ parent: hall, position: [50, 2, 0] }, Portal({ exit: door, size })).rotateY(Math.PI / 2);
+  door.add(Portal({ exit, size }));
+  const crate = crateAt([0, 1.5, -1.2]);
+  wand.set(Hand, { held: crate });
+  keyboard.set('KeyW', 1);
+  run(0.7);
+  const gone = () => (sectorOf(camera) === hall ? drawnAt(camera)[0] - 47 : -drawnAt(camera)[2]);
+  for (let frame = 0; frame < 3.5 * 144; frame++) {
+    const before = gone();
+    engine.step(1 / 144);
+    expect(Math.abs(gone() - before - 2.2 / 144)).toBeLessThan(0.04);
+    expect(gone() > 3).toBe(sectorOf(camera) === hall);
+  }
+  expect([me, camera, crate].map((node) => sectorOf(node) === hall)).toEqual([true, true, true]);
+  expect(wand.get(Hand).held).toBe(crate);
+  expectNear(
+    [me.worldPosition[2], crate.worldPosition[2], crate.worldPosition[0] - me.worldPosition[0]],
+    [0, 0, 1.05],
+    0.15,
+  );
+});
