@@ -10,6 +10,7 @@ const EXTENSIONS = {
   collada: ['.dae'],
   studio: ['.3ds'],
   md2: ['.md2'],
+  ogre: ['.scene', '.mesh.xml'],
 };
 
 /** What the built-in readers open: in lower case, with the dot. */
@@ -80,6 +81,12 @@ export function builtInReaders(pool: WorkerPool): Reader[] {
       extensions: EXTENSIONS.md2,
       recognizes: (head) => textOf(head).startsWith('IDP2'),
       read: async (context) => pool.read(await import('./md2/worker.generated.ts'), context),
+    },
+    {
+      name: 'OGRE',
+      extensions: EXTENSIONS.ogre,
+      recognizes: (head) => /<scene\s[^>]*formatVersion|<mesh\b[^>]*>\s*<(submeshes|sharedgeometry)/.test(textOf(head)),
+      read: async (context) => pool.read(await import('./ogre/worker.generated.ts'), context),
     },
   ];
 }

@@ -34,6 +34,7 @@ const FORMATS: [extensions: string, kind: string, remedy: string][] = [
   ['.3mf .amf', 'a file for 3D printing', 'In a slicer, export it as STL or OBJ'],
   ['.usd .usda .usdc .usdz', 'a USD scene', 'Import it into Blender, and export it as glTF'],
   ['.abc', 'an Alembic cache', 'Import it into Blender, and export it as glTF'],
+  ['.mesh', "a mesh in OGRE's binary format", 'Run OgreXMLConverter on it, and open the .mesh.xml that it writes'],
   ['.unity .unitypackage .prefab', 'a Unity asset', `In Unity, ${GLTF_OR_FBX}`],
   ['.uasset .umap', 'an Unreal asset', `In Unreal, ${GLTF_OR_FBX}`],
   ['.rar .7z .tar .tgz .gz', 'an archive of a kind other than zip', 'Unpack it and open the folder'],

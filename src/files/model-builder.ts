@@ -1,3 +1,4 @@
+import { type PlacedGeometry, sizeOf } from './collision-mesh.ts';
 import { Faults } from './faults.ts';
 import { type Frame, reframe } from './frame.ts';
 import {
@@ -9,7 +10,7 @@ import {
   VERTEX_COLOR_MATERIAL,
   warn,
 } from './model-data.ts';
-import { settleLights } from './phong/lights.ts';
+import { type Fadings, settleLights } from './phong/lights.ts';
 import { PhongMaterials } from './phong/materials.ts';
 import type { ReadContext } from './reader.ts';
 import { SoupBuilder } from './soup/builder.ts';
@@ -27,6 +28,7 @@ export class ModelBuilder {
   readonly faults: Faults;
   readonly model: ModelData;
   readonly materials: PhongMaterials;
+  readonly fadings: Fadings = new Map();
   readonly #soups: SoupBuilder;
   readonly #depths: number[] = [];
   #white: number | undefined;
@@ -58,6 +60,13 @@ export class ModelBuilder {
       .map(({ part, geometry }) => ({ part, geometry: this.model.geometries.push(geometry) - 1 }));
   }
 
+  /** Counts geometry that is about to be copied against the limits. */
+  countCopies(parts: readonly PlacedGeometry[], place: string): void {
+    const { vertices, corners } = sizeOf(parts);
+    this.#soups.count('vertices', vertices, place);
+    this.#soups.count('corners', corners, place);
+  }
+
   /** Returns its number. */
   addSkin(joints: number[], inverseBinds: Float64Array, place: string): number {
     this.#check(inverseBinds, 'bind pose', place);
@@ -86,7 +95,7 @@ export class ModelBuilder {
     await this.materials.finish();
     reframe(this.model, frame);
     for (const node of this.model.nodes) node.camera &&= usable(node.camera);
-    settleLights(this.model);
+    settleLights(this.model, this.fadings);
     return this.model;
   }
 

@@ -33,7 +33,7 @@ export interface NodeData {
   visible?: boolean;
   properties?: Record<string, unknown>;
   /** With no material, a mesh inherits one or takes the default. */
-  mesh?: { geometry: number; material?: number };
+  mesh?: { geometry: number; material?: number; castShadow?: boolean; receiveShadow?: boolean };
   /** For its mesh, and for its children's meshes if it holds one for each material. */
   skin?: number;
   /** The weights of the same meshes' `morphs` before any clip plays. */
@@ -58,6 +58,7 @@ export interface LightData {
   range: number;
   innerAngle?: number;
   outerAngle?: number;
+  shadows?: boolean;
 }
 
 export interface CameraData {

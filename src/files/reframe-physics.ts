@@ -19,7 +19,11 @@ function bodyIsTopmost(nodes: readonly NodeData[], node: NodeData): boolean {
 }
 
 /** A node's components in the engine's frame. What is not of the right form is left for its field to refuse. */
-export function reframeComponents(nodes: readonly NodeData[], node: NodeData, frame: Frame): ComponentsData | undefined {
+export function reframeComponents(
+  nodes: readonly NodeData[],
+  node: NodeData,
+  frame: Frame,
+): ComponentsData | undefined {
   const { components } = node;
   const { factor } = frame;
   if (!components || (factor === 1 && !frame.turn)) return components;
@@ -61,5 +65,7 @@ export function reframeComponents(nodes: readonly NodeData[], node: NodeData, fr
         }),
     },
   };
-  return Object.fromEntries(Object.entries(components).map(([name, data]) => [name, changed(data, changes[name] ?? {})]));
+  return Object.fromEntries(
+    Object.entries(components).map(([name, data]) => [name, changed(data, changes[name] ?? {})]),
+  );
 }

@@ -78,7 +78,7 @@ function componentsOf({ mesh, weights, lod, light, camera }: NodeData, model: Mo
   const components: Component[] = [];
   if (mesh) {
     const material = mesh.material === undefined ? null : model.materials[mesh.material];
-    components.push(Mesh({ geometry: model.geometries[mesh.geometry], material }));
+    components.push(Mesh({ ...mesh, geometry: model.geometries[mesh.geometry], material }));
   }
   if (weights) components.push(Morph({ weights }));
   if (lod) components.push(Lod(lod));

@@ -9,6 +9,7 @@ import { writeGlb, writeGltf } from './gltf/write.ts';
 import type { Host } from './host.ts';
 import { writeObj } from './meshes/obj.ts';
 import { writeStl } from './meshes/stl.ts';
+import { writeDotScene } from './ogre/write.ts';
 import type { Job, OutputFile, SaveOptions, Writer } from './output.ts';
 import { Transfer } from './transfer.ts';
 import { locationOf } from './world/locations.ts';
@@ -38,6 +39,7 @@ const WRITERS: Readonly<Record<string, Writer>> = {
   '.zip': writePacked,
   '.glb': writeGlb,
   '.gltf': writeGltf,
+  '.scene': writeDotScene,
   '.obj': writeObj,
   '.stl': writeStl,
 };

@@ -11,6 +11,7 @@ import { wasm } from '../../src/files/gltf/draco.generated.ts';
 import { readGltf } from '../../src/files/gltf/read.ts';
 import { readMd2 } from '../../src/files/md2/read.ts';
 import { readObj } from '../../src/files/obj/read.ts';
+import { readOgre } from '../../src/files/ogre/read.ts';
 import { readPly } from '../../src/files/ply/read.ts';
 import { readStl } from '../../src/files/stl/read.ts';
 import { createEngine, Mesh, measure } from '../../src/index.ts';
@@ -58,6 +59,8 @@ const READERS = {
   dae: readCollada,
   '3ds': read3ds,
   md2: readMd2,
+  scene: readOgre,
+  xml: readOgre,
 };
 
 /** Runs a reader on this thread, for tests that read thousands of files. */
@@ -80,7 +83,7 @@ export function parse(name: string, content, { files = {}, chunkSize = 1 << 20, 
         ? { found: true, path, bytes: new Uint8Array(bytesOf(files[path])) }
         : { found: false, code: 'side-file-missing', problem: 'was not found', remedy: 'Put it there.' },
   };
-  const read = READERS[name.slice(-3).toLowerCase()] ?? readGltf;
+  const read = READERS[name.split('.').at(-1).toLowerCase()] ?? readGltf;
   return read(context, async () => wasm());
 }
 

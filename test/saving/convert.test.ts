@@ -90,7 +90,7 @@ test('the validator finds a fault where there is one', async () => {
   expect(await gltfErrors(join(folder, 'a.gltf'))).toContainEqual(expect.stringContaining('ACCESSOR_MAX_MISMATCH'));
 });
 
-describe.each(['.glb', '.gltf', '.obj', '.stl', '.world.json', '.zip'])('%s', (extension) => {
+describe.each(['.glb', '.gltf', '.scene', '.obj', '.stl', '.world.json', '.zip'])('%s', (extension) => {
   test('keeps the shape of sheared, mirrored and instanced meshes', async () => {
     const { source, back } = await converted(extension, awkward);
     expectAlike(back, measure(source));

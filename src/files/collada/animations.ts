@@ -4,11 +4,11 @@ import { type Curve, spanOf } from '../curves/curve.ts';
 import { poseOfMatrix, poseTargets } from '../curves/pose.ts';
 import type { ClipData } from '../model-data.ts';
 import { remember } from '../remember.ts';
+import type { Element } from '../xml.ts';
 import { type ColladaDocument, nameOf } from './document.ts';
 import { readSampler } from './samplers.ts';
 import type { Scene } from './scene.ts';
 import { productOf } from './transforms.ts';
-import type { Element } from './xml.ts';
 
 /** Curves for some numbers of a node's transform or of a morph's weights. */
 interface Channel {

@@ -2,9 +2,9 @@ import { Matrix4 } from 'three';
 import { Influences } from '../../geometry/influences.ts';
 import { quote } from '../faults.ts';
 import type { Soup, SoupMorph } from '../soup/soup.ts';
+import type { Element } from '../xml.ts';
 import { type ColladaDocument, inputOf, nameOf, numbersOf, usableNumbers } from './document.ts';
 import { resized } from './soups.ts';
-import type { Element } from './xml.ts';
 
 export interface ColladaSkin {
   /** The `sid`, or failing that the id, of each joint's node. */

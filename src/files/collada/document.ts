@@ -3,7 +3,7 @@ import { type Faults, quote } from '../faults.ts';
 import { LARGEST_COORDINATE } from '../limits.ts';
 import { remember } from '../remember.ts';
 import { decodePercents } from '../sources/paths.ts';
-import { type Element, Xml } from './xml.ts';
+import { type Element, Xml } from '../xml.ts';
 
 /** The numbers of a `<source>`, packed. */
 export interface Table {
@@ -48,7 +48,7 @@ export class ColladaDocument {
   #numbersMade = 0;
 
   constructor(bytes: Uint8Array, faults: Faults) {
-    this.#xml = new Xml(bytes, faults);
+    this.#xml = new Xml(bytes, faults, { name: 'COLLADA', root: 'COLLADA' });
     this.root = this.#xml.root;
     this.faults = faults;
     const contributors = this.root.child('asset')?.all('contributor') ?? [];

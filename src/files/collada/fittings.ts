@@ -1,7 +1,7 @@
 import type { CameraData, LightData } from '../model-data.ts';
 import { plainLight } from '../phong/lights.ts';
+import type { Element } from '../xml.ts';
 import { numberOf, usableNumbers } from './document.ts';
-import type { Element } from './xml.ts';
 
 export function cameraOf(camera: Element): CameraData | undefined {
   const lens = camera.child('optics', 'technique_common')?.children[0];

@@ -3,8 +3,8 @@ import { srgbToLinear } from '../color.ts';
 import type { Triple, Wrap } from '../model-data.ts';
 import type { ImageSource, MapSource, MaterialSource } from '../phong/materials.ts';
 import { remember } from '../remember.ts';
+import type { Element } from '../xml.ts';
 import { type ColladaDocument, nameOf, numberOf, usableNumbers } from './document.ts';
-import type { Element } from './xml.ts';
 
 const SHADINGS = ['phong', 'blinn', 'lambert', 'constant'];
 const WRAPS = new Map<string | undefined, Wrap>([

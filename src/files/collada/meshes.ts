@@ -1,12 +1,12 @@
 import { quote } from '../faults.ts';
 import type { ModelBuilder, Piece } from '../model-builder.ts';
 import { remember } from '../remember.ts';
+import type { Element } from '../xml.ts';
 import { type ColladaMorph, type ColladaSkin, positionsOf, readMorph, readSkin } from './controllers.ts';
 import { type ColladaDocument, placeOf } from './document.ts';
 import { Effects } from './materials.ts';
 import { LINES, readPrimitive, SURFACES } from './primitives.ts';
 import { joinPrimitives } from './soups.ts';
-import type { Element } from './xml.ts';
 
 /** A geometry or a controller, made once for all its instances. */
 export interface Shared {

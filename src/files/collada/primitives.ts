@@ -1,8 +1,8 @@
 import { Vector3 } from 'three';
 import { LIMITS } from '../limits.ts';
+import type { Element } from '../xml.ts';
 import { type ColladaDocument, numbersOf, type Table } from './document.ts';
 import { triangulateWithHoles } from './holes.ts';
-import type { Element } from './xml.ts';
 
 export const SURFACES = ['triangles', 'polylist', 'polygons', 'tristrips', 'trifans'];
 export const LINES = ['lines', 'linestrips'];

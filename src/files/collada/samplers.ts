@@ -1,6 +1,6 @@
 import { areRising, Curve, type Extension, Segment } from '../curves/curve.ts';
+import type { Element } from '../xml.ts';
 import type { ColladaDocument } from './document.ts';
-import type { Element } from './xml.ts';
 
 const EXTENSIONS = new Map<string | undefined, Extension>([
   ['GRADIENT', 'slope'],

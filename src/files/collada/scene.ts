@@ -1,12 +1,12 @@
 import { quote } from '../faults.ts';
 import type { ModelBuilder } from '../model-builder.ts';
 import { remember } from '../remember.ts';
+import type { Element } from '../xml.ts';
 import type { ColladaMorph, ColladaSkin } from './controllers.ts';
 import { type ColladaDocument, nameOf, placeOf } from './document.ts';
 import { cameraOf, lightOf } from './fittings.ts';
 import { Meshes } from './meshes.ts';
 import { productOf, type Step, stepsOf } from './transforms.ts';
-import type { Element } from './xml.ts';
 
 const INSTANCES = /^instance_(geometry|controller|camera|light)$/;
 

@@ -1,6 +1,6 @@
 import { Matrix4, Vector3 } from 'three';
+import type { Element } from '../xml.ts';
 import { type ColladaDocument, usableNumbers } from './document.ts';
-import type { Element } from './xml.ts';
 
 const SIZES = new Map(Object.entries({ matrix: 16, translate: 3, rotate: 4, scale: 3, lookat: 9, skew: 7 }));
 

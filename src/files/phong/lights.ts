@@ -7,6 +7,9 @@ const MOST_PLAIN_BRIGHTNESS = 20;
 /** Lux. Together with the studio, it brings white to about 1. */
 const FULL_LIGHT = Math.PI / 2;
 
+/** For lamps that do fade: the share of a brightness that is left at a distance in metres. */
+export type Fadings = Map<LightData, (distance: number) => number>;
+
 /** A light whose intensity is still a brightness, with 1 for full, until `settleLights`. Angles are of whole cones. */
 export function plainLight(type: LightData['type'], color: number[], brightness = 1, inner = 0, outer = 90): LightData {
   const peak = Math.max(1, ...color);
@@ -31,7 +34,7 @@ export function worldMatrices({ nodes }: ModelData): Matrix4[] {
  * These formats' lamps do not fade with distance, as the engine's do. Each gets the intensity that lights the middle of
  * the model as brightly as the file says, and all are dimmed alike if together they would bleach it.
  */
-export function settleLights(model: ModelData): void {
+export function settleLights(model: ModelData, fadings?: Fadings): void {
   if (!model.nodes.some(({ light }) => light)) return;
   const worlds = worldMatrices(model);
   const { center, radius } = sphereOf(model, worlds);
@@ -39,6 +42,9 @@ export function settleLights(model: ModelData): void {
     if (!light) return [];
     const distance = Math.max(new Vector3().setFromMatrixPosition(worlds[index]).distanceTo(center), radius);
     const spread = light.type === 'directional' ? 1 : clamp(distance, 1e-9, 1e9) ** 2;
+    const fading = fadings?.get(light);
+    if (fading && light.type !== 'directional')
+      return { light, spread, lux: light.intensity * fading(Math.sqrt(spread)) * FULL_LIGHT };
     const isWatts = light.type !== 'directional' && light.intensity > MOST_PLAIN_BRIGHTNESS;
     return { light, spread, lux: isWatts ? light.intensity / (4 * Math.PI) / spread : light.intensity * FULL_LIGHT };
   });

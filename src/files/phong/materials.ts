@@ -6,6 +6,8 @@ import { type Phong, phongValues, settleAlpha, showInvisible } from './convert.t
 export interface ImageSource {
   /** As the file refers to it. */
   name: string;
+  /** The path of the side file that refers to it, if the model does not. */
+  from?: string;
   /** If it is embedded. */
   bytes?: Uint8Array;
   /** Tried in turn if `name` is not found. */
@@ -19,6 +21,7 @@ export interface MapSource {
   image: ImageSource;
   wrapU?: Wrap;
   wrapV?: Wrap;
+  filter?: 'nearest';
   uvSet?: 0 | 1;
   offset?: [number, number];
   rotation?: number;
@@ -91,26 +94,27 @@ export class PhongMaterials {
   }
 
   #image(source: ImageSource): Promise<EncodedImage | undefined> {
-    const key = source.bytes ?? source.name;
+    const key = source.bytes ?? `${source.from?.replace(/[^/]*$/, '')} ${source.name}`;
     const image = this.#images.get(key) ?? this.#read(source);
     this.#images.set(key, image);
     return image;
   }
 
-  async #read({ name, bytes, otherNames = [], isGuess }: ImageSource): Promise<EncodedImage | undefined> {
+  async #read({ name, from, bytes, otherNames = [], isGuess }: ImageSource): Promise<EncodedImage | undefined> {
     // A copy, so that the texture does not keep the whole file alive.
     if (bytes) return checkImage(this.#model, name, bytes.slice());
     for (const reference of otherNames.length > 0 ? new Set([name, ...otherNames]) : []) {
       const file = await this.#context.sideFile(reference);
       if (file.found) return checkImage(this.#model, reference, file.bytes);
     }
-    return isGuess ? undefined : readImage(this.#context, this.#model, name);
+    return isGuess ? undefined : readImage(this.#context, this.#model, name, from);
   }
 
-  #texture(image: EncodedImage, { wrapU = 'repeat', wrapV = 'repeat' }: MapSource): number {
+  #texture(image: EncodedImage, { wrapU = 'repeat', wrapV = 'repeat', filter }: MapSource): number {
     const byWrap = this.#textures.get(image) ?? new Map<string, number>();
-    const texture = byWrap.get(wrapU + wrapV) ?? this.#model.textures.push({ ...image, wrapU, wrapV }) - 1;
-    this.#textures.set(image, byWrap.set(wrapU + wrapV, texture));
+    const key = wrapU + wrapV + filter;
+    const texture = byWrap.get(key) ?? this.#model.textures.push({ ...image, wrapU, wrapV, filter }) - 1;
+    this.#textures.set(image, byWrap.set(key, texture));
     return texture;
   }
 }

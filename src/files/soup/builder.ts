@@ -48,7 +48,7 @@ export class SoupBuilder {
     return built.map(({ part, geometry }) => ({ part, geometry }));
   }
 
-  #count(limit: 'vertices' | 'corners' | 'decodedBytes', amount: number, place: string): void {
+  count(limit: 'vertices' | 'corners' | 'decodedBytes', amount: number, place: string): void {
     this.#totals[limit] += amount;
     this.#faults.limit(limit, this.#totals[limit], place);
   }
@@ -57,8 +57,8 @@ export class SoupBuilder {
     const count = positions.length / 3;
     if (!Number.isInteger(count))
       throw this.#faults.malformed(place, `${positions.length} coordinates are not in threes`);
-    this.#count('vertices', count, place);
-    this.#count('corners', corners.length, place);
+    this.count('vertices', count, place);
+    this.count('corners', corners.length, place);
     this.#checkCoordinates(positions, place);
     for (let i = 0; i < corners.length; i++) {
       if (corners[i] >= count)
@@ -166,7 +166,7 @@ export class SoupBuilder {
     // Each morph visits every position and corner, so those count too.
     const visited = Math.max(corners.length / 6, soup.positions.length / 3);
     const vertexCount = built.reduce((sum, { sources }) => sum + sources.length, 0);
-    this.#count('decodedBytes', morphs.length * Math.max(vertexCount, visited) * 24, place);
+    this.count('decodedBytes', morphs.length * Math.max(vertexCount, visited) * 24, place);
     const changes = normals && new NormalChanges(soup, normals);
     const linear = transform && new Matrix3().setFromMatrix4(transform);
     const turn = normalMatrixOf(soup);

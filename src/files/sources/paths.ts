@@ -23,7 +23,7 @@ export function asFolder(path: string): string {
 }
 
 export function withoutExtension(name: string): string {
-  return name.replace(/(?<=.)(\.world)?\.[^.]*$/i, '');
+  return name.replace(/(?<=.)(\.world|\.mesh(?=\.xml$))?\.[^.]*$/i, '');
 }
 
 /** Whether a file or folder of this name is left out of listings. */

@@ -11,12 +11,19 @@ type Numbers = Float32Array | Uint16Array | Uint32Array;
 
 const TYPES: Record<number, string> = { 1: 'SCALAR', 2: 'VEC2', 3: 'VEC3', 4: 'VEC4', 16: 'MAT4' };
 
+/** The number of a node, in an extension or in extras. It can still be changed. */
+export interface NodeReference {
+  index: number;
+  toJSON(): number;
+}
+
 /** The lists of a glTF, and the pieces of its one buffer, which are never joined. */
 export class Gltf {
   readonly lists = new Map<string, Part[]>();
   readonly pieces: Uint8Array[] = [];
   readonly used = new Set<string>();
   readonly required = new Set<string>();
+  readonly references: NodeReference[] = [];
   readonly warn: Warn;
   byteLength = 0;
   readonly #accessors = new Map<Numbers, Map<string, number>>();
@@ -32,6 +39,12 @@ export class Gltf {
   /** Returns its index. */
   add(list: string, part: Part): number {
     return this.list(list).push(part) - 1;
+  }
+
+  refer(index: number): NodeReference {
+    const reference = { index, toJSON: (): number => reference.index };
+    this.references.push(reference);
+    return reference;
   }
 
   /** Returns the extension's object on `part`, made if need be. */

@@ -35,11 +35,7 @@ export class Meshes {
     surface: Surface,
     jointCount?: number,
   ): { mesh: number; material: number; isLoose: boolean } {
-    const shape = remember(
-      this.#shapes,
-      data,
-      (): Shape => ({ primitive: this.#primitiveOf(data), skinned: new Map(), meshes: new Map() }),
-    );
+    const shape = this.#shapeOf(data);
     const skinned =
       jointCount === undefined
         ? undefined
@@ -64,6 +60,20 @@ export class Meshes {
       });
     });
     return { mesh, material, isLoose: skinned?.isLoose ?? false };
+  }
+
+  /** A mesh with no material, to collide with. */
+  bare(data: GeometryData): number {
+    const { meshes, primitive } = this.#shapeOf(data);
+    return remember(meshes, 'bare', () => this.#gltf.add('meshes', { primitives: [primitive] }));
+  }
+
+  #shapeOf(data: GeometryData): Shape {
+    return remember(this.#shapes, data, () => ({
+      primitive: this.#primitiveOf(data),
+      skinned: new Map(),
+      meshes: new Map(),
+    }));
   }
 
   #attribute(values: Float32Array | Uint16Array | undefined, size: number, bounded = false): number | undefined {

@@ -34,7 +34,7 @@ interface Skinned {
   isLoose: boolean;
 }
 
-const differing = (values: ArrayLike<number>, plain: readonly number[]): number[] | undefined =>
+export const differing = (values: ArrayLike<number>, plain: readonly number[]): number[] | undefined =>
   plain.some((value, i) => values[i] !== value) ? Array.from(values) : undefined;
 
 /** Adds a world's nodes to a glTF. */
@@ -71,6 +71,12 @@ export class Nodes {
     if (!above) this.tops.push(index);
     else if (!above.children?.push(index)) above.children = [index];
     return index;
+  }
+
+  /** Adds a node that is in no scene. */
+  addApart(part: Part): number {
+    this.#parents.push(-1);
+    return this.#gltf.add('nodes', part);
   }
 
   /** The topmost node that one is under, short of `root`. */

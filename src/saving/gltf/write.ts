@@ -1,7 +1,9 @@
 import { Animator } from '../../animation/animator.ts';
 import { CycloramaError } from '../../core/errors.ts';
+import { OWN_FIELDS, RIGID_BODIES, SHAPES } from '../../files/gltf/physics/names.ts';
 import { ModelInstance } from '../../files/model.ts';
 import { baseName } from '../../files/sources/paths.ts';
+import { PHYSICS_COMPONENTS } from '../../physics/components/index.ts';
 import { Camera, Light, Look, Mesh } from '../../scene/components.ts';
 import type { Warn } from '../host.ts';
 import { contentsOf, type Item, warnOfComponents } from '../meshes/contents.ts';
@@ -14,10 +16,19 @@ import { Gltf, type Part } from './document.ts';
 import { Materials } from './materials.ts';
 import { Meshes } from './meshes.ts';
 import { Nodes } from './nodes.ts';
+import { PhysicsWriter } from './physics/write.ts';
 
 const GLB_MAGIC = 0x46546c67;
 const JSON_CHUNK = 0x4e4f534a;
 const BINARY_CHUNK = 0x004e4942;
+/** The lists that are not at the top of the file, and the extension that holds each. */
+const EXTENSION_LISTS = {
+  lights: 'KHR_lights_punctual',
+  shapes: SHAPES,
+  physicsMaterials: RIGID_BODIES,
+  collisionFilters: RIGID_BODIES,
+  physicsJoints: RIGID_BODIES,
+};
 
 function warnOfSettings(items: readonly Item[], warn: Warn): void {
   const uses: Record<string, (item: Item) => unknown> = {
@@ -33,13 +44,15 @@ function warnOfSettings(items: readonly Item[], warn: Warn): void {
 async function build(job: Job): Promise<{ gltf: Gltf; materials: Materials }> {
   const gltf = new Gltf(job.warn);
   const items = contentsOf(job);
-  warnOfComponents(items, [Camera, Light, Animator], 'glTF', job.warn);
+  warnOfComponents(items, [Camera, Light, Animator, ...PHYSICS_COMPONENTS], 'glTF', job.warn);
   warnOfSettings(items, job.warn);
   const materials = new Materials(gltf);
-  const nodes = new Nodes(gltf, new Meshes(gltf, materials), items);
+  const meshes = new Meshes(gltf, materials);
+  const nodes = new Nodes(gltf, meshes, items);
   const clips = bindClips(items, nodes);
   const [top] = items as (Item | undefined)[];
   const isLoneModel = nodes.tops.length === 1 && top?.node.has(ModelInstance);
+  new PhysicsWriter(gltf, nodes, meshes).write(items);
   await materials.fill(job.options.signal);
   for (const [clip, bound] of clips) addClip(gltf, nodes, clip, bound);
   const scene = isLoneModel ? sceneOfRoot(gltf, nodes) : undefined;
@@ -57,12 +70,14 @@ function sceneOfRoot(gltf: Gltf, nodes: Nodes): Part | undefined {
   const isSpanned = ({ joints }: Part): boolean =>
     joints.some((joint: number) => joint === 0 || nodes.topOf(joint, 0) !== nodes.topOf(joints[0], 0));
   const isIdle = Object.values(rest).every((value) => value === undefined) && targets.every(({ node }) => node !== 0);
-  if (!children || !isIdle || skins.some(isSpanned)) return undefined;
+  const isPhysical = extras?.[OWN_FIELDS] || gltf.references.some(({ index }) => index === 0);
+  if (!children || !isIdle || isPhysical || skins.some(isSpanned)) return undefined;
   const moved = (indices: number[] | undefined): number[] | undefined => indices?.map((index) => index - 1);
   list.shift();
   for (const node of list) node.children = moved(node.children);
   for (const skin of skins) skin.joints = moved(skin.joints);
   for (const target of targets) if (target.node !== undefined) target.node--;
+  for (const reference of gltf.references) reference.index--;
   return { name, extras, nodes: moved([...children, ...nodes.tops.slice(1)]) };
 }
 
@@ -70,17 +85,20 @@ function sceneOfRoot(gltf: Gltf, nodes: Nodes): Part | undefined {
 function jsonOf(gltf: Gltf, newLine: string): Uint8Array[] {
   const out = new TextChunks();
   const listed = (names: Set<string>): string[] | undefined => (names.size > 0 ? [...names].sort() : undefined);
-  const lights = gltf.list('lights');
+  const extensions: Part = {};
+  for (const [name, extension] of Object.entries(EXTENSION_LISTS)) {
+    if (gltf.list(name).length > 0) extensions[extension] = { ...extensions[extension], [name]: gltf.list(name) };
+  }
   const head = {
     asset: { version: '2.0', generator: 'Cyclorama' },
     extensionsUsed: listed(gltf.used),
     extensionsRequired: listed(gltf.required),
-    extensions: lights.length > 0 ? { KHR_lights_punctual: { lights } } : undefined,
+    extensions: Object.keys(extensions).length > 0 ? extensions : undefined,
     scene: 0,
   };
   out.add(JSON.stringify(head).slice(0, -1));
   for (const [name, parts] of gltf.lists) {
-    if (parts === lights || parts.length === 0) continue;
+    if (name in EXTENSION_LISTS || parts.length === 0) continue;
     for (const [index, part] of parts.entries())
       out.add(`,${index === 0 ? `${newLine}"${name}":[` : ''}${newLine}${JSON.stringify(part)}`);
     out.add(']');
@@ -98,7 +116,7 @@ const fileOf = (name: string, chunks: readonly Uint8Array[]): OutputFile => ({
 export const writeGltf: Writer = async (job) => {
   const { gltf, materials } = await build(job);
   const name = baseName(job.target);
-  const stem = await sideStem(name);
+  const stem = sideStem(name);
   const names = new Names();
   const files = materials.images.map((image, index) => {
     const path = `${stem}-textures/${names.take(image.name, 'image')}${extensionFor(image)}`;

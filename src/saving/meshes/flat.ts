@@ -63,7 +63,7 @@ export function flatMeshes(job: Job, format: string): FlatMesh[] {
 }
 
 /** Each normal is found again from the faces that share its vertex, which keeps the edges that were sharp. */
-function withPose(data: GeometryData, positions: Float32Array): GeometryData {
+export function withPose(data: GeometryData, positions: Float32Array): GeometryData {
   if (!data.normals || data.topology !== 'triangles') return { ...data, positions, normals: undefined };
   const [normals, normal] = [new Float32Array(positions.length), new Float64Array(3)];
   const { indices } = data;

@@ -1,4 +1,5 @@
-import { hashOf } from '../../files/hash.ts';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { fold, withoutExtension } from '../../files/sources/paths.ts';
 
 /** Makes names that every file system and format takes, and that differ in more than letter case. */
@@ -26,8 +27,8 @@ export class Names {
  * What the names of a file's side files start with. Readers disagree about spaces and what must be encoded, so it has
  * neither; where that changes the name, a hash keeps it from replacing the side files of another.
  */
-export async function sideStem(fileName: string): Promise<string> {
+export function sideStem(fileName: string): string {
   const wanted = withoutExtension(fileName);
   const stem = new Names().take(wanted, 'model');
-  return stem === wanted ? stem : `${stem}-${(await hashOf(wanted)).slice(0, 6)}`;
+  return stem === wanted ? stem : `${stem}-${bytesToHex(sha256(utf8ToBytes(wanted))).slice(0, 6)}`;
 }

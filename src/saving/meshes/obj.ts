@@ -88,7 +88,7 @@ function* objChunks(meshes: readonly FlatMesh[], library: MaterialLibrary): Iter
 export const writeObj: Writer = async (job) => {
   const name = baseName(job.target);
   const meshes = flatMeshes(job, 'OBJ');
-  const library = new MaterialLibrary(await sideStem(name), job.warn);
+  const library = new MaterialLibrary(sideStem(name), job.warn);
   let size = 0;
   for (const { surface, data } of meshes) {
     library.nameOf(surface);

@@ -24,13 +24,14 @@ function namesAt(entry: Entry, key: string): string[] {
  */
 export function filtersOf(entries: readonly Entry[]): FieldData[] {
   const distinct = new Map<string, Filter>();
+  const isCompared = entries.some((entry) => entry.has('collideWithSystems'));
   let names = 0;
   const filters = entries.map((entry) => {
     const lists = ['collisionSystems', 'collideWithSystems', 'notCollideWithSystems'].map((key) => namesAt(entry, key));
     const isListed = entry.has('collideWithSystems');
     return remember(distinct, JSON.stringify([lists, isListed]), () => {
       names += 1 + lists[0].length;
-      entry.faults.limit('collisionGroups', names, entry.place);
+      if (isCompared) entry.faults.limit('collisionGroups', names, entry.place);
       return { groups: lists[0], wanted: isListed ? new Set(lists[1]) : undefined, ignores: new Set(lists[2]) };
     });
   });

@@ -1,8 +1,8 @@
 import { Quaternion } from 'three';
 import { decompose } from '../../../core/math.ts';
-import { PHYSICS_COMPONENTS } from '../../../physics/components/index.ts';
 import { quote } from '../../faults.ts';
 import type { ComponentsData, FieldData } from '../../model-data.ts';
+import { layOver } from '../../physics-fields.ts';
 import type { GltfDocument } from '../document.ts';
 import { type Entry, isObject } from '../entry.ts';
 import { type Hierarchy, matrixOf } from '../hierarchy.ts';
@@ -138,23 +138,13 @@ export class PhysicsReader {
   async #layOver(components: ComponentsData, own: Entry): Promise<void> {
     const document = this.#document;
     for (const name of Object.keys(own.json)) {
-      const schema = PHYSICS_COMPONENTS.find((type) => type.schema.name === name)?.schema;
-      if (!schema) {
-        document.warn('unknown-component', own, `${quote(name)} is left out, as it is not a component of physics.`);
-        continue;
-      }
-      if (!own.has(name)) {
-        delete components[name];
-        continue;
-      }
       const given = own.child(name);
-      const fields = { ...components[name], ...given.json };
-      for (const [key, { kind }] of schema.fields) {
-        if (!given.has(key) || (kind !== 'node' && kind !== 'asset')) continue;
+      const isKnown = await layOver(components, name, own.has(name) ? given.json : null, (kind, key) => {
         const node = given.refer(key, document.all('nodes'));
-        fields[key] = kind === 'node' ? this.#placeOf(node) : await this.#meshes.ofNode(node);
-      }
-      components[name] = fields;
+        return kind === 'node' ? this.#placeOf(node) : this.#meshes.ofNode(node);
+      });
+      if (!isKnown)
+        document.warn('unknown-component', own, `${quote(name)} is left out, as it is not a component of physics.`);
     }
   }
 }

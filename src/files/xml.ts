@@ -1,7 +1,7 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { SaxesParser } from 'saxes';
-import type { Faults } from '../faults.ts';
-import { LIMITS } from '../limits.ts';
+import type { Faults } from './faults.ts';
+import { LIMITS } from './limits.ts';
 
 export class Element {
   readonly name: string;
@@ -37,8 +37,16 @@ export class Element {
   }
 }
 
-/** The tags of the long lists of numbers that make up most of a file. */
+/** The tags of the long lists of numbers that make up most of a COLLADA file. */
 const LIST_TAG = /<(?:float_array|p|v|vcount)(?:\s[^<>]*)?>/g;
+
+export interface XmlFormat {
+  /** For messages. */
+  name: string;
+  root: string;
+  /** Is shown each element as it opens. One that it takes stays out of the tree, and so takes no memory. */
+  take?(element: Element, parent: Element, xml: Xml): boolean;
+}
 
 export class Xml {
   readonly root: Element;
@@ -47,11 +55,11 @@ export class Xml {
   readonly #text: string;
   readonly #faults: Faults;
 
-  constructor(bytes: Uint8Array, faults: Faults) {
+  constructor(bytes: Uint8Array, faults: Faults, format: XmlFormat) {
     faults.limit('textBytes', bytes.length);
     this.#text = legacyHookDecode(bytes);
     this.#faults = faults;
-    this.root = this.#parse();
+    this.root = this.#parse(format);
   }
 
   /** Counts from the start, so keep it for errors. */
@@ -62,7 +70,7 @@ export class Xml {
     return `line ${line}`;
   }
 
-  #parse(): Element {
+  #parse(format: XmlFormat): Element {
     const text = this.#text;
     const faults = this.#faults;
     const parser = new SaxesParser({ position: false, xmlns: false });
@@ -76,11 +84,13 @@ export class Xml {
 
     parser.on('opentag', ({ name, attributes }) => {
       const element = new Element(name.slice(name.indexOf(':') + 1), attributes, parser.position + skipped);
-      if (count === 0 && element.name !== 'COLLADA')
-        throw faults.malformed(place(), `it starts with <${name.slice(0, 40)}>, so it is not COLLADA`);
-      faults.limit('elements', ++count);
+      if (count === 0 && element.name !== format.root)
+        throw faults.malformed(place(), `it starts with <${name.slice(0, 40)}>, so it is not ${format.name}`);
       if (open.length > LIMITS.nodeDepth + 20) faults.limit('nodeDepth', open.length, place());
-      top().children.push(element);
+      if (count === 0 || !format.take?.(element, top(), this)) {
+        faults.limit('elements', ++count);
+        top().children.push(element);
+      }
       open.push(element);
       const { id } = element.attributes;
       if (id !== undefined) this.byId.get(id)?.push(element) ?? this.byId.set(id, [element]);
@@ -113,7 +123,7 @@ export class Xml {
     if (!isDone())
       throw faults.truncated(
         this.lineAt(text.length),
-        count > 0 ? `<${top().name}> is never closed` : 'it has no <COLLADA>',
+        count > 0 ? `<${top().name}> is never closed` : `it has no <${format.root}>`,
       );
     return open[0].children[0];
   }

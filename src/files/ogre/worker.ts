@@ -1,0 +1,4 @@
+import { serve } from '../worker/serve.ts';
+import { readOgre } from './read.ts';
+
+serve(readOgre);
