@@ -92,6 +92,8 @@ async function install(context: PluginContext, values: typeof settings.default):
       threads.join(space.jolt, (workers) => space.makeInterface(workers));
   };
 
+  // So that what was spawned since the last step starts where it was put, whether or not a frame has come between.
+  context.on('fixed', () => simulation.sync(), { order: -STEP_ORDER });
   context.on(
     'fixed',
     () => {

@@ -53,6 +53,7 @@ export class Walker implements Actor {
   readonly #carried = new Vector3();
   #stance: number;
   #speed: number;
+  #isOnEdge: boolean;
 
   constructor(build: Build) {
     const { node, context, key, memo } = build;
@@ -70,6 +71,7 @@ export class Walker implements Actor {
     );
     this.#stance = Math.min(Math.max(Math.trunc(memo?.[6] ?? STANCES.indexOf(values.stance)), 0), 2);
     this.#speed = memo?.[7] ?? 0;
+    this.#isOnEdge = memo?.[8] === 1;
     const radius = Math.min(values.radius * scale, this.#heights[0] / 2);
     const capsules = this.#heights.map((height) => {
       const fitting = Math.min(radius, height / 2);
@@ -86,7 +88,7 @@ export class Walker implements Actor {
     });
 
     const sector = sectorOf(node);
-    // It shoves what is lighter aside, and is shoved by what is heavier.
+    // It stops what is lighter, and is shoved by what is heavier.
     const surface = { materials: [Collider.schema.defaults], reports: false, yieldsTo: Math.max(values.mass, 1e-6) };
     const plan = { key, node, motion: 'kinematic', sector, role: 'character', filter: values, surface } as const;
     this.solid = build.own(space.addRigid(plan, this.#shapes[this.#stance], { position, rotation: UPRIGHT }));
@@ -142,7 +144,25 @@ export class Walker implements Actor {
   }
 
   get #grounded(): boolean {
-    return this.state.GetGroundState() === this.#build.context.space.api.EGroundState_OnGround;
+    return this.#isOnEdge || this.state.GetGroundState() === this.#build.context.space.api.EGroundState_OnGround;
+  }
+
+  /** Rolling off the edge of a stair, Jolt takes it to be on a cliff. Not so, if there is a floor within a step below. */
+  #findsFloor(step: number): boolean {
+    const { space } = this.#build.context;
+    const { api, scratch } = space;
+    if (step === 0 || this.state.GetGroundState() !== api.EGroundState_OnSteepGround) return false;
+    const start = this.#position.add(new Vector3(0, step, 0));
+    const ray = new api.RRayCast(space.pointOf(start), scratch.xyz(0, -2 * step, 0));
+    const [settings, collector] = [new api.RayCastSettings(), new api.CastRayClosestHitCollisionCollector()];
+    const [trees, layers, bodies, shapes] = this.#filters;
+    settings.mBackFaceModeTriangles = api.EBackFaceMode_CollideWithBackFaces;
+    space.system.GetNarrowPhaseQueryNoLock().CastRay(ray, settings, collector, trees, layers, bodies, shapes);
+    const { mBodyID, mSubShapeID2, mFraction } = collector.mHit;
+    const floor = collector.HadHit() ? space.solidWith(mBodyID.GetIndexAndSequenceNumber()) : undefined;
+    const normal = floor?.body.GetWorldSpaceSurfaceNormal(mSubShapeID2, ray.GetPointOnRay(mFraction));
+    for (const object of [ray, settings, collector]) api.destroy(object);
+    return normal !== undefined && Math.abs(normal.GetY()) >= this.state.GetCosMaxSlopeAngle();
   }
 
   get #position(): Vector3 {
@@ -166,7 +186,7 @@ export class Walker implements Actor {
   }
 
   memo(): Memo {
-    return [...this.velocity, ...this.#carried, this.#stance, this.#speed];
+    return [...this.velocity, ...this.#carried, this.#stance, this.#speed, Number(this.#isOnEdge)];
   }
 
   edit(_type: ComponentType, keys: ReadonlySet<string>): boolean {
@@ -232,6 +252,7 @@ export class Walker implements Actor {
       this.velocity = new Vector3();
       return;
     }
+    this.#isOnEdge = walks && this.#findsFloor(step);
     const made = position.clone().sub(start).divideScalar(STEP);
     // Jolt leaves the velocity as it was asked for, even against a ceiling.
     if (!walks && velocity.y > 0 && made.y < velocity.y / 2) this.velocity = this.velocity.setY(Math.max(made.y, 0));
