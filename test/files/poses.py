@@ -3,6 +3,7 @@
 Its arguments are the file to write and a JSON list of { file, frames, action?, swelling? }. With `swelling`, a scene
 is made here and exported to `file`; otherwise `file` is imported.
 """
+
 import json
 import sys
 
@@ -44,7 +45,7 @@ def make_own(file, swelling):
         point.co.x *= 3
     key(swell, "value", {0: 0, 24: swelling})
     key(rig, "location", {0: (0, 0, 0), 24: (1, 2, 0.5)})
-    for bone, turn in zip(rig.pose.bones, [(0.5, 0.8, 0), (-0.4, 0, 1.2)]):
+    for bone, turn in zip(rig.pose.bones, [(0.5, 0.8, 0), (-0.4, 0, 1.2)], strict=True):
         bone.rotation_mode = "XYZ"
         key(bone, "rotation_euler", {0: (0, 0, 0), 15: turn, 24: (0, 0.3, 0)})
     bpy.ops.mesh.primitive_cube_add(size=0.5, location=(-2, 0, 1))
