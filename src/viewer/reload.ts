@@ -4,6 +4,7 @@ import { sectorOf } from '../scene/sectors.ts';
 import type { Session } from './session.ts';
 import type { Manifest, Point, Revision } from './stage/manifest.ts';
 import type { Viewer } from './viewer.ts';
+import type { Foothold } from './walk/foothold.ts';
 
 /** Where the view waits while the page itself reloads. */
 const STORAGE_KEY = 'cyclorama:view';
@@ -16,9 +17,11 @@ interface View {
   position: Point;
   angles: { yaw: number; pitch: number; fov: number; focus: number };
   speed: number;
+  /** While the user walks. */
+  foothold?: Foothold;
 }
 
-function viewOf({ engine, stage, navigator }: Session): View {
+function viewOf({ engine, stage, navigator, play }: Session): View {
   stage.follow();
   const { camera } = engine.observer;
   const { position, yaw, pitch, fov, focus } = stage.pose;
@@ -28,10 +31,16 @@ function viewOf({ engine, stage, navigator }: Session): View {
     position: position.toArray(),
     angles: { yaw, pitch, fov, focus },
     speed: navigator.speed,
+    foothold: play.foothold,
   };
 }
 
 function resume(session: Session, view: View): void {
+  lookFrom(session, view);
+  if (view.foothold) session.walk(0, view.foothold).catch((error) => session.engine.reporter.error(error, 'viewer'));
+}
+
+function lookFrom(session: Session, view: View): void {
   const { stage, engine, navigator } = session;
   navigator.speed = view.speed;
   const camera = stage.viewpoints.find(({ id }) => id === view.camera);

@@ -18,8 +18,8 @@ import type { Screen } from './stage/framing.ts';
 import { addMissingPlugins } from './stage/plugins.ts';
 import { Stage } from './stage/stage.ts';
 import { glideSeconds, Viewpoints } from './viewpoints.ts';
+import type { Foothold } from './walk/foothold.ts';
 import { Play } from './walk/play.ts';
-import type { Foothold } from './walk/walker.ts';
 
 /** What a toolbar and its margins take from the top or bottom of the picture. */
 const TOOLBAR_PIXELS = 68;
@@ -199,7 +199,7 @@ export class Session {
 
   async walk(seconds = glideSeconds(), foothold?: Foothold): Promise<void> {
     this.canvas.focus({ focusVisible: false } as FocusOptions);
-    if (this.play.walking) return;
+    if (this.play.walking && !foothold) return;
     this.#framed = false;
     this.selection.select(null);
     await this.play.walk(seconds, foothold);
@@ -210,7 +210,7 @@ export class Session {
     const from = this.play.active ? this.engine.observer.camera : null;
     const leaves = this.play.active || this.play.loading;
     change();
-    if (leaves) this.play.leave(from);
+    if (leaves && this.engine.observer.camera !== from) this.play.leave(from);
   }
 
   /** Goes back to orbit or flight, from the present view. */

@@ -46,7 +46,7 @@ test('seen from behind, it turns to where it goes', async () => {
 test('at 240 frames a second a tap still jumps, and the eye moves evenly between fixed steps', async () => {
   const { engine, me, camera, keyboard, tap, run } = await yard();
   keyboard.set('KeyW', 1);
-  run(0.5);
+  run(0.5, 240);
   tap('Space');
   let [top, last] = [0, drawnAt(camera)[2]];
   for (let frame = 0; frame < 240; frame++) {

@@ -33,7 +33,8 @@ export function watchKeyboard(hub: Hub, hasFocus: () => boolean, signal: AbortSi
   });
   // Before the page's own listeners, which might stop it.
   addEventListener('keyup', ({ code }) => feed.set(code, 0), { signal, capture: true });
-  on(document, 'focusin', ({ target }) => {
+  on(document, 'focusin', (event) => {
+    const [target] = event.composedPath();
     const isField = target instanceof HTMLElement && (target.isContentEditable || target.matches(FIELDS));
     if (isField || !hasFocus()) feed.release();
   });

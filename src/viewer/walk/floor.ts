@@ -1,7 +1,9 @@
 // Finds somewhere to stand near a view, in a scene that was not made for walking.
 import { type Box3, Vector3 } from 'three';
 import type { Pose } from '../../cameras/pose.ts';
-import { type Hit, type Node, querySphere, raycast, type World } from '../../index.ts';
+import { type Hit, Mesh, type Node, querySphere, raycast, type World } from '../../index.ts';
+import { Walkable } from '../../physics/components/index.ts';
+import { ownerOf } from '../../scene/placement.ts';
 
 /** These are for a walker of scale 1. */
 const [HEADROOM, ELBOW_ROOM, STEP] = [1.9, 0.4, 0.4];
@@ -12,6 +14,10 @@ const HOVERING = 12;
 const LEVEL = 0.75;
 /** A metre of height costs as much as this many of distance, so that a street wins over a roof. */
 const CLIMB = 4;
+/** A smoother floor may well be water or glass. */
+const GLOSSY = 0.2;
+/** With less than this in sight ahead, a walker starts with its nose to a wall. */
+const OUTLOOK = 12;
 const RINGS = [0, 0.01, 0.03, 0.06, 0.12, 0.25, 0.5];
 const SPOKES = 8;
 
@@ -33,9 +39,13 @@ export function guessScale(box: Box3): number {
   return y >= 2000 ? 1000 : y >= 200 ? 100 : 1;
 }
 
+function isSolid(mesh: Node): boolean {
+  return ownerOf(mesh, Walkable)?.get(Walkable)?.enabled !== false;
+}
+
 /** The places straight below a point where a walker has a floor and room, from the top down. */
-function floorsBelow({ world, sector, scale }: Ground, from: Vector3): Vector3[] {
-  const options = { sector, portals: false };
+function floorsBelow({ world, sector, scale }: Ground, from: Vector3): Hit[] {
+  const options = { sector, portals: false, filter: isSolid };
   const isFloor = ({ point: [x, y, z], normal, front }: Hit, index: number): boolean => {
     if (normal[1] < LEVEL || (!front && index > 0)) return false;
     const above = raycast(world, [x, y + STEP * scale, z], [0, 1, 0], options);
@@ -48,7 +58,11 @@ function floorsBelow({ world, sector, scale }: Ground, from: Vector3): Vector3[]
       const beside = [x + east * 0.6 * scale, y + 2 * STEP * scale, z + south * 0.6 * scale] as const;
       return raycast(world, beside, [0, -1, 0], { ...options, maxDistance: 3.5 * STEP * scale });
     });
-    if (!isSpacious || querySphere(world, waist, ELBOW_ROOM * scale, { sector, exact: true }).length > 0) return false;
+    if (
+      !isSpacious ||
+      querySphere(world, waist, ELBOW_ROOM * scale, { sector, filter: isSolid, exact: true }).length > 0
+    )
+      return false;
     // Under a roof, with only the backs of walls around, is the inside of a solid block.
     return !above || !around.every((way) => raycast(world, waist, way, options)?.front === false);
   };
@@ -59,7 +73,7 @@ function floorsBelow({ world, sector, scale }: Ground, from: Vector3): Vector3[]
     if (!hit) break;
     hits.push(hit);
   }
-  return hits.filter(isFloor).map(({ point }) => new Vector3(...point));
+  return hits.filter(isFloor);
 }
 
 /** Under the eye if that is near the ground; otherwise low down, near what the view is of. Null if there is no floor. */
@@ -69,7 +83,7 @@ export function findFloor(ground: Ground, view: Pose): Vector3 | null {
   const width = Math.max(size.x, size.z);
   if (width < SMALLEST_PLACE * scale) return null;
   const [below] = floorsBelow(ground, view.position);
-  if (below && view.position.y - below.y < HOVERING * scale) return below;
+  if (below && below.distance < HOVERING * scale) return new Vector3(...below.point);
 
   const seen = raycast(world, view.position.toArray(), view.forward.toArray(), {
     sector,
@@ -79,8 +93,14 @@ export function findFloor(ground: Ground, view: Pose): Vector3 | null {
   const isInside = box.containsPoint(view.position) && (!seen || view.pitch > -0.3);
   const middle = seen ? new Vector3(...seen.point) : box.getCenter(new Vector3());
   const focus = isInside ? view.position : middle;
-  const cost = (floor: Vector3): number => Math.hypot(floor.x - focus.x, floor.z - focus.z) + CLIMB * floor.y;
   const reach = Math.min(width, Math.max(400 * scale, focus.distanceTo(view.position)));
+  const ahead = [-Math.sin(view.yaw), 0, -Math.cos(view.yaw)] as const;
+  const cost = ({ point: [x, y, z], node }: Hit): number => {
+    const isGlossy = (node.get(Mesh)?.material?.values.roughness ?? 1) < GLOSSY;
+    const wall = raycast(world, [x, y + 1.6 * scale, z], ahead, { sector, maxDistance: OUTLOOK * scale });
+    const cramped = wall ? 4 * (OUTLOOK * scale - wall.distance) : 0;
+    return Math.hypot(x - focus.x, z - focus.z) + CLIMB * y + cramped + (isGlossy ? reach : 0);
+  };
   const floors = RINGS.flatMap((share) =>
     Array.from({ length: share ? SPOKES : 1 }, (_, spoke) => {
       // The first is on the viewer's side.
@@ -89,7 +109,8 @@ export function findFloor(ground: Ground, view: Pose): Vector3 | null {
       return floorsBelow(ground, offset.add(focus).setY(box.max.y + HEADROOM * scale));
     }).flat(),
   );
-  return floors.sort((a, b) => cost(a) - cost(b))[0] ?? null;
+  const [best] = floors.map((floor) => ({ floor, cost: cost(floor) })).sort((a, b) => a.cost - b.cost);
+  return best ? new Vector3(...best.floor.point) : null;
 }
 
 /** For a model with no floor: level with its foot, on the viewer's side, and far enough off to see it whole. */

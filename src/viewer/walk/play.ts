@@ -7,8 +7,9 @@ import { living, scaleOf } from '../../scene/placement.ts';
 import { addPlugin } from '../stage/plugins.ts';
 import type { Stage } from '../stage/stage.ts';
 import { guessScale } from './floor.ts';
+import { type Foothold, footholdOf, standAt } from './foothold.ts';
 import { SafetyNet } from './safety-net.ts';
-import { equip, type Foothold, followersOf, Walker } from './walker.ts';
+import { equip, followersOf, Walker } from './walker.ts';
 
 const SCALES = [0.01, 5000] as const;
 
@@ -29,6 +30,7 @@ export class Play {
   #muted = false;
   /** Rises at each change of mind, so that a walk that was given up while it loaded does not start. */
   #turn = 0;
+  #awaited: Foothold | undefined;
 
   constructor(engine: Engine, stage: Stage, authored: boolean) {
     this.#engine = engine;
@@ -61,6 +63,15 @@ export class Play {
     return this.loading || this.walker !== null || (this.active && this.#player !== undefined);
   }
 
+  /** Of whoever the user is walking, or is about to. */
+  get foothold(): Foothold | undefined {
+    if (this.loading) return this.#awaited;
+    const body = this.walker?.body ?? this.#player;
+    return this.active && body?.alive && body.get(Player)?.enabled
+      ? footholdOf(body, this.#engine.observer.camera)
+      : undefined;
+  }
+
   /** A script's units are taken to be right. */
   get resizable(): boolean {
     return this.walker !== null && !this.#authored;
@@ -79,6 +90,7 @@ export class Play {
   async walk(seconds: number, foothold?: Foothold): Promise<void> {
     const [engine, turn] = [this.#engine, ++this.#turn];
     this.loading = true;
+    this.#awaited = foothold;
     try {
       await Promise.all([addPlugin(engine, 'physics'), addPlugin(engine, 'cameras')]);
     } finally {
@@ -90,9 +102,12 @@ export class Play {
     else {
       this.#stage.follow();
       this.walker?.remove();
-      this.walker = new Walker(engine, this.#stage, foothold?.scale ?? this.#scale, foothold);
+      this.walker = new Walker(engine, this.#stage, foothold?.scale ?? this.#scale);
     }
-    const camera = this.walker?.camera ?? living(this.#lastCamera) ?? (player && followersOf(player)[0]);
+    const body = this.walker?.body ?? player;
+    const resumed = body && foothold && standAt(body, foothold);
+    this.#net = null;
+    const camera = resumed ?? this.walker?.camera ?? living(this.#lastCamera) ?? (player && followersOf(player)[0]);
     [this.#away, this.#lastCamera] = [false, null];
     if (camera) engine.get(Cameras).switchTo(camera, seconds);
   }

@@ -1,23 +1,13 @@
 import { Vector3 } from 'three';
 import { ChaseCamera, FirstPersonCamera, Player } from '../../cameras/components.ts';
 import { Pose } from '../../cameras/pose.ts';
-import { boundsOf, Camera, type Engine, InSector, type Node, UNSAVED, type Vec3 } from '../../index.ts';
+import { boundsOf, Camera, type Engine, InSector, type Node, UNSAVED } from '../../index.ts';
 import { Rig } from '../../input/rig/components.ts';
 import { Character, Collider } from '../../physics/components/index.ts';
 import { scaleOf } from '../../scene/placement.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import type { Stage } from '../stage/stage.ts';
 import { findFloor, placeBeside } from './floor.ts';
-
-/** Where a walker is, as plain data that outlasts its world. */
-export interface Foothold {
-  position: Vec3;
-  scale: number;
-  yaw: number;
-  pitch: number;
-  /** The id of its sector. */
-  sector?: string;
-}
 
 const EYES = 1.64;
 const FOV = 65;
@@ -57,13 +47,13 @@ export class Walker {
   readonly #stage: Stage;
   readonly #nodes: Node[];
 
-  /** It starts near the stage's view, unless it is given a place. */
-  constructor({ world }: Engine, stage: Stage, scale: number, foothold?: Foothold) {
+  /** It starts near the stage's view. */
+  constructor({ world }: Engine, stage: Stage, scale: number) {
     const { box, pose } = stage;
-    const sector = foothold ? (foothold.sector && world.byId(foothold.sector)) || null : sectorOf(stage.camera);
+    const sector = sectorOf(stage.camera);
     const ground = { world, sector, box, scale };
     const floor = findFloor(ground, pose);
-    const position = foothold?.position ?? (floor ?? placeBeside(ground, pose)).toArray();
+    const position = (floor ?? placeBeside(ground, pose)).toArray();
     const tags = [UNSAVED];
     this.#stage = stage;
     this.body = world.spawn({ name: 'walker', position, scale, tags }, Character(), Player(), InSector({ sector }));
@@ -72,7 +62,7 @@ export class Walker {
     [this.camera] = added;
     const eye = new Vector3(...position).add(new Vector3(0, EYES * scale, 0));
     const towardsModel = floor || box.isEmpty() ? 0 : new Pose().face(box.getCenter(new Vector3()).sub(eye)).pitch;
-    this.camera.set(FirstPersonCamera, { yaw: foothold?.yaw ?? pose.yaw, pitch: foothold?.pitch ?? towardsModel });
+    this.camera.set(FirstPersonCamera, { yaw: pose.yaw, pitch: towardsModel });
     if (floor) return;
     const [width, depth] = [Math.max(12 * stage.size, 40 * scale), Math.max(stage.size, scale)];
     const under = placeBeside(ground, pose).add(new Vector3(0, -depth / 2, 0));
@@ -80,12 +70,6 @@ export class Walker {
     this.#nodes.push(
       world.spawn({ name: 'unseen floor', position: under.toArray(), tags }, unseen, InSector({ sector })),
     );
-  }
-
-  get foothold(): Foothold {
-    const { body, camera } = this;
-    const { yaw, pitch } = camera.get(FirstPersonCamera) ?? FirstPersonCamera.schema.defaults;
-    return { position: body.worldPosition, scale: scaleOf(body), yaw: yaw ?? 0, pitch, sector: sectorOf(body)?.id };
   }
 
   resize(scale: number): void {
