@@ -7,7 +7,7 @@ import { open } from './support.ts';
 
 const entries = (folder) =>
   JSON.parse(readFileSync(shared(folder, 'expected.json'), 'utf8')).filter(({ file }) =>
-    /\.(obj|gltf|glb|stl|ply|fbx|dae|3ds|md2)$/i.test(file),
+    /\.(obj|gltf|glb|stl|ply|fbx|dae|3ds|md2|scene|mesh\.xml)$/i.test(file),
   );
 
 function expectBounds(bounds, { min: least, max: most, space = '' }, share) {

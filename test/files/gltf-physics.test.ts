@@ -8,8 +8,12 @@ import { failure, open } from './support.ts';
 const physical = (physics, rest = {}) => ({ extensions: { KHR_physics_rigid_bodies: physics }, ...rest });
 
 /** The first node is the scene, and is named `part`. */
-async function opened(nodes, { shapes = [{ type: 'sphere' }], shapesName = 'KHR_implicit_shapes', ...lists } = {}) {
+async function opened(
+  nodes,
+  { shapes = [{ type: 'sphere' }], shapesName = 'KHR_implicit_shapes', generator = '', ...lists } = {},
+) {
   const gltf = new GltfBuilder();
+  gltf.json.asset.generator = generator;
   gltf.json.nodes = nodes.map((node, index) => ({ name: index === 0 ? 'part' : `n${index}`, ...node }));
   gltf.json.extensionsRequired = gltf.json.extensionsUsed = [shapesName, 'KHR_physics_rigid_bodies'];
   gltf.json.extensions = { [shapesName]: { shapes }, KHR_physics_rigid_bodies: lists };
@@ -128,6 +132,14 @@ test('a material gives its dynamic friction and its rules', async () => {
     frictionCombine: 'auto',
     restitutionCombine: 'minimum',
   });
+});
+
+test("Blender's unsaid rule is the average, unless another material has one", async () => {
+  const { part } = await opened([physical({ collider: { ...SHAPE, physicsMaterial: 0 } })], {
+    physicsMaterials: [{}, { restitutionCombine: 'maximum' }],
+    generator: 'Khronos glTF Blender I/O v4.3.47',
+  });
+  expect(part.get(Collider)).toMatchObject({ frictionCombine: 'average', restitutionCombine: 'auto' });
 });
 
 test('filters part the pairs that share no system, and stop nothing that is in none', async () => {

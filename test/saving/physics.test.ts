@@ -1,8 +1,8 @@
 // Physics through world files, glTF and DotScene.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { box, Mesh, torus } from 'cyclorama';
-import { Body, Collider, Joint } from 'cyclorama/physics';
+import { Body, Collider, Joint, physics } from 'cyclorama/physics';
 import { save } from 'cyclorama/saving';
 import { describe, expect, test } from 'vitest';
 import { PHYSICS_COMPONENTS } from '../../src/physics/components/index.ts';
@@ -94,15 +94,36 @@ test.each(['.glb', '.scene'])(
   },
 );
 
+test("a converted scene simulates as its source does, and so does a glTF without the engine's extras", async () => {
+  const after = async (fill) => {
+    const { engine, world } = await testEngine({ plugins: [physics()] });
+    await fill(engine);
+    await engine.ready();
+    for (let frame = 0; frame < 60; frame++) engine.step(1 / 60);
+    return world.query(Body).flatMap(({ name, worldPosition }) => (name === 'ground' ? [] : worldPosition));
+  };
+  const expected = await after(({ world }) => machines(world));
+  // Free fall, and the end of the slider.
+  expectClose([expected[1], expected[13]], [0.25, 2.3], 0.03);
+  for (const extension of ['.world.json', '.glb', '.scene']) {
+    const { path } = await written(machines, extension);
+    expectClose(await after((engine) => engine.load(path)), expected, 1e-4);
+  }
+  const { path } = await written(machines, '.gltf');
+  const json = JSON.parse(readFileSync(path, 'utf8'));
+  writeFileSync(path, JSON.stringify({ ...json, nodes: json.nodes.map(({ extras, ...node }) => node) }));
+  expectClose(await after((engine) => engine.load(path)), expected, 5e-3);
+});
+
 describe('what other readers find in a glTF', () => {
   async function jsonOf(build) {
     const json = JSON.parse(readFileSync((await written(build, '.gltf')).path, 'utf8'));
     const { KHR_implicit_shapes: { shapes } = {}, KHR_physics_rigid_bodies: lists } = json.extensions;
-    return { ...json, ...lists, shapes, physics: json.nodes.map((node) => node.extensions?.KHR_physics_rigid_bodies) };
+    return { ...json, ...lists, shapes, extended: json.nodes.map((node) => node.extensions?.KHR_physics_rigid_bodies) };
   }
 
   test('a plain body needs no extras', async () => {
-    const { nodes, physics, shapes, physicsMaterials } = await jsonOf((world) =>
+    const { nodes, extended, shapes, physicsMaterials } = await jsonOf((world) =>
       world.spawn(
         { rotation: [0, 1, 0, 0] },
         Body({ mass: 3, velocity: [1, 0, 0] }),
@@ -110,7 +131,7 @@ describe('what other readers find in a glTF', () => {
       ),
     );
     expect([nodes.length, nodes[0].extras]).toEqual([1, undefined]);
-    expect(physics[0]).toEqual({
+    expect(extended[0]).toEqual({
       motion: { mass: 3, linearVelocity: [-1, 0, 0] },
       collider: { geometry: { shape: 0 }, physicsMaterial: 0 },
     });
@@ -121,13 +142,13 @@ describe('what other readers find in a glTF', () => {
   });
 
   test('sizes are fitted, and a body with no collider gets one for each mesh', async () => {
-    const { nodes, physics, shapes } = await jsonOf((world) => {
+    const { nodes, extended, shapes } = await jsonOf((world) => {
       const parent = world.spawn({}, Body(), Mesh({ geometry: box(1, 2, 3) }));
       world.spawn({ parent, position: [0, 4, 0] }, Mesh({ geometry: torus() }));
     });
     expect(shapes).toEqual([{ type: 'box', box: { size: [1, 2, 3] } }]);
-    const index = physics.findIndex((each) => each?.collider?.geometry.convexHull);
-    const { mesh, node } = physics[index].collider.geometry;
+    const index = extended.findIndex((each) => each?.collider?.geometry.convexHull);
+    const { mesh, node } = extended[index].collider.geometry;
     expect([nodes[index].translation, nodes[0].children.includes(index), nodes[node].mesh]).toEqual([
       [0, 4, 0],
       true,

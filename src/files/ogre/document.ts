@@ -23,7 +23,7 @@ export function flagIn(text: string | undefined): boolean | undefined {
 
 /** blender2ogre names itself in a comment, and writes colours as Blender holds them. */
 export function hasLinearColors(bytes: Uint8Array): boolean {
-  return /blender2ogre/i.test(new TextDecoder().decode(bytes.subarray(0, 400)));
+  return /blender2ogre|blender material/i.test(new TextDecoder().decode(bytes.subarray(0, 400)));
 }
 
 /** Past 1 a colour is only a strength. */

@@ -18,7 +18,7 @@ const UNREAD =
 const MOST_FOLDERS = 8;
 
 export async function readOgreMesh(context: ReadContext, bytes: Uint8Array): Promise<ModelData> {
-  const builder = new ModelBuilder(context, 'ogre-mesh');
+  const builder = new ModelBuilder(context, 'ogre-mesh-xml');
   const name = baseName(context.name);
   const { pieces, materials: names } = new MeshLibrary(context, builder).add(bytes, builder.faults, `"${name}"`);
   const materials = new MaterialLibrary(context, builder);

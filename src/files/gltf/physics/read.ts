@@ -11,7 +11,7 @@ import { filtersOf, NOTHING } from './filters.ts';
 import { jointOf } from './joints.ts';
 import { CollisionMeshes } from './meshes.ts';
 import { OLD_SHAPES, OWN_FIELDS, RIGID_BODIES, SHAPES } from './names.ts';
-import { bodyOf, implicitShapeOf, surfaceOf } from './values.ts';
+import { bodyOf, implicitShapeOf, surfacesOf } from './values.ts';
 
 const ownFieldsOf = (node: Entry): Entry | undefined =>
   isObject(node.json.extras) && node.child('extras').has(OWN_FIELDS)
@@ -28,7 +28,7 @@ export class PhysicsReader {
   readonly #meshes: CollisionMeshes;
   readonly #placeOf: (node: Entry) => number;
   readonly #shapes: Entry[];
-  readonly #materials: Entry[];
+  readonly #materials: FieldData[];
   readonly #joints: Entry[];
   readonly #filters: FieldData[];
 
@@ -40,7 +40,7 @@ export class PhysicsReader {
     this.#meshes = new CollisionMeshes(document, hierarchy, primitives);
     this.#placeOf = placeOf;
     this.#shapes = (root.extension(SHAPES) ?? root.extension(OLD_SHAPES))?.children('shapes') ?? [];
-    this.#materials = list('physicsMaterials');
+    this.#materials = surfacesOf(list('physicsMaterials'), String(root.child('asset').json.generator));
     this.#joints = list('physicsJoints');
     this.#filters = filtersOf(list('collisionFilters'));
   }
@@ -85,7 +85,7 @@ export class PhysicsReader {
       const collider = shape && {
         ...shape,
         role: role === 'trigger' ? role : 'solid',
-        ...(volume.has('physicsMaterial') && surfaceOf(volume.refer('physicsMaterial', this.#materials))),
+        ...(volume.has('physicsMaterial') && volume.refer('physicsMaterial', this.#materials)),
         ...(volume.has('collisionFilter') && volume.refer('collisionFilter', this.#filters)),
       };
       if (collider) this.#addCollider(index, collider, role);

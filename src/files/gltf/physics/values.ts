@@ -61,6 +61,18 @@ export function implicitShapeOf(shape: Entry): FieldData | undefined {
   return { ...fields, height: height + radius + top, offset: [0, (top - radius) / 2, 0] };
 }
 
+/**
+ * Blender's exporter leaves `average` unsaid. Said, it would override another material's rule, so it is taken only where
+ * the file has none.
+ */
+export function surfacesOf(materials: readonly Entry[], generator: string): FieldData[] {
+  const unsaid = ['frictionCombine', 'restitutionCombine'].filter(
+    (key) => generator.includes('Blender') && !materials.some((material) => material.has(key)),
+  );
+  const rules = Object.fromEntries(unsaid.map((key) => [key, 'average']));
+  return materials.map((material) => ({ ...surfaceOf(material), ...rules }));
+}
+
 /** The simulation has one friction, for which the extension asks that the dynamic one be used. */
 export function surfaceOf(material: Entry): FieldData {
   const rule = (key: string): string => {
