@@ -7,7 +7,7 @@ import { Body, Walkable } from '../physics/components/bodies.ts';
 import { Character } from '../physics/components/characters.ts';
 import { SoftBody } from '../physics/components/soft.ts';
 import { ShownSize } from '../picking/pixels.ts';
-import { Camera } from '../scene/components.ts';
+import { Camera, Mesh } from '../scene/components.ts';
 import { isWithin, living, ownerOf, type Placement, place, placementOf, scaleOf } from '../scene/placement.ts';
 import { clearLength } from './boom.ts';
 import type { ChaseCamera } from './components.ts';
@@ -21,9 +21,18 @@ const [SWING, PATIENCE, RECOVERY] = [0.4, 1.2, 0.25];
 /** The near plane of a picture this wide is kept clear, where the real one is not known or is narrower. */
 const ASPECT = 2;
 
-/** People and loose things come and go, and a camera that dodged each would never rest. */
+/** A loose mesh as long as this, such as a car's, is as good as a wall. */
+const BULKY = 1.5;
+
+function isSmall(mesh: Node): boolean {
+  const bounds = mesh.get(Mesh)?.geometry?.bounds;
+  return !bounds || Math.max(...bounds.max.map((end, axis) => end - bounds.min[axis])) * scaleOf(mesh) < BULKY;
+}
+
+/** People and small loose things come and go, and a camera that dodged each would never rest. */
 function isScenery(mesh: Node): boolean {
-  const moves = ownerOf(mesh, Character) || mesh.has(SoftBody) || ownerOf(mesh, Body)?.get(Body)?.type === 'dynamic';
+  const isLoose = ownerOf(mesh, Body)?.get(Body)?.type === 'dynamic';
+  const moves = ownerOf(mesh, Character) || mesh.has(SoftBody) || (isLoose && isSmall(mesh));
   return !moves && ownerOf(mesh, Walkable)?.get(Walkable)?.enabled !== false;
 }
 
@@ -74,7 +83,7 @@ export class Chase extends Follower<ComponentValues<typeof ChaseCamera>> {
     const length = line.length();
     if (!this.values.collide || !(length > 0 && length < Infinity)) return 1;
     const carried = world.query(Hand).flatMap((hand) => living(hand.get(Hand)?.held) ?? []);
-    const own = [target, this.node, ...carried];
+    const own = [ownerOf(target, Body) ?? target, this.node, ...carried];
     const filter = (mesh: Node): boolean => !own.some((top) => isWithin(mesh, top)) && isScenery(mesh);
     const ray = { origin: from.toArray(), direction: line.normalize().toArray(), sector: living(sector) };
     return clearLength(world, ray, length, this.#lensRadius, filter) / length;

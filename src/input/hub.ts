@@ -25,7 +25,6 @@ const effects = new Schema<Rumble & { device: string }, Partial<Rumble> & { devi
 export class Hub implements Input {
   pointerLock = false;
   pointerLocked = false;
-  device: Device | null = null;
   /** Is told when the user's bindings change. */
   onRebound: (() => void) | undefined;
   readonly states: ActionStates;
@@ -35,6 +34,9 @@ export class Hub implements Input {
   /** Those that the program defined, which it may be hearing of by events alone. */
   readonly #own = new Set<string>();
   #enabled = true;
+  #device: Device | null = null;
+  /** The last but for keyboards, since keys are pressed while a mouse points. */
+  #pointing: Device | null = null;
   #capture: ((control: string | null) => void) | null = null;
 
   constructor(engine: CoreEngine) {
@@ -195,8 +197,16 @@ export class Hub implements Input {
     return [...this.#devices.connected.keys()];
   }
 
+  get device(): Device | null {
+    return this.#device;
+  }
+  set device(device: Device | null) {
+    this.#device = device;
+    if (device?.kind !== 'keyboard') this.#pointing = device;
+  }
+
   get cursor(): Vec2 | null {
-    return (this.device && this.#devices.connected.get(this.device)?.cursor) ?? null;
+    return (this.#pointing && this.#devices.connected.get(this.#pointing)?.cursor) ?? null;
   }
 
   connect(options: DeviceOptions): DeviceFeed {

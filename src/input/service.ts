@@ -48,7 +48,7 @@ export interface Input {
   readonly devices: readonly Device[];
   /** The one that was used last. */
   readonly device: Device | null;
-  /** Where that points in the picture, in CSS pixels. Null for a gamepad or a locked mouse. */
+  /** Where the mouse or a finger is in the picture, in CSS pixels. Null while a gamepad is in use, or the mouse is locked. */
   readonly cursor: Vec2 | null;
   connect(options: DeviceOptions): DeviceFeed;
   /** Shakes one device by its id, or else all that can. Unless given: both motors in full, for 0.2 s. */

@@ -1,5 +1,7 @@
-import { Camera, createEngine, Portal, Sector, sectorOf } from 'cyclorama';
+import { box, Camera, createEngine, Look, Mesh, Portal, Sector, sectorOf } from 'cyclorama';
 import { Cameras, CameraTransition, ChaseCamera, FirstPersonCamera, TourCamera } from 'cyclorama/cameras';
+import { Grabbable, Rig } from 'cyclorama/input';
+import { encode } from 'cyclorama/saving';
 import { expect, test } from 'vitest';
 import { expectNear } from '../core/checks.ts';
 import { desk, drawnAt, forward } from '../input/desk.ts';
@@ -118,4 +120,38 @@ test('with no plugin, the components are kept and the warning names it', async (
   engine.world.spawn({}, Camera(), TourCamera());
   engine.step();
   expect(engine.reporter.reports[0].message).toContain('cyclorama/cameras');
+});
+
+test('a saved world opens with its view, its rig and what that holds', async () => {
+  const first = await desk();
+  const me = first.world.spawn({ name: 'me' }, Rig());
+  first.world.spawn({}, Camera(), FirstPersonCamera({ target: me, height: 1 }));
+  first.world.spawn({ name: 'crate', position: [0, 1, -2] }, Mesh({ geometry: box(0.4) }), Grabbable());
+  first.run(0.05);
+  first.tap('KeyG');
+  first.look(1);
+  first.run(0.05);
+  const { files } = await encode(first.engine, 'a.world.json');
+
+  const { engine, world, look, run } = await desk();
+  await engine.load(new File([...files.values()], 'a.world.json'));
+  run(0.05);
+  expectNear(forward(engine.observer.camera), [Math.sin(1), 0, -Math.cos(1)], 1e-6);
+  look(Math.PI - 1);
+  run(0.05);
+  const [x, , z] = world.find('crate').worldPosition;
+  expect([Math.abs(x) < 1e-6, z > 1, world.find('me').children.length]).toEqual([true, true, 4]);
+});
+
+test('removing the plugin takes back all that it laid over the world', async () => {
+  const { engine, world, input, run } = await desk();
+  const me = world.spawn({});
+  const eyes = world.spawn({}, Camera(), FirstPersonCamera({ target: me }));
+  run(0.05);
+  expect(me.drawn(Look).opacity).toBe(0);
+  engine.get(Cameras).switchTo(world.spawn({ position: [9, 0, 0] }, Camera()));
+  run(0.1);
+  engine.remove('cameras');
+  expect([drawnAt(engine.observer.camera), me.drawn(Look), input.pointerLock]).toEqual([[9, 0, 0], undefined, false]);
+  expect(eyes.has(FirstPersonCamera)).toBe(true);
 });

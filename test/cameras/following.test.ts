@@ -1,6 +1,6 @@
 import { box, Camera, Look, Mesh, Portal, querySphere, Sector, sectorOf, Traveller } from 'cyclorama';
 import { ChaseCamera, FirstPersonCamera, FlyCamera, OrbitCamera, TrackingCamera } from 'cyclorama/cameras';
-import { Character } from 'cyclorama/physics';
+import { Body, Character } from 'cyclorama/physics';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { expectNear } from '../core/checks.ts';
@@ -71,6 +71,17 @@ test('a wall brings it in by the corner of its near plane, at once, and it backs
   expect(camera.worldPosition[2]).toBeLessThan(2);
   run(4);
   expectNear(camera.worldPosition, [0, 0, 4]);
+});
+
+test('it looks through a crate that tumbles by, but not through a van', async () => {
+  const { world, run } = await desk();
+  const camera = world.spawn({}, Camera(), ChaseCamera({ target: world.spawn({}), pitch: 0, height: 0 }));
+  const thing = world.spawn({ position: [0, 0, 3] }, Mesh({ geometry: box(1) }), Body());
+  run(0.05);
+  expect(camera.worldPosition[2]).toBe(4);
+  thing.setScale(2);
+  run(0.05);
+  expect(camera.worldPosition[2]).toBeLessThan(2);
 });
 
 test('in a room with a pillar, it stays inside and its near plane touches nothing, however it looks', async () => {

@@ -10,7 +10,7 @@ import { desk, drawnAt, forward } from '../input/desk.ts';
 const solid = (...size) => [Mesh({ geometry: box(...size) }), Collider()];
 
 async function yard(follows = FirstPersonCamera) {
-  const all = await desk({ plugins: [physics()] });
+  const all = await desk({ plugins: [physics({ interpolate: true })] });
   const { engine, world, run } = all;
   world.spawn({ position: [0, -0.5, 0] }, ...solid(60, 1, 60));
   const me = world.spawn({}, Character(), Player(), Rig());
@@ -99,11 +99,11 @@ test('a body is lifted, carried, and thrown on a parabola', async () => {
   keyboard.set('KeyW', 0);
   run(0.5);
   expect(wand.get(Hand).held).toBe(crate);
-  expectNear(crate.position, [0, 1.64, me.position[2] - 1.13], 0.05);
+  expectNear(crate.position, [0, 1.44, me.position[2] - 1.13], 0.01);
   const [, y, z] = crate.position;
   tap('right', mouse);
   run(0.4);
-  expectNear(crate.position, [0, y - (9.81 * 0.4 ** 2) / 2, z - 8 * 0.4], 0.06);
+  expectNear(crate.position, [0, y - (9.81 * 0.4 ** 2) / 2, z - 8 * 0.4], 0.01);
   expect(simulation.velocity(crate)[2]).toBeCloseTo(-8, 1);
 });
 
@@ -160,7 +160,7 @@ test.each([
   const crate = crateAt([0, 1.5, -1.2]);
   wand.set(Hand, { held: crate });
   keyboard.set('KeyW', 1);
-  run(0.7);
+  run(0.75, 144);
   const gone = () => (sectorOf(camera) === hall ? drawnAt(camera)[0] - 47 : -drawnAt(camera)[2]);
   for (let frame = 0; frame < 3.5 * 144; frame++) {
     const before = gone();

@@ -9,6 +9,8 @@ export async function desk({ plugins = [], ...options } = {}) {
   const screen = { name: 'screen', setup: (context) => context.provide(ShownSize, () => [200, 100]) };
   const engine = await createEngine({ plugins: [input(options), cameras(), screen, ...plugins] });
   onTestFinished(() => engine.dispose());
+  // Many of these have a Character and no physics, on purpose.
+  engine.reporter.listen(() => {});
   const actions = engine.get(Input);
   const [keyboard, mouse, gamepad] = ['keyboard', 'mouse', 'gamepad'].map((kind) => actions.connect({ kind }));
   const run = (seconds: number, rate = 60) => {

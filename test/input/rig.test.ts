@@ -41,7 +41,7 @@ test('a click picks up what is in reach, carries it level, and a second sets it 
   look(Math.PI / 2, 0.5);
   run(1);
   const [x, y, z] = crate.worldPosition;
-  expectNear([Math.atan2(y - 1.64, x), z, ...forward(crate)], [0.5, 0, 1, 0, 0]);
+  expectNear([Math.atan2(y + 0.2 - 1.64, x), z, ...forward(crate)], [0.5, 0, 1, 0, 0], 1e-6);
   tap('left', mouse);
   look(1);
   run(0.1);
@@ -59,6 +59,7 @@ test('a long press lets go when it ends, and a throw tells its velocity', async 
   gamepad.set('rightTrigger', 0);
   run(0.05);
   expect(hand().held).toBe(null);
+  crate.setPosition(0, 1.64, -2);
   tap('rightTrigger', gamepad);
   run(0.2);
   tap('rightBumper', gamepad);
@@ -121,7 +122,7 @@ test('from behind, it finds a crate on the ground that the middle of the picture
 });
 
 test('a cursor rig drags a thing under the cursor, and the camera does not orbit meanwhile', async () => {
-  const { world, mouse, look, run } = await desk();
+  const { world, keyboard, mouse, look, run } = await desk();
   const camera = world.spawn({ position: [0, 0, 10] }, Camera({ fov: 90 }), OrbitCamera());
   world.spawn({}, Rig({ aim: 'cursor' }));
   const crate = world.spawn({ position: [0, 0, -1] }, cube(2), Grabbable());
@@ -131,6 +132,7 @@ test('a cursor rig drags a thing under the cursor, and the camera does not orbit
   run(0.05);
   mouse.point([150, 50]);
   look(0.3);
+  keyboard.set('ShiftLeft', 1);
   run(0.05);
   mouse.set('left', 0);
   run(0.5);
@@ -168,7 +170,7 @@ test('it takes a thing through a portal, holds it there, and brings it back', as
   look(Math.PI);
   run(0.1);
   expect(sectorOf(crate)).toBe(null);
-  expectNear(crate.worldPosition, [0, 1.64, depth + 0.5], 1e-5);
+  expectNear(crate.worldPosition, [0, 1.44, depth + 0.5], 1e-5);
 });
 
 test('it lets go when the thing is destroyed or the rig is turned off', async () => {

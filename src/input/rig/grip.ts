@@ -64,7 +64,8 @@ export class Grip {
     this.#jointed = engine.world.query(Joint).some((joint) => joint.get(Joint)?.enabled && joins(joint, node));
     this.#radius = (box.getSize(new Vector3()).length() * back.getMaxScaleOnAxis()) / 2.5 / scale;
     const drawnNear = !hit || (this.#aim === 'view' && !this.#jointed);
-    const point = drawnNear ? box.getCenter(new Vector3()) : new Vector3(...hit.point);
+    // Held by its top, it hangs below the middle of the picture, and does not hide the way.
+    const point = drawnNear ? box.getCenter(new Vector3()).setY(box.max.y) : new Vector3(...hit.point);
     this.#anchor = point.clone().applyMatrix4(world.clone().invert());
     this.#distance = drawnNear ? GAP + this.#radius : hit.distance / scale;
     const frame = this.#frameAt(point.applyMatrix4(back), rigidPose(hand.worldMatrix));
@@ -164,7 +165,7 @@ export class Grip {
   #roomAhead(): number {
     const [hand, scale] = [rigidPose(this.#hand.drawnMatrix), scaleOf(this.#rig)];
     const ahead = new Vector3(0, 0, -1).transformDirection(hand).toArray();
-    const margin = this.#aim === 'view' ? this.#radius : 0;
+    const margin = this.#aim === 'view' ? 2 * this.#radius : 0;
     const hit = raycast(this.#engine.world, positionOf(hand).toArray(), ahead, {
       sector: living(sectorOf(this.#hand)),
       maxDistance: (this.#distance + margin) * scale,

@@ -14,7 +14,7 @@ import { lengths } from './format.ts';
 type Row = [control: string, meaning: string];
 
 const HINT_MS = 9000;
-/** These are told of at the crosshair, when they would do something. */
+/** Where there is a crosshair these are told of there, when they would do something. */
 const IN_HAND = ['grab', 'use', 'throw'];
 const WALKERS_HEIGHT = 1.8;
 const RESIZE_KEYS: Record<string, number> = { '+': 2, '=': 2, '-': 0.5 };
@@ -25,7 +25,7 @@ function wayTo({ bindings }: Action, { device }: Input): string | undefined {
   const inOrder = ({ up, left, down, right, ...rest }: FullBinding): string[] =>
     up ? [up, left, down, right].flatMap((control) => control ?? []) : controlsOf(rest);
   const found = bindings.map(inOrder).find((controls) => controls.every((control) => kinds.includes(kindOf(control))));
-  return found?.map(controlLabel).join(' ');
+  return found?.map(controlLabel).join(' ').replace(/^S W$/, 'W S');
 }
 
 /** Shows rows of keys and their meanings. Returns whether they changed. */
@@ -84,7 +84,11 @@ export class Hud {
     const prompts = input && aim === 'view' ? this.#promptsFor(input, living(wand)) : [];
     if (list(this.#prompt, prompts)) this.crosshair.classList.toggle('on', prompts.length > 0);
 
-    const hints = play.loading ? [['', 'Loading physics…'] as Row] : input ? this.#hints(input, session) : [];
+    const hints = play.loading
+      ? [['', 'Loading physics…'] as Row]
+      : input
+        ? this.#hints(input, session, aim === 'view')
+        : [];
     if (list(this.hint, hints)) this.#hintUntil = performance.now() + HINT_MS;
     show(this.hint, hints.length > 0 && (play.loading || performance.now() < this.#hintUntil));
     show(this.height, resizable);
@@ -92,10 +96,12 @@ export class Hud {
     if (this.#heightText.textContent !== height) this.#heightText.textContent = height;
   }
 
-  #hints(input: Input, { play, engine }: Session): Row[] {
+  #hints(input: Input, { play, engine }: Session, hasRig: boolean): Row[] {
     // A hand also zooms what it carries, and that is no reason to show the hint again.
     const zooms = !engine.observer.camera?.has(FirstPersonCamera);
-    const actions = input.answered.filter(({ name }) => !IN_HAND.includes(name) && (zooms || name !== 'zoom'));
+    const actions = input.answered.filter(
+      ({ name }) => !(hasRig && IN_HAND.includes(name)) && (zooms || name !== 'zoom'),
+    );
     // The buttons on a touch screen speak for themselves.
     if (input.device?.kind === 'touch')
       return actions.some(({ name }) => name === 'look') ? [['', 'Drag to look around']] : [];

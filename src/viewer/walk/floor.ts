@@ -9,8 +9,8 @@ import { ownerOf } from '../../scene/placement.ts';
 const [HEADROOM, ELBOW_ROOM, STEP] = [1.9, 0.4, 0.4];
 /** Anything narrower is a thing to walk round, and not a place. */
 const SMALLEST_PLACE = 4;
-/** From higher than this, the ground straight below is not what the user is looking at. */
-const HOVERING = 12;
+/** From higher than this, the ground straight below is not what the user is looking at: from among things, and from above them all. */
+const [HOVERING, STANDING] = [12, 4];
 const LEVEL = 0.75;
 /** A metre of height costs as much as this many of distance, so that a street wins over a roof. */
 const CLIMB = 4;
@@ -83,7 +83,8 @@ export function findFloor(ground: Ground, view: Pose): Vector3 | null {
   const width = Math.max(size.x, size.z);
   if (width < SMALLEST_PLACE * scale) return null;
   const [below] = floorsBelow(ground, view.position);
-  if (below && below.distance < HOVERING * scale) return new Vector3(...below.point);
+  const highest = box.containsPoint(view.position) ? HOVERING : STANDING;
+  if (below && below.distance < highest * scale) return new Vector3(...below.point);
 
   const seen = raycast(world, view.position.toArray(), view.forward.toArray(), {
     sector,
@@ -97,9 +98,10 @@ export function findFloor(ground: Ground, view: Pose): Vector3 | null {
   const ahead = [-Math.sin(view.yaw), 0, -Math.cos(view.yaw)] as const;
   const cost = ({ point: [x, y, z], node }: Hit): number => {
     const isGlossy = (node.get(Mesh)?.material?.values.roughness ?? 1) < GLOSSY;
+    const isSubmerged = raycast(world, [x, y + STEP * scale, z], [0, 1, 0], { sector })?.front === false;
     const wall = raycast(world, [x, y + 1.6 * scale, z], ahead, { sector, maxDistance: OUTLOOK * scale });
     const cramped = wall ? 4 * (OUTLOOK * scale - wall.distance) : 0;
-    return Math.hypot(x - focus.x, z - focus.z) + CLIMB * y + cramped + (isGlossy ? reach : 0);
+    return Math.hypot(x - focus.x, z - focus.z) + CLIMB * y + cramped + (isGlossy || isSubmerged ? reach : 0);
   };
   const floors = RINGS.flatMap((share) =>
     Array.from({ length: share ? SPOKES : 1 }, (_, spoke) => {
