@@ -66,12 +66,12 @@ export class Trees {
 
   line(block: Node): void {
     for (const along of [-18, -7, 7, 18])
-      for (const { position } of onEachSide(along, KERB_HEIGHT, TO_KERB - 1.3)) this.#plant(block, position, 1);
+      for (const { position } of onEachSide(along, KERB_HEIGHT, TO_KERB - 1.3)) this.plant(block, position, 1);
   }
 
   fillPark(block: Node): void {
     const within = (): number => this.#random.range(3 - TO_WALL, TO_WALL - 3);
-    for (let i = 0; i < 22; i++) this.#plant(block, [within(), KERB_HEIGHT, within()], 1.6);
+    for (let i = 0; i < 22; i++) this.plant(block, [within(), KERB_HEIGHT, within()], 1.6);
   }
 
   /** Copses round the city, which thin out with distance. */
@@ -82,11 +82,11 @@ export class Trees {
       const [x, z] = [0, 1].map(() => this.#random.range(-reach, reach));
       const beyond = Math.max(Math.abs(x), Math.abs(z)) - TO_EDGE;
       if (beyond > 14 && noise((x + reach) / 130, (z + reach) / 130) > 0.4 + beyond / 1100)
-        this.#plant(woods, [x, -0.4, z], 2.6);
+        this.plant(woods, [x, -0.4, z], 2.6);
     }
   }
 
-  #plant(parent: Node, position: Vec3, size: number): void {
+  plant(parent: Node, position: Vec3, size: number): void {
     const random = this.#random;
     const scale = size * random.range(0.85, 1.15);
     this.#world.spawn({ name: 'tree', parent, position, scale }, random.pick(this.#kinds)).rotateY(random.range(0, 7));

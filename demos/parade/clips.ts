@@ -41,6 +41,34 @@ export const walk = clip({
   ],
 });
 
+const BOUND = 0.7;
+export const RUNNING_PACE = 4.4;
+
+export const run = clip({
+  name: 'run',
+  channels: [
+    channel('hips', 'position', BOUND, (phase) => [0, 0.9 - 0.04 * Math.cos(2 * phase), 0]),
+    swing('chest', 0, BOUND, () => 0.2),
+    ...[0, Math.PI].flatMap((lag, i) => {
+      const side = ['left', 'right'][i];
+      return [
+        swing(`${side} thigh`, 0, BOUND, (phase) => 0.75 * Math.sin(phase + lag) - 0.3),
+        swing(`${side} shin`, 0, BOUND, (phase) => 0.35 + 1.4 * Math.max(0, -Math.cos(phase + lag + 0.7))),
+        swing(`${side} arm`, 0, BOUND, (phase) => -0.7 * Math.sin(phase + lag)),
+        swing(`${side} forearm`, 0, BOUND, () => -1.4),
+      ];
+    }),
+  ],
+});
+
+export const idle = clip({
+  name: 'idle',
+  channels: [
+    swing('chest', 0, 4, (phase) => 0.015 * Math.sin(phase)),
+    ...['left', 'right'].map((side) => swing(`${side} forearm`, 0, 4, (phase) => -0.2 + 0.03 * Math.sin(phase))),
+  ],
+});
+
 export const wave = clip({
   name: 'wave',
   channels: [

@@ -7,7 +7,7 @@ import { finish } from './output.ts';
 
 const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
 const SCENE =
-  'a model or world file, a folder or zip of models, a script module or a bundled demo (city, harbour, parade, portals, showroom)';
+  'a model or world file, a folder or zip of models, a script module or a bundled demo (city, harbour, parade, playground, portals, showroom)';
 
 const program = new Command('cyclorama')
   .description('Open, inspect and draw 3D scenes.')
@@ -65,7 +65,7 @@ sceneCommand('render', 'draw a scene to a PNG with a headless browser')
 
 sceneCommand('convert', 'write a scene as glTF, GLB, OBJ, STL, a world file or a zip')
   .argument('<in>', SCENE)
-  .argument('<out>', 'the file to write: .gltf, .glb, .obj, .stl, .world.json or .zip')
+  .argument('<out>', 'the file to write: .gltf, .glb, .scene, .obj, .stl, .world.json or .zip')
   .option('--time <s>', 'simulate this many seconds first', parseTime)
   .option('--node <name>', 'write only the node with this name or path, and what is below it')
   .action(async (input, output, flags) => (await import('./commands/convert.ts')).convert(input, output, flags));

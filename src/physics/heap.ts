@@ -40,7 +40,7 @@ export class Heap {
     const { limit, api } = this.#runtime;
     if (bytes > this.#credit && !this.#full) {
       const untouched = limit - api.HEAPU8.length;
-      const used = untouched > bytes + limit / 4 ? limit - untouched : this.used;
+      const used = untouched > bytes + RESERVE + limit / 4 ? limit - untouched : this.used;
       this.#credit = limit - used - RESERVE;
       this.#full = bytes > this.#credit && bytes < MEGABYTE;
       if (used + RESERVE > limit * NEARLY)

@@ -1,4 +1,5 @@
 import type { Node } from '../core/node.ts';
+import { changedKeys } from '../core/schema.ts';
 import { Unfit } from './faults.ts';
 import type { Jolt, JoltApi } from './jolt/runtime.ts';
 
@@ -18,6 +19,8 @@ export interface Layer extends Filter {
   readonly sector: Node | null;
   readonly role: Role;
   readonly key: string;
+  /** That of a body whose parts differ. It meets every group, and the listener then asks each part's own layer. */
+  readonly mixed: boolean;
   users: number;
 }
 
@@ -38,6 +41,10 @@ export function accepts({ collidesWith, ignores }: Omit<Filter, 'groups'>, { gro
   return (collidesWith.length === 0 || isIn(collidesWith)) && !isIn(ignores);
 }
 
+export function sameFilter(a: Filter, b: Filter): boolean {
+  return a === b || changedKeys(a, b).every((key) => !(key in NO_FILTER));
+}
+
 /** Gives each combination of sector, role and groups one of Jolt's layers, so that all filtering is a look-up in its table. */
 export class Layers {
   readonly pairs: Jolt.ObjectLayerPairFilterTable;
@@ -54,9 +61,12 @@ export class Layers {
       this.trees.MapObjectToBroadPhaseLayer(number, trees[number % 2]);
   }
 
-  acquire(sector: Node | null, role: Role, { groups, collidesWith, ignores }: Filter): Layer {
-    const key = JSON.stringify([sector?.serial, role, groups, collidesWith, ignores]);
-    const layer = this.#byKey.get(key) ?? this.#add({ key, sector, role, groups, collidesWith, ignores });
+  /** A null filter gives a mixed layer. */
+  acquire(sector: Node | null, role: Role, filter: Filter | null): Layer {
+    const { groups, collidesWith, ignores } = filter ?? NO_FILTER;
+    const mixed = filter === null;
+    const key = JSON.stringify([sector?.serial, role, mixed, groups, collidesWith, ignores]);
+    const layer = this.#byKey.get(key) ?? this.#add({ key, sector, role, mixed, groups, collidesWith, ignores });
     layer.users++;
     return layer;
   }
@@ -80,7 +90,8 @@ export class Layers {
     this.#byNumber[number] = layer;
     for (const other of this.#byKey.values()) {
       const meets = layer.sector === other.sector && MEETS[layer.role].includes(other.role);
-      if (meets && accepts(layer, other) && accepts(other, layer)) this.pairs.EnableCollision(number, other.number);
+      if (meets && (layer.mixed || other.mixed || (accepts(layer, other) && accepts(other, layer))))
+        this.pairs.EnableCollision(number, other.number);
       else this.pairs.DisableCollision(number, other.number);
     }
     return layer;

@@ -7,6 +7,8 @@ import type { Solid } from './solid.ts';
 
 export type Material = Pick<ColliderValues, 'friction' | 'restitution' | 'frictionCombine' | 'restitutionCombine'>;
 
+export const MOST_FRICTION = 1000;
+
 /** What is special about a body's contacts. */
 export interface Surface {
   /** One for each part. */
@@ -34,7 +36,12 @@ export class Listener {
   readonly #capacity: number;
   #surfaces = 0;
 
-  constructor({ api, listener }: Runtime, system: Jolt.PhysicsSystem, capacity: number) {
+  constructor(
+    { api, listener }: Runtime,
+    system: Jolt.PhysicsSystem,
+    pairs: Jolt.ObjectLayerPairFilterTable,
+    capacity: number,
+  ) {
     this.#api = api;
     this.#system = system;
     this.#capacity = capacity;
@@ -44,6 +51,7 @@ export class Listener {
     api.HEAPU32.set([0, 0, listener.accept, listener.touch, listener.touch, listener.ignore], methods / 4);
     api.HEAPU32[this.#address / 4] = methods;
     api.HEAPU32[(this.#address + At.LISTENER_CAPACITY) / 4] = capacity;
+    api.HEAPU32[(this.#address + At.LISTENER_PAIRS) / 4] = api.HEAPU32[(api.getPointer(pairs) + At.PAIRS_TABLE) / 4];
   }
 
   dress(solid: Solid, { materials, reports, yieldsTo }: Surface): void {
@@ -54,7 +62,10 @@ export class Listener {
       restitution === first.restitution &&
       frictionCombine === 'auto' &&
       restitutionCombine === 'auto';
-    if (!reports && yieldsTo === undefined && materials.every(isPlain)) return;
+    const isEven = materials.every(isPlain) && !solid.layer.mixed;
+    if (!reports && yieldsTo === undefined && isEven) return;
+    // Otherwise Jolt merges the contacts of different parts.
+    if (!isEven && materials.length > 1) solid.body.SetUseManifoldReduction(false);
     const address = api._webidl_malloc(At.SURFACE_PARTS + (solid.partMask + 1) * At.PART_BYTES);
     const [words, floats] = [api.HEAPU32, api.HEAPF32];
     words[(address + At.SURFACE_REPORTS) / 4] = Number(reports);
@@ -62,7 +73,8 @@ export class Listener {
     words[(address + At.SURFACE_PART_MASK) / 4] = solid.partMask;
     for (const [part, material] of materials.entries()) {
       const at = (address + At.SURFACE_PARTS + part * At.PART_BYTES) / 4;
-      floats.set([material.friction, material.restitution], at);
+      floats.set([Math.min(material.friction, MOST_FRICTION), material.restitution], at);
+      words[at + At.PART_LAYER / 4] = (solid.partLayers[part] ?? solid.layer).number;
       words.set(
         [COMBINE_RULES.indexOf(material.frictionCombine), COMBINE_RULES.indexOf(material.restitutionCombine)],
         at + 2,

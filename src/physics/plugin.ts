@@ -93,7 +93,7 @@ async function install(context: PluginContext, values: typeof settings.default):
   };
 
   // So that what was spawned since the last step starts where it was put, whether or not a frame has come between.
-  context.on('fixed', () => simulation.sync(), { order: -STEP_ORDER });
+  for (const phase of ['input', 'fixed'] as const) context.on(phase, () => simulation.sync(), { order: -STEP_ORDER });
   context.on(
     'fixed',
     () => {

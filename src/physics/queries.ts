@@ -77,11 +77,11 @@ export class Queries {
       ignores: names.parse(options.ignores ?? [], 'ignores'),
     };
     const { solidities } = this.#props;
-    const takes = ({ layer, scenery, node }: Solid): boolean =>
+    const takes = ({ layer, partLayers, scenery, node }: Solid): boolean =>
       !scenery &&
       layer.sector === sector &&
       Boolean(layer.role === 'trigger' ? triggers : layer.role !== 'barrier' || walkable) &&
-      accepts(groups, layer) &&
+      (layer.mixed ? partLayers : [layer]).some((own) => accepts(groups, own)) &&
       (!filter || filter(node));
     const takesMesh = (node: Node): boolean =>
       (walkable ? solidities.of(node) !== null : solidities.of(node) === 'static') && (!filter || filter(node));

@@ -150,7 +150,7 @@ export class Shapes {
       for (const corner of corners)
         for (const nudge of nudges) settings.mPoints.push_back(scratch.vector(corner.clone().sub(offset).add(nudge)));
       settings.mHullTolerance = Math.min(0.001, size.length() / 1000 + 1e-5);
-      settings.mMaxConvexRadius = stuff.skin ?? Math.min(0.05, Math.min(...size) / 20);
+      settings.mMaxConvexRadius = Math.min(stuff.skin ?? Math.min(0.05, Math.min(...size) / 20), Math.min(...size) / 2);
       settings.mMaxErrorConvexRadius = Math.max(settings.mMaxConvexRadius, 1e-4);
       settings.mDensity = stuff.density;
       return this.#create(settings);

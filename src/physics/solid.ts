@@ -33,6 +33,8 @@ export class Solid implements SolidFacts {
   readonly scenery: boolean;
   readonly body: Jolt.Body;
   readonly layer: Layer;
+  /** Empty unless its parts differ in their collision groups. */
+  readonly partLayers: readonly Layer[];
   readonly id: number;
   readonly address: number;
   /** Its centre of mass, in the rigid frame of its pose. */
@@ -44,7 +46,7 @@ export class Solid implements SolidFacts {
   alive = true;
   readonly #space: Space;
 
-  constructor(space: Space, body: Jolt.Body, layer: Layer, facts: SolidFacts) {
+  constructor(space: Space, body: Jolt.Body, [layer, ...partLayers]: readonly Layer[], facts: SolidFacts) {
     this.#space = space;
     this.key = facts.key;
     this.node = facts.node;
@@ -54,6 +56,7 @@ export class Solid implements SolidFacts {
     this.scenery = facts.scenery ?? false;
     this.body = body;
     this.layer = layer;
+    this.partLayers = partLayers;
     this.id = body.GetID().GetIndexAndSequenceNumber();
     this.address = space.api.getPointer(body);
     this.centre = toVector(body.GetShape().GetCenterOfMass()).add(this.anchor);

@@ -7,8 +7,8 @@ import { BodyIds, Numbers } from './ids.ts';
 import { INDEX_MASK, SETTINGS_TEMP_SIZE } from './jolt/layout.ts';
 import { type Jolt, type JoltApi, MEGABYTE, type Runtime } from './jolt/runtime.ts';
 import { Scratch } from './jolt/scratch.ts';
-import { type Filter, Layers, type Role } from './layers.ts';
-import { Listener, type Surface } from './listener.ts';
+import { type Filter, Layers, type Role, sameFilter } from './layers.ts';
+import { Listener, MOST_FRICTION, type Surface } from './listener.ts';
 import { Separations } from './separations.ts';
 import { Shapes } from './shapes.ts';
 import { Solid, type SolidFacts } from './solid.ts';
@@ -21,7 +21,8 @@ export interface Limits {
 export interface SolidPlan extends SolidFacts {
   readonly sector: Node | null;
   readonly role: Role;
-  readonly filter: Filter;
+  /** For all its parts, or for each. */
+  readonly filter: Filter | readonly Filter[];
   readonly surface: Surface;
 }
 
@@ -92,7 +93,7 @@ export class Space {
     this.system.SetPhysicsSettings(settings);
     this.heap = new Heap(runtime, this.jolt, warn);
     this.shapes = new Shapes(this);
-    this.listener = new Listener(runtime, this.system, limits.maxContacts);
+    this.listener = new Listener(runtime, this.system, this.layers.pairs, limits.maxContacts);
     this.any = {
       trees: new api.BroadPhaseLayerFilter(),
       layers: new api.ObjectLayerFilter(),
@@ -159,7 +160,7 @@ export class Space {
         motion,
         layer,
       );
-      settings.mFriction = plan.surface.materials[0].friction;
+      settings.mFriction = Math.min(plan.surface.materials[0].friction, MOST_FRICTION);
       settings.mRestitution = plan.surface.materials[0].restitution;
       if (plan.motion === 'kinematic') {
         // Its mass is never used, but has to be given for shapes with no volume.
@@ -181,9 +182,13 @@ export class Space {
     if (this.count === Math.floor(maxBodies * NEARLY))
       this.warn('physics-limit', `Physics is near its limit of ${maxBodies} bodies. Raise the option maxBodies.`);
     this.heap.ask(BODY_BYTES);
-    const layer = this.layers.acquire(plan.sector, plan.role, plan.filter);
+    const filters = [plan.filter].flat();
+    const isMixed = filters.some((filter) => !sameFilter(filter, filters[0]));
+    const [layer, ...ofParts] = (isMixed ? [null, ...filters] : [filters[0]]).map((filter) =>
+      this.layers.acquire(plan.sector, plan.role, filter),
+    );
     api.HEAPU32[api.getPointer(this.#id) / 4] = this.ids.take(plan.key);
-    const solid = new Solid(this, create(this.#id, layer.number), layer, plan);
+    const solid = new Solid(this, create(this.#id, layer.number), [layer, ...ofParts], plan);
     this.listener.dress(solid, plan.surface);
     this.bodies.AddBody(this.#id, plan.motion === 'static' ? api.EActivation_DontActivate : api.EActivation_Activate);
     this.solids[solid.index] = solid;
@@ -200,7 +205,7 @@ export class Space {
     this.bodies.RemoveBody(id);
     this.bodies.DestroyBody(id);
     this.solids[solid.index] = undefined;
-    this.layers.release(solid.layer);
+    for (const layer of [solid.layer, ...solid.partLayers]) this.layers.release(layer);
     this.ids.release(solid.id);
     this.heap.relieve();
     solid.alive = false;

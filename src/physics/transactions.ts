@@ -5,7 +5,7 @@ import type { Snapshots } from './snapshots.ts';
 
 interface Ticket {
   /** Its transaction's. */
-  readonly log: unknown;
+  readonly log: (() => void)[] | null;
   saved?: PhysicsSnapshot;
 }
 
@@ -34,11 +34,15 @@ export class Transactions implements OutsideState<Ticket> {
   /** Call it before the state changes. */
   capture(): void {
     if (this.#waiting.length === 0) return;
-    const { open } = this.#simulation.world.store.history;
+    const { open, atEnd } = this.#simulation.world.store.history;
     const tickets = this.#waiting.splice(0).filter(({ log }) => open.some((other) => other === log));
     if (tickets.length === 0) return;
     const saved = { bytes: this.#snapshots.save() };
-    for (const ticket of tickets) ticket.saved = saved;
+    for (const ticket of tickets) {
+      ticket.saved = saved;
+      // A revert runs its log backwards. This has it save the state for a redo before any node is put back.
+      atEnd.push(() => ticket.log?.push(() => this.capture()));
+    }
   }
 
   restore({ saved }: Ticket): void {

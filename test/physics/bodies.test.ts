@@ -174,10 +174,10 @@ describe('shapes', () => {
 
   test('skin rounds the corners and leaves the faces where they are', async () => {
     const { block, sim } = await stage();
-    block([0, 0, 0], [2, 2, 2], { skin: 0.4 });
+    block([0, 0, 0], [2, 2, 2], { skin: 0.02 });
     const probe = { shape: 'sphere', radius: 0.1 };
     near(sim.shapecast(probe, [0, 5, 0], [0, -1, 0]).distance, 3.9, 1e-3);
-    near(sim.shapecast(probe, [3, 3, 0], [-1, -1, 0]).distance, 2.4 * Math.SQRT2 - 0.5, 2e-3);
+    near(sim.shapecast(probe, [3, 3, 0], [-1, -1, 0]).distance, 2.02 * Math.SQRT2 - 0.12, 2e-3);
   });
 
   test('a fast body does not tunnel, unless told that it may', async () => {
@@ -218,6 +218,26 @@ describe('materials and groups', () => {
     near(
       balls.map((one) => sim.velocity(one)[1]),
       [0, 3.6, 2],
+      0.01,
+    );
+  });
+
+  test('each part of a compound has its own groups', async () => {
+    const { world, floor, run } = await stage();
+    floor({ groups: ['ground'] });
+    const bodies = [0, 1].map((ghost) => {
+      const parent = world.spawn({ position: [ghost * 5, 3, 0] }, Body());
+      for (const part of [0, 1])
+        world.spawn(
+          { parent, position: [0, part * 2 - 1, 0] },
+          Collider({ size: [1, 1, 1], ignores: part === ghost ? ['ground'] : [] }),
+        );
+      return parent;
+    });
+    run(2);
+    near(
+      bodies.map(({ position }) => position[1]),
+      [-0.5, 1.5],
       0.01,
     );
   });

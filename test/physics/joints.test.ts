@@ -169,6 +169,33 @@ describe('joined bodies', () => {
     near(twin.worldPosition, [20 + 2 * Math.cos(1), 5 - 2 * Math.sin(1), 0], 0.02);
   });
 
+  test.each([1, -1])(
+    'a door on a turned and stretched post hangs true, and opens as in a mirror of %i',
+    async (mirror) => {
+      const { world, crate, block, run } = await stage();
+      const parent = world.spawn();
+      const post = block(
+        [0, 0, 0],
+        [1, 1, 1],
+        {},
+        { parent, scale: [0.1, 3, 0.4], rotation: turn([0.6, 0.8, 0], 0.7) },
+      );
+      const hinge = Joint({
+        type: 'hinge',
+        other: world.spawn({ parent: post }),
+        anchor: [-0.5, 0, 0],
+        motor: 'position',
+      });
+      const door = crate([1, 0, 0], {}, {}, { parent, scale: [2, 1, 0.1] }).add(hinge);
+      run(1);
+      near([...door.position, ...door.rotation], [1, 0, 0, 0, 0, 0, 1], 2e-3);
+      parent.setScale(mirror, 1, 1);
+      door.set(Joint, { target: 1 });
+      run(2);
+      near(door.worldPosition, [mirror * Math.cos(1), 0, -Math.sin(1)], 0.01);
+    },
+  );
+
   test('a joint waits for its bodies, and says when one has gone', async () => {
     const { world, crate, run, warnings } = await stage();
     const [hook, load] = [

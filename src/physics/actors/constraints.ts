@@ -104,7 +104,9 @@ function hinge(space: Space, [first, second]: readonly End[], values: JointValue
       constraint.SetMaxFrictionTorque(clamp(now.friction));
       constraint.SetMotorState(motorFor(space, constraint.GetMotorSettings(), now));
       constraint.SetTargetAngularVelocity(clamp(now.target));
-      constraint.SetTargetAngle(clamp(now.target - middle));
+      // Jolt takes whole turns off one at a time, which for a huge angle never ends.
+      const angle = now.target - middle;
+      constraint.SetTargetAngle(high < Math.PI ? clamp(angle, Math.PI) : Math.atan2(Math.sin(angle), Math.cos(angle)));
     },
   };
 }

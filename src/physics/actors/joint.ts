@@ -1,14 +1,15 @@
-import { type Matrix4, Quaternion, Vector3 } from 'three';
+import { type Matrix4, Vector3 } from 'three';
 import type { ComponentType } from '../../core/component.ts';
 import type { Node } from '../../core/node.ts';
 import { Collider, Joint } from '../components/index.ts';
 import { Unfit } from '../faults.ts';
 import { bodyAbove } from '../fit.ts';
-import { matrixBelow, matrixOf, placementOf, split, worldMatrixOf } from '../frames.ts';
+import { matrixBelow, matrixOf, worldMatrixOf } from '../frames.ts';
 import type { Solid } from '../solid.ts';
 import { type Actor, type Build, type Kind, STEP } from './actor.ts';
 import { COUPLINGS, type Coupling, type End, type JointValues } from './constraints.ts';
 import { customCouplings } from './custom-joint.ts';
+import { framesOf, presentFrame } from './joint-frames.ts';
 import { type Rigid, rigid } from './rigid.ts';
 
 /** Changes to these need no new constraint, which would forget the load that it was carrying. */
@@ -42,6 +43,12 @@ export function couple(
   return coupling;
 }
 
+function colliderAbove(node: Node | null): Node | null {
+  let at = node;
+  while (at && at.get(Collider)?.role !== 'solid') at = at.parent;
+  return at;
+}
+
 export class Attachment implements Actor {
   readonly afterStep: (() => void) | undefined;
   readonly #build: Build;
@@ -70,21 +77,12 @@ export class Attachment implements Actor {
     }
     if (a && b && a.layer.sector !== b.layer.sector) throw new Unfit('the ends of its joint are in different sectors');
 
-    const values = this.#completed(given, base);
-    const axis = new Vector3(...values.axis);
-    if (axis.lengthSq() === 0) build.repaired("its joint's axis has no length, so Y is used");
-    const aim =
-      values.type === 'custom'
-        ? new Quaternion()
-        : new Quaternion().setFromUnitVectors(
-            new Vector3(1, 0, 0),
-            axis.lengthSq() > 0 ? axis.normalize() : axis.setY(1),
-          );
-    const { position = [0, 0, 0], rotation = [0, 0, 0, 1] } = values.otherFrame ?? {};
-    const frames = [
-      { position: new Vector3(...position), rotation: new Quaternion(...rotation).normalize().multiply(aim) },
-      { position: new Vector3(...values.anchor), rotation: aim },
-    ].map((frame, side) => split(matrixOf(frame).premultiply(this.#sides[side].matrix).elements));
+    // It goes in the component, or a world saved in mid-swing would take that pose for the joint's zero.
+    if (!given.otherFrame && given.type !== 'distance')
+      node.set(Joint, { otherFrame: presentFrame(node, base, given) });
+    const values = node.get(Joint) as JointValues;
+    if (values.axis.every((part) => part === 0)) build.repaired("its joint's axis has no length, so Y is used");
+    const frames = framesOf(values, [other.matrix, own.matrix]);
     this.#points = frames.map((frame) => frame.position);
     if (values.type === 'distance' && values.min === null && values.max === null)
       node.set(Joint, { min: this.#gap(), max: this.#gap() });
@@ -115,7 +113,7 @@ export class Attachment implements Actor {
   #sideOf(node: Node | null, named: boolean): Side {
     const { context, use, keep, watch, relyOn } = this.#build;
     for (let at = node; at; at = at.parent) keep(at);
-    const top = bodyAbove(node) ?? (node?.has(Collider) ? node : null);
+    const top = bodyAbove(node) ?? colliderAbove(node);
     const found = top ? context.actor(rigid, top) : undefined;
     if (top && !found && bodyAbove(node)) throw new Unfit('a body of its joint is left out', 'physics-limit');
     const holder = named || found?.solid.motion !== 'static' ? found : undefined;
@@ -125,18 +123,6 @@ export class Attachment implements Actor {
     }
     if (node) watch(node);
     return { holder, matrix: worldMatrixOf(node) };
-  }
-
-  /** The far frame goes in the component, or a world saved in mid-swing would take that pose for the joint's zero. */
-  #completed(values: JointValues, base: Node | null): JointValues {
-    const { node } = this.#build;
-    if (values.otherFrame || values.type === 'distance') return values;
-    const toBase = worldMatrixOf(base).invert().multiply(worldMatrixOf(node));
-    const position = new Vector3(...values.anchor).applyMatrix4(toBase).toArray();
-    const { x, y, z, w } = placementOf(node).rotation.premultiply(
-      base ? placementOf(base).rotation.invert() : new Quaternion(),
-    );
-    return node.set(Joint, { otherFrame: { position, rotation: [x, y, z, w] } }).get(Joint) as JointValues;
   }
 
   #gap(): number {

@@ -8,7 +8,7 @@ import { bodyAbove } from '../fit.ts';
 import { matrixBelow, placementOf, samePose, sameStretch } from '../frames.ts';
 import type { Jolt } from '../jolt/runtime.ts';
 import { toVector } from '../jolt/scratch.ts';
-import type { Solid } from '../solid.ts';
+import { bounded, type Solid } from '../solid.ts';
 import { type Actor, type Build, type Kind, type Memo, STEP } from './actor.ts';
 import { type Assembly, assemble } from './assembly.ts';
 import { setInertia, setMass } from './mass.ts';
@@ -21,6 +21,8 @@ const LONGEST_SWEEP = 5;
 /** Jolt's own limits are those of a game: 500 m/s, and 47 rad/s. */
 const FASTEST = 2000;
 const FASTEST_SPIN = 180;
+/** How many times its own size a body's centre of mass may be from its middle. */
+const FARTHEST_CENTRE = 20;
 
 /** The nodes on and below a body's that are part of it, parents first. */
 export function membersOf(top: Node): Node[] {
@@ -69,18 +71,13 @@ export class Rigid implements Actor {
     const colliders = members.filter((member) => member.get(Collider)?.role === 'solid');
     const fitted = colliders.length > 0 || node.has(Collider) ? colliders : [node];
     const assembly = assemble(build, fitted, placement.stretch, type === 'dynamic') ?? this.#nothing(build);
-    const [first] = assembly.colliders;
-    const filterOf = ({ groups, collidesWith, ignores }: typeof first): string =>
-      JSON.stringify([groups, collidesWith, ignores]);
-    if (assembly.colliders.some((other) => other !== first && filterOf(other) !== filterOf(first)))
-      build.repaired("a body has one set of collision groups, so its first collider's are used");
     this.#build = build;
     this.stretch = placement.stretch;
     this.solid = build.own(
       context.space.addRigid(
         {
           ...{ key: build.key, node, motion: type, parts: assembly.parts, anchor: assembly.anchor },
-          ...{ sector: sectorOf(node), role: type === 'static' ? 'static' : 'moving', filter: first },
+          ...{ sector: sectorOf(node), role: type === 'static' ? 'static' : 'moving', filter: assembly.colliders },
           surface: { materials: assembly.colliders, reports: values.reportContacts },
         },
         type === 'dynamic' ? this.#balanced(assembly, values, members) : assembly.shape,
@@ -121,8 +118,11 @@ export class Rigid implements Actor {
       ? new Vector3(...centerOfMass).applyMatrix4(this.stretch)
       : axle && own.clone().setY(axle.y);
     if (!wanted) return shape;
+    const reach = FARTHEST_CENTRE * shape.GetLocalBounds().GetSize().Length() || 1;
+    if (!(wanted.sub(own).length() <= reach))
+      this.#build.repaired('its centre of mass is far outside it, so it has been brought nearer');
     const moved = shapes.keep(
-      new api.OffsetCenterOfMassShape(shape, scratch.vector(wanted.sub(own).clampLength(0, 1e5))),
+      new api.OffsetCenterOfMassShape(shape, scratch.vector(bounded(wanted).clampLength(0, reach))),
     );
     this.#build.onDrop(() => shapes.doubt([moved]));
     return moved;
@@ -136,7 +136,7 @@ export class Rigid implements Actor {
     settings.mAllowSleeping =
       values.sleeps && (values.type === 'dynamic' || Math.hypot(...values.velocity, ...values.angularVelocity) === 0);
     if (values.type !== 'dynamic') return;
-    settings.mGravityFactor = Math.min(Math.max(values.gravityScale, -1e6), 1e6);
+    settings.mGravityFactor = Math.min(Math.max(values.gravityScale, -1e3), 1e3);
     settings.mLinearDamping = Math.min(values.damping, 1e6);
     settings.mAngularDamping = Math.min(values.angularDamping, 1e6);
     if (values.continuous && shape.GetInnerRadius() > 0) settings.mMotionQuality = api.EMotionQuality_LinearCast;

@@ -93,7 +93,7 @@ class Car implements Actor {
     this.#build = build;
     this.#solid = chassis.solid;
     this.#mounts = wheels.map((wheel) => mountOf(build, wheel, chassis.stretch));
-    const { sector, ...filter } = this.#solid.layer;
+    const { sector, ...filter } = this.#solid.partLayers[0] ?? this.#solid.layer;
     const layer = space.layers.acquire(sector, 'wheel', filter);
     build.onDrop(() => space.layers.release(layer));
     const link = space.link(key, () => this.#create(api));

@@ -91,7 +91,7 @@ export const Collider = defineComponent('Collider', {
   /** How two colliders' values give their contact's. `auto` is the geometric mean of friction, and the greater restitution. */
   frictionCombine: field.choice(...COMBINE_RULES),
   restitutionCombine: field.choice(...COMBINE_RULES),
-  /** The depth of the rounded layer, within its size, that keeps contacts cheap. Null suits it to the size. */
+  /** The depth of the rounded layer, within its size, that keeps contacts cheap: 5 cm at most. Null suits it to the size. */
   skin: length,
   ...filterFields,
   /** Of a trigger. */

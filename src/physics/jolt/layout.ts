@@ -10,6 +10,7 @@ export const BODY_USER_DATA = 72;
 export const BODY_FRICTION = 92;
 export const BODY_RESTITUTION = 96;
 export const BODY_ID = 100;
+export const BODY_LAYER = 104;
 
 /** In its `MotionProperties`. */
 export const MOTION_VELOCITY = 0;
@@ -24,6 +25,12 @@ export const MANIFOLD_DEPTH = 32;
 export const MANIFOLD_PART = 36;
 export const MANIFOLD_POINT_COUNT = 48;
 export const MANIFOLD_POINTS = 64;
+
+/** In a `CollideShapeResult`. */
+export const RESULT_PART = 52;
+
+/** In an `ObjectLayerPairFilterTable`: the address of its triangle of bits. */
+export const PAIRS_TABLE = 16;
 
 /** In `ContactSettings`. */
 export const SETTINGS_FRICTION = 0;
@@ -43,6 +50,7 @@ export const INDEX_MASK = 0x7fffff;
 /** In the listener, after its table of methods: whether to count all contacts, that count, and the log's length and capacity. */
 export const LISTENER_COUNTING = 4;
 export const LISTENER_CONTACTS = 8;
+export const LISTENER_PAIRS = 20;
 export const LISTENER_LOGGED = 12;
 export const LISTENER_CAPACITY = 16;
 export const LISTENER_LOG = 32;
@@ -58,5 +66,6 @@ export const SURFACE_REPORTS = 0;
 export const SURFACE_YIELDS = 4;
 export const SURFACE_PART_MASK = 8;
 export const SURFACE_PARTS = 12;
-/** Friction, restitution, and the rule for combining each. */
-export const PART_BYTES = 16;
+/** Friction, restitution, the rule for combining each, and a layer. */
+export const PART_LAYER = 16;
+export const PART_BYTES = 20;

@@ -3,6 +3,7 @@
 import {
   BODY_FRICTION,
   BODY_ID,
+  BODY_LAYER,
   BODY_MOTION,
   BODY_POSITION,
   BODY_USER_DATA,
@@ -11,6 +12,7 @@ import {
   LISTENER_COUNTING,
   LISTENER_LOG,
   LISTENER_LOGGED,
+  LISTENER_PAIRS,
   MANIFOLD_BASE,
   MANIFOLD_DEPTH,
   MANIFOLD_NORMAL,
@@ -21,10 +23,12 @@ import {
   MOTION_SPIN,
   MOTION_VELOCITY,
   PART_BYTES,
+  PART_LAYER,
   RECORD_BYTES,
   RECORD_NORMAL,
   RECORD_POINT,
   RECORD_SPEED,
+  RESULT_PART,
   SETTINGS_FRICTION,
   SETTINGS_IS_SENSOR,
   SURFACE_PART_MASK,
@@ -33,8 +37,18 @@ import {
   SURFACE_YIELDS,
 } from '../layout';
 
-export function accept(_self: usize, _first: usize, _second: usize, _offset: usize, _result: usize): i32 {
-  return 0;
+function layerOf(body: usize, shapeId: u32): u32 {
+  const surface = load<usize>(body + BODY_USER_DATA);
+  return load<u32>(surface ? partOf(surface, shapeId) + PART_LAYER : body + BODY_LAYER);
+}
+
+/** Returns Jolt's `ValidateResult`: 0 takes all contacts of the pair, 1 takes this one, and 2 refuses it. */
+export function accept(self: usize, first: usize, second: usize, _offset: usize, result: usize): i32 {
+  if ((load<usize>(first + BODY_USER_DATA) | load<usize>(second + BODY_USER_DATA)) === 0) return 0;
+  const a = layerOf(first, load<u32>(result + RESULT_PART));
+  const b = layerOf(second, load<u32>(result + RESULT_PART + 4));
+  const bit = (max(a, b) * (max(a, b) + 1)) / 2 + min(a, b);
+  return (load<u8>(load<usize>(self + LISTENER_PAIRS) + (bit >> 3)) >> u8(bit & 7)) & 1 ? 1 : 2;
 }
 
 export function ignore(_self: usize, _pair: usize): void {}
