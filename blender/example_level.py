@@ -135,8 +135,12 @@ def main() -> None:
     bpy.context.scene.frame_set(1)
     if "--" in sys.argv:
         world = Path(sys.argv[-1]).absolute()
-        bpy.ops.export_scene.cyclorama(filepath=str(world))
+        world.parent.mkdir(parents=True, exist_ok=True)
+        # Saved first, the file remembers its export by a relative path.
         bpy.ops.wm.save_as_mainfile(filepath=str(world.with_name(f"{world.name.removesuffix('.world.json')}.blend")))
+        bpy.ops.export_scene.cyclorama(filepath=str(world))
+        bpy.context.preferences.filepaths.save_version = 0
+        bpy.ops.wm.save_mainfile()
 
 
 main()

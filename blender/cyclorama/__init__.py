@@ -1,11 +1,9 @@
 """Exports a Blender scene, with its physics, as a Cyclorama world."""
 
 from . import operators, panels, settings
-from .export import export_world
 from .gltf import glTF2ExportUserExtension
-from .problems import ExportError
 
-__all__ = ["ExportError", "export_world", "glTF2ExportUserExtension"]
+__all__ = ["glTF2ExportUserExtension"]
 
 # Blender 4.2 and newer read blender_manifest.toml in its place.
 bl_info = {

@@ -94,19 +94,20 @@ class Model:
 
     @_hook
     def vtree_before_filter_hook(self, tree: Any, _settings: Any) -> None:
-        """The exporter of 3.4 forgets the children of an object that instances a collection."""
+        """Before 4.2, the exporter forgets the children of an object that instances a collection."""
         instancers = [node for node in tree.nodes.values() if instanced_by(node.blender_object)]
-        if bpy.app.version >= (3, 6) or not instancers:
+        if bpy.app.version >= (4, 2) or not instancers:
             return
         children: dict[Object, list[Object]] = defaultdict(list)
         for obj in bpy.data.objects:
             children[obj.parent].append(obj)
+        more = {"delta": False} if bpy.app.version >= (3, 5) else {}
         for node in instancers:
             present = {tree.nodes[key].blender_object for key in node.children}
             space = node.matrix_world @ node.blender_object.matrix_world.inverted_safe()
             for child in children[node.blender_object]:
                 if child not in present:
-                    tree.recursive_node_traverse(child, None, node.uuid, space, children)
+                    tree.recursive_node_traverse(child, None, node.uuid, space, blender_children=children, **more)
 
     @_hook
     def gather_tree_filter_tag_hook(self, tree: Any, _settings: Any) -> None:
@@ -115,24 +116,21 @@ class Model:
             self._choose(tree.nodes[root], None, None, True)
 
     def _choose(self, node: Any, above: _Choice | None, collection: Collection | None, may_draw: bool) -> bool:
-        """Tags a node of the exporter's tree, and those below it. Returns whether it is kept."""
+        """Drops a node of the exporter's tree, or some of those below it. Returns whether it is kept."""
         obj, contents = node.blender_object, self._contents
         if node.blender_bone:
             below = [self._choose(self._tree.nodes[key], above, collection, may_draw) for key in node.children]
             return any(below)
         if not isinstance(obj, Object):
-            # An instance that geometry nodes made.
-            node.keep_tag = bool(above and above.is_drawn and obj is None)
-            return node.keep_tag
-        is_exported = contents.is_exported(obj, collection)
-        is_drawn = may_draw and contents.is_drawn(obj, collection)
-        if above and obj.parent != above.obj and instanced_by(above.obj):
-            collection, may_draw = instanced_by(above.obj), above.is_drawn
+            # With no object, it is an instance that geometry nodes made.
+            return True if obj is None and above and above.is_drawn else self._drop(node)
+        if above and instanced_by(above.obj) and obj.parent != above.obj:
             if not above.is_exported:
                 return self._drop(node)
-            is_exported = contents.is_exported(obj, collection)
-            is_drawn = may_draw and contents.is_drawn(obj, collection)
-        elif above and above.obj.is_instancer and not instanced_by(above.obj):
+            collection, may_draw = instanced_by(above.obj), above.is_drawn
+        is_exported = contents.is_exported(obj, collection)
+        is_drawn = may_draw and contents.is_drawn(obj, collection)
+        if above and above.obj.is_instancer and not instanced_by(above.obj):
             # A particle, or an instance on a vertex or a face.
             is_exported = is_drawn = above.is_drawn
         if is_exported and not check_object(obj, self._problems):
@@ -141,11 +139,7 @@ class Model:
         below = [self._choose(self._tree.nodes[key], choice, collection, may_draw) for key in node.children]
         node.force_as_empty |= not choice.is_drawn
         # A skinned mesh needs its armature, wherever that is.
-        is_kept = is_exported or any(below) or self._deforms_something(obj)
-        node.keep_tag = is_kept
-        if not is_kept:
-            self._drop(node)
-        return is_kept
+        return is_exported or any(below) or self._deforms_something(obj) or self._drop(node)
 
     def _deforms_something(self, obj: Object) -> bool:
         return obj.type == "ARMATURE" and any(

@@ -15,7 +15,7 @@ from .space import Json, columns, number, rigid
 # Each of Blender's axes is this one of the world file's, and runs this way along it.
 _AXES = {"x": (0, 1), "y": (2, -1), "z": (1, 1)}
 _KINDS = {"lin": "linear", "ang": "angular"}
-# A motor's impulse is what limits it, so it pulls as if with no give.
+# A motor's force is what limits it, so it pulls as if with no give.
 _MOTOR_DAMPING = 1e6
 
 
@@ -26,7 +26,7 @@ class _Constraint:
         self._settings = settings
         self._metres = metres
         substeps = scene.rigidbody_world.substeps_per_frame if scene.rigidbody_world else 1
-        # Blender limits the impulse in one of its steps.
+        # A joint breaks by the impulse in one of these.
         self._steps = scene.render.fps / scene.render.fps_base * substeps
 
     def _range(self, kind: str, axis: str) -> Json:
@@ -75,7 +75,8 @@ class _Constraint:
             if getattr(self._settings, f"use_motor_{kind}"):
                 # It drives the first body, as seen from the second.
                 speed = -getattr(self._settings, f"motor_{kind}_target_velocity")
-                most = getattr(self._settings, f"motor_{kind}_max_impulse") * self._steps * self._metres**power
+                # Despite its name, Blender's simulation takes this as a force.
+                most = getattr(self._settings, f"motor_{kind}_max_impulse") * self._metres**power
                 drive = {"velocity": number(speed * (self._metres if kind == "lin" else 1)), "maxForce": number(most)}
                 drives.append({"kind": _KINDS[kind], "axis": 0, "damping": _MOTOR_DAMPING, **drive})
         return {"drives": drives}

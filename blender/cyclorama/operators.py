@@ -6,7 +6,7 @@ import os
 
 import bpy
 from bpy.app.handlers import persistent
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event, Menu, Object, Operator
 
 from .export import export_world
@@ -56,11 +56,11 @@ class ExportWorld(Operator, ExportOptions):
     """Export the scene and its physics as a Cyclorama world"""
 
     bl_idname = "export_scene.cyclorama"
-    bl_label = "Export Cyclorama World"
+    bl_label = "Export World"
 
     filepath: StringProperty(name="File Path", subtype="FILE_PATH")
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
-    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
 
     def invoke(self, context: Context, _event: Event) -> set[str]:
         last = context.scene.cyclorama

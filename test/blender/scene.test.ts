@@ -45,6 +45,21 @@ describeWith('blender', 'an exported scene', () => {
     }
   });
 
+  test('has curves, text and instances on vertices, and names what glTF cannot hold', async () => {
+    const { folder, reports } = await build(`
+      bpy.ops.object.text_add()
+      bpy.ops.curve.primitive_bezier_curve_add()
+      bpy.context.object.data.bevel_depth = 0.1
+      field = assign(add("plane", "field"), instance_type="VERTS", show_instancer_for_render=False)
+      add("cone", "tree", parent=field)
+      bpy.ops.object.metaball_add()
+      export()`);
+    const { world } = await open(folder);
+    const names = world.query(Mesh).map(({ name }) => name);
+    expect(names.sort()).toEqual(['BezierCurve', 'Text', 'tree', 'tree', 'tree', 'tree']);
+    expect(reports).toEqual([expect.stringMatching(/^"Mball": glTF cannot hold/)]);
+  });
+
   test('each instance of a collection has its own bodies and joints, or is one body', async () => {
     const { folder, reports } = await build(`
       post, door = rigid(cube("post"), type="PASSIVE"), rigid(cube("door", (1, 0, 0)))

@@ -3,6 +3,7 @@ import { Character, Collider, Physics, physics } from 'cyclorama/physics';
 import { expect, test } from 'vitest';
 import { folderWith } from '../support/command.ts';
 import { describeWith } from '../support/needs.ts';
+import { CUBE } from '../support/samples.ts';
 import { ADDON, blender, build, expectNear, open } from './kit.ts';
 
 /** Runs one scene in Blender's simulation and in the engine's, and compares each body's pose. */
@@ -55,6 +56,35 @@ describeWith('blender', 'an exported scene, simulated', () => {
     expect(engine.get(Physics).character(player)).toMatchObject({ grounded: true, ground: find('Terrace') });
     expect(entered).toEqual(['You made it']);
     expect(find('Ball').worldPosition[1]).toBeCloseTo(0.25, 1);
+  });
+
+  test('actors, collision meshes and scenery hold things up, and what has no physics does not', async () => {
+    const { folder, reports } = await build(
+      `
+      scene.unit_settings.scale_length = 0.5
+      shelves = {
+          "scenery": cube("a"),
+          "none": panel(cube("b"), kind="NONE"),
+          "actor": panel(cube("c"), kind="ACTOR", shape="CONVEX_HULL"),
+          "mirrored": panel(cube("d", scale=(-1, 1, 1)), kind="ACTOR"),
+          "barrier": panel(cube("e"), kind="ACTOR", role="BARRIER"),
+          "stand-in": panel(cube("f"), kind="BODY", collision_mesh=cube("tall", (15, 0, 0), scale=(1, 1, 2))),
+          "file": custom(cube("g"), body=True, file=os.path.abspath("cube.obj")),
+      }
+      for index, (name, shelf) in enumerate(shelves.items()):
+          shelf.location.x = 3 * index
+          panel(cube(name, (3 * index, 0, 2), scale=(0.4, 0.4, 0.4)), kind="BODY", motion="DYNAMIC")
+      rigid(add("plane", "floor", (0, 0, -2), size=60), type="PASSIVE")
+      export()`,
+      folderWith({ 'cube.obj': CUBE }),
+    );
+    expect(reports).toEqual([]);
+    const { find, run, warnings } = await open(folder, 'level', [physics()]);
+    run(2);
+    const tops = { scenery: 0.25, none: -1, actor: 0.25, mirrored: 0.25, barrier: -1, 'stand-in': 0.5, file: 0.5 };
+    for (const [name, top] of Object.entries(tops))
+      expect.soft(find(name).worldPosition[1] - 0.1, name).toBeCloseTo(top, 1);
+    expect(warnings()).toEqual([]);
   });
 
   test('each shape comes to rest where it does in Blender', async () => {

@@ -32,6 +32,9 @@ test('the page is cross-origin isolated, and other hosts and origins are refused
   expect(await status({ origin: 'http://example.test' })).toBe(403);
   expect(await status({ origin: 'null' })).toBe(403);
   expect(await status({}, 'POST')).toBe(405);
+  expect((await ask(url, '/changes', {}, 'HEAD')).headers['content-type']).toBe('text/event-stream');
+  for (const headers of [{ origin: 'http://example.test' }, { host: 'example.test' }])
+    expect((await ask(url, '/changes', headers)).status).toBe(403);
 });
 
 test('a model is served with its side files, and its neighbours are not', async () => {

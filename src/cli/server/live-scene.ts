@@ -59,9 +59,11 @@ export class LiveScene {
   }
 
   async #build(): Promise<void> {
+    // Taken first, so that a save during the build is not thought to be in it.
+    const stamps = this.code ? await this.#sourceStamps() : undefined;
     this.code = await PageCode.build(this.#page, this.#scripts);
     for (const file of this.code.sources) await this.#watcher.add(file);
-    this.#builtFrom = await this.#sourceStamps();
+    this.#builtFrom = stamps ?? (await this.#sourceStamps());
   }
 
   async #renew(): Promise<void> {
