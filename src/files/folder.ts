@@ -27,6 +27,8 @@ interface Part {
   opened: Opened;
 }
 
+const USUALLY_PARTS = /\.mesh\.xml$/i;
+
 type Folder = Pick<Source, 'name' | 'path'>;
 
 const nameIn = (folder: Folder, { path }: Stored): string => asFolder(folder.name) + path.slice(folder.path.length);
@@ -57,17 +59,26 @@ export async function openFolder(folder: Source, format: 'folder' | 'zip', conte
   const { top, files, leftOut } = members;
   if (files.length === 0) throw nothingToOpen(folder, members, formats, format === 'zip');
 
-  const outcomes = await Promise.allSettled(files.map((file) => context.open(file, nameIn(folder, file))));
-  signal.throwIfAborted();
-  const usesOf = (outcome: (typeof outcomes)[number], index: number): readonly string[] =>
-    outcome.status === 'fulfilled' ? outcome.value.uses.filter((use) => !files[index].path.startsWith(use)) : [];
-  const used = new Set(outcomes.flatMap(usesOf));
+  const used = new Set<string>();
   const isUsed = (path: string): boolean => path !== '' && (used.has(path) || isUsed(folderOf(path.slice(0, -1))));
+  const outcomes = new Map<Stored, PromiseSettledResult<Opened>>();
+  // Those that are seldom more than a part of another wait, so as not to be read twice.
+  for (const waits of [false, true]) {
+    const turn = files.filter(({ path }) => USUALLY_PARTS.test(path) === waits && !isUsed(path));
+    const results = await Promise.allSettled(turn.map((file) => context.open(file, nameIn(folder, file))));
+    signal.throwIfAborted();
+    for (const [index, outcome] of results.entries()) {
+      outcomes.set(turn[index], outcome);
+      for (const use of outcome.status === 'fulfilled' ? outcome.value.uses : [])
+        if (!turn[index].path.startsWith(use)) used.add(use);
+    }
+  }
   const parts: Part[] = [];
   const failures: unknown[] = [];
-  for (const [index, outcome] of outcomes.entries()) {
-    const { path } = files[index];
-    if (isUsed(path)) continue;
+  for (const file of files) {
+    const { path } = file;
+    const outcome = outcomes.get(file);
+    if (!outcome || isUsed(path)) continue;
     if (outcome.status === 'rejected') failures.push(outcome.reason);
     else parts.push({ relative: path.slice(top.length), opened: outcome.value });
   }

@@ -248,6 +248,18 @@ test('scenes with the same names in them load and unload side by side', async ()
   expect([world.roots, [...world.assets], world.query(Body)]).toEqual([[], [], []]);
 });
 
+test("in a folder, a scene's meshes are not opened again, and any other is", async () => {
+  const { triangles, warnings } = await open(
+    folderWith({
+      'a.scene': sceneXml(`<node>${ENTITY}</node>`),
+      'a.material': materialScript('paint', ''),
+      'tri.mesh.xml': meshXml('paint'),
+      'spare.mesh.xml': meshXml(),
+    }),
+  );
+  expect([triangles, warnings]).toEqual([2, []]);
+});
+
 describe('bad input', () => {
   test.each([
     [position([0, 'NaN', 0]), /a\.scene: line 3: <position> has y="NaN", which is not a finite number/],

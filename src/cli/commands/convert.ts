@@ -62,7 +62,10 @@ export async function convert(input: string, output: string, flags: ConvertFlags
       await restore(engine, input, { root: flags.root, cache: flags.cache, allowNetwork: flags.allowNetwork });
     await advance(engine, format, flags.time);
     // As for `render`, a frame of no length lets a script place what it moves.
-    if (format === 'script' && !flags.time) engine.step(0);
+    if (format === 'script' && !flags.time) {
+      await addMissingPlugins(engine);
+      engine.step(0);
+    }
     const stopping = new AbortController();
     const saved = await save(engine, output, {
       node: flags.node === undefined ? undefined : nodeNamed(engine, flags.node, input),

@@ -20,6 +20,8 @@ interface Defined {
 
 /** What OGRE gives a submesh with no material of its own. */
 const BUILT_IN = /^(BaseWhite|BaseWhiteNoLighting|_missing_material_|)$/;
+/** Guessing stops here, so that materials that are missing cannot use up the limit of side files. */
+const MOST_TRIED = 3000;
 const USUAL_FOLDERS = ['', 'materials/', 'materials/scripts/'];
 
 /** The materials of one scene, from the scripts that it names and those that are named after its parts. */
@@ -79,7 +81,7 @@ export class MaterialLibrary {
       const guesses = [...stems, name.replaceAll('/', '_'), name.split('/')[0], 'Scene'].filter(Boolean);
       const paths = this.#folders.flatMap((folder) => guesses.map((stem) => `${folder}${stem}.material`));
       for (const path of isBuiltIn ? [] : [`${withoutExtension(mesh) || stems[0]}.material`, ...paths]) {
-        if (!this.#defined.has(name)) await this.addScript(path, true);
+        if (!this.#defined.has(name) && this.#tried.size < MOST_TRIED) await this.addScript(path, true);
       }
       const defined = this.#defined.get(name);
       if (defined) return this.#add(defined);

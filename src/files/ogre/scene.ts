@@ -42,6 +42,9 @@ const PLACING = [
   ...DIRECTIONS,
 ];
 
+/** A node holds one of each. */
+const kindOf = ({ name }: Element): string => (name === 'plane' ? 'entity' : name);
+
 /** Adds a scene's nodes to a model, and notes what must wait until all are there. */
 export class SceneNodes {
   readonly lamps: [node: number, lamp: Lamp][] = [];
@@ -104,11 +107,11 @@ export class SceneNodes {
     const holders = new Set([element, described ?? element]);
     const attached = [...holders].flatMap(({ children }) => children.filter((child) => ATTACHED.includes(child.name)));
     const entities = attached.filter((child) => child.name === 'entity');
+    const counts = new Map<string, number>();
+    for (const child of attached) counts.set(kindOf(child), (counts.get(kindOf(child)) ?? 0) + 1);
     for (const child of attached) {
-      if (physical?.isActor && child.name === 'entity') continue;
-      const isMesh = (each: Element): boolean => each.name === 'entity' || each.name === 'plane';
-      const rivals = attached.filter((each) => each.name === child.name || (isMesh(each) && isMesh(child)));
-      await this.#attach(child, here, rivals.length === 1);
+      if (!physical?.isActor || child.name !== 'entity')
+        await this.#attach(child, here, counts.get(kindOf(child)) === 1);
     }
     if (physical) await this.#addPhysics(data, physical, entities);
     this.#note(element, index);
