@@ -34,6 +34,27 @@ engine.step(0);
 document.title = JSON.stringify(engine.reporter.reports);
 `;
 
+/** A red crate falls into view, with every optional plugin installed. */
+const FALLING = `import { Camera, Mesh, box, createEngine, material } from 'cyclorama';
+import { TrackingCamera, cameras } from 'cyclorama/cameras';
+import { input } from 'cyclorama/input';
+import { Body, Collider, physics } from 'cyclorama/physics';
+import { renderer } from 'cyclorama/render';
+
+const canvas = document.querySelector('canvas')!;
+const engine = await createEngine({ plugins: [renderer({ canvas }), physics(), input(), cameras()] });
+const target = engine.world.spawn({}, Collider({ shape: 'plane' }));
+engine.world.spawn({ position: [0, 9, 0] }, Mesh({ geometry: box(1), material: material({ color: 'tomato' }) }), Body());
+engine.world.spawn({ position: [5, 2, 0] }, Camera(), TrackingCamera({ target, offset: [0, 0.5, 0] }));
+engine.step(3);
+await engine.ready();
+engine.step(0);
+document.title = JSON.stringify(engine.reporter.reports);
+`;
+
+const pageOf = (script: string) =>
+  `<body style="margin:0"><canvas style="display:block;width:100vw;height:100vh"></canvas><script type="module" src="/${script}"></script>`;
+
 /** A GLB with one empty node. */
 function plantGlb(): Uint8Array {
   const json = Buffer.from('{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{}]}'.padEnd(68));
@@ -120,9 +141,10 @@ describeWith('git', 'outside the checkout', () => {
       await npm(clone, 'pack', '--pack-destination', base);
       writeFiles(app, {
         'package.json': '{ "private": true, "type": "module" }',
-        'index.html':
-          '<body style="margin:0"><canvas style="display:block;width:100vw;height:100vh"></canvas><script type="module" src="/main.ts"></script>',
+        'index.html': pageOf('main.ts'),
         'main.ts': EXAMPLE,
+        'falling/index.html': pageOf('main.ts'),
+        'falling/main.ts': FALLING,
         'public/plant.glb': plantGlb(),
         ...texturedPanel('public/'),
         // A static server minds letter case.
@@ -143,14 +165,18 @@ describeWith('git', 'outside the checkout', () => {
       writeFiles(app, {
         'three.ts': `import { Vector3 } from 'cyclorama/three';\nimport { box } from 'cyclorama';\n// @ts-expect-error\nbox(new Vector3());`,
       });
-      await run(process.execPath, [tsc, '--noEmit', '--strict', '--module', 'nodenext', 'main.ts', 'three.ts'], app);
+      await run(
+        process.execPath,
+        [tsc, '--noEmit', '--strict', '--module', 'nodenext', 'main.ts', 'falling/main.ts', 'three.ts'],
+        app,
+      );
     });
 
     const serve = {
-      dev: () => startServer(app, [vite, ...SERVE]),
-      async build() {
-        await run(process.execPath, [vite, 'build'], app);
-        return startServer(app, [vite, 'preview', ...SERVE]);
+      dev: (root = app) => startServer(root, [vite, ...SERVE]),
+      async build(root = app) {
+        await run(process.execPath, [vite, 'build'], root);
+        return startServer(root, [vite, 'preview', ...SERVE]);
       },
     };
 
@@ -159,6 +185,10 @@ describeWith('git', 'outside the checkout', () => {
         const picture = await look(await serve[mode](), backend);
         expect(picture.centre).toSatisfy(isRed);
         expect(picture.at(50, 80)).toSatisfy(isGreen);
+      });
+
+      test('physics runs, with nothing fetched from elsewhere', async () => {
+        expect((await look(await serve[mode](join(app, 'falling')), 'webgl2')).centre).toSatisfy(isRed);
       });
 
       describeWith('shared', 'compressed models', () => {

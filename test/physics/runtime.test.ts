@@ -59,7 +59,7 @@ test("what is read from Jolt's heap is what its calls give", async () => {
 });
 
 test('snapshots name the version of Jolt that is pinned', () => {
-  expect(JSON.parse(readFileSync('package.json', 'utf8')).dependencies['jolt-physics']).toBe(JOLT_VERSION);
+  expect(JSON.parse(readFileSync('package.json', 'utf8')).devDependencies['jolt-physics']).toBe(JOLT_VERSION);
 });
 
 test('threads start only once enough is awake', async () => {

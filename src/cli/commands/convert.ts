@@ -57,7 +57,7 @@ export async function convert(input: string, output: string, flags: ConvertFlags
     const isAsItWas = flags.units === undefined && flags.up === undefined && flags.node === undefined;
     const resumes = keepsState && isAsItWas && format === 'world' && hasState(engine);
     const inputs = [input, ...inputsOf(engine)];
-    if (resumes && flags.time) await addMissingPlugins(engine);
+    if (resumes) await addMissingPlugins(engine);
     if (resumes)
       await restore(engine, input, { root: flags.root, cache: flags.cache, allowNetwork: flags.allowNetwork });
     await advance(engine, format, flags.time);
