@@ -25,7 +25,7 @@ describeWith('shared', 'every model of the corpus', () => {
     const folder = folderWith({});
     const source = await opened(shared(file));
     const written = {};
-    for (const extension of ['glb', 'gltf', 'obj', 'stl', 'world.json', 'zip']) {
+    for (const extension of ['glb', 'gltf', 'scene', 'obj', 'stl', 'world.json', 'zip']) {
       const path = join(folder, `out.${extension}`);
       const { warnings } = await save(source.engine, path);
       const hasNoTriangles = source.measures.triangles === 0;
