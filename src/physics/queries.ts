@@ -219,7 +219,7 @@ export class Queries {
     nearestFirst(
       props,
       ({ box }) => box,
-      (prop) => descend(prop, wholePatch(prop.geometry.values)),
+      (prop) => descend(prop, wholePatch(prop.geometry)),
     );
   }
 

@@ -268,6 +268,21 @@ describe('meshes with no collider', () => {
     expect(me.position[1]).toBeLessThan(-3);
   });
 
+  test('scenery that is destroyed, added or edited is followed', async () => {
+    const { world, crate, run } = await stage();
+    const shelf = (y) => world.spawn({ position: [0, y, 0] }, Mesh({ geometry: plane(4) }), Walkable());
+    const [top, load] = [shelf(0), crate([0, 0.5, 0])];
+    run(2);
+    const lower = shelf(-1);
+    top.destroy();
+    run(2);
+    near(load.position[1], -0.5, 0.01);
+    const { geometry } = lower.get(Mesh);
+    geometry.set({ positions: geometry.values.positions.map((value, i) => (i % 3 === 1 ? -2 : value)) });
+    run(2);
+    near(load.position[1], -2.5, 0.01);
+  });
+
   test('a huge mesh is made solid only around the walker', async () => {
     const { world, run, sim } = await stage();
     const heightAt = (x, z) => Math.sin(x / 3) * 0.8 + Math.cos(z / 2) * 0.3;

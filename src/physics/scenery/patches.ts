@@ -1,5 +1,5 @@
 import { Box3 } from 'three';
-import type { GeometryData } from '../../geometry/geometry.ts';
+import type { Geometry, GeometryData } from '../../geometry/geometry.ts';
 
 /** Jolt builds a shape of this many triangles in about a millisecond. */
 const MOST_TRIANGLES = 1024;
@@ -51,33 +51,35 @@ export class Patch {
 
 const wholes = new WeakMap<GeometryData, Patch>();
 
-export function wholePatch(data: GeometryData): Patch {
+export function wholePatch({ values: data, bounds }: Geometry): Patch {
   let patch = wholes.get(data);
   if (!patch) {
     const triangles = new Uint32Array(Math.floor((data.indices?.length ?? data.positions.length / 3) / 3));
     for (let i = 0; i < triangles.length; i++) triangles[i] = i;
-    patch = new Patch(data, '', triangles);
+    patch = new Patch(data, '', triangles, new Box3().setFromArray(bounds ? [...bounds.min, ...bounds.max] : []));
     wholes.set(data, patch);
   }
   return patch;
 }
 
 function boxOf({ positions, indices }: GeometryData, triangles: Uint32Array): Box3 {
-  let [x0, y0, z0, x1, y1, z1] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  const box = Float32Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
   for (let i = 0; i < triangles.length; i++) {
     const first = triangles[i] * 3;
     for (let corner = first; corner < first + 3; corner++) {
       const at = (indices ? indices[corner] : corner) * 3;
-      const [x, y, z] = [positions[at], positions[at + 1], positions[at + 2]];
-      if (x < x0) x0 = x;
-      if (x > x1) x1 = x;
-      if (y < y0) y0 = y;
-      if (y > y1) y1 = y;
-      if (z < z0) z0 = z;
-      if (z > z1) z1 = z;
+      const x = positions[at];
+      const y = positions[at + 1];
+      const z = positions[at + 2];
+      if (x < box[0]) box[0] = x;
+      if (y < box[1]) box[1] = y;
+      if (z < box[2]) box[2] = z;
+      if (x > box[3]) box[3] = x;
+      if (y > box[4]) box[4] = y;
+      if (z > box[5]) box[5] = z;
     }
   }
-  return new Box3().setFromArray([x0, y0, z0, x1, y1, z1]);
+  return new Box3().setFromArray(box);
 }
 
 const SAMPLES = 63;

@@ -57,6 +57,12 @@ export class Props {
     return this.#solidities === undefined;
   }
 
+  /** Whether a mesh that it has placed has been destroyed. */
+  get anyGone(): boolean {
+    for (const node of this.#byNode.keys()) if (!node.alive) return true;
+    return false;
+  }
+
   /** With no nodes, everything. */
   forget(moved?: readonly Node[]): void {
     this.#cells.clear();
@@ -114,7 +120,7 @@ export class Props {
   }
 
   patchesIn({ geometry, inverse }: Prop, box: Box3): Patch[] {
-    return wholePatch(geometry.values).collect(box.clone().applyMatrix4(inverse), []);
+    return wholePatch(geometry).collect(box.clone().applyMatrix4(inverse), []);
   }
 
   /** The same for every patch whose shape and body would be the same. */

@@ -42,6 +42,8 @@ export class Scenery {
   readonly residents = new Map<string, Resident>();
   readonly #context: Context;
   readonly #holds = new Map<Solid, Hold>();
+  /** Those that were awake at the last step, and so may have moved since their hold was taken. */
+  readonly #dozing = new WeakSet<Solid>();
   #anyLoose = false;
 
   constructor(context: Context) {
@@ -57,7 +59,10 @@ export class Scenery {
     const { props } = this;
     const { bits, indices, count, anyBits, components, editedAssets } = changes;
     if (props.isBlank) return;
-    let restructured = (anyBits & (Change.Parent | Change.Visible | Change.Vacated)) !== 0;
+    let restructured = (anyBits & (Change.Parent | Change.Visible)) !== 0;
+    // Bodies come and go all the time, and are no part of it.
+    restructured ||=
+      (anyBits & Change.Vacated) !== 0 && (props.anyGone || changes.removed.some((id) => id.includes('/')));
     for (const asset of editedAssets.keys()) restructured ||= asset instanceof Geometry;
     for (const [type, byNode] of components)
       for (const keys of byNode.values())
@@ -122,7 +127,7 @@ export class Scenery {
   /** Gives a patch its body again, after `clear`. */
   readmit(node: Node, path: string): void {
     const prop = this.props.of(node);
-    const patch = prop && wholePatch(prop.geometry.values).at(path);
+    const patch = prop && wholePatch(prop.geometry).at(path);
     if (prop && patch) this.#admit(prop, patch);
     this.#anyLoose = true;
   }
@@ -150,9 +155,6 @@ export class Scenery {
     if (this.#anyLoose || missing.length > 0) space.shapes.sweep();
     this.#anyLoose = false;
   }
-
-  /** Those that were awake at the last step, and so may have moved since their hold was taken. */
-  readonly #dozing = new WeakSet<Solid>();
 
   #holdBody(solid: Solid, wanted: [Hold, Prop, Patch][]): void {
     if (solid.awake) this.#dozing.add(solid);
