@@ -65,7 +65,7 @@ def hinge(name: str, place: Triple, turn: Triple, ends: tuple[Object, Object], m
 def build_terrace(stone: Material, wood: Material) -> None:
     height = STEPS * RISE
     # One step and a modifier. Meshes with no settings are solid as they are drawn.
-    stairs = box("Stairs", (2, 2 * RUN, RISE), (0, 2 + RUN, RISE / 2), stone)
+    stairs = box("Stairs", (2, 2 * RUN, RISE), (0, 2 + RUN, RISE / 2), paint("Brick", (0.5, 0.2, 0.12)))
     array = stairs.modifiers.new("Steps", "ARRAY")
     array.count, array.relative_offset_displace = STEPS, (0, 0.5, 1)
     box("Terrace", (6, 4, height - 0.01), (0, 4 + STEPS * RUN, height / 2), stone)
@@ -108,7 +108,7 @@ def build_toys(stone: Material, wood: Material, red: Material) -> None:
 def build_surroundings() -> None:
     bpy.ops.mesh.primitive_plane_add(size=30, location=(0, 3, 0))
     rigid_body(named("Ground", paint("Grass", (0.16, 0.27, 0.1))))
-    bpy.ops.object.light_add(type="SUN", location=(0, 0, 8), rotation=(0.9, 0, 0.7))
+    bpy.ops.object.light_add(type="SUN", location=(0, 0, 8), rotation=(0.7, 0, 1.15))
     named("Sun").data.energy = 3.5
     bpy.ops.object.camera_add(location=(6.5, -9, 5), rotation=(1.25, 0, 0.5))
     bpy.context.scene.camera = named("Overview")
