@@ -1,4 +1,4 @@
-import { Animator, measure, play, playing } from 'cyclorama';
+import { Animator, clip, measure, play, playing } from 'cyclorama';
 import { Character, Gait, Ragdoll } from 'cyclorama/physics';
 import { expect, test } from 'vitest';
 import { describeWith, SHARED } from '../support/needs.ts';
@@ -50,6 +50,26 @@ test('it takes over the pose and the motion of a clip, and hands back smoothly w
   const angle = engine.clock.time % 1;
   near([...arm.rotation, ...arm.position], [0, Math.sin(angle), 0, Math.cos(angle), 0.2, 0.3, 0], 1e-3);
   expect([sim.statistics.bodies, sim.character(me).grounded]).toEqual([2, true]);
+});
+
+test('a joint that clips bend one way folds only that way', async () => {
+  const { world, floor, run, sim } = await stage();
+  floor();
+  const root = figure(world, { position: [0, 0.5, 0] });
+  const values = [0, 0, 0, 1, Math.sin(0.5), 0, 0, Math.cos(0.5)];
+  play(root, clip({ channels: [{ node: 'shin1', property: 'rotation', times: [0, 1], values }] }), { paused: true });
+  root.add(Ragdoll());
+  const angles = { shin1: [], 'shin-1': [] };
+  run(2, (step) => {
+    for (const [name, seen] of Object.entries(angles)) {
+      const [x, , , w] = root.find(name).rotation;
+      seen.push(2 * Math.atan(x / w));
+      if (step < 20) sim.applyTorque(root.find(name), [-30, 0, 0]);
+    }
+  });
+  expect(Math.min(...angles.shin1)).toBeGreaterThan(-0.1);
+  expect(Math.min(...angles['shin-1'])).toBeLessThan(-0.6);
+  near(root.find('shin1').rotation.slice(1, 3), [0, 0], 0.02);
 });
 
 describeWith('shared', 'with the fox', () => {

@@ -12,6 +12,7 @@ import { type Actor, type Build, type Kind, type Memo, STEP } from './actor.ts';
 import { type Bone, chooseBones, fleshOf, moved } from './bones.ts';
 import { characterAbove, walker } from './character.ts';
 import { COUPLINGS } from './constraints.ts';
+import { hingesOf } from './hinges.ts';
 import { couple } from './joint.ts';
 import { blend, Limbs, type Locals } from './limbs.ts';
 import { setMass } from './mass.ts';
@@ -24,10 +25,12 @@ interface Limb {
   readonly stretch: Matrix4;
 }
 
-// A memo: the steps since it began to get up or -1, how far its carrier is above its lowest point, and three poses.
+// A memo: the steps since it began to get up or -1, how far its carrier is above its lowest point, three poses, and the hinges.
 const RISING = 0;
 const LIFT = 1;
 const POSES = 2;
+/** How far a knee or an elbow folds, in radians. */
+const FOLD = 2.3;
 const X = new Vector3(1, 0, 0);
 
 const recoverySteps = (node: Node): number => (node.get(Ragdoll) ?? Ragdoll.schema.defaults).recovery / STEP;
@@ -42,6 +45,7 @@ export class Doll implements Actor {
   /** With no clip; when it went limp; and at the last step. */
   readonly #rest: Locals;
   readonly #held: Locals;
+  readonly #hinges: readonly number[];
   #pose: Locals;
   #rising: number;
   #lift: number;
@@ -55,7 +59,7 @@ export class Doll implements Actor {
     if (flesh.size === 0) throw new Unfit('a ragdoll needs a skin, or meshes, below it');
     const joints = new Limbs(node, flesh.keys());
     const size = joints.joints.length * SCALE;
-    const memo = build.memo?.length === POSES + 3 * size ? build.memo : undefined;
+    const memo = build.memo?.length === POSES + 3 * size + 3 * joints.joints.length ? build.memo : undefined;
     const kept = (pose: number): Locals | undefined => memo?.slice(POSES + pose * size, POSES + (pose + 1) * size);
     const goesOn = memo?.[RISING] === -1;
     for (const joint of joints.joints) build.keep(joint);
@@ -66,6 +70,7 @@ export class Doll implements Actor {
     this.#rest = kept(0) ?? joints.readRest();
     this.#pose = kept(2) ?? joints.read();
     this.#held = (goesOn && kept(1)) || [...this.#pose];
+    this.#hinges = memo?.slice(POSES + 3 * size) ?? hingesOf(joints, this.#rest);
     this.#rising = values?.active ? -1 : Math.max(memo?.[RISING] ?? Infinity, 0);
     this.#lift = memo?.[LIFT] ?? 0;
     const earlier = memo ? undefined : this.#aStepAgo();
@@ -165,10 +170,11 @@ export class Doll implements Actor {
           build.onDrop(space.separations.add(limbs[k].solid, solid));
       if (i === 0) continue;
       const holder = limbs[parent].solid;
-      const aim = new Quaternion().setFromUnitVectors(
-        X,
-        solid.centre.lengthSq() > 0 ? solid.centre.clone().normalize() : X,
-      );
+      const hinge = new Vector3().fromArray(this.#hinges, this.#joints.joints.indexOf(bone.node) * 3);
+      const isHinge = above >= 0 && hinge.lengthSq() > 0;
+      if (limbs[i].stretch.elements[0] < 0) hinge.multiply(new Vector3(1, -1, -1));
+      const axis = isHinge ? hinge : solid.centre.clone();
+      const aim = new Quaternion().setFromUnitVectors(X, axis.lengthSq() > 0 ? axis.normalize() : X);
       const inParent = (poses: Placement[]): Quaternion =>
         poses[parent].rotation.clone().invert().multiply(poses[i].rotation).multiply(aim);
       const pivot = held[i].position.clone().applyMatrix4(matrixOf(held[parent]).invert());
@@ -178,10 +184,13 @@ export class Doll implements Actor {
       ];
       // The limits take in the pose that it falls from, or it would jerk into them.
       const bent = inParent(rest).invert().multiply(inParent(held));
-      const max = Math.max(values.swing, X.clone().applyQuaternion(bent).angleTo(X));
-      const twist = Math.max(values.twist, 2 * Math.atan(Math.abs(bent.x / (bent.w || 1e-9))));
-      const joint = { ...Joint.schema.defaults, max, twist, friction: solid.mass * solid.centre.length() };
-      couple(build, `${build.key} ${i}`, [holder, solid], () => COUPLINGS.cone(space, ends, joint)).drive?.(joint);
+      const [swung, twisted] = [X.clone().applyQuaternion(bent).angleTo(X), 2 * Math.atan(bent.x / (bent.w || 1e-9))];
+      const limits = isHinge
+        ? { min: Math.min(0, twisted), max: Math.max(FOLD, twisted) }
+        : { max: Math.max(values.swing, swung), twist: Math.max(values.twist, Math.abs(twisted)) };
+      const joint = { ...Joint.schema.defaults, ...limits, friction: solid.mass * solid.centre.length() };
+      const make = COUPLINGS[isHinge ? 'hinge' : 'cone'];
+      couple(build, `${build.key} ${i}`, [holder, solid], () => make(space, ends, joint)).drive?.(joint);
     }
   }
 
@@ -190,7 +199,7 @@ export class Doll implements Actor {
   }
 
   memo(): Memo {
-    return [Math.min(this.#rising, 1e9), this.#lift, ...this.#rest, ...this.#held, ...this.#pose];
+    return [Math.min(this.#rising, 1e9), this.#lift, ...this.#rest, ...this.#held, ...this.#pose, ...this.#hinges];
   }
 
   moved(): boolean {
