@@ -1,8 +1,11 @@
-import { box, createEngine, Mesh } from 'cyclorama';
+import { box, createEngine, Mesh, material } from 'cyclorama';
 import { Box3, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { Pose } from '../../src/cameras/pose.ts';
+import { Stage } from '../../src/viewer/stage/stage.ts';
 import { findFloor, guessScale } from '../../src/viewer/walk/floor.ts';
+import { Play } from '../../src/viewer/walk/play.ts';
+import { expectNear } from '../core/checks.ts';
 
 const sized = (x, y, z) => new Box3(new Vector3(-x / 2, 0, -z / 2), new Vector3(x / 2, y, z / 2));
 
@@ -10,8 +13,8 @@ const sized = (x, y, z) => new Box3(new Vector3(-x / 2, 0, -z / 2), new Vector3(
 async function start(eye, blocks) {
   const { world } = await createEngine();
   const bounds = new Box3();
-  for (const [position, size] of blocks) {
-    world.spawn({ position }, Mesh({ geometry: box(...size) }));
+  for (const [position, size, look] of blocks) {
+    world.spawn({ position }, Mesh({ geometry: box(...size), material: material(look) }));
     bounds.union(new Box3().setFromCenterAndSize(new Vector3(...position), new Vector3(...size)));
   }
   const view = new Pose().face(new Vector3(...eye).negate());
@@ -37,6 +40,25 @@ test('from above it starts in the street, and neither on nor in the block that i
   );
   expect(y).toBeCloseTo(0, 5);
   expect(Math.max(Math.abs(x), Math.abs(z))).toSatisfy((out) => out > 5.3 && out < 16);
+});
+
+test('it starts on the bank, and neither on the water nor under it', async () => {
+  const water = [[0, 2, 10], [60, 4, 40], { roughness: 0.1 }];
+  expect(
+    (
+      await start(
+        [0, 80, 40],
+        [
+          GROUND,
+          water,
+          [
+            [0, 2.5, -20],
+            [60, 5, 20],
+          ],
+        ],
+      )
+    )[1],
+  ).toBeCloseTo(5, 5);
 });
 
 test('from inside it starts on the storey that it is in', async () => {
@@ -82,3 +104,26 @@ test('a house in millimetres or centimetres gets a walker to suit, but land and 
   ];
   expect([...boxes, new Box3()].map(guessScale)).toEqual([1, 100, 1000, 1, 0.1, 1]);
 });
+
+test.each([1, 100, 1000])(
+  'in a hall built at a scale of %f, the walker stands, climbs a step and stops at the wall',
+  async (unit) => {
+    const engine = await createEngine();
+    const hall = engine.world.spawn({ scale: unit });
+    const block = (position, size) => engine.world.spawn({ parent: hall, position }, Mesh({ geometry: box(...size) }));
+    block([0, -0.1, 0], [9, 0.2, 9]);
+    block([0, 0.1, -3], [9, 0.2, 3]);
+    block([0, 1.5, -4], [9, 3, 0.2]);
+    const stage = new Stage(engine, { aspect: 1 }, false);
+    Object.assign(stage.pose, { yaw: 0, pitch: 0 }).position.set(0, 2 * unit, unit);
+    stage.apply();
+    const play = new Play(engine, stage, false);
+    await play.walk(0);
+    const keyboard = play.input.connect({ kind: 'keyboard' });
+    keyboard.set('KeyW', 1);
+    for (let frame = 0; frame < 240; frame++) engine.step();
+    // The wall's face, less the capsule's radius and its skin.
+    expectNear(play.foothold.position, [0, 0.2 * unit, (-3.9 + 0.27 + 0.02) * unit], 1e-3);
+    engine.dispose();
+  },
+);
