@@ -96,7 +96,7 @@ test('it flies at the speed that the slider sets, by keyboard alone', async () =
   await page.keyboard.press('2');
   await page.getByRole('slider').focus();
   await page.keyboard.press('End');
-  await expect.poll(() => page.locator('output').textContent(), { timeout: 30_000 }).toBe('354 m/s');
+  await expect.poll(() => page.locator('.speed output').textContent(), { timeout: 30_000 }).toBe('354 m/s');
   await page.keyboard.press('s');
   expect((await eye(page))[2]).toBeGreaterThan(8);
   await page.keyboard.press('?');
