@@ -3,6 +3,7 @@
 # pyright: reportInvalidTypeForm=false
 
 import os
+from typing import cast
 
 import bpy
 from bpy.app.handlers import persistent
@@ -108,7 +109,8 @@ class ExportAgain(Operator):
     def execute(self, context: Context) -> set[str]:
         last = context.scene.cyclorama
         selection = [chosen.object for chosen in last.selection if chosen.object]
-        return {"FINISHED"} if _export(self, last.filepath, last, selection) else {"CANCELLED"}
+        options = cast(ExportOptions, last)
+        return {"FINISHED"} if _export(self, last.filepath, options, selection) else {"CANCELLED"}
 
 
 class OverrideSetting(Operator):

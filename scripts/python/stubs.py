@@ -33,7 +33,7 @@ def type_of(prop: bpy.types.Property, concrete: set[str]) -> str:
 
 
 def types_stub() -> str:
-    classes = [getattr(bpy.types, name) for name in dir(bpy.types)]
+    classes = [getattr(bpy.types, name) for name in dir(bpy.types)] + bpy.types.PropertyGroup.__subclasses__()
     described = {cls.bl_rna.identifier: cls for cls in classes if hasattr(cls, "bl_rna")}
     bases = {cls.bl_rna.base.identifier for cls in described.values() if cls.bl_rna.base}
     concrete = set(described) - bases
