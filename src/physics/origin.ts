@@ -1,28 +1,41 @@
 import { Vector3 } from 'three';
+import type { Solid } from './solid.ts';
 import type { Space } from './space.ts';
 
 /** In metres. Single precision has a grain of a quarter of a millimetre there. */
-const REACH = 3000;
+export const REACH = 3000;
 const GRID = 64;
 const TOO_FAR = 30_000;
+/** In m/s. What drops faster has most likely gone off the edge of the world. */
+const FALLING = 15;
 
-/** Where the origin of physics should be, if not where it is: amid the characters, or else amid all that moves. */
+function sampleOf(solids: readonly Solid[]): Vector3[] {
+  const every = Math.ceil(solids.length / 31);
+  return solids.flatMap((solid, i) => (i % every === 0 ? solid.centreOfMass : []));
+}
+
+function middleOf(points: readonly Vector3[]): Vector3 {
+  const median = (axis: number): number =>
+    points.map((point) => point.getComponent(axis)).sort((a, b) => a - b)[points.length >> 1];
+  return new Vector3(median(0), median(1), median(2));
+}
+
+/** Where the origin of physics should be, if not where it is: amid the characters, or else all that moves, or else all. */
 export function betterOrigin({ solids, origin, warn }: Space): Vector3 | null {
-  const moving = solids.filter((solid) => solid && solid.motion !== 'static' && solid.layer.role !== 'trigger');
-  const characters = moving.filter((solid) => solid?.layer.role === 'character');
-  const all = characters.length > 0 ? characters : moving;
-  const every = Math.ceil(all.length / 31);
-  const sample = all.flatMap((solid, i) => (solid && i % every === 0 ? solid.centreOfMass : []));
-  if (sample.length === 0) return null;
-  const middle = new Vector3(
-    ...[0, 1, 2].map(
-      (axis) => sample.map((point) => point.getComponent(axis)).sort((a, b) => a - b)[sample.length >> 1],
-    ),
-  );
-  if (sample.some(({ x, z }) => Math.hypot(x - middle.x, z - middle.z) > TOO_FAR))
+  const all = solids.filter((solid) => solid !== undefined);
+  const moving = all.filter((solid) => solid.motion !== 'static' && solid.layer.role !== 'trigger');
+  const characters = moving.filter((solid) => solid.layer.role === 'character');
+  const leaders = [characters, moving, all].find((some) => some.length > 0);
+  if (!leaders) return null;
+  const sample = sampleOf(leaders);
+  let middle = middleOf(sample);
+  if (leaders !== all && sample.some(({ x, z }) => Math.hypot(x - middle.x, z - middle.z) > TOO_FAR))
     warn(
       'physics-limit',
       `Moving things are over ${TOO_FAR / 1000} km apart. Physics is exact only to millimetres or worse for the farthest.`,
     );
+  if (middle.distanceTo(origin) <= REACH) return null;
+  const staying = leaders.filter((solid) => solid.velocity.y > -FALLING);
+  if (staying.length > 0) middle = middleOf(sampleOf(staying));
   return middle.distanceTo(origin) > REACH ? middle.divideScalar(GRID).round().multiplyScalar(GRID) : null;
 }

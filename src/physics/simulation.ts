@@ -1,6 +1,6 @@
 import { Vector3 } from 'three';
 import type { Clock } from '../core/clock.ts';
-import type { Cursor } from '../core/journal.ts';
+import { Change, type Changes, type Cursor } from '../core/journal.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import { type Actor, type Context, type Kind, STEP } from './actors/actor.ts';
@@ -44,6 +44,8 @@ export class Simulation implements Context {
   readonly #interpolates: () => boolean;
   #settings: object | undefined;
   #isBusy = false;
+  /** Those that are being taken in. */
+  #changes: Changes | undefined;
 
   constructor(world: World, clock: Clock, space: Space, interpolates: () => boolean) {
     this.world = world;
@@ -73,7 +75,11 @@ export class Simulation implements Context {
 
   shift(solid: Solid, pose: Pose): void {
     const change = matrixOf(pose).multiply(matrixOf(solid.pose).invert());
-    for (const character of this.actors(walker)) if (character.ground === solid) character.carry(change);
+    const hasMoved = (node: Node | null): boolean =>
+      Boolean(node && (this.#changes?.bits[node.index] ?? 0) & Change.Moved);
+    for (const character of this.actors(walker))
+      if (character.ground === solid) character.carry(change, hasMoved(character.drives.parent));
+    for (const partner of solid.partners) partner?.wake();
     this.space.wakeAround(solid);
     solid.place(pose);
     this.space.wakeAround(solid);
@@ -97,7 +103,8 @@ export class Simulation implements Context {
 
   readonly #catchUp = (isOwn?: (index: number) => boolean): void => {
     const changes = this.#cursor.take();
-    const hadNoMovers = changes.anyBits !== 0 && this.space.count === 0;
+    const wasEmpty = changes.anyBits !== 0 && this.space.count === 0;
+    this.#changes = changes;
     this.#readSettings();
     this.#tracker.read(changes, isOwn);
     this.scenery.read(changes, isOwn);
@@ -107,7 +114,7 @@ export class Simulation implements Context {
       this.roster.renewAll(node);
     }
     this.roster.settle(broken);
-    if (hadNoMovers) this.#recentre();
+    if (wasEmpty || this.space.hasStrays) this.#recentre();
   };
 
   #readSettings(): void {
@@ -126,11 +133,13 @@ export class Simulation implements Context {
   /** Everything is built again from its node, which has its place in double precision. */
   #recentre(): void {
     const origin = betterOrigin(this.space);
+    this.space.hasStrays = false;
     if (!origin) return;
     this.roster.clear();
     this.scenery.clear();
     this.space.origin.copy(origin);
     this.roster.settle();
+    this.space.hasStrays = false;
   }
 
   step(): void {
@@ -173,6 +182,7 @@ export class Simulation implements Context {
     this.#act(() => {
       this.#readSettings();
       restore();
+      this.space.hasStrays = false;
       this.smoothing.beginStep();
       this.#cursor.take();
     });

@@ -5,6 +5,7 @@ import * as At from './jolt/layout.ts';
 import type { Jolt } from './jolt/runtime.ts';
 import { toVector } from './jolt/scratch.ts';
 import type { Layer } from './layers.ts';
+import { REACH } from './origin.ts';
 import type { Space } from './space.ts';
 
 export type Motion = 'static' | 'kinematic' | 'dynamic' | 'soft';
@@ -111,6 +112,7 @@ export class Solid implements SolidFacts {
   /** Puts it somewhere, with no travel between. */
   place(pose: Pose, wake = true): void {
     const { api, bodies, scratch } = this.#space;
+    this.#space.hasStrays ||= pose.position.distanceTo(this.centreOfMass.sub(this.centre)) > REACH;
     const activation = wake && this.motion !== 'static' ? api.EActivation_Activate : api.EActivation_DontActivate;
     bodies.SetPositionAndRotation(
       this.body.GetID(),

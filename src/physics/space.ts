@@ -9,6 +9,7 @@ import { type Jolt, type JoltApi, MEGABYTE, type Runtime } from './jolt/runtime.
 import { Scratch } from './jolt/scratch.ts';
 import { type Filter, Layers, type Role, sameFilter } from './layers.ts';
 import { Listener, MOST_FRICTION, type Surface } from './listener.ts';
+import { REACH } from './origin.ts';
 import { Separations } from './separations.ts';
 import { Shapes } from './shapes.ts';
 import { Solid, type SolidFacts } from './solid.ts';
@@ -63,11 +64,15 @@ export class Space {
   readonly ids = new BodyIds();
   /** By index. */
   readonly solids: (Solid | undefined)[] = [];
+  /** Those that rest on what they do not touch, as a car does, with how far from their centres that may be. */
+  readonly reaches = new Map<Solid, number>();
   readonly links = new Set<Link>();
   /** The world point that Jolt's single precision is relative to. */
   readonly origin = new Vector3();
   /** Filters that let everything through. */
   readonly any: { trees: Jolt.BroadPhaseLayerFilter; layers: Jolt.ObjectLayerFilter; shapes: Jolt.ShapeFilter };
+  /** Whether something has been put so far from the origin that this may have to move before the next step. */
+  hasStrays = false;
   count = 0;
   /** Rises whenever room is made. */
   removals = 0;
@@ -193,6 +198,7 @@ export class Space {
     this.bodies.AddBody(this.#id, plan.motion === 'static' ? api.EActivation_DontActivate : api.EActivation_Activate);
     this.solids[solid.index] = solid;
     this.count++;
+    this.hasStrays ||= solid.centreOfMass.distanceTo(this.origin) > 2 * REACH;
     this.#loose++;
     this.tidy(MOST_LOOSE_BODIES);
     return solid;
@@ -251,8 +257,11 @@ export class Space {
   /** Has what rests on or against a solid notice that it has changed. */
   wakeAround(solid: Solid): void {
     if (this.awake === this.count || solid.layer.role === 'trigger' || solid.layer.role === 'barrier') return;
-    for (const other of this.solidsIn(solid.bounds.expandByScalar(0.05), solid.layer.sector)) {
-      if (other.motion !== 'kinematic' && !other.awake) other.wake();
-    }
+    const box = solid.bounds.expandByScalar(0.05);
+    const near = this.solidsIn(box, solid.layer.sector);
+    for (const [other, reach] of this.reaches)
+      if (other.layer.sector === solid.layer.sector && box.distanceToPoint(other.centreOfMass) < reach)
+        near.push(other);
+    for (const other of near) if (other.motion !== 'kinematic' && !other.awake) other.wake();
   }
 }

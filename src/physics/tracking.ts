@@ -64,7 +64,9 @@ export class Tracker {
     for (const [type, byNode] of components) for (const [node, keys] of byNode) this.#edited(node, type, keys);
     for (const asset of editedAssets.keys())
       if (asset instanceof Geometry) for (const [{ kind, node }] of roster.usersOf(asset)) roster.renew(kind, node);
-    for (const [slot, directly] of moves) this.#moved(slot, directly);
+    // Characters first, or ground that has moved would carry them from where they no longer are.
+    for (const first of [true, false])
+      for (const [slot, directly] of moves) if ((slot.kind === walker) === first) this.#moved(slot, directly);
   }
 
   #moved({ kind, node, actor }: Slot, directly: boolean): void {

@@ -10,6 +10,7 @@ import { toVector } from '../jolt/scratch.ts';
 import type { CharacterState } from '../service.ts';
 import { bounded, type Solid } from '../solid.ts';
 import { type Actor, type Build, type Kind, type Memo, STEP } from './actor.ts';
+import { carrierOf, LONGEST_SWEEP } from './rigid.ts';
 
 type Values = ComponentValues<typeof Character>;
 
@@ -31,6 +32,13 @@ const BUILT_IN = [
 ];
 const UPRIGHT = new Quaternion();
 const FASTEST = 200;
+/** In radians. Jolt takes a limit of next to nothing for no limit. */
+const LEAST_SLOPE = 0.02;
+
+function headingOf(node: Node | null): number {
+  const matrix = node?.worldMatrix;
+  return (matrix && Math.atan2(matrix[8], matrix[10])) || 0;
+}
 
 /** A `Character`: Jolt's virtual one, which finds its way, and a kinematic body for others to meet. */
 export class Walker implements Actor {
@@ -54,6 +62,13 @@ export class Walker implements Actor {
   #stance: number;
   #speed: number;
   #isOnEdge: boolean;
+  /** Its node's position in its parent, as physics last knew it. */
+  readonly #local: Vector3;
+  /** Which way its parent faced after the last step, and how far that has turned a passenger since. */
+  #heading: number;
+  #swung: number;
+  /** What the present step has done to it. */
+  #stride = { hasMoved: false, turn: 0 };
 
   constructor(build: Build) {
     const { node, context, key, memo } = build;
@@ -66,12 +81,15 @@ export class Walker implements Actor {
     this.#build = build;
     this.drives = node;
     this.#scale = scale;
+    this.#local = new Vector3(...node.position);
     this.#heights = [values.height, values.crouchHeight, values.crawlHeight].map(
       (height) => Math.min(height, values.height) * scale,
     );
     this.#stance = Math.min(Math.max(Math.trunc(memo?.[6] ?? STANCES.indexOf(values.stance)), 0), 2);
     this.#speed = memo?.[7] ?? 0;
     this.#isOnEdge = memo?.[8] === 1;
+    this.#swung = memo?.[9] ?? 0;
+    this.#heading = headingOf(node.parent) - this.#swung;
     const radius = Math.min(values.radius * scale, this.#heights[0] / 2);
     const capsules = this.#heights.map((height) => {
       const fitting = Math.min(radius, height / 2);
@@ -100,7 +118,7 @@ export class Walker implements Actor {
     settings.mShape = this.#shapes[this.#stance];
     settings.mMass = Math.min(values.mass, 1e9);
     settings.mMaxStrength = Math.min(values.strength, 1e12);
-    settings.mMaxSlopeAngle = values.maxSlope;
+    settings.mMaxSlopeAngle = Math.max(values.maxSlope, LEAST_SLOPE);
     settings.mCharacterPadding = Math.min(values.skin, values.radius) * scale;
     settings.mPredictiveContactDistance = 0.1 * scale;
     settings.mEnhancedInternalEdgeRemoval = true;
@@ -186,7 +204,7 @@ export class Walker implements Actor {
   }
 
   memo(): Memo {
-    return [...this.velocity, ...this.#carried, this.#stance, this.#speed, Number(this.#isOnEdge)];
+    return [...this.velocity, ...this.#carried, this.#stance, this.#speed, Number(this.#isOnEdge), this.#swung];
   }
 
   edit(_type: ComponentType, keys: ReadonlySet<string>): boolean {
@@ -196,18 +214,45 @@ export class Walker implements Actor {
   moved(): boolean {
     const { position, stretch } = placementOf(this.drives);
     const distance = position.distanceTo(this.#position);
-    if (distance > 1e-6) this.#place(position);
-    if (distance > this.#heights[0]) this.state.RefreshContacts(...this.#filters);
+    const wasWritten = !this.#local.equals(new Vector3(...this.drives.position));
+    const follows = wasWritten || distance > LONGEST_SWEEP || !this.#isPassenger;
+    this.#local.set(...this.drives.position);
+    this.#noteHeading(follows);
+    if (follows && distance > 1e-6) this.#place(position);
+    if (follows && distance > this.#heights[0]) this.state.RefreshContacts(...this.#filters);
     return Math.abs(scaleOf(stretch).y - this.#scale) < 1e-6 * this.#scale;
   }
 
-  /** What it stands on has been moved by `matrix`. */
-  carry(matrix: Matrix4): void {
+  #noteHeading(follows: boolean): void {
+    const heading = headingOf(this.drives.parent);
+    if (follows) this.#heading = heading;
+    this.#swung = heading - this.#heading;
+  }
+
+  /** Whether its parent moves the ground under it. That ground carries it, so it does not go with its parent as well. */
+  get #isPassenger(): boolean {
+    return carrierOf(this.drives) !== null || (this.#sharesParent && this.ground?.motion === 'kinematic');
+  }
+
+  get #sharesParent(): boolean {
+    const { parent, store } = this.drives;
+    const ground = parent && this.ground;
+    return Boolean(parent && ground && store.tree.contains(parent.index, ground.node.index));
+  }
+
+  /** What it stands on has been moved by `matrix`, and perhaps its parent with that. */
+  carry(matrix: Matrix4, withParent: boolean): void {
+    if (withParent && !this.#isPassenger) return;
     const forward = new Vector3(0, 0, 1).transformDirection(matrix);
     const position = this.#position.applyMatrix4(matrix);
     this.#place(position);
-    setWorldPosition(this.drives, this.#position);
+    this.#writePosition();
     this.#turn(Math.atan2(forward.x, forward.z));
+  }
+
+  #writePosition(): void {
+    setWorldPosition(this.drives, this.#position);
+    this.#local.set(...this.drives.position);
   }
 
   warp(matrix: Matrix4): void {
@@ -233,6 +278,7 @@ export class Walker implements Actor {
     const { state } = this;
     const { scratch } = context.space;
     const values = node.get(Character) as Values;
+    this.#stride = { hasMoved: false, turn: 0 };
     // It finds its feet before it first moves.
     if (state.GetActiveContacts().empty() && this.velocity.y === 0) state.RefreshContacts(...this.#filters);
     this.#takeStance(STANCES.indexOf(values.stance));
@@ -259,7 +305,8 @@ export class Walker implements Actor {
     this.#speed = Math.hypot(made.x - this.#carried.x, made.z - this.#carried.z);
     this.#noteHits(velocity);
     const spin = ground && ground.motion !== 'static' ? ground.spin.y * STEP : 0;
-    this.#write(position, !position.equals(start), spin + this.#towards(values));
+    this.#stride = { hasMoved: !position.equals(start), turn: spin + this.#towards(values) };
+    if (this.#stride.hasMoved) this.solid.place({ position, rotation: UPRIGHT });
     if (values.jump) node.set(Character, { jump: false });
   }
 
@@ -306,12 +353,18 @@ export class Walker implements Actor {
     return Math.min(Math.max(angle, -turnSpeed * STEP), turnSpeed * STEP);
   }
 
-  #write(position: Vector3, hasMoved: boolean, turn: number): void {
+  /** Only now are the bodies above its node where this step has taken them. */
+  afterStep(): void {
     const { context, node } = this.#build;
-    if (!hasMoved && Math.abs(turn) <= 1e-9) return;
-    this.solid.place({ position, rotation: UPRIGHT });
+    const isPassenger = this.#isPassenger;
+    this.#noteHeading(!isPassenger);
+    const turn = this.#stride.turn - this.#swung;
+    this.#noteHeading(true);
+    const writes =
+      this.#stride.hasMoved || (isPassenger && this.#position.distanceTo(new Vector3(...node.worldPosition)) > 1e-6);
+    if (!writes && Math.abs(turn) <= 1e-9) return;
     context.poses.move(node, () => {
-      if (hasMoved) setWorldPosition(node, position);
+      if (writes) this.#writePosition();
       this.#turn(turn);
     });
   }

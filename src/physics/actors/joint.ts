@@ -106,7 +106,10 @@ export class Attachment implements Actor {
       solid?.partners.push(partner);
       build.onDrop(() => solid?.partners.splice(solid.partners.indexOf(partner), 1));
     }
-    this.afterStep = this.#checkStrain;
+    this.afterStep = () => {
+      this.#keepRunning();
+      this.#checkStrain();
+    };
   }
 
   /** `named` says that a static body counts too, which keeps the two from colliding. */
@@ -141,8 +144,20 @@ export class Attachment implements Actor {
     const values = this.#build.node.get(Joint);
     if (!values || [...keys].some((key) => !LIVE.includes(key))) return false;
     for (const coupling of this.#couplings) coupling.drive?.(values);
-    for (const { holder } of this.#sides) holder?.solid.wake();
+    this.#wake();
     return true;
+  }
+
+  #wake(): void {
+    for (const { holder } of this.#sides) holder?.solid.wake();
+  }
+
+  /** Jolt takes what moves slower than 3 cm/s to be at rest, which would stop a slow motor. */
+  #keepRunning(): void {
+    const { type, motor, target, drives } = this.#build.node.get(Joint) as JointValues;
+    const runs =
+      type === 'custom' ? drives.some(({ velocity }) => velocity !== 0) : motor === 'velocity' && target !== 0;
+    if (runs) this.#wake();
   }
 
   moved(): boolean {

@@ -17,7 +17,7 @@ type BodyValues = ComponentValues<typeof Body>;
 
 const STATIC: BodyValues = { ...Body.schema.defaults, type: 'static' };
 /** In metres. A kinematic body that has gone farther in one step has jumped, and sweeps nothing along. */
-const LONGEST_SWEEP = 5;
+export const LONGEST_SWEEP = 5;
 /** Jolt's own limits are those of a game: 500 m/s, and 47 rad/s. */
 const FASTEST = 2000;
 const FASTEST_SPIN = 180;
@@ -34,7 +34,7 @@ export function membersOf(top: Node): Node[] {
 }
 
 /** The nearest node above that physics moves, or that moves by itself. */
-function carrierOf(node: Node): Node | null {
+export function carrierOf(node: Node): Node | null {
   let at = node.parent;
   while (
     at &&
@@ -86,7 +86,10 @@ export class Rigid implements Actor {
       ),
     );
     this.#led = type === 'kinematic' && [...values.velocity, ...values.angularVelocity].every((part) => part === 0);
-    if (type === 'static') return;
+    if (type === 'static') {
+      if (context.steps > 0) context.space.wakeAround(this.solid);
+      return;
+    }
     this.drives = node;
     if (type === 'dynamic') setInertia(build, this.solid, values);
     if (this.#led) {
@@ -163,8 +166,8 @@ export class Rigid implements Actor {
 
   edit(type: ComponentType, keys: ReadonlySet<string>): boolean {
     const values = this.solid.node.get(Body);
-    if (type !== Body || !values || this.solid.motion !== 'dynamic' || keys.size === Body.schema.fields.size)
-      return false;
+    if (type !== Body || values?.type !== 'dynamic') return false;
+    // If it has to be built again, its memo carries this over.
     this.#launch(values, keys);
     return [...keys].every((key) => key === 'velocity' || key === 'angularVelocity');
   }

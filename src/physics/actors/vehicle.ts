@@ -8,7 +8,7 @@ import { boxAround, piecesBelow } from '../fit.ts';
 import { matrixBelow, split } from '../frames.ts';
 import type { Jolt, JoltApi } from '../jolt/runtime.ts';
 import type { Solid } from '../solid.ts';
-import type { Actor, Build, Kind } from './actor.ts';
+import type { Actor, Build, Kind, Memo } from './actor.ts';
 import { membersOf, rigid } from './rigid.ts';
 
 interface Mount {
@@ -102,12 +102,43 @@ class Car implements Actor {
     this.#controller = api.castObject(this.#constraint.GetController(), api.WheeledVehicleController);
     const listener = new api.VehicleConstraintStepListener(this.#constraint);
     space.system.AddStepListener(listener);
+    const reaches = this.#mounts.map(
+      ({ centre, radius, sag }) => centre.distanceTo(chassis.solid.centre) + radius + sag,
+    );
+    space.reaches.set(chassis.solid, Math.max(...reaches));
     build.onDrop(() => {
+      space.reaches.delete(chassis.solid);
+      chassis.solid.wake();
       space.system.RemoveStepListener(listener);
       api.destroy(listener);
       space.unlink(link);
     });
     this.#solid.wake();
+    if (build.memo?.length === 3 + 2 * wheels.length) this.#resume(build.memo);
+  }
+
+  get #wheels(): Jolt.Wheel[] {
+    return this.#mounts.map((_, i) => this.#constraint.GetWheel(i));
+  }
+
+  /** So that an edit, a portal or a move of the origin does not lock its wheels and stall it. */
+  memo(): Memo {
+    const gears = this.#controller.GetTransmission();
+    return [
+      ...[this.#controller.GetEngine().GetCurrentRPM(), gears.GetCurrentGear(), gears.GetClutchFriction()],
+      ...this.#wheels.flatMap((wheel) => [wheel.GetAngularVelocity(), wheel.GetRotationAngle()]),
+    ];
+  }
+
+  #resume([revs, gear, clutch, ...turning]: Memo): void {
+    const within = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
+    const gears = this.#controller.GetTransmission();
+    this.#controller.GetEngine().SetCurrentRPM(revs);
+    gears.Set(within(Math.trunc(gear), -1, gears.mGearRatios.size()), within(clutch, 0, 1));
+    for (const [i, wheel] of this.#wheels.entries()) {
+      wheel.SetAngularVelocity(within(turning[2 * i], -1e6, 1e6));
+      wheel.SetRotationAngle(turning[2 * i + 1] % (2 * Math.PI));
+    }
   }
 
   #create(api: JoltApi): Jolt.VehicleConstraint {
@@ -186,6 +217,7 @@ class Car implements Actor {
 
   /** The controls are read at each step. */
   edit(type: unknown): boolean {
+    this.#solid.wake();
     return type === Vehicle && this.#build.node.has(Vehicle);
   }
 

@@ -42,7 +42,7 @@ export const Body = defineComponent('Body', {
   inertia: field.optional(field.vec3()),
   /** From the principal axes to the node's. */
   inertiaRotation: field.quat(),
-  /** What it starts with, in the space of its parent. A write sets it again; `Physics` has the present one. */
+  /** What it starts with, in the space of its parent. A change sets it again; `Physics` has the present one. */
   velocity: field.vec3(),
   /** The same for its spin: an axis whose length is radians a second. */
   angularVelocity: field.vec3(),
