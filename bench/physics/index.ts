@@ -13,7 +13,7 @@ const ENGINES: Record<string, { label: string; make: Make }> = {
   havok: { label: 'Havok', make: havok },
 };
 /** Each engine takes this many steps in its turn, so that a machine whose speed drifts treats them alike. */
-const TURN = 10;
+const TURN = 2;
 /** How far a pile's mean height may be from ours, as a share. */
 const LIKE = 0.15;
 

@@ -37,6 +37,7 @@ export class Simulation implements Context {
   readonly scenery: Scenery;
   readonly gravity = new Vector3(Number.NaN);
   substeps = 1;
+  #overlap: number | null = null;
   steps = 0;
   readonly #cursor: Cursor;
   readonly #tracker: Tracker;
@@ -108,6 +109,7 @@ export class Simulation implements Context {
     this.#readSettings();
     this.#tracker.read(changes, isOwn);
     this.scenery.read(changes, isOwn);
+    if (changes.anyBits & Change.Vacated) this.touches.endForGone();
     const broken = this.poses.broken.splice(0);
     for (const node of broken) {
       repaired(this.space.warn, node, 'its motion was no longer finite, so it has been stopped');
@@ -127,6 +129,7 @@ export class Simulation implements Context {
     if (!gravity.equals(this.gravity)) for (const solid of space.solids) solid?.wake();
     this.#settings = settings;
     this.substeps = settings.substeps;
+    this.#overlap = settings.overlap;
     this.gravity.copy(gravity);
   }
 
@@ -159,6 +162,7 @@ export class Simulation implements Context {
     poses.listAwake();
     space.listener.beginStep(checks);
     space.system.SetGravity(space.scratch.vector(this.gravity));
+    space.allowOverlap(this.#overlap);
     space.jolt.Step(STEP, this.substeps);
     // Another thread may have grown the heap.
     space.api.refreshViews();

@@ -37,8 +37,11 @@ export interface Link {
 const NEARLY = 0.9;
 const BODY_BYTES = 1024;
 const LINK_BYTES = 4096;
-/** Jolt's 2 cm shows on a table top. */
-const PENETRATION_SLOP = 0.004;
+/**
+ * How far resting bodies may overlap, in metres. Jolt's own 2 cm shows on a table top, but in a great heap, where nobody sees it,
+ * less costs a tenth of the step. So it grows with the number that are awake.
+ */
+const OVERLAP = { least: 0.004, most: 0.02, forEach: 1e-5 };
 /** Bodies that are added one by one make Jolt's tree a chain, and in the end use up its nodes. */
 const MOST_LOOSE_BODIES = 1000;
 
@@ -93,9 +96,6 @@ export class Space {
     this.jolt = this.makeInterface(0, limits);
     this.system = this.jolt.GetPhysicsSystem();
     this.bodies = this.system.GetBodyInterfaceNoLock();
-    const settings = this.system.GetPhysicsSettings();
-    settings.mPenetrationSlop = PENETRATION_SLOP;
-    this.system.SetPhysicsSettings(settings);
     this.heap = new Heap(runtime, this.jolt, warn);
     this.shapes = new Shapes(this);
     this.listener = new Listener(runtime, this.system, this.layers.pairs, limits.maxContacts);
@@ -130,6 +130,13 @@ export class Space {
   get awake(): number {
     const { api, system } = this;
     return system.GetNumActiveBodies(api.EBodyType_RigidBody) + system.GetNumActiveBodies(api.EBodyType_SoftBody);
+  }
+
+  /** Null suits it to the load. */
+  allowOverlap(metres: number | null): void {
+    const settings = this.system.GetPhysicsSettings();
+    settings.mPenetrationSlop = metres ?? Math.min(Math.max(this.awake * OVERLAP.forEach, OVERLAP.least), OVERLAP.most);
+    this.system.SetPhysicsSettings(settings);
   }
 
   solidWith(id: number): Solid | undefined {

@@ -192,6 +192,20 @@ describe('shapes', () => {
   });
 });
 
+test.each([
+  [null, 0, 0.004],
+  [null, 1199, 0.012],
+  [0.001, 1199, 0.001],
+])('with an overlap of %s and %i others awake, a body is let sink %f m', async (overlap, others, depth) => {
+  const { world, floor, crate, ball, run } = await stage({ threads: 0 });
+  world.spawn({}, PhysicsSettings({ overlap }));
+  floor();
+  for (let i = 0; i < others; i++) ball([i % 40, 50, i / 20], { gravityScale: 0, sleeps: false }, { radius: 0.1 });
+  const sunk = crate([0, 0.45, 0], { sleeps: false });
+  run(1);
+  near(sunk.position[1], 0.5 - depth, 2e-4);
+});
+
 describe('materials and groups', () => {
   test.each([
     ['auto', Math.sqrt(0.2 * 0.8)],

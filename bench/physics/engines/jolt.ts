@@ -30,6 +30,8 @@ function pile(api: typeof Jolt, places: readonly Vec3[], threads: number): Conte
       motion,
       Number(moves),
     );
+    // The scene has no drag, and of these engines only Jolt adds some by default.
+    settings.mLinearDamping = 0;
     const body = bodies.CreateBody(Object.assign(settings, { mFriction: FRICTION, mAllowSleeping: false }));
     bodies.AddBody(body.GetID(), api.EActivation_Activate);
     return api.getPointer(body) / 4;

@@ -126,4 +126,6 @@ export const PhysicsSettings = defineComponent('PhysicsSettings', {
   gravity: field.vec3({ default: [0, -9.81, 0] }),
   /** Splits each fixed step, for stiff machines and tall stacks. */
   substeps: field.number({ default: 1, min: 1, max: 16, integer: true }),
+  /** How far resting bodies may sink into each other. Null is 4 mm, rising to 2 cm as from 400 to 2,000 are awake. */
+  overlap: field.optional(field.number({ min: 0, max: 1, unit: 'm' })),
 });
