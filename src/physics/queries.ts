@@ -200,11 +200,11 @@ export class Queries {
     };
     const descend = (prop: Prop, patch: Patch): void => {
       nearestFirst(
-        patch.halves,
-        (half) => half.box.clone().applyMatrix4(prop.matrix),
-        (half) => descend(prop, half),
+        patch.parts,
+        (part) => part.box.clone().applyMatrix4(prop.matrix),
+        (part) => descend(prop, part),
       );
-      const made = patch.halves.length === 0 && this.#props.shapeOf(prop, patch);
+      const made = patch.parts.length === 0 && this.#props.shapeOf(prop, patch);
       if (!made) return;
       const placed = Object.assign(new space.api.TransformedShape(), {
         mShape: made.shape,

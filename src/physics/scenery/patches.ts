@@ -3,15 +3,18 @@ import type { Geometry, GeometryData } from '../../geometry/geometry.ts';
 
 /** Jolt builds a shape of this many triangles in about a millisecond. */
 const MOST_TRIANGLES = 1024;
+/** A split makes up to 2 to this power parts, so that the largest mesh is gone through only once. */
+const MOST_CUTS = 8;
+const SAMPLES_A_PART = 16;
 
-/** Some neighbouring triangles of a geometry. A large patch is split in two when something first comes near it. */
+/** Some neighbouring triangles of a geometry. A large patch is split when something first comes near it. */
 export class Patch {
   readonly data: GeometryData;
-  /** The way to it from the whole, as a 0 or a 1 for each split. */
+  /** The way to it from the whole, as two hexadecimal digits for each split. */
   readonly path: string;
   readonly triangles: Uint32Array;
   readonly box: Box3;
-  #halves: readonly Patch[] | undefined;
+  #parts: readonly Patch[] | undefined;
 
   constructor(data: GeometryData, path: string, triangles: Uint32Array, box: Box3 = boxOf(data, triangles)) {
     this.data = data;
@@ -21,31 +24,25 @@ export class Patch {
   }
 
   /** Empty if it is small enough to be one shape. */
-  get halves(): readonly Patch[] {
-    if (this.#halves) return this.#halves;
+  get parts(): readonly Patch[] {
     const { data, path, triangles } = this;
-    if (triangles.length <= MOST_TRIANGLES) this.#halves = [];
-    else {
-      const cut = partition(data, triangles);
-      this.#halves = [
-        new Patch(data, `${path}0`, triangles.subarray(0, cut)),
-        new Patch(data, `${path}1`, triangles.subarray(cut)),
-      ];
-    }
-    return this.#halves;
+    this.#parts ??= (triangles.length > MOST_TRIANGLES ? divide(data, triangles) : []).map(
+      (part, i) => new Patch(data, path + i.toString(16).padStart(2, '0'), part),
+    );
+    return this.#parts;
   }
 
   /** Adds the smallest patches whose boxes touch a box. */
   collect(box: Box3, into: Patch[]): Patch[] {
     if (!this.box.intersectsBox(box)) return into;
-    if (this.halves.length === 0) into.push(this);
-    for (const half of this.halves) half.collect(box, into);
+    if (this.parts.length === 0) into.push(this);
+    for (const part of this.parts) part.collect(box, into);
     return into;
   }
 
   at(path: string): Patch | undefined {
-    if (path === '') return this.halves.length === 0 ? this : undefined;
-    return this.halves[Number(path[0])]?.at(path.slice(1));
+    if (path === '') return this.parts.length === 0 ? this : undefined;
+    return this.parts[Number.parseInt(path.slice(0, 2), 16)]?.at(path.slice(2));
   }
 }
 
@@ -82,27 +79,43 @@ function boxOf({ positions, indices }: GeometryData, triangles: Uint32Array): Bo
   return new Box3().setFromArray(box);
 }
 
-const SAMPLES = 63;
+/** Groups of neighbours, each smaller than the whole. It reorders the triangles. */
+function divide({ positions, indices }: GeometryData, triangles: Uint32Array): Uint32Array[] {
+  const count = 2 ** Math.min(Math.ceil(Math.log2((1.4 * triangles.length) / MOST_TRIANGLES)), MOST_CUTS);
+  const cornerOf = (triangle: number): number => (indices ? indices[triangle * 3] : triangle * 3) * 3;
+  // A binary tree of planes, numbered from 1, through the medians of a sample.
+  const [axes, places] = [new Uint8Array(count), new Float32Array(count)];
+  const cut = (plane: number, corners: number[]): void => {
+    if (plane >= count) return;
+    const sorted = [0, 1, 2].map((axis) => corners.toSorted((a, b) => positions[a + axis] - positions[b + axis]));
+    const spans = sorted.map((order, axis) => positions[order[order.length - 1] + axis] - positions[order[0] + axis]);
+    const axis = Math.max(spans.indexOf(Math.max(...spans)), 0);
+    const middle = corners.length / 2;
+    axes[plane] = axis;
+    places[plane] = positions[sorted[axis][middle] + axis];
+    cut(plane * 2, sorted[axis].slice(0, middle));
+    cut(plane * 2 + 1, sorted[axis].slice(middle));
+  };
+  const spread = (_: unknown, i: number): number =>
+    cornerOf(triangles[Math.floor(((i * 0.6180339887) % 1) * triangles.length)]);
+  cut(1, Array.from({ length: count * SAMPLES_A_PART }, spread));
 
-/** Reorders triangles about the median, in a sample, of their widest axis. Returns how many come first. */
-function partition({ positions, indices }: GeometryData, triangles: Uint32Array): number {
-  const placeOf = (triangle: number, axis: number): number =>
-    positions[(indices ? indices[triangle * 3] : triangle * 3) * 3 + axis];
-  const samples = [0, 1, 2].map((axis) =>
-    Float32Array.from({ length: SAMPLES }, (_, i) =>
-      placeOf(triangles[Math.floor((((i + 1) * 0.6180339887) % 1) * triangles.length)], axis),
-    ).sort(),
-  );
-  const spans = samples.map((sample) => sample[SAMPLES - 1] - sample[0]);
-  const axis = Math.max(spans.indexOf(Math.max(...spans)), 0);
-  const median = samples[axis][SAMPLES >> 1];
-  let cut = 0;
+  const groups = new Uint8Array(triangles.length);
+  const starts = new Uint32Array(count + 1);
   for (let i = 0; i < triangles.length; i++) {
-    const triangle = triangles[i];
-    if (!(placeOf(triangle, axis) < median)) continue;
-    triangles[i] = triangles[cut];
-    triangles[cut++] = triangle;
+    const corner = cornerOf(triangles[i]);
+    let plane = 1;
+    while (plane < count) plane = plane * 2 + (positions[corner + axes[plane]] < places[plane] ? 0 : 1);
+    groups[i] = plane - count;
+    starts[plane - count + 1]++;
   }
-  // Triangles that all start at one place still have to be split.
-  return cut < triangles.length / 16 || cut > (triangles.length * 15) / 16 ? triangles.length >> 1 : cut;
+  // Triangles that nearly all start at one place still have to be split.
+  if (Math.max(...starts) > triangles.length * 0.9)
+    return [triangles.subarray(0, triangles.length >> 1), triangles.subarray(triangles.length >> 1)];
+  for (let group = 0; group < count; group++) starts[group + 1] += starts[group];
+  const [ends, unsorted] = [starts.slice(), triangles.slice()];
+  for (let i = 0; i < unsorted.length; i++) triangles[ends[groups[i]]++] = unsorted[i];
+  return Array.from({ length: count }, (_, group) => triangles.subarray(starts[group], starts[group + 1])).filter(
+    ({ length }) => length > 0,
+  );
 }
