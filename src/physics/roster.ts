@@ -189,7 +189,10 @@ export class Roster {
       if (count > 0) this.#refusals.set(error.message, count);
       if (count > 0) this.#waiting.add(slot);
       if (count <= MOST_NAMED)
-        space.warn(error.code, `Node ${label(node)} is left out of physics, as ${error.message}.`);
+        space.warn(
+          error.code,
+          `Node ${label(node)} ${kind === gait ? 'has no gait' : 'is left out of physics'}, as ${error.message}.`,
+        );
     }
   }
 

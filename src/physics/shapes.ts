@@ -4,6 +4,7 @@ import type { Form } from './fit.ts';
 import { type Pose, scaleOf } from './frames.ts';
 import type { Jolt } from './jolt/runtime.ts';
 import { hullPoints, joinedTriangles, roundPoints, type Triangles } from './outlines.ts';
+import { bluntSeams, openEdges, SEAM_MATERIALS } from './scenery/seams.ts';
 import type { Space } from './space.ts';
 
 /** In metres. Jolt is not to be trusted with anything thinner, or longer. */
@@ -116,7 +117,8 @@ export class Shapes {
     return this.#create(settings);
   }
 
-  mesh({ positions, indices }: Triangles, quickly = false): Jolt.Shape {
+  /** `hasSeams` says that it goes on in other shapes. */
+  mesh({ positions, indices }: Triangles, quickly = false, hasSeams = false): Jolt.Shape {
     const { api, heap } = this.#space;
     const count = indices.length / 3;
     heap.ask(count * TRIANGLE_BYTES);
@@ -129,8 +131,16 @@ export class Shapes {
     const words = api.HEAPU32.fill(0, start, start + count * 5);
     for (let i = 0; i < indices.length; i++) words[start + i + Math.floor(i / 3) * 2] = indices[i];
     if (quickly) settings.mBuildQuality = api.MeshShapeSettings_EBuildQuality_FavorBuildSpeed;
+    if (hasSeams) {
+      const open = openEdges(indices, positions.length / 3);
+      for (let i = 0; i < count; i++) words[start + i * 5 + 3] = open[i];
+      const material = new api.PhysicsMaterial();
+      for (let i = 0; i < SEAM_MATERIALS; i++) settings.mMaterials.push_back(material);
+    }
     settings.Sanitize();
-    return this.#create(settings);
+    const shape = this.#create(settings);
+    if (hasSeams) bluntSeams(api, shape);
+    return shape;
   }
 
   /** Flat or empty points give a thin box. */

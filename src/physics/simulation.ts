@@ -109,7 +109,6 @@ export class Simulation implements Context {
     this.#readSettings();
     this.#tracker.read(changes, isOwn);
     this.scenery.read(changes, isOwn);
-    if (changes.anyBits & Change.Vacated) this.touches.endForGone();
     const broken = this.poses.broken.splice(0);
     for (const node of broken) {
       repaired(this.space.warn, node, 'its motion was no longer finite, so it has been stopped');

@@ -36,6 +36,8 @@ export class Snapshots {
     const driven = slots.flatMap(({ actor }) => (actor?.drives?.alive ? actor.drives : []));
     const sectorOf = (node: Node): string | null =>
       node.has(InSector) ? (node.get(InSector)?.sector?.id ?? '') : null;
+    // A restore could not find a node that has been destroyed.
+    const living = [...touches.all].filter(({ node, other }) => node.alive && other.alive);
     const outline: Outline = {
       jolt: JOLT_VERSION,
       steps,
@@ -59,7 +61,7 @@ export class Snapshots {
       patches: [...scenery.residents.values()]
         .sort((a, b) => a.solid.id - b.solid.id)
         .map(({ solid, patch }) => ({ id: solid.node.id, path: patch.path })),
-      touches: [...touches.all].map(({ kind, node, other, solids }) => ({
+      touches: living.map(({ kind, node, other, solids }) => ({
         kind,
         node: node.id,
         other: other.id,

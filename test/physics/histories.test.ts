@@ -1,6 +1,6 @@
 // What has to hold after things are moved, edited or left to sleep in mid-run.
-import { box, Mesh } from 'cyclorama';
-import { Body, Character, Collider, Joint, Vehicle, Wheel } from 'cyclorama/physics';
+import { box, Mesh, plane } from 'cyclorama';
+import { Body, Character, Collider, Joint, SoftBody, Vehicle, Walkable, Wheel } from 'cyclorama/physics';
 import { describe, expect, test } from 'vitest';
 import { G, near, stage, turn } from './kit.ts';
 
@@ -31,6 +31,18 @@ describe('what sleeps wakes', () => {
     block([0, 0, 0], [3, 0.6, 3]);
     run(1);
     near(load.position[1], 0.8, 0.01);
+  });
+
+  test('when it is thick cloth, and its ground goes', async () => {
+    const { floor, run, sim, world } = await stage();
+    const ground = floor();
+    const mesh = Mesh({ geometry: plane(2, 2, { segments: 4 }) });
+    const quilt = world.spawn({ position: [0, 0.2, 0] }, mesh, SoftBody({ skin: 0.1 }));
+    run(3);
+    expect(sim.isAwake(quilt)).toBe(false);
+    ground.destroy();
+    run(1);
+    expect(quilt.position[1]).toBeLessThan(-3);
   });
 
   test('when it is a car, and its brake is let off or its ground goes', async () => {
@@ -71,6 +83,42 @@ test('a body that is let go with a velocity has it', async () => {
   thrown.remove(Body);
   thrown.add(Body({ velocity: [0, 0, 3] }));
   near(sim.velocity(thrown), [0, 0, 3], 1e-6);
+});
+
+test('a ball rolls straight over the triangles of a flat floor', async () => {
+  const { ball, run, world } = await stage();
+  world.spawn({}, Collider({ shape: 'mesh', geometry: plane(60, 60, { segments: 60 }) }));
+  const rolling = ball([-20, 0.2, -3.1], { velocity: [6, 0, 0] }, { radius: 0.2 });
+  run(4, () => near(rolling.position[1], 0.2, 0.004));
+  near(rolling.position[2], -3.1, 0.05);
+});
+
+test.each([90, 130])('a crate slides over the seams between the patches of a floor of %i rows', async (segments) => {
+  const { crate, run, world } = await stage();
+  world.spawn({}, Mesh({ geometry: plane(60, 60, { segments }) }), Walkable());
+  const sliding = crate([-20, 0.5, 3], { velocity: [6, 0, 0] }, { friction: 0 });
+  run(4);
+  near(sliding.position, [4, 0.5, 3], 0.05);
+});
+
+test('a force outlasts an edit to its body', async () => {
+  const { crate, steps, sim } = await stage();
+  const pushed = crate([0, 0, 0], { gravityScale: 0, mass: 1 });
+  sim.applyForce(pushed, [60, 0, 0]);
+  pushed.set(Body, { mass: 2 });
+  steps(1);
+  near(sim.velocity(pushed), [0.5, 0, 0], 1e-6);
+});
+
+test('a snapshot is exact just after something in a trigger is destroyed', async () => {
+  const { block, crate, steps, sim } = await stage();
+  block([0, 0, 0], [4, 4, 4], { role: 'trigger' });
+  const inside = crate([0, 0, 0]);
+  steps(2);
+  inside.destroy();
+  const hash = sim.hash();
+  sim.restore(sim.snapshot());
+  expect(sim.hash()).toBe(hash);
 });
 
 test('a car that is built again at speed drives on as one that is not', async () => {

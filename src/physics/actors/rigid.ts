@@ -99,9 +99,18 @@ export class Rigid implements Actor {
       return;
     }
     context.poses.follow(this.solid, this.stretch, carrierOf(node) !== null);
-    if (memo && type === 'dynamic')
-      this.solid.setVelocity(new Vector3().fromArray(memo), new Vector3().fromArray(memo, 3));
+    if (memo && type === 'dynamic') this.#resume(memo);
     else this.#launch(values);
+  }
+
+  #resume(memo: Memo): void {
+    const { solid } = this;
+    const { scratch } = this.#build.context.space;
+    solid.setVelocity(new Vector3().fromArray(memo), new Vector3().fromArray(memo, 3));
+    if (memo.length !== 13) return;
+    const [force, torque] = [7, 10].map((at) => bounded(new Vector3().fromArray(memo, at)));
+    solid.body.AddForce(scratch.vector(force.clampLength(0, solid.mass * 1e7)));
+    solid.body.AddTorque(scratch.vector(torque.clampLength(0, solid.mass * 1e7)));
   }
 
   #nothing({ context, node }: Build): Assembly {
@@ -143,6 +152,8 @@ export class Rigid implements Actor {
     settings.mLinearDamping = Math.min(values.damping, 1e6);
     settings.mAngularDamping = Math.min(values.angularDamping, 1e6);
     if (values.continuous && shape.GetInnerRadius() > 0) settings.mMotionQuality = api.EMotionQuality_LinearCast;
+    // Otherwise it hops and veers at the edges between the triangles of a flat floor. For what lies on many of them it costs too much.
+    settings.mEnhancedInternalEdgeRemoval = shape.GetSubType() === api.EShapeSubType_Sphere;
     setMass(this.#build, settings, shape, values.mass);
   }
 
@@ -161,7 +172,12 @@ export class Rigid implements Actor {
 
   memo(): Memo | undefined {
     const { solid } = this;
-    return solid.motion === 'static' ? undefined : [...solid.velocity, ...solid.spin, Number(this.#behind)];
+    const { body, motion } = solid;
+    if (motion === 'static') return undefined;
+    // What has been applied for the coming step.
+    const pushes =
+      motion === 'dynamic' ? [...toVector(body.GetAccumulatedForce()), ...toVector(body.GetAccumulatedTorque())] : [];
+    return [...solid.velocity, ...solid.spin, Number(this.#behind), ...(pushes.some(Boolean) ? pushes : [])];
   }
 
   edit(type: ComponentType, keys: ReadonlySet<string>): boolean {

@@ -112,7 +112,11 @@ export class Soft implements Actor {
     const { mPositionOffset, mVelocityOffset } = api.SoftBodyVertexTraits.prototype;
     this.#at = { position: first + mPositionOffset / 4, velocity: first + mVelocityOffset / 4, stride: second - first };
     [this.#before, this.#after, this.#between] = [0, 1, 2].map(() => new Float64Array(mesh.points.length));
-    build.onDrop(() => mesh.release(node));
+    space.reaches.set(this.solid, size + values.skin);
+    build.onDrop(() => {
+      space.reaches.delete(this.solid);
+      mesh.release(node);
+    });
   }
 
   #worldMiddle(): Vector3 {

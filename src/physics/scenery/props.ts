@@ -136,7 +136,7 @@ export class Props {
     const make = (): { shape: Jolt.Shape } => {
       const matrix = stretch.clone().multiply(new Matrix4().makeTranslation(centre.clone().negate()));
       const triangles = joinedTriangles(patch.data, matrix, patch.triangles);
-      return { shape: shapes.mesh(prop.role === 'static' ? withBacks(triangles) : triangles, true) };
+      return { shape: shapes.mesh(prop.role === 'static' ? withBacks(triangles) : triangles, true, patch.path !== '') };
     };
     try {
       const { shape } = shapes.shared(`patch ${patch.path} ${this.signature(prop)}`, make);
