@@ -1,10 +1,10 @@
-import { Matrix4, Quaternion, Vector3 } from 'three';
+import { type Box3, Matrix4, Quaternion, Vector3 } from 'three';
 import { Unfit } from './faults.ts';
 import type { Form } from './fit.ts';
 import { type Pose, scaleOf } from './frames.ts';
 import type { Jolt } from './jolt/runtime.ts';
 import { hullPoints, joinedTriangles, roundPoints, type Triangles } from './outlines.ts';
-import { bluntSeams, openEdges, SEAM_MATERIALS } from './scenery/seams.ts';
+import { bluntSeams, SEAM_MATERIALS, seamsOf } from './scenery/seams.ts';
 import type { Space } from './space.ts';
 
 /** In metres. Jolt is not to be trusted with anything thinner, or longer. */
@@ -117,8 +117,8 @@ export class Shapes {
     return this.#create(settings);
   }
 
-  /** `hasSeams` says that it goes on in other shapes. */
-  mesh({ positions, indices }: Triangles, quickly = false, hasSeams = false): Jolt.Shape {
+  /** `neighbours` are the boxes of other shapes in which its surface goes on. */
+  mesh({ positions, indices }: Triangles, quickly = false, neighbours: readonly Box3[] = []): Jolt.Shape {
     const { api, heap } = this.#space;
     const count = indices.length / 3;
     heap.ask(count * TRIANGLE_BYTES);
@@ -131,9 +131,10 @@ export class Shapes {
     const words = api.HEAPU32.fill(0, start, start + count * 5);
     for (let i = 0; i < indices.length; i++) words[start + i + Math.floor(i / 3) * 2] = indices[i];
     if (quickly) settings.mBuildQuality = api.MeshShapeSettings_EBuildQuality_FavorBuildSpeed;
+    const hasSeams = neighbours.length > 0;
     if (hasSeams) {
-      const open = openEdges(indices, positions.length / 3);
-      for (let i = 0; i < count; i++) words[start + i * 5 + 3] = open[i];
+      const seams = seamsOf({ positions, indices }, neighbours);
+      for (let i = 0; i < count; i++) words[start + i * 5 + 3] = seams[i];
       const material = new api.PhysicsMaterial();
       for (let i = 0; i < SEAM_MATERIALS; i++) settings.mMaterials.push_back(material);
     }

@@ -97,8 +97,11 @@ test.each([90, 130])('a crate slides over the seams between the patches of a flo
   const { crate, run, world } = await stage();
   world.spawn({}, Mesh({ geometry: plane(60, 60, { segments }) }), Walkable());
   const sliding = crate([-20, 0.5, 3], { velocity: [6, 0, 0] }, { friction: 0 });
+  const outside = crate([32, 0, 0], { velocity: [-2, 0, 0], gravityScale: 0 });
   run(4);
   near(sliding.position, [4, 0.5, 3], 0.05);
+  // The floor's own edge still stops things.
+  expect(outside.position[0]).toBeGreaterThan(30);
 });
 
 test('a force outlasts an edit to its body', async () => {

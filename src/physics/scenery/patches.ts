@@ -40,6 +40,15 @@ export class Patch {
     return into;
   }
 
+  /** The boxes of the rest of it that touch one of its patches. It splits nothing more. */
+  around(patch: Patch): Box3[] {
+    if (patch === this) return [];
+    return this.parts.flatMap((part) => {
+      if (patch.path.startsWith(part.path)) return part.around(patch);
+      return part.box.intersectsBox(patch.box) ? part.box : [];
+    });
+  }
+
   at(path: string): Patch | undefined {
     if (path === '') return this.parts.length === 0 ? this : undefined;
     return this.parts[Number.parseInt(path.slice(0, 2), 16)]?.at(path.slice(2));

@@ -136,7 +136,10 @@ export class Props {
     const make = (): { shape: Jolt.Shape } => {
       const matrix = stretch.clone().multiply(new Matrix4().makeTranslation(centre.clone().negate()));
       const triangles = joinedTriangles(patch.data, matrix, patch.triangles);
-      return { shape: shapes.mesh(prop.role === 'static' ? withBacks(triangles) : triangles, true, patch.path !== '') };
+      if (prop.role !== 'static') return { shape: shapes.mesh(triangles, true) };
+      const around = wholePatch(prop.geometry).around(patch);
+      const neighbours = around.map((box) => box.clone().applyMatrix4(matrix).expandByScalar(0.001));
+      return { shape: shapes.mesh(withBacks(triangles), true, neighbours) };
     };
     try {
       const { shape } = shapes.shared(`patch ${patch.path} ${this.signature(prop)}`, make);

@@ -1,6 +1,8 @@
 // To Jolt, an edge that only one triangle of a shape has is a sharp one, and what slides over it trips. Where a mesh is split into
 // patches that is wrong, and Jolt has no setting for it. So such edges are noted as the shape is built, and blunted in its bytes.
+import { type Box3, Vector3 } from 'three';
 import type { Jolt, JoltApi } from '../jolt/runtime.ts';
+import type { Triangles } from '../outlines.ts';
 
 /** In a `MeshShape`, the address of its tree; in that, the reference to its root; and in a node, those to its four children. */
 const SHAPE_TREE = 40;
@@ -17,24 +19,29 @@ const SHARP_SHIFT = 5;
 /** The notes go in as the numbers of materials, so there have to be so many. */
 export const SEAM_MATERIALS = 8;
 
-/** For each triangle, a bit for each edge that no other runs back along. */
-export function openEdges(indices: Uint32Array, vertices: number): Uint8Array {
+/** For each triangle, a bit for each edge that no other runs back along, and that a neighbour may share. */
+export function seamsOf({ positions, indices }: Triangles, neighbours: readonly Box3[]): Uint8Array {
   const endOf = (edge: number): number => indices[edge % 3 === 2 ? edge - 2 : edge + 1];
-  const [first, next] = [new Int32Array(vertices).fill(-1), new Int32Array(indices.length)];
+  const [first, next] = [new Int32Array(positions.length / 3).fill(-1), new Int32Array(indices.length)];
   for (let edge = 0; edge < indices.length; edge++) {
     next[edge] = first[indices[edge]];
     first[indices[edge]] = edge;
   }
-  const open = new Uint8Array(indices.length / 3);
+  const seams = new Uint8Array(indices.length / 3);
+  const [start, end] = [new Vector3(), new Vector3()];
+  const holdsEdge = (box: Box3): boolean => box.containsPoint(start) && box.containsPoint(end);
   for (let edge = 0; edge < indices.length; edge++) {
     let back = first[endOf(edge)];
     while (back >= 0 && endOf(back) !== indices[edge]) back = next[back];
-    if (back < 0) open[Math.floor(edge / 3)] |= 1 << (edge % 3);
+    if (back >= 0) continue;
+    start.fromArray(positions, indices[edge] * 3);
+    end.fromArray(positions, endOf(edge) * 3);
+    if (neighbours.some(holdsEdge)) seams[Math.floor(edge / 3)] |= 1 << (edge % 3);
   }
-  return open;
+  return seams;
 }
 
-/** Of a mesh shape that was built with `openEdges` for its materials. */
+/** Of a mesh shape that was built with `seamsOf` for its materials. */
 export function bluntSeams(api: JoltApi, shape: Jolt.Shape): void {
   const [bytes, words] = [api.HEAPU8, api.HEAPU32];
   const tree = words[(api.getPointer(shape) + SHAPE_TREE) / 4];
