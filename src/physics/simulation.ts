@@ -1,5 +1,6 @@
 import { Vector3 } from 'three';
 import type { Clock } from '../core/clock.ts';
+import { CycloramaError } from '../core/errors.ts';
 import { Change, type Changes, type Cursor } from '../core/journal.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
@@ -45,6 +46,7 @@ export class Simulation implements Context {
   readonly #interpolates: () => boolean;
   #settings: object | undefined;
   #isBusy = false;
+  #isDisposed = false;
   /** Those that are being taken in. */
   #changes: Changes | undefined;
 
@@ -88,6 +90,10 @@ export class Simulation implements Context {
 
   /** Runs `work` as physics. A query's filter may call back in, and finds things as they are. */
   #act(work: () => void): void {
+    if (this.#isDisposed)
+      throw new CycloramaError('disposed', 'physics has been removed from its engine', {
+        remedy: 'Add the plugin, and get the service again.',
+      });
     if (this.#isBusy) return;
     this.#isBusy = true;
     try {
@@ -219,5 +225,6 @@ export class Simulation implements Context {
       this.smoothing.draw(1);
     });
     this.#cursor.close();
+    this.#isDisposed = true;
   }
 }

@@ -71,6 +71,12 @@ describe('is refused or repaired, by name', () => {
     expect(warnings()).toEqual([expect.stringMatching(new RegExp(`^Node "odd".*${message.source}`))]);
   });
 
+  test('a service that has outlived its plugin', async () => {
+    const { engine, sim } = await stage();
+    engine.remove('physics');
+    expect(() => sim.raycast([0, 0, 0], [0, 1, 0])).toThrow(/physics has been removed/);
+  });
+
   test('components with no plugin, and bad options', async () => {
     const engine = await createEngine();
     engine.reporter.listen(() => {});

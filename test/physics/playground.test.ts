@@ -52,3 +52,42 @@ test('the player gets in the car, drives off and gets out beside it', async () =
   near(Math.hypot(player.position[0] - car.position[0], player.position[2] - car.position[2]), 1.6, 0.2);
   near(player.position[1], 0, 0.01);
 });
+
+test('the figure keeps under the roof of the tunnel, and the slide carries it to the ground', async () => {
+  const { player, run } = await playground();
+  const head = () => player.find('head').worldPosition[1];
+  player.setPosition(-7, 0, 2);
+  run(0.1, 'KeyC');
+  run(0.5);
+  near(head(), 0.9, 0.1);
+  run(0.1, 'KeyZ');
+  run(3.5, 'KeyA');
+  run(0.5, 'Space');
+  expect([player.position[0] < -9, head() < 0.5]).toEqual([true, true]);
+  player.setPosition(-4.5, 1.8, -5.5);
+  run(2);
+  expect([player.position[0] > -1.5, head() > 1.4]).toEqual([true, true]);
+  near(player.position[1], 0, 0.01);
+});
+
+test('the car jumps the ramp and is stopped by the hedge, and on its roof it rights itself', async () => {
+  const { world, player, run } = await playground();
+  const car = world.find('car');
+  player.setPosition(5.2, 0, 2.6);
+  run(1);
+  run(0.1, 'KeyE');
+  let highest = 0;
+  for (let tenth = 0; tenth < 80; tenth++) {
+    run(0.1, 'KeyW');
+    highest = Math.max(highest, car.position[1]);
+  }
+  expect([highest > 1.8, car.position[2] > -35]).toEqual([true, true]);
+  car.setPosition(-34, 1.2, 0).setRotation(0, 0, 1, 0);
+  run(5);
+  near(car.worldMatrix[5], 1, 0.01);
+  // The driver's door is against the hedge.
+  run(0.1, 'KeyE');
+  run(1);
+  near(player.position[0] - car.position[0], 1.6, 0.2);
+  near(player.position[1], 0, 0.01);
+});

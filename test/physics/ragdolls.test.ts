@@ -52,6 +52,23 @@ test('it takes over the pose and the motion of a clip, and hands back smoothly w
   expect([sim.statistics.bodies, sim.character(me).grounded]).toEqual([2, true]);
 });
 
+test('a restore while it gets up is exact', async () => {
+  const { world, floor, run, sim } = await stage();
+  floor();
+  const root = figure(world, { position: [0, 0.5, 0] }).add(Ragdoll());
+  run(2);
+  root.set(Ragdoll, { active: false });
+  run(0.2);
+  const [saved, hash] = [sim.snapshot(), sim.hash()];
+  run(0.2);
+  const head = root.find('head').worldPosition;
+  run(1);
+  sim.restore(saved);
+  expect(sim.hash()).toBe(hash);
+  run(0.2);
+  near(root.find('head').worldPosition, head, 1e-6);
+});
+
 test('a joint that clips bend one way folds only that way', async () => {
   const { world, floor, run, sim } = await stage();
   floor();

@@ -69,7 +69,7 @@ export class Doll implements Actor {
     this.#place = new Vector3(...this.drives.worldPosition);
     this.#rest = kept(0) ?? joints.readRest();
     this.#pose = kept(2) ?? joints.read();
-    this.#held = (goesOn && kept(1)) || [...this.#pose];
+    this.#held = ((goesOn || !values?.active) && kept(1)) || [...this.#pose];
     this.#hinges = memo?.slice(POSES + 3 * size) ?? hingesOf(joints, this.#rest);
     this.#rising = values?.active ? -1 : Math.max(memo?.[RISING] ?? Infinity, 0);
     this.#lift = memo?.[LIFT] ?? 0;
