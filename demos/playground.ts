@@ -5,8 +5,9 @@ import { input, Rig } from 'cyclorama/input';
 import { Character, physics } from 'cyclorama/physics';
 import { raiseSky, TO_SUN } from './city/sky.ts';
 import { parkCar } from './playground/car.ts';
-import { layGround, raiseClimbingFrame } from './playground/grounds.ts';
+import { layGround, makeSlippery, raiseClimbingFrame } from './playground/grounds.ts';
 import { dress, standDummy } from './playground/people.ts';
+import { actOutStances } from './playground/stances.ts';
 import { hangCloth, setOutToys } from './playground/toys.ts';
 
 export const plugins = [physics(), input(), cameras()];
@@ -23,10 +24,11 @@ export default async function (engine: Engine): Promise<void> {
   standDummy(engine, [-6.4, 1.8, -4.4]);
 
   const player = world.spawn({ name: 'player', position: [0, 0, 6] }, Character({ turnSpeed: 12 }), Player(), Rig());
-  dress(player, [0.02, 0.16, 0.6]);
+  actOutStances(engine, player, dress(player, [0.02, 0.16, 0.6]));
   const lens = [Camera({ fov: 55, far: 2000 }), CameraTransition({ seconds: 0.5 })];
   const behind = ChaseCamera({ target: player, distance: 4.5, shoulder: 0.7, pitch: -0.2 });
-  const camera = world.spawn({ name: 'behind', position: [0.7, 2.5, 10.4] }, ...lens, behind);
+  world.spawn({ name: 'behind', position: [0.7, 2.5, 10.4] }, ...lens, behind);
   world.spawn({ name: 'eyes' }, ...lens, FirstPersonCamera({ target: player }));
-  parkCar(engine, [6.5, 0.62, -0.5], player, camera);
+  parkCar(engine, [6.5, 0.62, -0.5], player);
+  makeSlippery(engine, player);
 }

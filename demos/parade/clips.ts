@@ -3,7 +3,7 @@ import { clip } from 'cyclorama';
 const KEYS = 24;
 
 /** One lap of `seconds`, sampled from a function of an angle that goes once round. */
-function channel(node: string, property: string, seconds: number, valueAt: (phase: number) => number[]) {
+export function channel(node: string, property: string, seconds: number, valueAt: (phase: number) => number[]) {
   const shares = Array.from({ length: KEYS + 1 }, (_, key) => key / KEYS);
   return {
     node,
@@ -13,7 +13,7 @@ function channel(node: string, property: string, seconds: number, valueAt: (phas
   };
 }
 
-function swing(node: string, axis: number, seconds: number, angleAt: (phase: number) => number) {
+export function swing(node: string, axis: number, seconds: number, angleAt: (phase: number) => number) {
   return channel(node, 'rotation', seconds, (phase) => {
     const half = angleAt(phase) / 2;
     return [0, 0, 0, Math.cos(half)].with(axis, Math.sin(half));

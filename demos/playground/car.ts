@@ -1,8 +1,8 @@
 import { box, Camera, cylinder, type Engine, material, type Node, teleport, type Vec3 } from 'cyclorama';
-import { Cameras, CameraTransition, ChaseCamera, Driver, Player } from 'cyclorama/cameras';
+import { Cameras, CameraTransition, ChaseCamera, Driver, FirstPersonCamera, Player } from 'cyclorama/cameras';
 import { Input, Rig, Usable } from 'cyclorama/input';
-import { Body, Character, Vehicle, Wheel } from 'cyclorama/physics';
-import { Matrix4, Vector3 } from 'cyclorama/three';
+import { Body, Character, Physics, type PhysicsWorld, Vehicle, Wheel } from 'cyclorama/physics';
+import { Vector3 } from 'cyclorama/three';
 import { block, DARK, group, part, RED, WHITE } from './kit.ts';
 
 function buildCar({ world }: Engine, position: Vec3): Node {
@@ -26,23 +26,58 @@ function buildCar({ world }: Engine, position: Vec3): Node {
   return car;
 }
 
+/** Beside the driver's door or, if something is in the way there, the other door or the roof. */
+function wayOut(physics: PhysicsWorld, car: Node): Vec3 {
+  const [x, y, z] = car.worldPosition;
+  const [east, , south] = car.worldMatrix;
+  const across = new Vector3(east, 0, south).setLength(1.6);
+  const doors = [-1, 1].map((side): Vec3 => [x + side * across.x, y - 0.3, z + side * across.z]);
+  const person = { shape: 'capsule', radius: 0.3, height: 1.8 } as const;
+  const isClear = (door: Vec3): boolean => physics.overlap(person, [door[0], door[1] + 0.9, door[2]]).length === 0;
+  return doors.find(isClear) ?? [x, y + 1.2, z];
+}
+
+/** A car that has lain on its side or its roof for a second is dropped back on its wheels. */
+function keepUpright(engine: Engine, car: Node): void {
+  const physics = engine.get(Physics);
+  let stranded = 0;
+  engine.on('fixed', ({ dt }) => {
+    const { worldMatrix: matrix, worldPosition: at } = car;
+    stranded = matrix[5] < 0.5 && Math.hypot(...physics.velocity(car)) < 1 ? stranded + dt : 0;
+    if (stranded < 1) return;
+    teleport(car.setRotation(0, 0, 0, 1).rotateY(Math.atan2(matrix[8], matrix[10])), {
+      position: [at[0], at[1] + 0.6, at[2]],
+    });
+    physics.setVelocity(car, [0, 0, 0], [0, 0, 0]);
+  });
+}
+
 /** Using the car puts the player in it, and using anything while in it gets them out. */
-export function parkCar(engine: Engine, position: Vec3, player: Node, walkingCamera: Node): void {
-  const { world } = engine;
+export function parkCar(engine: Engine, position: Vec3, player: Node): void {
+  const { world, observer } = engine;
   const car = buildCar(engine, position).add(Driver({ enabled: false }), Usable({ label: 'Get in' }));
-  const chase = ChaseCamera({ target: car, distance: 7, height: 1 });
-  const camera = world.spawn({ name: 'behind the car' }, Camera({ fov: 60, far: 2000 }), CameraTransition(), chase);
+  const lens = [Camera({ fov: 60, far: 2000 }), CameraTransition()];
+  const camera = world.spawn({ name: 'behind the car' }, ...lens, ChaseCamera({ target: car, distance: 7, height: 1 }));
+  const bonnet = FirstPersonCamera({ target: car, offset: [0, 0.75, -0.8], mounted: true, hideTarget: false });
+  world.spawn({ name: 'on the bonnet' }, ...lens, bonnet);
   const onFoot = Character(player.get(Character));
+  let walkingCamera: Node | null = null;
   const seat = (driving: boolean): void => {
-    car.set(Driver, { enabled: driving });
+    car.set(Driver, { enabled: driving }).set(Usable, { label: driving ? 'Get out' : 'Get in' });
     player.set(Player, { enabled: !driving }).set(Rig, { enabled: !driving }).visible = !driving;
-    if (driving) player.remove(Character);
-    else {
-      const door = new Vector3(-1.6, 0, 0).applyMatrix4(new Matrix4().fromArray(car.worldMatrix));
-      teleport(player.add(onFoot), { position: door.toArray() });
+    if (driving) {
+      player.remove(Character);
+      walkingCamera = observer.camera;
+    } else {
+      const yaw = Math.atan2(car.worldMatrix[8], car.worldMatrix[10]);
+      teleport(player.setRotation(0, 0, 0, 1).rotateY(yaw), { position: wayOut(engine.get(Physics), car) });
+      player.add(onFoot);
+      if (walkingCamera?.has(ChaseCamera)) walkingCamera.set(ChaseCamera, { yaw });
+      else walkingCamera?.set(FirstPersonCamera, { yaw });
     }
-    engine.get(Cameras).switchTo(driving ? camera : walkingCamera);
+    engine.get(Cameras).switchTo((!driving && walkingCamera) || camera);
   };
   world.events.on(Usable.events.used, ({ node }) => node === car && seat(true));
   engine.on('update', () => car.get(Driver)?.enabled && engine.get(Input).pressed('use') && seat(false));
+  keepUpright(engine, car);
 }
