@@ -1,13 +1,16 @@
-import { Matrix4, Quaternion, Vector3 } from 'three';
+import { Matrix4, type Plane, Quaternion, Vector3 } from 'three';
 import type { Node } from '../core/node.ts';
 import { Traveller } from '../portals/components.ts';
 import { teleport } from '../portals/crossing.ts';
 import { follow, type Passage } from '../portals/paths.ts';
+import { type PlacedPortal, SKIN } from '../portals/placed.ts';
 import { Portals } from '../portals/portals.ts';
-import type { Context } from './actors/actor.ts';
+import { isWithin } from '../portals/rays.ts';
+import { type Context, STEP } from './actors/actor.ts';
 import { walker } from './actors/character.ts';
 import { rigid } from './actors/rigid.ts';
 import { matrixOf, setWorldMatrix, split, worldMatrixOf } from './frames.ts';
+import { FLUSH } from './jolt/layout.ts';
 import type { Roster } from './roster.ts';
 import type { Solid } from './solid.ts';
 
@@ -29,12 +32,36 @@ export class Crossings {
   beforeStep(): void {
     const { world, space } = this.#context;
     const portals = Portals.of(world);
+    for (const [solid] of this.#starts) solid.opening = null;
     if (this.#starts.length > 0) this.#starts = [];
     for (const solid of portals.empty ? [] : space.solids) {
       const travels = solid && (solid.layer.role === 'character' || (solid.motion === 'dynamic' && solid.awake));
       if (travels && portals.in(solid.layer.sector).length > 0 && this.#actorOf(solid)?.solid === solid)
         this.#starts.push([solid, solid.centreOfMass]);
     }
+    for (const [solid, centre] of this.#starts) {
+      solid.opening = this.#openingFor(solid, centre, portals.in(solid.layer.sector));
+      if (solid.opening && solid.motion === 'dynamic')
+        space.listener.open(solid, solid.opening.clone().translate(space.origin.clone().negate()));
+    }
+  }
+
+  #openingFor(solid: Solid, centre: Vector3, portals: readonly PlacedPortal[]): Plane | null {
+    const half = solid.bounds.getSize(new Vector3()).divideScalar(2);
+    const travel = (this.#context.actor(walker, solid.node) ?? solid).velocity.length() * 2 * STEP;
+    const isAtMouth = (portal: PlacedPortal): boolean => {
+      const { x, y, z } = portal.plane.normal;
+      const reach = 1.5 * (half.x * Math.abs(x) + half.y * Math.abs(y) + half.z * Math.abs(z)) + travel + FLUSH;
+      const distance = portal.plane.distanceToPoint(centre);
+      return (
+        !portal.mirror &&
+        distance >= -SKIN &&
+        distance < reach &&
+        isWithin(portal, portal.plane.projectPoint(centre, new Vector3()))
+      );
+    };
+    const portal = portals.find(isAtMouth);
+    return portal && solid.node.get(Traveller)?.enabled !== false && this.#partyOf(solid) ? portal.plane : null;
   }
 
   afterStep(): void {

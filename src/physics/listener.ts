@@ -1,3 +1,4 @@
+import type { Plane } from 'three';
 import type { Vec3 } from '../core/math.ts';
 import { COMBINE_RULES } from './components/bodies.ts';
 import type { ColliderValues } from './fit.ts';
@@ -35,6 +36,7 @@ export class Listener {
   readonly #address: number;
   readonly #capacity: number;
   #surfaces = 0;
+  #openings = 0;
 
   constructor(
     { api, listener }: Runtime,
@@ -88,10 +90,21 @@ export class Listener {
     });
   }
 
+  /** For the next step, a wall in that plane does not stop the body. The plane is about the origin of physics. */
+  open(solid: Solid, { normal, constant }: Plane): void {
+    if (this.#openings === At.MOST_OPENINGS) return;
+    const at = (this.#address + At.LISTENER_OPENINGS + 4 + this.#openings++ * At.OPENING_BYTES) / 4;
+    this.#api.HEAPU32[at] = solid.address;
+    this.#api.HEAPF32.set([...normal, constant], at + 1);
+    this.#system.GetBodyInterfaceNoLock().InvalidateContactCache(solid.body.GetID());
+  }
+
   beginStep(counting: boolean): void {
     const api = this.#api;
     api.HEAPU32.set([Number(counting), 0, 0], (this.#address + At.LISTENER_COUNTING) / 4);
-    const address = counting || this.#surfaces > 0 ? this.#address : 0;
+    api.HEAPU32[(this.#address + At.LISTENER_OPENINGS) / 4] = this.#openings;
+    const address = counting || this.#surfaces + this.#openings > 0 ? this.#address : 0;
+    this.#openings = 0;
     this.#system.SetContactListener(api.wrapPointer(address, api.ContactListener));
   }
 

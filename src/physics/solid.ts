@@ -1,4 +1,4 @@
-import { Box3, Quaternion, Vector3 } from 'three';
+import { Box3, type Plane, Quaternion, Vector3 } from 'three';
 import type { Node } from '../core/node.ts';
 import type { Pose } from './frames.ts';
 import * as At from './jolt/layout.ts';
@@ -44,6 +44,8 @@ export class Solid implements SolidFacts {
   readonly onRemove = new Set<() => void>();
   /** What joints hold it to, once for each. Null is the world. */
   readonly partners: (Solid | null)[] = [];
+  /** For one step, the plane of a portal that it is at the mouth of. A wall in that plane does not stop it. */
+  opening: Plane | null = null;
   alive = true;
   readonly #space: Space;
 

@@ -222,6 +222,34 @@ describe('portals', () => {
     near(sim.character(me).height, 1.8 * scale, 1e-5);
   });
 
+  test.each(['collider', 'mesh'])('the %s wall that one is on stops only what misses it', async (kind) => {
+    const { world, run, room, ball, crate } = await doorway();
+    const wall = Mesh({ geometry: box(20, 6, 0.3) });
+    world.spawn({ position: [0, 3, -2.15] }, wall, kind === 'mesh' ? Walkable() : Collider());
+    const walkers = [0, 3].map((x) => world.spawn({ position: [x, 0, 0] }, Character({ move: [0, 0, -2] })));
+    const sled = crate([-1.2, 0.25, 0], { velocity: [0, 0, -3] }, { size: [0.5, 0.5, 0.5], friction: 0 });
+    const balls = [1.2, -3].map((x) => ball([x, 2, 0], { gravityScale: 0, velocity: [0, 0, -40] }, { radius: 0.2 }));
+    run(2);
+    expect([...walkers, sled, ...balls].map(sectorOf)).toEqual([room, null, room, room, null]);
+    near([walkers[0].worldPosition[0], sled.worldPosition[0], sled.worldPosition[1]], [32, 34, 10.25], 0.08);
+  });
+
+  test('one in the floor is fallen through, and a shut door keeps one from being reached', async () => {
+    const { world, run, room, crate, block } = await doorway();
+    const exit = world.spawn({ parent: room, position: [0, 5, 0], rotation: turn([1, 0, 0], Math.PI / 2) });
+    world.spawn({ position: [10, 0, 0], rotation: turn([1, 0, 0], -Math.PI / 2) }, Portal({ size: [4, 4], exit }));
+    block([0, 1.5, -1.95], [4, 3, 0.04]);
+    const fallers = [world.spawn({ position: [9, 0, 0] }, Character()), crate([11, 1, 0])];
+    const knockers = [world.spawn({}, Character({ move: [0, 0, -2] })), crate([1.2, 0.5, 0], { velocity: [0, 0, -7] })];
+    run(3);
+    expect([...fallers, ...knockers].map(sectorOf)).toEqual([room, room, null, null]);
+    near(
+      fallers.map(({ worldPosition }) => worldPosition[1]),
+      [10, 10.5],
+      0.01,
+    );
+  });
+
   test('bodies keep their speed, and joined ones go together', async () => {
     const { ball, run, room, sim } = await doorway();
     const flying = { gravityScale: 0, velocity: [0, 0, -3] };

@@ -42,6 +42,7 @@ test("what is read from Jolt's heap is what its calls give", async () => {
   ]);
   expect([At.MOTION_VELOCITY, At.MOTION_SPIN].flatMap((at) => floats(motion + at))).toEqual([4, 5, 6, 7, 8, 9]);
   expect(floats(motion + At.MOTION_INVERSE_MASS, 1)).toEqual([body.GetMotionProperties().GetInverseMass()]);
+  expect([word(address + At.BODY_LAYER), api.HEAPU8[address + At.BODY_MOTION_TYPE]]).toEqual([1, At.DYNAMIC]);
   expect(word(motion + At.MOTION_AWAKE_INDEX)).toBe(-1);
   bodies.AddBody(body.GetID(), api.EActivation_Activate);
   expect(word(motion + At.MOTION_AWAKE_INDEX)).toBe(0);

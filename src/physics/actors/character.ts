@@ -11,6 +11,7 @@ import type { CharacterState } from '../service.ts';
 import { bounded, type Solid } from '../solid.ts';
 import { type Actor, type Build, type Kind, type Memo, STEP } from './actor.ts';
 import { carrierOf, LONGEST_SWEEP } from './rigid.ts';
+import { type Filters, normalAlong, throughWall } from './senses.ts';
 
 type Values = ComponentValues<typeof Character>;
 
@@ -50,13 +51,7 @@ export class Walker implements Actor {
   readonly #shapes: readonly Jolt.Shape[];
   readonly #heights: readonly number[];
   readonly #steps: Jolt.ExtendedUpdateSettings;
-  readonly #filters: [
-    Jolt.BroadPhaseLayerFilter,
-    Jolt.ObjectLayerFilter,
-    Jolt.BodyFilter,
-    Jolt.ShapeFilter,
-    Jolt.TempAllocator,
-  ];
+  readonly #filters: Filters;
   /** The velocity of what it last stood on, which it keeps in the air. */
   readonly #carried = new Vector3();
   #stance: number;
@@ -168,19 +163,14 @@ export class Walker implements Actor {
   /** Rolling off the edge of a stair, Jolt takes it to be on a cliff. Not so, if there is a floor within a step below. */
   #findsFloor(step: number): boolean {
     const { space } = this.#build.context;
-    const { api, scratch } = space;
-    if (step === 0 || this.state.GetGroundState() !== api.EGroundState_OnSteepGround) return false;
-    const start = this.#position.add(new Vector3(0, step, 0));
-    const ray = new api.RRayCast(space.pointOf(start), scratch.xyz(0, -2 * step, 0));
-    const [settings, collector] = [new api.RayCastSettings(), new api.CastRayClosestHitCollisionCollector()];
-    const [trees, layers, bodies, shapes] = this.#filters;
-    settings.mBackFaceModeTriangles = api.EBackFaceMode_CollideWithBackFaces;
-    space.system.GetNarrowPhaseQueryNoLock().CastRay(ray, settings, collector, trees, layers, bodies, shapes);
-    const { mBodyID, mSubShapeID2, mFraction } = collector.mHit;
-    const floor = collector.HadHit() ? space.solidWith(mBodyID.GetIndexAndSequenceNumber()) : undefined;
-    const normal = floor?.body.GetWorldSpaceSurfaceNormal(mSubShapeID2, ray.GetPointOnRay(mFraction));
-    for (const object of [ray, settings, collector]) api.destroy(object);
-    return normal !== undefined && Math.abs(normal.GetY()) >= this.state.GetCosMaxSlopeAngle();
+    if (step === 0 || this.state.GetGroundState() !== space.api.EGroundState_OnSteepGround) return false;
+    const normal = normalAlong(
+      space,
+      this.#filters,
+      this.#position.add(new Vector3(0, step, 0)),
+      new Vector3(0, -2 * step, 0),
+    );
+    return normal !== null && Math.abs(normal.y) >= this.state.GetCosMaxSlopeAngle();
   }
 
   get #position(): Vector3 {
@@ -274,6 +264,13 @@ export class Walker implements Actor {
   }
 
   beforeStep(): void {
+    const { opening, centreOfMass } = this.solid;
+    if (opening)
+      throughWall(this.#build.context.space, this.state, this.#filters, centreOfMass, opening, () => this.#walk());
+    else this.#walk();
+  }
+
+  #walk(): void {
     const { context, node } = this.#build;
     const { state } = this;
     const { scratch } = context.space;

@@ -11,6 +11,8 @@ export const BODY_FRICTION = 92;
 export const BODY_RESTITUTION = 96;
 export const BODY_ID = 100;
 export const BODY_LAYER = 104;
+export const BODY_MOTION_TYPE = 110;
+export const DYNAMIC = 2;
 
 /** In its `MotionProperties`. */
 export const MOTION_VELOCITY = 0;
@@ -27,6 +29,8 @@ export const MANIFOLD_POINT_COUNT = 48;
 export const MANIFOLD_POINTS = 64;
 
 /** In a `CollideShapeResult`. */
+export const RESULT_POINTS = 0;
+export const RESULT_AXIS = 32;
 export const RESULT_PART = 52;
 
 /** In an `ObjectLayerPairFilterTable`: the address of its triangle of bits. */
@@ -53,7 +57,14 @@ export const LISTENER_CONTACTS = 8;
 export const LISTENER_PAIRS = 20;
 export const LISTENER_LOGGED = 12;
 export const LISTENER_CAPACITY = 16;
-export const LISTENER_LOG = 32;
+/** Then the bodies that are at portals: their count, and for each its address and the portal's plane. */
+export const LISTENER_OPENINGS = 24;
+export const OPENING_BYTES = 20;
+export const MOST_OPENINGS = 256;
+export const LISTENER_LOG = LISTENER_OPENINGS + 4 + MOST_OPENINGS * OPENING_BYTES;
+/** In metres: a surface this near a portal's plane is in it. And the cosine from which one faces the same way. */
+export const FLUSH = 0.02;
+export const PARALLEL = 0.7;
 
 /** A logged contact: two ids, the closing speed, a point, and the normal from the first body to the second. */
 export const RECORD_SPEED = 8;

@@ -5,13 +5,17 @@ import {
   BODY_ID,
   BODY_LAYER,
   BODY_MOTION,
+  BODY_MOTION_TYPE,
   BODY_POSITION,
   BODY_USER_DATA,
+  DYNAMIC,
+  FLUSH,
   LISTENER_CAPACITY,
   LISTENER_CONTACTS,
   LISTENER_COUNTING,
   LISTENER_LOG,
   LISTENER_LOGGED,
+  LISTENER_OPENINGS,
   LISTENER_PAIRS,
   MANIFOLD_BASE,
   MANIFOLD_DEPTH,
@@ -22,13 +26,17 @@ import {
   MOTION_INVERSE_MASS,
   MOTION_SPIN,
   MOTION_VELOCITY,
+  OPENING_BYTES,
+  PARALLEL,
   PART_BYTES,
   PART_LAYER,
   RECORD_BYTES,
   RECORD_NORMAL,
   RECORD_POINT,
   RECORD_SPEED,
+  RESULT_AXIS,
   RESULT_PART,
+  RESULT_POINTS,
   SETTINGS_FRICTION,
   SETTINGS_IS_SENSOR,
   SURFACE_PART_MASK,
@@ -42,9 +50,33 @@ function layerOf(body: usize, shapeId: u32): u32 {
   return load<u32>(surface ? partOf(surface, shapeId) + PART_LAYER : body + BODY_LAYER);
 }
 
+/** 0 if the body is at no portal. */
+function planeOf(self: usize, body: usize): usize {
+  for (let i: u32 = 0; i < load<u32>(self + LISTENER_OPENINGS); i++) {
+    const opening = self + LISTENER_OPENINGS + 4 + i * OPENING_BYTES;
+    if (load<usize>(opening) === body) return opening + 4;
+  }
+  return 0;
+}
+
+function dot(a: usize, b: usize): f32 {
+  return load<f32>(a) * load<f32>(b) + load<f32>(a + 4) * load<f32>(b + 4) + load<f32>(a + 8) * load<f32>(b + 8);
+}
+
+/** Whether a contact, at `point` from `offset` on the other body, is with a wall in or behind a portal's plane. */
+function isWall(plane: usize, other: usize, offset: usize, point: usize, axis: usize): bool {
+  if (plane === 0 || load<u8>(other + BODY_MOTION_TYPE) === DYNAMIC) return false;
+  const height = dot(plane, offset) + dot(plane, point) + load<f32>(plane + 12);
+  return height < f32(FLUSH) && abs(dot(plane, axis)) > f32(PARALLEL) * sqrt(dot(axis, axis));
+}
+
 /** Returns Jolt's `ValidateResult`: 0 takes all contacts of the pair, 1 takes this one, and 2 refuses it. */
-export function accept(self: usize, first: usize, second: usize, _offset: usize, result: usize): i32 {
-  if ((load<usize>(first + BODY_USER_DATA) | load<usize>(second + BODY_USER_DATA)) === 0) return 0;
+export function accept(self: usize, first: usize, second: usize, offset: usize, result: usize): i32 {
+  const plane1 = planeOf(self, first);
+  const plane2 = planeOf(self, second);
+  if (isWall(plane1, second, offset, result + RESULT_POINTS + 16, result + RESULT_AXIS)) return 2;
+  if (isWall(plane2, first, offset, result + RESULT_POINTS, result + RESULT_AXIS)) return 2;
+  if ((plane1 | plane2 | load<usize>(first + BODY_USER_DATA) | load<usize>(second + BODY_USER_DATA)) === 0) return 0;
   const a = layerOf(first, load<u32>(result + RESULT_PART));
   const b = layerOf(second, load<u32>(result + RESULT_PART + 4));
   const bit = (max(a, b) * (max(a, b) + 1)) / 2 + min(a, b);
