@@ -1,6 +1,7 @@
 import { box, createEngine, Mesh, material } from 'cyclorama';
+import { Collider, Physics, physics } from 'cyclorama/physics';
 import { Box3, Vector3 } from 'three';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { Pose } from '../../src/cameras/pose.ts';
 import { Stage } from '../../src/viewer/stage/stage.ts';
 import { findFloor, guessScale } from '../../src/viewer/walk/floor.ts';
@@ -11,7 +12,9 @@ const sized = (x, y, z) => new Box3(new Vector3(-x / 2, 0, -z / 2), new Vector3(
 
 /** Where a walker starts among boxes, each given as its centre and size, from an eye that looks at the origin. */
 async function start(eye, blocks) {
-  const { world } = await createEngine();
+  const engine = await createEngine({ plugins: [physics()] });
+  onTestFinished(() => engine.dispose());
+  const { world } = engine;
   const bounds = new Box3();
   for (const [position, size, look] of blocks) {
     world.spawn({ position }, Mesh({ geometry: box(...size), material: material(look) }));
@@ -19,7 +22,9 @@ async function start(eye, blocks) {
   }
   const view = new Pose().face(new Vector3(...eye).negate());
   view.position.set(...eye);
-  return findFloor({ world, sector: null, box: bounds, scale: 1 }, view)?.toArray() ?? null;
+  return (
+    findFloor({ world, physics: engine.get(Physics), sector: null, box: bounds, scale: 1 }, view)?.toArray() ?? null
+  );
 }
 
 const GROUND = [
@@ -127,3 +132,61 @@ test.each([1, 100, 1000])(
     engine.dispose();
   },
 );
+
+/** Opens a scene as the viewer would, and walks in it for a second. */
+async function walkIn(build) {
+  const engine = await createEngine({ plugins: [physics()] });
+  onTestFinished(() => engine.dispose());
+  await build(engine.world, engine);
+  const stage = new Stage(engine, { aspect: 1.5 }, false);
+  const play = new Play(engine, stage, false);
+  await play.walk(0);
+  for (let frame = 0; frame < 60; frame++) engine.step();
+  return { ...play.foothold, unseenFloor: engine.world.find('unseen floor') };
+}
+
+test.each([
+  ['nothing', []],
+  ['a crate', [0]],
+  ['two crates far apart', [-6, 6]],
+])('a floor that is only a collider is stood on, with %s to be seen above it', async (_, places) => {
+  const { position, unseenFloor } = await walkIn((world) => {
+    world.spawn({ position: [0, 1.5, 0] }, Collider({ shape: 'box', size: [30, 1, 30] }));
+    for (const x of places) world.spawn({ position: [x, 6, 0] }, Mesh({ geometry: box(1) }));
+  });
+  expect([position[1], unseenFloor ?? null]).toEqual([expect.closeTo(2, 2), null]);
+});
+
+test('it does not start inside an unseen wall', async () => {
+  const { position } = await walkIn((world) => {
+    world.spawn({ position: [0, -0.5, 0] }, Mesh({ geometry: box(40, 1, 40) }));
+    world.spawn({ position: [0, 10, 0] }, Collider({ shape: 'box', role: 'barrier', size: [16, 20, 16] }));
+  });
+  expect([Math.max(Math.abs(position[0]), Math.abs(position[2])) > 8.5, position[1]]).toEqual([
+    true,
+    expect.closeTo(0, 2),
+  ]);
+});
+
+test('on a small stage it starts back from the middle, and looks at that', async () => {
+  const { position, look } = await walkIn((world) =>
+    world.spawn({ position: [0, -0.1, 0] }, Mesh({ geometry: box(10, 0.2, 4) })),
+  );
+  const [x, , z] = position;
+  expect(Math.hypot(x, z)).toBeGreaterThan(2);
+  expect([look.yaw, look.pitch < -0.2]).toEqual([expect.closeTo(Math.atan2(x, z), 2), true]);
+});
+
+test('seen from outside, it starts in the open and not under a hull', async () => {
+  const [x, y, z] = await start(
+    [0, 80, 40],
+    [
+      GROUND,
+      [
+        [0, 6, 0],
+        [24, 6, 24],
+      ],
+    ],
+  );
+  expect([Math.max(Math.abs(x), Math.abs(z)) > 12, y]).toEqual([true, expect.closeTo(0, 5)]);
+});

@@ -2,7 +2,8 @@
 import { type Box3, Vector3 } from 'three';
 import type { Pose } from '../../cameras/pose.ts';
 import { type Hit, Mesh, type Node, querySphere, raycast, type World } from '../../index.ts';
-import { Walkable } from '../../physics/components/index.ts';
+import { Body, Collider, Walkable } from '../../physics/components/index.ts';
+import type { PhysicsWorld } from '../../physics/service.ts';
 import { ownerOf } from '../../scene/placement.ts';
 
 /** These are for a walker of scale 1. */
@@ -18,11 +19,16 @@ const CLIMB = 4;
 const GLOSSY = 0.2;
 /** With less than this in sight ahead, a walker starts with its nose to a wall. */
 const OUTLOOK = 12;
-const RINGS = [0, 0.01, 0.03, 0.06, 0.12, 0.25, 0.5];
+/** It starts this far short of what the view is of, so as to see that. */
+const STANDING_BACK = 4;
+const MOST_LAYERS = 12;
+const DOWN = [0, -1, 0] as const;
+const RINGS = [0, 0.01, 0.03, 0.06, 0.12, 0.25, 0.37, 0.5];
 const SPOKES = 8;
 
 export interface Ground {
   world: World;
+  physics: PhysicsWorld;
   sector: Node | null;
   box: Box3;
   scale: number;
@@ -43,10 +49,34 @@ function isSolid(mesh: Node): boolean {
   return ownerOf(mesh, Walkable)?.get(Walkable)?.enabled !== false;
 }
 
+type Surface = Pick<Hit, 'node' | 'point' | 'normal' | 'distance' | 'front'>;
+
+/** Of meshes and of colliders, which may have none, from the top down. */
+function surfacesBelow({ world, physics, sector, scale }: Ground, from: Vector3): Surface[] {
+  const drawn: Surface[] = [];
+  // `raycastAll` gives each mesh once, and one mesh may hold every storey.
+  for (let gone = 0; drawn.length < MOST_LAYERS; gone = drawn[drawn.length - 1].distance + 0.01 * scale) {
+    const hit = raycast(world, from.toArray(), DOWN, { sector, portals: false, filter: isSolid, minDistance: gone });
+    if (!hit) break;
+    drawn.push(hit);
+  }
+  const felt: Surface[] = [];
+  const filter = (node: Node): boolean =>
+    (node.has(Collider) || node.has(Body)) && !felt.some((surface) => surface.node === node);
+  while (felt.length < MOST_LAYERS) {
+    const hit = physics.raycast(from.toArray(), DOWN, { sector, filter, distance: 10_000 * scale });
+    if (!hit) break;
+    felt.push({ ...hit, front: true });
+  }
+  const unseen = felt.filter(({ distance }) => drawn.every((hit) => Math.abs(hit.distance - distance) > 0.01 * scale));
+  return [...drawn, ...unseen].sort((a, b) => a.distance - b.distance);
+}
+
 /** The places straight below a point where a walker has a floor and room, from the top down. */
-function floorsBelow({ world, sector, scale }: Ground, from: Vector3): Hit[] {
+function floorsBelow(ground: Ground, from: Vector3): Surface[] {
+  const { world, physics, sector, scale } = ground;
   const options = { sector, portals: false, filter: isSolid };
-  const isFloor = ({ point: [x, y, z], normal, front }: Hit, index: number): boolean => {
+  const isFloor = ({ point: [x, y, z], normal, front }: Surface, index: number): boolean => {
     if (normal[1] < LEVEL || (!front && index > 0)) return false;
     const above = raycast(world, [x, y + STEP * scale, z], [0, 1, 0], options);
     if (above && above.distance < (HEADROOM - STEP) * scale) return false;
@@ -54,9 +84,10 @@ function floorsBelow({ world, sector, scale }: Ground, from: Vector3): Hit[] {
       (turn) => [Math.cos((turn * Math.PI) / 2), 0, Math.sin((turn * Math.PI) / 2)] as const,
     );
     const waist = [x, y + (STEP + ELBOW_ROOM + 0.1) * scale, z] as const;
-    const isSpacious = around.every(([east, , south]) => {
+    // A mesh need not be solid, and a ray that starts inside an unseen wall goes no distance.
+    const isSpacious = [[0, 0, 0], ...around].every(([east, , south]) => {
       const beside = [x + east * 0.6 * scale, y + 2 * STEP * scale, z + south * 0.6 * scale] as const;
-      return raycast(world, beside, [0, -1, 0], { ...options, maxDistance: 3.5 * STEP * scale });
+      return physics.raycast(beside, DOWN, { sector, walkable: true, distance: 3.5 * STEP * scale })?.distance;
     });
     if (
       !isSpacious ||
@@ -66,14 +97,7 @@ function floorsBelow({ world, sector, scale }: Ground, from: Vector3): Hit[] {
     // Under a roof, with only the backs of walls around, is the inside of a solid block.
     return !above || !around.every((way) => raycast(world, waist, way, options)?.front === false);
   };
-  const hits: Hit[] = [];
-  // `raycastAll` gives each mesh once, and one mesh may hold every storey.
-  for (let gone = 0; hits.length < 12; gone = hits[hits.length - 1].distance + 0.01 * scale) {
-    const hit = raycast(world, from.toArray(), [0, -1, 0], { ...options, minDistance: gone });
-    if (!hit) break;
-    hits.push(hit);
-  }
-  return hits.filter(isFloor);
+  return surfacesBelow(ground, from).filter(isFloor);
 }
 
 /** Under the eye if that is near the ground; otherwise low down, near what the view is of. Null if there is no floor. */
@@ -81,7 +105,11 @@ export function findFloor(ground: Ground, view: Pose): Vector3 | null {
   const { world, sector, box, scale } = ground;
   const size = box.getSize(new Vector3());
   const width = Math.max(size.x, size.z);
-  if (width < SMALLEST_PLACE * scale) return null;
+  if (width < SMALLEST_PLACE * scale) {
+    // All that can be seen is small, but it may stand on a collider.
+    const [beside] = floorsBelow(ground, placeBeside(ground, view).setY(Math.max(box.max.y, 0) + HOVERING * scale));
+    return beside ? new Vector3(...beside.point) : null;
+  }
   const [below] = floorsBelow(ground, view.position);
   const highest = box.containsPoint(view.position) ? HOVERING : STANDING;
   if (below && below.distance < highest * scale) return new Vector3(...below.point);
@@ -96,12 +124,17 @@ export function findFloor(ground: Ground, view: Pose): Vector3 | null {
   const focus = isInside ? view.position : middle;
   const reach = Math.min(width, Math.max(400 * scale, focus.distanceTo(view.position)));
   const ahead = [-Math.sin(view.yaw), 0, -Math.cos(view.yaw)] as const;
-  const cost = ({ point: [x, y, z], node }: Hit): number => {
+  const back = isInside ? 0 : STANDING_BACK * scale;
+  const ideal = new Vector3(...ahead).multiplyScalar(-back).add(focus);
+  const cost = ({ point: [x, y, z], node }: Surface): number => {
     const isGlossy = (node.get(Mesh)?.material?.values.roughness ?? 1) < GLOSSY;
-    const isSubmerged = raycast(world, [x, y + STEP * scale, z], [0, 1, 0], { sector })?.front === false;
+    const above = raycast(world, [x, y + STEP * scale, z], [0, 1, 0], { sector });
+    // Someone who looks on from outside has not seen what lies under a roof or a hull.
+    const unexpected = isGlossy || above?.front === false ? reach : above && !isInside ? reach / 2 : 0;
     const wall = raycast(world, [x, y + 1.6 * scale, z], ahead, { sector, maxDistance: OUTLOOK * scale });
     const cramped = wall ? 4 * (OUTLOOK * scale - wall.distance) : 0;
-    return Math.hypot(x - focus.x, z - focus.z) + CLIMB * y + cramped + (isGlossy || isSubmerged ? reach : 0);
+    const astray = Math.hypot(x - ideal.x, z - ideal.z) + 2 * Math.max(back - Math.hypot(x - focus.x, z - focus.z), 0);
+    return astray + CLIMB * y + cramped + unexpected;
   };
   const floors = RINGS.flatMap((share) =>
     Array.from({ length: share ? SPOKES : 1 }, (_, spoke) => {

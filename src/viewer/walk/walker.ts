@@ -1,28 +1,40 @@
-import { Vector3 } from 'three';
-import { ChaseCamera, FirstPersonCamera, Player } from '../../cameras/components.ts';
+import { MathUtils, Vector3 } from 'three';
+import { ChaseCamera, Driver, FirstPersonCamera, Player } from '../../cameras/components.ts';
 import { Pose } from '../../cameras/pose.ts';
 import { boundsOf, Camera, type Engine, InSector, type Node, UNSAVED } from '../../index.ts';
 import { Rig } from '../../input/rig/components.ts';
 import { Character, Collider } from '../../physics/components/index.ts';
-import { scaleOf } from '../../scene/placement.ts';
+import { Physics } from '../../physics/service.ts';
+import { living, scaleOf } from '../../scene/placement.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import type { Stage } from '../stage/stage.ts';
 import { findFloor, placeBeside } from './floor.ts';
 
 const EYES = 1.64;
 const FOV = 65;
+/** A scene whose diagonal is shorter is a thing to look at, more than a place to be in. */
+const EXHIBIT = 15;
+const STEEPEST_START = 0.5;
 
 function lensFor(body: Node, stage: Stage): { fov: number; near: number; far: number } {
   const scale = scaleOf(body);
   return { fov: FOV, near: 0.08 * scale, far: Math.max(stage.size * (stage.hasPortals ? 12 : 3), 500 * scale) };
 }
 
+function followedBy(camera: Node): Node | null {
+  const follows = camera.get(FirstPersonCamera) ?? camera.get(ChaseCamera);
+  return follows ? living(follows.target ?? camera.parent) : null;
+}
+
 /** The cameras that follow a node. */
 export function followersOf(body: Node): Node[] {
-  return body.world.query(Camera).filter((node) => {
-    const follows = node.get(FirstPersonCamera) ?? node.get(ChaseCamera);
-    return follows && (follows.target ?? node.parent) === body;
-  });
+  return body.world.query(Camera).filter((camera) => followedBy(camera) === body);
+}
+
+/** Whether it follows a player or a car that is turned off. Through it, the keys would move something out of sight. */
+export function followsIdle(camera: Node): boolean {
+  const target = followedBy(camera);
+  return (target?.get(Player) ?? target?.get(Driver))?.enabled === false;
 }
 
 /** Gives a player what it lacks of a rig, a view through its eyes and, if there is anything to see, one from behind. */
@@ -48,10 +60,10 @@ export class Walker {
   readonly #nodes: Node[];
 
   /** It starts near the stage's view. */
-  constructor({ world }: Engine, stage: Stage, scale: number) {
-    const { box, pose } = stage;
+  constructor(engine: Engine, stage: Stage, scale: number) {
+    const [{ world }, { box, pose }] = [engine, stage];
     const sector = sectorOf(stage.camera);
-    const ground = { world, sector, box, scale };
+    const ground = { world, physics: engine.get(Physics), sector, box, scale };
     const floor = findFloor(ground, pose);
     const position = (floor ?? placeBeside(ground, pose)).toArray();
     const tags = [UNSAVED];
@@ -61,8 +73,13 @@ export class Walker {
     this.#nodes = [...added, this.body];
     [this.camera] = added;
     const eye = new Vector3(...position).add(new Vector3(0, EYES * scale, 0));
-    const towardsModel = floor || box.isEmpty() ? 0 : new Pose().face(box.getCenter(new Vector3()).sub(eye)).pitch;
-    this.camera.set(FirstPersonCamera, { yaw: pose.yaw, pitch: towardsModel });
+    const [toModel, isUnderView] = [
+      box.getCenter(new Vector3()).sub(eye),
+      eye.clone().sub(pose.position).setY(0).length() < 0.01 * scale,
+    ];
+    const facesModel = !box.isEmpty() && (!floor || (stage.size < EXHIBIT * scale && !isUnderView));
+    const { yaw, pitch } = facesModel ? new Pose().face(toModel) : { yaw: pose.yaw, pitch: 0 };
+    this.camera.set(FirstPersonCamera, { yaw, pitch: MathUtils.clamp(pitch, -STEEPEST_START, STEEPEST_START) });
     if (floor) return;
     const [width, depth] = [Math.max(12 * stage.size, 40 * scale), Math.max(stage.size, scale)];
     const under = placeBeside(ground, pose).add(new Vector3(0, -depth / 2, 0));
