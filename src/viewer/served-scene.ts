@@ -21,6 +21,12 @@ export async function fetchManifest(): Promise<Manifest> {
   return (await fetch('/scene.json')).json();
 }
 
+/** The user named a file on disk, to whom an address and its status mean nothing. */
+function asMissing(error: unknown, file: string, remedy: string): unknown {
+  const isMissing = error instanceof CycloramaError && error.code === 'file-missing' && error.file === file;
+  return isMissing ? new CycloramaError('file-missing', 'no such file', { file, remedy, cause: error }) : error;
+}
+
 function onServer({ name, url, root, volume }: ServedScript): Locator {
   const addressOf = (written: string | URL): URL => {
     const path = String(written).replace(/^file:\/\/\/?/, '/');
@@ -45,12 +51,12 @@ function onServer({ name, url, root, volume }: ServedScript): Locator {
       address.searchParams.set('root', onDisk(addressOf(ownRoot)));
       return { input: address.href, name: shown, root: addressOf(ownRoot).href };
     },
-    explain(error, file) {
-      if (!(error instanceof CycloramaError && error.code === 'file-missing' && error.file === file)) return error;
-      const remedy =
-        "Paths start from the script's folder, and a string in the script must hold the name or extension.";
-      return new CycloramaError('file-missing', 'no such file', { file, remedy, cause: error });
-    },
+    explain: (error, file) =>
+      asMissing(
+        error,
+        file,
+        "Paths start from the script's folder, and a string in the script must hold the name or extension.",
+      ),
   };
 }
 
@@ -65,7 +71,9 @@ export async function servedSource({ title, scripts, models, load }: Manifest): 
     models: models.map(
       ({ url, name, root }) =>
         (engine, options) =>
-          engine.load(url, { ...load, ...options, name, root }),
+          engine.load(url, { ...load, ...options, name, root }).catch((error) => {
+            throw asMissing(error, name, 'It opens again as soon as it is back.');
+          }),
     ),
   };
 }

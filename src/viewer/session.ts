@@ -56,6 +56,8 @@ export class Session {
   #takeover = -1;
   /** False while plugins are on their way, and for good if one has failed. */
   #supplies = true;
+  /** Whether our canvas has the mouse, and we have not asked for it back. */
+  #locked = false;
 
   constructor(engine: Engine, canvas: HTMLCanvasElement, authored: boolean) {
     this.engine = engine;
@@ -107,11 +109,12 @@ export class Session {
     });
     addEventListener('resize', () => this.#framed && !this.play.active && this.frameAll(), { signal });
     // The browser keeps the Escape that frees the mouse to itself. A change of window frees it too, but takes the focus.
-    const isEscape = (): boolean =>
-      !document.pointerLockElement && document.hasFocus() && !!this.play.input?.pointerLock;
-    document.addEventListener('pointerlockchange', () => this.play.walker && isEscape() && this.leavePlay(), {
-      signal,
-    });
+    const onLockChange = (): void => {
+      const isEscape = this.#locked && document.hasFocus() && this.play.input?.pointerLock;
+      this.#locked = document.pointerLockElement === this.canvas;
+      if (isEscape && !this.#locked && this.play.walker) this.leavePlay();
+    };
+    document.addEventListener('pointerlockchange', onLockChange, { signal });
     this.engine.on('input', () => this.#tick(), { source: 'viewer' });
     this.engine.start();
   }
@@ -197,8 +200,19 @@ export class Session {
     );
   }
 
-  async walk(seconds = glideSeconds(), foothold?: Foothold): Promise<void> {
+  /** For a panel or a card. A walker stays, and a click locks the mouse again. */
+  freeMouse(): void {
+    this.#locked = false;
+    if (document.pointerLockElement) document.exitPointerLock();
+  }
+
+  /** Takes the keys back from a button, on which Space would not jump. */
+  focus(): void {
     this.canvas.focus({ focusVisible: false } as FocusOptions);
+  }
+
+  async walk(seconds = glideSeconds(), foothold?: Foothold): Promise<void> {
+    this.focus();
     if (this.play.walking && !foothold) return;
     this.#framed = false;
     this.selection.select(null);

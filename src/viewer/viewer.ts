@@ -77,6 +77,7 @@ export class Viewer {
   fail(title: string, messages: string[]): void {
     const more = messages.length - MOST_FAILURES_SHOWN;
     document.body.dataset.state = 'failed';
+    this.session?.freeMouse();
     this.#cards.failure(
       title,
       [...messages.slice(0, MOST_FAILURES_SHOWN), ...(more > 0 ? [`And ${more} more.`] : [])],

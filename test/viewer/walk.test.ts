@@ -10,8 +10,8 @@ import { useViewer } from '../support/viewer.ts';
 const open = useViewer();
 const SMALL = { viewport: { width: 480, height: 300 } };
 const IMPORTS = `import { Body, Character, Collider } from 'cyclorama/physics';
-  import { Grabbable, Usable } from 'cyclorama/input';
-  import { ChaseCamera, Player } from 'cyclorama/cameras';`;
+  import { Grabbable, Input, Usable } from 'cyclorama/input';
+  import { ChaseCamera, Driver, Player } from 'cyclorama/cameras';`;
 const FLOOR = `world.spawn({ position: [0, -0.5, 0] }, Mesh({ geometry: box(12, 1, 12) }), Collider());`;
 
 /** Takes the clock from the display, so that what follows does not depend on the machine's speed. */
@@ -185,4 +185,32 @@ test('`render --time` adds the plugins, and draws from where a chase camera has 
   const { status, stderr } = await cyclorama(folder, 'render a.ts -o a.png --size 80x60 --time 2');
   expect([status, stderr]).toEqual([0, '']);
   expect(new Picture(readFileSync(join(folder, 'a.png'))).centre).toSatisfy(isRed);
+});
+
+test('a panel frees the mouse without ending the walk, and gives the keys back when it closes', async () => {
+  const page = await open(folderWith({ 'cube.obj': CUBE }), ['cube.obj'], SMALL);
+  await walk(page);
+  await page.mouse.click(240, 80);
+  await page.waitForFunction(() => viewer.session.play.input.pointerLocked);
+  await page.keyboard.press('k');
+  await page.waitForFunction(() => !viewer.session.play.input.pointerLocked, null, { timeout: 20_000 });
+  const saved = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'World file' }).click();
+  expect(readFileSync(await (await saved).path(), 'utf8')).not.toContain('walker');
+  const [, standing] = await eye(page);
+  await page.keyboard.press('Space');
+  await run(page, 0.4);
+  expect([(await eye(page))[1] - standing > 0.6, await pressedMode(page)]).toEqual([true, ['Walk']]);
+});
+
+test("in a car, the hint has the car's own word for `use`, and the idle player's cameras are not offered", async () => {
+  const body = `${FLOOR} const me = world.spawn({}, Player({ enabled: false }));
+    const car = world.spawn({}, Driver(), Usable({ label: 'Get out' }));
+    for (const [name, target] of Object.entries({ driving: car, walking: me })) world.spawn({ name }, Camera(), ChaseCamera({ target }));
+    engine.on('update', () => engine.extensions(Input)[0]?.pressed('use'));`;
+  const page = await open(folderWith({ 'a.ts': script(body, IMPORTS) }), ['a.ts'], SMALL);
+  await run(page, 0.1);
+  expect(await page.locator('.hint').textContent()).toContain('EGet out');
+  await page.keyboard.press('v');
+  expect(await page.locator('aside .body button').allTextContents()).toEqual(['driving']);
 });

@@ -1,6 +1,7 @@
 import { isTaken } from '../controls/dom-input.ts';
 import type { Mode } from '../controls/navigator.ts';
 import { type Session, SPEED_RANGE } from '../session.ts';
+import { followsIdle } from '../walk/walker.ts';
 import { button, download, element } from './dom.ts';
 import { count, lengths } from './format.ts';
 import { Hud } from './hud.ts';
@@ -34,7 +35,10 @@ export class Chrome {
   );
   readonly #title = element('h1', { class: 'surface' }, 'Cyclorama');
   readonly #toolbar = new Toolbar(() => this.#session !== undefined);
-  readonly #panels = new Panels();
+  readonly #panels = new Panels((open) => {
+    if (open) this.#session?.freeMouse();
+    else if (this.#session?.play.active) this.#session.focus();
+  });
   readonly #statistics = new Statistics();
   readonly #part = new PartCard(() => this.#session?.selection.select(null));
   readonly #hud = new Hud();
@@ -233,9 +237,11 @@ export class Chrome {
     };
     void viewpoints.prepare();
     return [
-      ...session.stage.viewpoints.map((camera, index) =>
-        button({}, () => camera.alive && session.glideTo(camera), camera.name || `Camera ${index + 1}`),
-      ),
+      ...session.stage.viewpoints
+        .filter((camera) => !followsIdle(camera))
+        .map((camera, index) =>
+          button({}, () => camera.alive && session.glideTo(camera), camera.name || `Camera ${index + 1}`),
+        ),
       ...(viewpoints.canTour
         ? [button({ class: 'tour' }, tour, viewpoints.touring ? 'End the tour' : 'Tour them all')]
         : []),

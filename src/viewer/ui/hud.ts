@@ -1,4 +1,4 @@
-import { FirstPersonCamera } from '../../cameras/components.ts';
+import { Driver, FirstPersonCamera } from '../../cameras/components.ts';
 import type { Node } from '../../index.ts';
 import type { Action } from '../../input/action-map.ts';
 import { controlsOf, type FullBinding } from '../../input/bindings.ts';
@@ -59,6 +59,7 @@ export class Hud {
   );
   #session: Session | undefined;
   #hintUntil = 0;
+  #hinted = '';
 
   constructor() {
     addEventListener('keydown', (event) => {
@@ -70,7 +71,7 @@ export class Hud {
   #resize(factor: number): void {
     if (!this.#session?.play.resizable) return;
     this.#session.play.resize(factor);
-    this.#session.canvas.focus({ focusVisible: false } as FocusOptions);
+    this.#session.focus();
   }
 
   /** Runs each frame, so it touches the page only on a change. */
@@ -89,7 +90,12 @@ export class Hud {
       : input
         ? this.#hints(input, session, aim === 'view')
         : [];
-    if (list(this.hint, hints)) this.#hintUntil = performance.now() + HINT_MS;
+    list(this.hint, hints);
+    // A change of view adds or takes away the zoom, which is no reason to show it all again.
+    const zoom = input?.actions.find(({ name }) => name === 'zoom')?.label;
+    const hinted = String(hints.filter(([, meaning]) => meaning !== zoom));
+    if (hinted !== this.#hinted) this.#hintUntil = performance.now() + HINT_MS;
+    this.#hinted = hinted;
     show(this.hint, hints.length > 0 && (play.loading || performance.now() < this.#hintUntil));
     show(this.height, resizable);
     const height = walker?.alive ? lengths(WALKERS_HEIGHT * scaleOf(walker.body)) : '';
@@ -106,9 +112,11 @@ export class Hud {
     if (input.device?.kind === 'touch')
       return actions.some(({ name }) => name === 'look') ? [['', 'Drag to look around']] : [];
     const mouse = input.pointerLocked ? 'Mouse' : input.pointerLock ? 'Click or drag' : 'Drag';
+    const car = engine.world.query(Driver, Usable).find((node) => node.get(Driver)?.enabled);
+    const labelOf = ({ name, label }: Action): string => (name === 'use' && car?.get(Usable)?.label) || label;
     const rows = actions.flatMap((action): Row[] => {
       const way = wayTo(action, input);
-      return way ? [[way === 'Mouse' ? mouse : way, action.label]] : [];
+      return way ? [[way === 'Mouse' ? mouse : way, labelOf(action)]] : [];
     });
     if (rows.length === 0 || !play.active || input.device?.kind === 'gamepad') return rows;
     return [...rows, ['Esc', input.pointerLocked && !play.walker ? 'Free the mouse' : 'Leave']];
@@ -127,7 +135,7 @@ export class Hud {
     return [
       ...(usable?.enabled ? row(hand.use, usable.label || 'Use') : []),
       ...(grabbable?.enabled ? row(hand.grab, grabbable.label || 'Pick up') : []),
-      ...(held ? [...row(hand.grab, 'Drop'), ...row(hand.throw, 'Throw')] : []),
+      ...(held ? [...row(hand.grab, 'Let go'), ...row(hand.throw, 'Throw')] : []),
     ];
   }
 }

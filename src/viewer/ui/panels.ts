@@ -4,7 +4,12 @@ import { icon } from './icons.ts';
 /** The side panel. One shows at a time, and closing it gives the focus back to the button that opened it. */
 export class Panels {
   readonly root = element('aside', { hidden: '' });
+  readonly #onChange: (open: boolean) => void;
   #opener: HTMLElement | undefined;
+
+  constructor(onChange: (open: boolean) => void) {
+    this.#onChange = onChange;
+  }
 
   isOpenFor(opener: HTMLElement): boolean {
     return this.#opener === opener;
@@ -23,13 +28,16 @@ export class Panels {
     this.root.replaceChildren(element('div', { class: 'head' }, element('h2', {}, title), close), body);
     this.root.hidden = false;
     (body.querySelector<HTMLElement>('button, input') ?? close).focus();
+    this.#onChange(true);
   }
 
   close(): void {
+    if (this.root.hidden) return;
     if (this.root.contains(document.activeElement)) this.#opener?.focus();
     this.#opener?.setAttribute('aria-expanded', 'false');
     this.#opener = undefined;
     this.root.hidden = true;
+    this.#onChange(false);
   }
 }
 
