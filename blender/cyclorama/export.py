@@ -42,6 +42,10 @@ def export_world(
             if not parts:
                 raise ExportError(f"Nothing is {'in the scene' if selection is None else 'selected'} to export.")
             _warn_of_losses(parts, problems)
+            for obj in sorted(contents.collision_meshes, key=lambda each: each.name):
+                own = contents.physics.get(obj)
+                if physics and own and own.collides and own.motion == "DYNAMIC":
+                    problems.warn(obj, "it is another object's collision mesh, so it is not exported as a body itself")
             correct_placing(parts)
             root: Json = {"id": MODEL_ID, "name": output.stem, "model": model_url, "scale": metres}
             world: Json = {"format": "cyclorama-world", "version": 1, "nodes": [root]}

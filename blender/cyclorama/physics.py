@@ -130,17 +130,19 @@ def _read_rigid_body(obj: Object, physics: Physics) -> None:
 
 def _read_custom(obj: Object, physics: Physics, has_physics: bool) -> None:
     values: dict[str, Any] = {}
+    spellings = {typed.lower(): typed for typed in sorted(obj.keys())}
     for name, (_, read) in _CUSTOM.items():
-        if name not in obj or not (has_physics or name in _CUSTOM_SWITCHES or values):
+        typed = spellings.get(name)
+        if typed is None or not (has_physics or name in _CUSTOM_SWITCHES or values):
             continue
         try:
-            values[name] = read(obj[name])
+            values[name] = read(obj[typed])
         except ValueError as wanted:
-            physics.complaints.append(f'its custom property "{name}" is not used for physics: it must be {wanted}')
+            physics.complaints.append(f'its custom property "{typed}" is not used for physics: it must be {wanted}')
     if values and physics.kind == "SCENERY":
         physics.take(CUSTOM, kind="BODY", motion="DYNAMIC" if "mass" in values else "STATIC")
     physics.take(CUSTOM, **{_CUSTOM[name][0]: value for name, value in values.items()})
-    physics.consumed.update(values)
+    physics.consumed.update(spellings[name] for name in values)
 
 
 def _panel_settings(obj: Object) -> dict[str, object]:

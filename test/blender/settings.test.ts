@@ -45,6 +45,22 @@ describeWith('blender', "an object's physics", () => {
     expect([find('rock').has(Body), find('rock').has(Collider)]).toEqual([false, false]);
   });
 
+  test('custom properties count in any letter case', async () => {
+    const { folder, reports } = await build(`
+      custom(cube("crate"), Shape="Sphere", MASS=3, Note="kept")
+      export()`);
+    const crate = (await open(folder)).find('crate');
+    expect([reports, crate.get(Collider).shape, crate.get(Body).mass]).toEqual([[], 'sphere', 3]);
+    expect(crate.properties).toEqual({ Note: 'kept' });
+  });
+
+  test('a dynamic body that is taken for a collision mesh is not lost in silence', async () => {
+    const { reports } = await build(`
+      panel(rigid(cube("chair")), collision_mesh=rigid(cube("crate")))
+      export()`);
+    expect(reports).toEqual([expect.stringMatching(/^"crate": it is another object's collision mesh/)]);
+  });
+
   test('shapes are fitted to the mesh, with Z turned to Y', async () => {
     const { folder } = await build(`
       from mathutils import Matrix
