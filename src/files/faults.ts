@@ -72,3 +72,9 @@ export class Faults {
 export function quote(text: string): string {
   return `"${text.length > 120 ? `${text.slice(0, 40)}…${text.slice(-79)}` : text}"`;
 }
+
+/** The same error, which now names the node that was being read. */
+export function inNode(name: string, error: unknown): unknown {
+  if (!name || !(error instanceof CycloramaError)) return error;
+  return new CycloramaError(error.code, `${error.problem}, in node ${quote(name)}`, error);
+}

@@ -115,6 +115,11 @@ describe('shapes', () => {
     expect([...geometry.values.indices]).toEqual([0, 1, 2, 3, 5, 4]);
   });
 
+  test('a fault in a shape names the node that uses it', async () => {
+    const { message } = await failure(colliderOf({ type: 'sphere', sphere: { radius: -1 } }));
+    expect(message).toMatch(/shapes\[0\]\.sphere\.radius: expected a number from 0 up, not -1, in node "part"/);
+  });
+
   test('an unknown shape is a warning', async () => {
     const { part, warnings } = await opened([physical({ collider: SHAPE })], { shapes: [{ type: 'torus' }] });
     expect([part.has(Collider), warnings]).toEqual([false, [expect.stringMatching(/nodes\[0\].*"torus"/)]]);

@@ -1,6 +1,6 @@
 import { Quaternion } from 'three';
 import { decompose } from '../../../core/math.ts';
-import { quote } from '../../faults.ts';
+import { inNode, quote } from '../../faults.ts';
 import type { ComponentsData, FieldData } from '../../model-data.ts';
 import { layOver } from '../../physics-fields.ts';
 import type { GltfDocument } from '../document.ts';
@@ -50,7 +50,9 @@ export class PhysicsReader {
     const { nodes } = this.#document.model;
     const bare = new Set<number>();
     for (const [node, index] of placed) {
-      const components = await this.#componentsOf(node, index);
+      const components = await this.#componentsOf(node, index).catch((error) => {
+        throw inNode(typeof node.json.name === 'string' ? node.json.name : '', error);
+      });
       const own = ownFieldsOf(node);
       if (own) await this.#layOver(components, own);
       else if (components.Body) bare.add(index);
