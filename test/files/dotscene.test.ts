@@ -161,9 +161,14 @@ describe('ExDotScene', () => {
     '<Body mass="4"><Shape><Box width="1" height="2" depth="3"/></Shape><ShapeParams dynamicFriction="0.2" skin_width="0.01"/></Body>',
     '<physics><body><shape type="cube" size="1 2 3" friction="0.2"/><actorParams><mass>4</mass><skinWidth value="0.01"/></actorParams></body></physics>',
     '<body><shape><cube><dimensions x="1" y="2" z="3"/><shapeParam friction="0.2" skin="0.01"/></cube></shape><actorParam mass="4"/></body>',
+    '<body mass="4" skin="0.01"><Shape Type="Cube" Dimensions="1, 2, 3" Friction="0,2"/></body>',
+    '<body mass="4" skin="0.01" friction="0.2"><shape><cube size="1,2,3"/></shape></body>',
+    '<body mass="4" skin="0.01" friction="0.2"><shape><cube size="1,0 2,0 3,0"/></shape></body>',
+    '<body mass="4" skin="0.01" friction="0.2"><shape><cube><size width="1" height="2" depth="3"/></cube></shape></body>',
+    '<body friction="0.2"><shape><cube dimX="1" dimY="2" dimZ="3"/></shape><actorParam name="mass" value="4"/><actorParam name="skin" value="0.01"/></body>',
   ])('%s', async (text) => {
-    const { n } = await node(ENTITY + text);
-    expect([n.has(Mesh), n.get(Body).type, n.get(Body).mass]).toEqual([true, 'dynamic', 4]);
+    const { n, warnings } = await node(ENTITY + text);
+    expect([n.has(Mesh), n.get(Body).type, n.get(Body).mass, warnings]).toEqual([true, 'dynamic', 4, []]);
     expect(n.get(Collider)).toMatchObject({ shape: 'box', size: [1, 2, 3], friction: 0.2, skin: 0.01 });
   });
 
@@ -178,6 +183,33 @@ describe('ExDotScene', () => {
   ])('a static %s', async (shape, expected) => {
     const { n } = await node(`${ENTITY}<body><shape>${shape}</shape><actorParam static="true" mass="3"/></body>`);
     expect([n.has(Body), n.get(Collider)]).toMatchObject([false, expected]);
+  });
+
+  test.each([
+    ['<body type="dynamic"/>', 'dynamic'],
+    ['<body><actorParam type="Kinematic"/></body>', 'kinematic'],
+    ['<body><actorParam density="10"/></body>', 'dynamic'],
+    ['<body type="static" mass="2"/>', undefined],
+    ['<userData><property name="body" data="True"/><property name="static" data="False"/></userData>', 'dynamic'],
+    ['<userData><property name="static" data="False"/><property name="mass" data="2"/></userData>', undefined],
+  ])('%s is %s', async (text, type) => {
+    expect((await node(ENTITY + text)).n.get(Body)?.type).toBe(type);
+  });
+
+  test('each further shape of a body is a part of it', async () => {
+    const head = `<shape><sphere radius="2"/><shapeParam>${position([0, 5, 0])}</shapeParam></shape>`;
+    const { n } = await node(`${ENTITY}<body><shape><cube x="1"/></shape>${head}<actorParam mass="4"/></body>`);
+    expect([n, ...n.children].map((each) => [each.has(Body), each.get(Collider)])).toMatchObject([
+      [true, { shape: 'box', size: [1, 1, 1] }],
+      [false, { shape: 'sphere', radius: 2, offset: [0, 5, 0] }],
+    ]);
+  });
+
+  test('a spelling that is not known is a warning', async () => {
+    const { warnings } = await node(
+      `${ENTITY}<body><shape><sphere diameter="2"/></shape><actorParam weight="4"/></body>`,
+    );
+    expect(warnings.map((text) => /"(\w+)", in the physics of "n"/.exec(text)[1])).toEqual(['diameter', 'weight']);
   });
 
   const logic = Object.entries({ body: 'False', shape: 'convex', static: 'True' }).map(
@@ -266,6 +298,8 @@ describe('bad input', () => {
     ['<body><shape><cube/><sphere/></shape></body>', /line 3: <shape> has more than one shape/],
     ['<body><shape><torus/></shape></body>', /line 3: <shape> has the shape "torus"/],
     ['<body><actorParam static="maybe"/></body>', /static="maybe", which is neither true nor false/],
+    ['<body><shape><sphere radius="NaN"/></shape></body>', /line 3: <sphere> has radius="NaN".*, in node "n"/],
+    ['<body><actorParam mass="-2"/></body>', /line 3: <body> has the mass -2, in node "n"/],
     ['<entity/>', /line 3: <entity> has no meshFile/],
     [`<component name="Body" fields='{"mass":-1}'/>`, /node "n": Body\.mass: -1 is not valid/],
     [`<component name="Joint" fields='{"other":"x"}'/>`, /line 3: <component> names the node "x"/],

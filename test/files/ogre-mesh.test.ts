@@ -35,6 +35,15 @@ describe('meshes', () => {
     ]);
   });
 
+  test('coarser levels of detail are a warning, and their faces are not added', async () => {
+    const level =
+      '<lodgenerated value="50"><lodfacelist submeshindex="0"><face v1="0" v2="1" v3="2"/></lodfacelist></lodgenerated>';
+    const { triangles, warnings } = await opened({
+      'a.mesh.xml': meshXml().replace('</mesh>', `<levelofdetail numlevels="2">${level}</levelofdetail></mesh>`),
+    });
+    expect([triangles, warnings]).toEqual([1, [expect.stringContaining('Only the finest level of detail')]]);
+  });
+
   test('attributes come from any buffer, and sets of coordinates are counted through them', async () => {
     const first = TRIANGLE.map((point) => `${position(point)}<texcoord u="0.25" v="0.125"/>`);
     const second = TRIANGLE.map(

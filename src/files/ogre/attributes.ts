@@ -8,6 +8,9 @@ import { propertiesOf } from './fittings.ts';
 /** The name of the node that holds a scene's background. */
 export const ENVIRONMENT = 'environment';
 
+/** The `generator` of the scenes that this engine writes. */
+export const GENERATOR = 'Cyclorama';
+
 /** Where a scene's attributes may be, the first winning. */
 function holdersOf(root: Element): Element[] {
   const named = (holder: Element | undefined) =>

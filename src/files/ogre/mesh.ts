@@ -14,6 +14,7 @@ export interface MeshFile {
   materials: string[];
   /** What it has that is not read. */
   unread: string[];
+  hasLevels: boolean;
 }
 
 class Vertices {
@@ -167,5 +168,6 @@ export function parseMesh(bytes: Uint8Array, faults: Faults): MeshFile {
     soups: [...groups].flatMap(([used, lists]) => [...lists].map(([topology, list]) => soupOf(used, topology, list))),
     materials: submeshes.map(({ attributes }) => attributes.material ?? ''),
     unread: Object.entries(extras).flatMap(([name, what]) => (root.child(name) ? what : [])),
+    hasLevels: (root.child('levelofdetail')?.children.length ?? 0) > 0,
   };
 }

@@ -65,11 +65,16 @@ export class MeshLibrary {
 
   /** `name` is for messages. */
   add(bytes: Uint8Array, faults: Faults, name: string): LoadedMesh {
-    const { soups, materials, unread } = parseMesh(bytes, faults);
+    const { soups, materials, unread, hasLevels } = parseMesh(bytes, faults);
     if (unread.length > 0)
       this.#builder.warn(
         'unread',
         `Mesh ${name} is shown at rest, without its ${unread.join(' or ')}. Export it as glTF.`,
+      );
+    if (hasLevels)
+      this.#builder.warn(
+        'unread-levels',
+        `Only the finest level of detail of mesh ${name} is read. The engine makes its own.`,
       );
     const pieces = soups.flatMap((soup) => this.#builder.addSoup(soup, `mesh ${name}`));
     return { pieces: pieces.sort((a, b) => a.part - b.part), materials };

@@ -2,13 +2,20 @@
 import { quote } from '../faults.ts';
 import { clamp, type FieldData } from '../model-data.ts';
 import { Element } from '../xml.ts';
-import { type Attributes, numberIn } from './document.ts';
+import { type Attributes, flagIn, numberIn } from './document.ts';
 
-export interface Physical {
-  Body?: FieldData;
+export interface Solid {
   Collider?: FieldData;
   /** A collision mesh. */
   file?: string;
+}
+
+export interface Physical extends Solid {
+  Body?: FieldData;
+  /** Its shapes after the first. */
+  others: Solid[];
+  /** The names of the values that it has, and that mean nothing here. */
+  unread: string[];
   /** Whether its meshes only give it its shape. */
   isActor: boolean;
 }
@@ -22,6 +29,23 @@ const SHAPES: [shape: string, names: RegExp][] = [
   ['mesh', /^(tri(angle|angular)?)?mesh$|^triangles?$|^triangular$/],
 ];
 
+const SIDES = [
+  ['x', 'width', 'sizex', 'dimx'],
+  ['y', 'height', 'sizey', 'dimy'],
+  ['z', 'depth', 'sizez', 'dimz'],
+];
+const SIZES = ['size', 'dimension', 'dimensions'];
+/** With no DTD to go by, a spelling that is missed must not pass in silence. */
+const KNOWN = new Set([
+  ...SIDES.flat(),
+  ...SIZES,
+  ...'name label visible id value type shape radius r h length file meshfile nxs trigger group skin skinwidth'.split(
+    ' ',
+  ),
+  ...'friction dynamicfriction staticfriction restitution density mass lineardamping angulardamping'.split(' '),
+  ...'body static isstatic dynamic kinematic'.split(' '),
+]);
+
 /** Without letter case, hyphens, underscores or a plural's "s" after "param". */
 const plain = (name: string): string =>
   name
@@ -30,17 +54,23 @@ const plain = (name: string): string =>
     .replace(/param(s|eters?)$/, 'param');
 
 const shapeNamed = (name: string): string | undefined => SHAPES.find(([, names]) => names.test(plain(name)))?.[0];
+const childrenNamed = (element: Element | undefined, ...names: string[]): Element[] =>
+  element?.children.filter(({ name }) => names.includes(plain(name))) ?? [];
 const childNamed = (element: Element | undefined, ...names: string[]): Element | undefined =>
-  element?.children.find(({ name }) => names.includes(plain(name)));
+  childrenNamed(element, ...names).at(0);
 
-/** The attributes of some elements as those of one, the later winning. A value may also be a child, as `<mass>2</mass>`. */
+/**
+ * The attributes of some elements as those of one, the later winning. A value may also be a child, as `<mass>2</mass>` or
+ * `<actorParam name="mass" value="2"/>`.
+ */
 function gathered(...elements: (Element | undefined)[]): Element {
   const given = elements.filter((element) => element !== undefined);
   const all = new Element(given[0].name, Object.create(null), given[0].at);
   for (const { attributes, children } of given) {
     for (const child of children) {
-      const value = child.attributes.value ?? child.text.trim();
-      if (value) all.attributes[plain(child.name)] = value;
+      const { name = child.name, value } = child.attributes;
+      if (value) all.attributes[plain(name)] = value;
+      else if (child.text.trim()) all.attributes[plain(child.name)] = child.text.trim();
     }
     for (const key in attributes) all.attributes[plain(key)] = attributes[key];
   }
@@ -57,26 +87,27 @@ export function physicalElementOf(node: Element): Element | undefined {
 
 /** The paper's exporter starts from these properties of a Blender object, and others write them out as user data. */
 export function bodyInProperties(properties: Record<string, unknown> | undefined, at: number): Element | undefined {
-  if (typeof properties?.shape !== 'string' || !shapeNamed(properties.shape)) return undefined;
-  const keys = ['body', 'static', 'mass', 'skin', 'file'].filter((key) => key in properties);
-  const attributes = Object.fromEntries([...keys, 'shape'].map((key) => [key, String(properties[key])]));
-  return keys.length > 0 ? new Element('body', attributes, at) : undefined;
+  const keys = ['shape', 'body', 'static', 'mass', 'skin', 'file'].filter((key) => properties && key in properties);
+  const attributes = Object.fromEntries(keys.map((key) => [key, String(properties?.[key])]));
+  // These are common words, so one alone may mean anything.
+  const isBody =
+    attributes.shape === undefined
+      ? [attributes.body, attributes.static].every((text) => flagIn(text) !== undefined)
+      : shapeNamed(attributes.shape) && keys.length > 1;
+  return isBody ? new Element('body', attributes, at) : undefined;
 }
 
-function sizesOf(shape: string, form: Element | undefined, all: Element, read: Attributes): FieldData {
+function sizesOf(shape: string, all: Element, read: Attributes): FieldData {
   const length = (...keys: string[]): number | undefined => {
     const value = read.number(all, ...keys);
     return value && Math.abs(value);
   };
   if (shape === 'box') {
-    const text = all.attributes.size ?? all.attributes.dimensions;
-    const listed = text
-      ?.trim()
-      .split(/[\s;]+/)
-      .map(numberIn);
+    const text = SIZES.map((key) => all.attributes[key]?.trim()).find(Boolean);
+    // A comma between digits is a decimal one, unless there are two and nothing else parts the numbers.
+    const listed = text?.split(/^[^\s;,]+(,[^\s;,]+){2}$/.test(text) ? ',' : /,?[\s;]+/).map(numberIn);
     if (listed && !listed.every(Number.isFinite)) throw read.fault(all, `has the size ${quote(text ?? '')}`);
-    const sides = read.vector(childNamed(form, 'size', 'dimension', 'dimensions')) ??
-      listed ?? [length('x', 'width', 'sizex'), length('y', 'height', 'sizey'), length('z', 'depth', 'sizez')];
+    const sides = listed ?? SIDES.map((keys) => length(...keys));
     // One side makes a cube.
     const side = sides.find((each) => each !== undefined);
     return side === undefined ? {} : { size: [0, 1, 2].map((axis) => Math.abs(sides[axis] ?? side)) };
@@ -93,7 +124,8 @@ function colliderOf(holder: Element, shape: Element | undefined, actor: Element,
   if (forms.length > 1) throw read.fault(shape ?? holder, 'has more than one shape; give each a node of its own');
   const [form] = forms as (Element | undefined)[];
   const stray = form ? undefined : shape?.children.find(({ name }) => plain(name) !== 'shapeparam');
-  const name = form?.name ?? shape?.attributes.type ?? actor.attributes.shape ?? stray?.name;
+  const stated = shape && (gathered(shape).attributes.type || shape.text.trim() || undefined);
+  const name = form?.name ?? stated ?? actor.attributes.shape ?? stray?.name;
   const kind = name === undefined ? undefined : shapeNamed(name);
   if (name !== undefined && !kind)
     throw read.fault(
@@ -101,7 +133,7 @@ function colliderOf(holder: Element, shape: Element | undefined, actor: Element,
       `has the shape ${quote(name)}; expected cube, capsule, sphere, cylinder, convex or triangleMesh`,
     );
   const params = childNamed(form, 'shapeparam') ?? childNamed(shape, 'shapeparam') ?? childNamed(holder, 'shapeparam');
-  const all = gathered(form ?? shape ?? holder, actor, shape, form, params);
+  const all = gathered(form ?? shape ?? holder, actor, shape, form, childNamed(form ?? shape, ...SIZES), params);
   const amount = (...keys: string[]): number | undefined => {
     const value = read.number(all, ...keys);
     // PhysX takes -1 for its default.
@@ -110,7 +142,7 @@ function colliderOf(holder: Element, shape: Element | undefined, actor: Element,
   const restitution = amount('restitution');
   const fields = {
     shape: kind,
-    ...(kind && sizesOf(kind, form, all, read)),
+    ...(kind && sizesOf(kind, all, read)),
     offset: read.vector(childNamed(params, 'position', 'offset')),
     rotation: read.rotationOf(params),
     role: read.flag(all, 'trigger') ? 'trigger' : undefined,
@@ -122,20 +154,29 @@ function colliderOf(holder: Element, shape: Element | undefined, actor: Element,
   };
   const file = all.attributes.file || all.attributes.meshfile || all.attributes.nxs || undefined;
   const isGiven = shape || file || Object.values(fields).some((value) => value !== undefined);
-  return { fields: isGiven ? fields : undefined, file, mass: amount('mass') || undefined };
+  const mass = read.number(all, 'mass') ?? 0;
+  if (mass < 0 && mass !== -1) throw read.fault(holder, `has the mass ${mass}`);
+  const unread = Object.keys(all.attributes).filter((key) => !KNOWN.has(key) && !shapeNamed(key));
+  return { Collider: isGiven ? fields : undefined, file, mass: mass > 0 ? mass : undefined, unread };
 }
 
 /** `element` is a `body`, an `actor` or a bare `shape`, which is part of the body above it, or static if there is none. */
 export function physicalOf(element: Element, isInBody: boolean, read: Attributes): Physical {
   const isBare = !isPhysical(element);
   const actor = gathered(element, childNamed(element, 'actorparam', 'bodyparam'));
-  const shape = isBare ? element : element.children.find((child) => plain(child.name) === 'shape');
-  const { fields, file, mass } = colliderOf(element, shape, actor, read);
-  if (isBare) return { Collider: fields, file, isActor: false };
+  const shapes = isBare ? [element] : childrenNamed(element, 'shape');
+  const [{ Collider, file, mass, unread }, ...others] = (shapes.length > 0 ? shapes : [undefined]).map((shape) =>
+    colliderOf(element, shape, actor, read),
+  );
   const isActor = plain(element.name) === 'actor' || read.flag(actor, 'body') === false;
-  const isKinematic = read.flag(actor, 'kinematic');
-  const isStatic = read.flag(actor, 'static', 'isstatic') ?? !(read.flag(actor, 'dynamic') ?? (isKinematic || mass));
-  if (isStatic) return { Body: isInBody ? { type: 'static' } : undefined, Collider: fields ?? {}, file, isActor };
+  const solids = { Collider, file, others, isActor, unread: [...unread, ...others.flatMap((each) => each.unread)] };
+  if (isBare) return solids;
+  const type = plain(actor.attributes.type ?? '');
+  const isKinematic = read.flag(actor, 'kinematic') ?? type === 'kinematic';
+  const isHeavy = mass !== undefined || (read.number(actor, 'density') ?? 0) > 0;
+  const moves = type !== 'static' && (type === 'dynamic' || isKinematic || isHeavy);
+  const isStatic = read.flag(actor, 'static', 'isstatic') ?? !(read.flag(actor, 'dynamic') ?? moves);
+  if (isStatic) return { ...solids, Body: isInBody ? { type: 'static' } : undefined, Collider: Collider ?? {} };
   const rate = (key: string): number | undefined => {
     const value = read.number(actor, key);
     return value && Math.max(0, value);
@@ -146,5 +187,5 @@ export function physicalOf(element: Element, isInBody: boolean, read: Attributes
     damping: rate('lineardamping'),
     angularDamping: rate('angulardamping'),
   };
-  return { Body, Collider: fields, file, isActor };
+  return { ...solids, Body };
 }

@@ -4,7 +4,7 @@ import type { ReadContext } from '../reader.ts';
 import { asFolder, baseName, withoutExtension, withSlashes } from '../sources/paths.ts';
 import { type Element, Xml } from '../xml.ts';
 import { addClips } from './animations.ts';
-import { clippingOf, ENVIRONMENT, frameOf, scenePropertiesOf } from './attributes.ts';
+import { clippingOf, ENVIRONMENT, frameOf, GENERATOR, scenePropertiesOf } from './attributes.ts';
 import { Attributes, hasLinearColors } from './document.ts';
 import { MaterialLibrary } from './materials.ts';
 import { MeshLibrary } from './meshes.ts';
@@ -64,7 +64,8 @@ export async function readDotScene(context: ReadContext, bytes: Uint8Array): Pro
       await materials.addScript(file, true);
   }
 
-  const nodes = new SceneNodes({ builder, read, meshes, materials, clipping: clippingOf(root) });
+  const isOwn = root.attributes.generator === GENERATOR;
+  const nodes = new SceneNodes({ builder, read, meshes, materials, clipping: clippingOf(root), isOwn });
   await nodes.addAll(root);
   for (const [index, target] of nodes.targets)
     aimNode(builder, index, target, { find: (name) => nodes.find(name), read, up });

@@ -1,5 +1,5 @@
 import { Vector3 } from 'three';
-import { quote } from '../faults.ts';
+import { inNode, quote } from '../faults.ts';
 import { isObject } from '../gltf/entry.ts';
 import type { ModelBuilder, Piece } from '../model-builder.ts';
 import type { ComponentsData, FieldData, NodeData } from '../model-data.ts';
@@ -9,7 +9,7 @@ import type { Attributes } from './document.ts';
 import { cameraOf, type Lamp, lampOf, planeOf, propertiesOf } from './fittings.ts';
 import type { MaterialLibrary } from './materials.ts';
 import type { MeshLibrary } from './meshes.ts';
-import { bodyInProperties, isPhysical, type Physical, physicalElementOf, physicalOf } from './physics.ts';
+import { bodyInProperties, isPhysical, type Physical, physicalElementOf, physicalOf, type Solid } from './physics.ts';
 import { facing } from './targets.ts';
 
 export interface SceneParts {
@@ -19,6 +19,8 @@ export interface SceneParts {
   materials: MaterialLibrary;
   /** For cameras with none of their own. */
   clipping: Element | undefined;
+  /** This engine wrote it, so user data is never physics. */
+  isOwn: boolean;
 }
 
 /** What a node has from those above it. */
@@ -52,6 +54,7 @@ export class SceneNodes {
   readonly animations: [node: number, animation: Element][] = [];
   readonly #parts: SceneParts;
   readonly #byName = new Map<string, number>();
+  readonly #unread = new Set<string>();
   readonly #overlays: [node: number, component: Element][] = [];
 
   constructor(parts: SceneParts) {
@@ -83,13 +86,20 @@ export class SceneNodes {
   }
 
   async #addNode(element: Element, above: Above): Promise<void> {
-    const { builder, read } = this.#parts;
+    const { builder, read, isOwn } = this.#parts;
     const { name = '', label = name, id, visibility = '' } = element.attributes;
     const isHidden = read.flag(element, 'visible') === false || visibility.includes('hidden');
+    const named = <T>(take: () => T): T => {
+      try {
+        return take();
+      } catch (error) {
+        throw inNode(name, error);
+      }
+    };
     const data: NodeData = {
       name: label,
       parent: above.index,
-      ...read.transformOf(element),
+      ...named(() => read.transformOf(element)),
       visible: isHidden ? false : undefined,
       properties: propertiesOf(element),
     };
@@ -97,8 +107,8 @@ export class SceneNodes {
     for (const key of [name, id]) if (key && (key === name || !this.#byName.has(key))) this.#byName.set(key, index);
     const described = isPhysical(element)
       ? element
-      : (physicalElementOf(element) ?? bodyInProperties(data.properties, element.at));
-    const physical = described && physicalOf(described, above.isInBody, read);
+      : (physicalElementOf(element) ?? (isOwn ? undefined : bodyInProperties(data.properties, element.at)));
+    const physical = described && named(() => physicalOf(described, above.isInBody, read));
     const here = {
       index,
       isInBody: above.isInBody || physical?.Body !== undefined,
@@ -113,7 +123,7 @@ export class SceneNodes {
       if (!physical?.isActor || child.name !== 'entity')
         await this.#attach(child, here, counts.get(kindOf(child)) === 1);
     }
-    if (physical) await this.#addPhysics(data, physical, entities);
+    if (physical) await this.#addPhysics(index, physical, entities);
     this.#note(element, index);
     for (const child of element.all('node')) await this.#addNode(child, here);
   }
@@ -184,18 +194,36 @@ export class SceneNodes {
     return meshes.joined(pieces);
   }
 
-  async #addPhysics(node: NodeData, { Body, Collider, file, isActor }: Physical, entities: Element[]): Promise<void> {
+  async #addPhysics(index: number, physical: Physical, entities: Element[]): Promise<void> {
+    const { builder } = this.#parts;
+    const { Body, others, unread, isActor } = physical;
+    const node = builder.model.nodes[index];
+    const meshFiles = entities.flatMap(({ attributes }) => attributes.meshFile ?? []);
+    for (const key of unread)
+      if (!this.#unread.has(key)) {
+        this.#unread.add(key);
+        builder.warn(
+          'unread-physics',
+          `${quote(key)}, in the physics of ${quote(node.name)}, is not known and is left out.`,
+        );
+      }
+    node.components = { ...(Body && { Body }), ...(await this.#solidOf(node, physical, isActor ? meshFiles : [])) };
+    // A node holds one collider.
+    for (const other of others) {
+      const components = await this.#solidOf(node, other, meshFiles);
+      builder.addNode({ name: 'shape', parent: index, components }, `node ${quote(node.name)}`);
+    }
+  }
+
+  /** With no collision file, it has the shape of `meshFiles`. */
+  async #solidOf(node: NodeData, { Collider, file }: Solid, meshFiles: readonly string[]): Promise<ComponentsData> {
     const isReadable = file !== undefined && /\.(mesh|xml)$/i.test(file);
     if (file !== undefined && !isReadable) {
       const problem = `The collision file ${quote(file)} of ${quote(node.name)} cannot be read, so its own mesh is used`;
       this.#parts.builder.warn('collision-file', `${problem}. PhysX's .nxs is a closed format: name a .mesh.xml.`);
     }
-    const own = isActor ? entities.flatMap(({ attributes }) => attributes.meshFile ?? []) : [];
-    const geometry = (await this.#geometryOf(isReadable ? [file] : [])) ?? (await this.#geometryOf(own));
-    const components: ComponentsData = {};
-    if (Body) components.Body = Body;
-    if (Collider || geometry !== undefined) components.Collider = { ...Collider, geometry };
-    node.components = components;
+    const geometry = (await this.#geometryOf(isReadable ? [file] : [])) ?? (await this.#geometryOf(meshFiles));
+    return Collider || geometry !== undefined ? { Collider: { ...Collider, geometry } } : {};
   }
 
   /** A node is its id or its name, and a geometry a mesh's file. */
