@@ -7,9 +7,12 @@ import { Node } from '../core/node.ts';
 import { quote } from '../files/faults.ts';
 import type { FieldData } from '../files/model-data.ts';
 import type { Geometry } from '../geometry/geometry.ts';
-import { Body, Joint, PHYSICS_COMPONENTS } from '../physics/components/index.ts';
+import { Body, Gait, Joint, PHYSICS_COMPONENTS } from '../physics/components/index.ts';
 import { bodyAbove } from '../physics/fit.ts';
 import type { Warn } from './host.ts';
+
+/** A `Gait` plays the clips of the model that it is the root of, and in these formats no node below the top is one. */
+export const WRITTEN_PHYSICS = PHYSICS_COMPONENTS.filter((type) => type !== Gait);
 
 /** A node's components of physics. */
 export class PhysicalValues extends Map<ComponentType, object> {
@@ -21,7 +24,7 @@ export class PhysicalValues extends Map<ComponentType, object> {
 /** As they must be in a file that holds only some of the world's nodes. Undefined if there are none. */
 export function physicsOf(node: Node, isWritten: (node: Node) => boolean, warn: Warn): PhysicalValues | undefined {
   let all: PhysicalValues | undefined;
-  for (const type of PHYSICS_COMPONENTS) {
+  for (const type of WRITTEN_PHYSICS) {
     const values = node.get(type);
     if (!values) continue;
     all ??= new PhysicalValues();
@@ -76,7 +79,7 @@ export function fieldsBeyond(
   references: References,
 ): Record<string, FieldData | null> {
   const beyond: Record<string, FieldData | null> = {};
-  for (const type of PHYSICS_COMPONENTS) {
+  for (const type of WRITTEN_PHYSICS) {
     const { name } = type.schema;
     const own = values.get(type);
     if (!own) {

@@ -18,15 +18,18 @@ const PANEL = {
 
 const infoOf = async (folder, args) => JSON.parse((await cyclorama(folder, `info ${args} --json`)).stdout);
 
-test.each(['glb', 'gltf', 'obj', 'stl', 'world.json', 'zip'])('a .%s stands without its input', async (extension) => {
-  const folder = folderWith(PANEL);
-  const output = `out/a.${extension}`;
-  const { status, stdout, stderr } = await cyclorama(folder, `convert in/panel.obj ${output} --units cm`);
-  expect([status, stdout, stderr.split('\n')[0]]).toEqual([0, `${output}\n`, `Writing ${output}: 100%`]);
-  rmSync(join(folder, 'in'), { recursive: true });
-  const { triangles, area, warnings } = await infoOf(folder, output);
-  expect([triangles, Number(area.toFixed(8)), warnings]).toEqual([1, 0.0003, []]);
-});
+test.each(['glb', 'gltf', 'scene', 'obj', 'stl', 'world.json', 'zip'])(
+  'a .%s stands without its input',
+  async (extension) => {
+    const folder = folderWith(PANEL);
+    const output = `out/a.${extension}`;
+    const { status, stdout, stderr } = await cyclorama(folder, `convert in/panel.obj ${output} --units cm`);
+    expect([status, stdout, stderr.split('\n')[0]]).toEqual([0, `${output}\n`, `Writing ${output}: 100%`]);
+    rmSync(join(folder, 'in'), { recursive: true });
+    const { triangles, area, warnings } = await infoOf(folder, output);
+    expect([triangles, Number(area.toFixed(8)), warnings]).toEqual([1, 0.0003, []]);
+  },
+);
 
 test('a zip holds the world at its top, and each file once', async () => {
   const world = worldOf([{ model: 'in/panel.obj' }, { model: 'part.world.json' }]);
@@ -120,6 +123,20 @@ test("a script's components reach its world file and its schema, and --time keep
   expect(
     JSON.parse((await cyclorama(folder, 'schema doors.ts')).stdout).definitions['component.Door'].properties.speed.type,
   ).toBe('number');
+});
+
+test('a script gets the plugins that its components need, so that what they place is written', async () => {
+  const script = `
+    import { Camera } from 'cyclorama';
+    import { TrackingCamera } from 'cyclorama/cameras';
+    export default ({ world }) => {
+      const target = world.spawn({ position: [-5, 0, 0] });
+      world.spawn({ name: 'eye' }, Camera(), TrackingCamera({ target, offset: [0, 0, 0] }));
+    };`;
+  const folder = folderWith({ 'a.ts': script });
+  expect((await cyclorama(folder, 'convert a.ts a.world.json')).stderr).toBe('Writing a.world.json: 100%\n');
+  const { node } = await infoOf(folder, 'a.world.json --node eye');
+  expectClose(node.rotation, [0, Math.SQRT1_2, 0, Math.SQRT1_2], 1e-6);
 });
 
 test('the example that was written by hand opens, plays, converts, and is drawn from its own camera', async () => {

@@ -4,7 +4,6 @@ import {
   Character,
   Collider,
   ForceField,
-  Gait,
   Joint,
   PhysicsSettings,
   Ragdoll,
@@ -102,13 +101,7 @@ export function everyComponent(world): void {
   );
   add('gimbal', {}, Joint({ type: 'custom', other: seat, otherFrame: {}, limits, drives }));
   add('loose', {}, Joint({ enabled: false }));
-  add(
-    'walker',
-    {},
-    Character({ height: 1.5, groups: ['people'] }),
-    Gait({ walk: 'Stroll' }),
-    Ragdoll({ active: false }),
-  );
+  add('walker', {}, Character({ height: 1.5, groups: ['people'] }), Ragdoll({ active: false }));
   add(
     'flag',
     {},

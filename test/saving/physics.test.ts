@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { box, Mesh, torus } from 'cyclorama';
-import { Body, Collider, Joint, physics } from 'cyclorama/physics';
+import { Body, Collider, Gait, Joint, physics } from 'cyclorama/physics';
 import { save } from 'cyclorama/saving';
 import { describe, expect, test } from 'vitest';
 import { PHYSICS_COMPONENTS } from '../../src/physics/components/index.ts';
@@ -44,10 +44,26 @@ async function written(build, extension, options?) {
   return { ...source, path, lost: warnings.map(({ message }) => message) };
 }
 
-test('the sample has every component of physics', async () => {
+test('the sample has every component of physics but the one that needs clips', async () => {
   const { world } = await testEngine();
   everyComponent(world);
-  expect(PHYSICS_COMPONENTS.filter((type) => world.query(type).length === 0)).toEqual([]);
+  expect(PHYSICS_COMPONENTS.filter((type) => world.query(type).length === 0)).toEqual([Gait]);
+});
+
+test.each(['.glb', '.scene'])('%s says that a gait is lost, where it could never find its clips', async (extension) => {
+  const { path, lost } = await written((world) => world.spawn({ name: 'figure' }, Gait()), extension);
+  expect(lost).toEqual([expect.stringContaining('cannot hold these components: Gait')]);
+  expect((await open(path)).world.query(Gait)).toEqual([]);
+});
+
+test("properties that are named as the paper's do not turn into physics in a DotScene", async () => {
+  const properties = { shape: 'box', mass: 2, body: false };
+  const { path } = await written(
+    (world) => world.spawn({ name: 'part', properties }, Mesh({ geometry: box() })),
+    '.scene',
+  );
+  const { world, triangles } = await open(path);
+  expect([triangles, physicsOf(world), world.find('part').properties]).toEqual([12, [], properties]);
 });
 
 describe.each(['.world.json', '.glb', '.gltf', '.scene'])('%s', (extension) => {

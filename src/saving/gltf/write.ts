@@ -3,13 +3,13 @@ import { CycloramaError } from '../../core/errors.ts';
 import { OWN_FIELDS, RIGID_BODIES, SHAPES } from '../../files/gltf/physics/names.ts';
 import { ModelInstance } from '../../files/model.ts';
 import { baseName } from '../../files/sources/paths.ts';
-import { PHYSICS_COMPONENTS } from '../../physics/components/index.ts';
 import { Camera, Light, Look, Mesh } from '../../scene/components.ts';
 import type { Warn } from '../host.ts';
 import { contentsOf, type Item, warnOfComponents } from '../meshes/contents.ts';
 import { extensionFor } from '../meshes/images.ts';
 import { Names, sideStem } from '../meshes/names.ts';
 import type { Job, OutputFile, Writer } from '../output.ts';
+import { WRITTEN_PHYSICS } from '../physics.ts';
 import { lengthOf, TextChunks } from '../text.ts';
 import { addClip, bindClips } from './clips.ts';
 import { Gltf, type Part } from './document.ts';
@@ -44,7 +44,7 @@ function warnOfSettings(items: readonly Item[], warn: Warn): void {
 async function build(job: Job): Promise<{ gltf: Gltf; materials: Materials }> {
   const gltf = new Gltf(job.warn);
   const items = contentsOf(job);
-  warnOfComponents(items, [Camera, Light, Animator, ...PHYSICS_COMPONENTS], 'glTF', job.warn);
+  warnOfComponents(items, [Camera, Light, Animator, ...WRITTEN_PHYSICS], 'glTF', job.warn);
   warnOfSettings(items, job.warn);
   const materials = new Materials(gltf);
   const meshes = new Meshes(gltf, materials);

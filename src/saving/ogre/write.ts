@@ -4,15 +4,16 @@ import type { Node } from '../../core/node.ts';
 import { changedKeys } from '../../core/schema.ts';
 import { LIMITS } from '../../files/limits.ts';
 import { ModelInstance } from '../../files/model.ts';
-import { ENVIRONMENT } from '../../files/ogre/attributes.ts';
+import { ENVIRONMENT, GENERATOR } from '../../files/ogre/attributes.ts';
 import { baseName } from '../../files/sources/paths.ts';
-import { Joint, PHYSICS_COMPONENTS } from '../../physics/components/index.ts';
+import { Joint } from '../../physics/components/index.ts';
 import { Camera, Environment, Light, Look } from '../../scene/components.ts';
 import { PrefabInstance } from '../components.ts';
 import type { Warn } from '../host.ts';
 import { contentsOf, type Item, warnOfComponents } from '../meshes/contents.ts';
 import { sideStem } from '../meshes/names.ts';
 import type { OutputFile, Writer } from '../output.ts';
+import { WRITTEN_PHYSICS } from '../physics.ts';
 import { lengthOf, TextChunks } from '../text.ts';
 import { sceneParts } from './fittings.ts';
 import { MaterialScript } from './materials.ts';
@@ -21,7 +22,7 @@ import { SceneTree } from './nodes.ts';
 import { element, print } from './xml.ts';
 
 const isBare = ({ node, mesh }: Item): boolean =>
-  !mesh && node.visible && ![Light, Camera, ...PHYSICS_COMPONENTS].some((type) => node.has(type));
+  !mesh && node.visible && ![Light, Camera, ...WRITTEN_PHYSICS].some((type) => node.has(type));
 
 /** The roots of a lone model or world that do nothing are the scene itself, or each conversion would add a level. */
 function idleRoots(items: readonly Item[]): Item[] {
@@ -43,7 +44,7 @@ function warnOfLosses(items: readonly Item[], warn: Warn): void {
     const values = node.get(Environment);
     return values && changedKeys(values, Environment.schema.defaults).some((key) => key !== 'background');
   });
-  warnOfComponents(items, [Camera, Light, TrackingCamera, Environment, ...PHYSICS_COMPONENTS], 'DotScene', warn);
+  warnOfComponents(items, [Camera, Light, TrackingCamera, Environment, ...WRITTEN_PHYSICS], 'DotScene', warn);
   const lost = Object.entries({
     tags: items.some(({ node }) => node.tags.length),
     wireframes: items.some(({ node }) => node.get(Look)?.wireframe),
@@ -89,8 +90,11 @@ export const writeDotScene: Writer = async (job) => {
     element('item', { type: 'material' }, element('file', { name: `${stem}.material` })),
   );
   const out = new TextChunks();
-  out.add('<?xml version="1.0" encoding="UTF-8"?>\n<!-- From Cyclorama. Metres, Y up. -->\n');
-  print(element('scene', { formatVersion: '1.1', ...values }, tree.top, externals, ...children), out);
+  out.add('<?xml version="1.0" encoding="UTF-8"?>\n<!-- Metres, Y up. -->\n');
+  print(
+    element('scene', { formatVersion: '1.1', generator: GENERATOR, ...values }, tree.top, externals, ...children),
+    out,
+  );
   const chunks = out.take();
   const files = [...meshes.files(), ...(await materials.files(job.options.signal))];
   warnOfSize(files, job.warn);
