@@ -57,7 +57,7 @@ test('a model that is replaced, rewritten, broken and deleted is followed, from 
   expect(await page.getByRole('alert').textContent()).toMatch(/a\.obj: line 5/);
   expect(await page.evaluate(() => viewer.session.engine.world.find('six').name)).toBe('six');
   rmSync(file);
-  await page.getByRole('alert').getByText('404').waitFor();
+  await page.getByRole('alert').getByText('a.obj: no such file. It opens again').waitFor();
   writeFiles(folder, { 'a.obj': triangle('ten') });
   await shows(page, 'ten');
   expect(await poseOf(page)).toEqual(pose);
@@ -98,7 +98,10 @@ test('a folder gains and loses models, and may be made anew', async () => {
   writeFiles(folder, { 'site/hall/b.obj': triangle('second') });
   await shows(page, 'second');
   rmSync(join(folder, 'site'), { recursive: true });
-  await waitFor(page, 'failed');
+  await page
+    .getByRole('alert')
+    .getByText(/site\/?: no such file/)
+    .waitFor();
   mkdirSync(join(folder, 'site'));
   writeFiles(folder, { 'site/c.obj': triangle('third') });
   await shows(page, 'third');
