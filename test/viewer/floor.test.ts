@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { box, createEngine, Mesh, material } from 'cyclorama';
 import { Collider, Physics, physics } from 'cyclorama/physics';
 import { Box3, Vector3 } from 'three';
@@ -7,6 +8,7 @@ import { Stage } from '../../src/viewer/stage/stage.ts';
 import { findFloor, guessScale } from '../../src/viewer/walk/floor.ts';
 import { Play } from '../../src/viewer/walk/play.ts';
 import { expectNear } from '../core/checks.ts';
+import { PROJECT } from '../support/needs.ts';
 
 const sized = (x, y, z) => new Box3(new Vector3(-x / 2, 0, -z / 2), new Vector3(x / 2, y, z / 2));
 
@@ -189,4 +191,9 @@ test('seen from outside, it starts in the open and not under a hull', async () =
     ],
   );
   expect([Math.max(Math.abs(x), Math.abs(z)) > 12, y]).toEqual([true, expect.closeTo(0, 5)]);
+});
+
+test("in the DotScene example it starts on the ramp's side of the unseen wall", async () => {
+  const { position } = await walkIn((_, engine) => engine.load(join(PROJECT, 'examples/dotscene/ramp.scene')));
+  expect([position[0] < 2, position[1]]).toEqual([true, expect.closeTo(0, 2)]);
 });

@@ -100,6 +100,14 @@ function floorsBelow(ground: Ground, from: Vector3): Surface[] {
   return surfacesBelow(ground, from).filter(isFloor);
 }
 
+/** Whether a wall that cannot be seen stands between a place and a goal. */
+function isWalledOff({ world, physics, sector, scale }: Ground, [x, y, z]: Surface['point'], goal: Vector3): boolean {
+  const [from, way] = [[x, y + scale, z] as const, [goal.x - x, 0, goal.z - z] as const];
+  const distance = Math.hypot(...way);
+  const felt = distance > 0 && physics.raycast(from, way, { sector, walkable: true, distance });
+  return !!felt && !raycast(world, from, way, { sector, maxDistance: felt.distance + scale });
+}
+
 /** Under the eye if that is near the ground; otherwise low down, near what the view is of. Null if there is no floor. */
 export function findFloor(ground: Ground, view: Pose): Vector3 | null {
   const { world, sector, box, scale } = ground;
@@ -134,7 +142,7 @@ export function findFloor(ground: Ground, view: Pose): Vector3 | null {
     const wall = raycast(world, [x, y + 1.6 * scale, z], ahead, { sector, maxDistance: OUTLOOK * scale });
     const cramped = wall ? 4 * (OUTLOOK * scale - wall.distance) : 0;
     const astray = Math.hypot(x - ideal.x, z - ideal.z) + 2 * Math.max(back - Math.hypot(x - focus.x, z - focus.z), 0);
-    return astray + CLIMB * y + cramped + unexpected;
+    return astray + CLIMB * y + cramped + unexpected + (isWalledOff(ground, [x, y, z], focus) ? reach : 0);
   };
   const floors = RINGS.flatMap((share) =>
     Array.from({ length: share ? SPOKES : 1 }, (_, spoke) => {
