@@ -1,8 +1,9 @@
 // Turns actions into the fields of characters and vehicles.
 import { MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
 import type { ComponentValues } from '../core/component.ts';
+import type { CoreEngine } from '../core/engine.ts';
 import type { Node } from '../core/node.ts';
-import type { World } from '../core/world.ts';
+import { characterState } from '../input/rig/view.ts';
 import type { Input } from '../input/service.ts';
 import { Character } from '../physics/components/characters.ts';
 import { Vehicle } from '../physics/components/vehicles.ts';
@@ -22,25 +23,30 @@ export interface Outlook {
 
 /** A shorter press of `crouch` or `crawl` stays down until the next. A longer one gets up when it ends. */
 const TAP_SECONDS = 0.3;
+/** A jump that is asked for this long before landing still counts. */
+const EARLY_SECONDS = 0.15;
 /** In radians a second. */
 const TURN_SPEED = 10;
 const UP = new Vector3(0, 1, 0);
 
 export class Players {
-  readonly #world: World;
+  readonly #engine: CoreEngine;
   readonly #input: Input;
   /** For each that is being walked, how long its stance's key has been down. */
   readonly #walked = new Map<Node, number>();
+  /** How much longer each one's jump waits for the ground. */
+  readonly #jumps = new WeakMap<Node, number>();
   readonly #driven = new Set<Node>();
 
-  constructor(world: World, input: Input) {
-    this.#world = world;
+  constructor(engine: CoreEngine, input: Input) {
+    this.#engine = engine;
     this.#input = input;
   }
 
   step(dt: number, outlookOn: (player: Node) => Outlook): void {
-    const players = this.#world.query(Player, Character).filter((node) => node.get(Player)?.enabled);
-    const drivers = this.#world.query(Driver, Vehicle).filter((node) => node.get(Driver)?.enabled);
+    const { world } = this.#engine;
+    const players = world.query(Player, Character).filter((node) => node.get(Player)?.enabled);
+    const drivers = world.query(Driver, Vehicle).filter((node) => node.get(Driver)?.enabled);
     this.release([...players, ...drivers]);
     for (const node of players) this.#walk(node, dt, outlookOn(node));
     for (const node of drivers) this.#drive(node, dt);
@@ -69,12 +75,19 @@ export class Players {
     return input.pressed('jump') || input.pressed('run') ? 'stand' : stance;
   }
 
+  #jumpsNow(node: Node, asked: boolean, dt: number): boolean {
+    const left = asked ? EARLY_SECONDS : (this.#jumps.get(node) ?? 0) - dt;
+    const jumps = left > 0 && characterState(this.#engine, node)?.grounded !== false;
+    this.#jumps.set(node, jumps ? 0 : left);
+    return jumps;
+  }
+
   #walk(node: Node, dt: number, { heading, faces }: Outlook): void {
     const input = this.#input;
     const character = node.get(Character) ?? Character.schema.defaults;
     const { walkSpeed, runSpeed, crouchSpeed, crawlSpeed } = node.get(Player) ?? Player.schema.defaults;
     const [right, ahead] = input.vector('move');
-    const jump = character.jump || (input.pressed('jump') && character.stance === 'stand');
+    const jump = this.#jumpsNow(node, input.pressed('jump') && character.stance === 'stand', dt) || character.jump;
     const stance = this.#stance(node, character.stance, dt);
     const speed = { stand: input.down('run') ? runSpeed : walkSpeed, crouch: crouchSpeed, crawl: crawlSpeed }[stance];
     const move = new Vector3(right, character.flying ? input.value('rise') : 0, -ahead).applyAxisAngle(UP, heading);

@@ -23,7 +23,7 @@ export function cameras(): Plugin<Watched> {
       const { engine } = context;
       const { world } = engine;
       const director = new Director(engine, engine.get(Input));
-      const players = new Players(world, engine.get(Input));
+      const players = new Players(engine, engine.get(Input));
       context.provide(Gazes, director.gazeOf);
       context.provide(Cameras, {
         switchTo(camera, seconds) {

@@ -176,3 +176,30 @@ test.each([
     0.15,
   );
 });
+
+test.each([
+  [0.08, 0.9],
+  [0.4, 0],
+])('a jump that is asked for %f s before landing goes %f m high', async (early, height) => {
+  const { me, tap, run } = await yard();
+  tap('Space');
+  run(2 * Math.sqrt((2 * 0.9) / 9.81) - early);
+  tap('Space');
+  run(early + Math.sqrt((2 * 0.9) / 9.81));
+  expectNear([me.position[1]], [height], 0.05);
+});
+
+test('nobody lifts the crate that they stand on, even if it is put in their hand', async () => {
+  const { me, camera, wand, crateAt, tap, run } = await yard();
+  const crate = crateAt([0, 0.2, 0]).setScale(3, 1, 3);
+  me.setPosition(0, 0.4, 0);
+  camera.set(FirstPersonCamera, { pitch: -1.5 });
+  run(0.5);
+  tap('KeyG');
+  run(0.1);
+  expect(wand.get(Hand)).toMatchObject({ over: null, held: null });
+  wand.set(Hand, { held: crate });
+  run(2);
+  expect(wand.get(Hand).held).toBe(null);
+  expectNear(me.position, [0, 0.4, 0], 0.05);
+});

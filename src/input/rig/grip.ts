@@ -15,7 +15,7 @@ import { drawnMatrixOf, isWithin, living, ownerOf, scaleOf } from '../../scene/p
 import { sectorOf } from '../../scene/sectors.ts';
 import { rigidPose } from '../../scene/view.ts';
 import { Grabbable, Rig } from './components.ts';
-import { isOwn } from './reach.ts';
+import { isOwn, standsOn } from './reach.ts';
 
 /** Lengths and speeds here are for a rig of scale 1. This is the gap from the hand to what it carries. */
 const GAP = 0.85;
@@ -128,6 +128,8 @@ export class Grip {
   step(dt: number): void {
     const [physics, { node }] = [this.#physics, this];
     if (!physics) return;
+    if (standsOn(this.#engine, this.#rig, node)) this.#lostFor = Infinity;
+    if (this.isLost) return;
     const goal = this.#goalOnOwnSide(this.#goal(this.#hand.worldMatrix, this.#distance));
     const now = new Matrix4().fromArray(node.worldMatrix);
     const [point, scale] = [this.#anchor.clone().applyMatrix4(now), scaleOf(this.#rig)];

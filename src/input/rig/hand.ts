@@ -10,7 +10,7 @@ import type { ActionEvent } from '../period.ts';
 import type { Input } from '../service.ts';
 import { Grabbable, Hand, Rig, Usable } from './components.ts';
 import { Grip } from './grip.ts';
-import { rayOf, type Target, targetAlong, targetNearby } from './reach.ts';
+import { rayOf, standsOn, type Target, targetAlong, targetNearby } from './reach.ts';
 import { cursorRay, type Watched } from './view.ts';
 
 /** A shorter press keeps hold of what it picks up until the next. A longer one lets go when it ends. */
@@ -50,8 +50,8 @@ export class WorkingHand {
     const [input, { world }] = [this.#input, this.#engine];
     this.#obeyComponent();
     const hasAny = [Grabbable, Usable].some((type) => world.store.components.get(type)?.size);
-    this.#target = hasAny && !this.#grip ? targetAlong(this.rig, rayOf(this.node)) : null;
-    if (hasAny && !this.#grip && fromOutside) this.#target ??= targetNearby(this.rig);
+    this.#target = hasAny && !this.#grip ? this.#liftable(targetAlong(this.rig, rayOf(this.node))) : null;
+    if (hasAny && !this.#grip && fromOutside) this.#target ??= this.#liftable(targetNearby(this.rig));
     this.#aimPointer();
 
     // Asking for an action claims its keys and shows its button, so each is asked for only when it would do something.
@@ -73,6 +73,11 @@ export class WorkingHand {
     }
     const over = this.#grip ? null : (this.#target?.usable ?? this.#target?.grabbable ?? null);
     this.node.set(Hand, { over });
+  }
+
+  #liftable(target: Target | null): Target | null {
+    if (!target?.grabbable || !standsOn(this.#engine, this.rig, target.grabbable)) return target;
+    return target.usable && { ...target, grabbable: null };
   }
 
   /** A script, a restore or another hand may have changed what it holds. */
@@ -121,7 +126,7 @@ export class WorkingHand {
       return false;
     }
     const ray = cursorRay(this.#engine, cursor);
-    const target = ray ? targetAlong(this.rig, ray) : this.#target;
+    const target = ray ? this.#liftable(targetAlong(this.rig, ray)) : this.#target;
     if (target?.grabbable) this.#take(target.grabbable, target.hit);
     else if (target?.usable) this.#use(target.usable, target.hit);
     else if (!cursor) this.#pointer.press();

@@ -1,4 +1,5 @@
 import { Vector3 } from 'three';
+import type { CoreEngine } from '../../core/engine.ts';
 import type { Node } from '../../core/node.ts';
 import { Character } from '../../physics/components/characters.ts';
 import type { Ray } from '../../picking/pixels.ts';
@@ -6,7 +7,7 @@ import { type Hit, raycast } from '../../picking/raycast.ts';
 import { Portal } from '../../portals/components.ts';
 import { isWithin, living, ownerOf, placementOf, scaleOf } from '../../scene/placement.ts';
 import { Grabbable, Rig, Usable } from './components.ts';
-import { forwardOf } from './view.ts';
+import { characterState, forwardOf } from './view.ts';
 
 export interface Target {
   hit: Hit;
@@ -26,6 +27,12 @@ export function rayOf(hand: Node): Ray {
 /** Whether a mesh is part of the person. */
 export function isOwn(rig: Node, mesh: Node): boolean {
   return isWithin(mesh, ownerOf(rig, Character) ?? rig);
+}
+
+/** Nobody lifts what they stand on: it would carry them off. */
+export function standsOn(engine: CoreEngine, rig: Node, node: Node): boolean {
+  const ground = living(characterState(engine, ownerOf(rig, Character))?.ground);
+  return ground !== null && isWithin(ground, node);
 }
 
 function enabledOver(mesh: Node, type: typeof Grabbable | typeof Usable): Node | null {

@@ -6,7 +6,7 @@ import { aim } from '../../core/math.ts';
 import type { Node } from '../../core/node.ts';
 import { defineService, type Point } from '../../core/plugin.ts';
 import { Character } from '../../physics/components/characters.ts';
-import { Physics } from '../../physics/service.ts';
+import { type CharacterState, Physics } from '../../physics/service.ts';
 import { type Ray, rayThrough, ShownSize } from '../../picking/pixels.ts';
 import type { Observer } from '../../scene/observer.ts';
 import { isWithin, ownerOf, type Placement, placementOf, scaleOf } from '../../scene/placement.ts';
@@ -29,10 +29,16 @@ const BROW = 0.16;
 /** Of a `Character` in the stance that it has room for, in world metres. */
 export function eyeHeightOf(engine: CoreEngine, node: Node): number {
   const { stance, height, crouchHeight, crawlHeight } = node.get(Character) ?? Character.schema.defaults;
-  const [physics, scale] = [engine.extensions(Physics).at(-1), scaleOf(node)];
+  const scale = scaleOf(node);
   const wanted = { stand: height, crouch: crouchHeight, crawl: crawlHeight }[stance] * scale;
-  const top = physics?.bodyOf(node) === node ? physics.character(node).height : wanted;
+  const top = characterState(engine, node)?.height ?? wanted;
   return Math.max(top - BROW * scale, 0.7 * top);
+}
+
+/** Null unless physics is walking the node. */
+export function characterState(engine: CoreEngine, node: Node | null): CharacterState | null {
+  const physics = engine.extensions(Physics).at(-1);
+  return node?.has(Character) && physics?.bodyOf(node) === node ? physics.character(node) : null;
 }
 
 export function forwardOf({ rotation }: Pick<Placement, 'rotation'>): Vector3 {
