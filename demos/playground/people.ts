@@ -30,8 +30,9 @@ export function standDummy(engine: Engine, home: Vec3): void {
     const [from, to] = [rig ?? dummy, dummy].map(({ worldPosition }) => worldPosition);
     if (node === dummy) topple([to[0] - from[0], 0, to[2] - from[2]]);
   });
-  world.events.on(Character.events.hit, ({ node, value: { speed, normal } }) => {
+  world.events.on(Character.events.hit, ({ node, value: { other, speed, normal } }) => {
     if (node === dummy && speed > 2 && normal[1] < 0.7) topple(normal);
+    if (other === dummy && speed > 3) topple([-normal[0], 0, -normal[2]]);
   });
   clock.after(2, () => topple([0, 0, 1]));
 }

@@ -62,7 +62,7 @@ function hangWreckingBall(world: World, position: Vec3): void {
 
 export function setOutToys(world: World): void {
   stackCrates(world, [1.6, 0, -7.5]);
-  hangWreckingBall(world, [1.6, 0, -5.6]);
+  hangWreckingBall(world, [1.6, 0, -6.4]);
   setUpSeeSaw(world, [-2.6, 0, 0.4]);
   dropBall(world, [2.6, 1.5, 2], 0.28, 0.6);
   const jelly = Mesh({

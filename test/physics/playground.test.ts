@@ -1,6 +1,6 @@
 import { createEngine } from 'cyclorama';
 import { Driver } from 'cyclorama/cameras';
-import { Input } from 'cyclorama/input';
+import { Hand, Input, Rig } from 'cyclorama/input';
 import { Character, Ragdoll } from 'cyclorama/physics';
 import { expect, onTestFinished, test } from 'vitest';
 import build, { plugins } from '../../demos/playground.ts';
@@ -90,4 +90,26 @@ test('the car jumps the ramp and is stopped by the hedge, and on its roof it rig
   run(1);
   near(player.position[0] - car.position[0], 1.6, 0.2);
   near(player.position[1], 0, 0.01);
+});
+
+test('the wrecking ball reaches the crates, and running into the dummy topples it', async () => {
+  const { world, player, run } = await playground();
+  const dummy = world.find('dummy').setPosition(0, 0, 3);
+  run(1.2, 'KeyW', 'ShiftLeft');
+  expect(dummy.find('figure').get(Ragdoll).active).toBe(true);
+  const ball = world.find('wrecking ball');
+  player.setPosition(0.9, 0, -4.9);
+  run(0.5);
+  const { wand } = player.get(Rig);
+  for (
+    let tries = 0;
+    tries < 100 && (wand.get(Hand).over !== ball || Math.abs(ball.worldPosition[0] - 1.6) > 0.3);
+    tries++
+  )
+    run(0.05);
+  run(0.05, 'KeyG');
+  run(1.2, 'KeyS');
+  run(0.05, 'KeyG');
+  run(4);
+  expect(Math.max(...world.find('crates').children.map(({ position }) => position[1]))).toBeLessThan(2);
 });
