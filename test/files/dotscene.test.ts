@@ -205,6 +205,20 @@ describe('ExDotScene', () => {
     ]);
   });
 
+  const placed = (name, y) => `<actor name="${name}">${position([0, y, 0])}<shape><sphere radius="1"/></shape></actor>`;
+  test.each([
+    sceneXml(placed('a', 1) + placed('b', 2)),
+    sceneXml(`<node name="group">${placed('a', 1)}${placed('b', 2)}</node>`),
+    sceneXml(`<node>${placed('a', 1)}</node>`, `<physics>${placed('b', 2)}</physics>`),
+    `<scene><node>${placed('a', 1)}</node><actors>${placed('b', 2)}</actors></scene>`,
+  ])('actors with places of their own are nodes, wherever they are listed: %#', async (text) => {
+    const { world } = await opened(text);
+    expect(world.query(Collider).map(({ name, worldPosition }) => [name, worldPosition[1]])).toEqual([
+      ['a', 1],
+      ['b', 2],
+    ]);
+  });
+
   test('a spelling that is not known is a warning', async () => {
     const { warnings } = await node(
       `${ENTITY}<body><shape><sphere diameter="2"/></shape><actorParam weight="4"/></body>`,

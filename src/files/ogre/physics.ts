@@ -79,10 +79,21 @@ function gathered(...elements: (Element | undefined)[]): Element {
 
 export const isPhysical = ({ name }: Element): boolean => ['body', 'actor'].includes(plain(name));
 
-/** The `body` or `actor` of a node, or else its bare `shape`. */
+/** The bodies and actors in an element, or in a list of them there. */
+export function bodiesIn(element: Element): Element[] {
+  const holders = [element, ...childrenNamed(element, 'physics', 'bodies', 'actors'), ...element.all('entity')];
+  return holders.flatMap(({ children }) => children.filter(isPhysical));
+}
+
+/**
+ * The `body` or `actor` that is a node's own, or else its bare `shape`. A node with no entity only groups its bodies if there
+ * are several, or if one has a place of its own.
+ */
 export function physicalElementOf(node: Element): Element | undefined {
+  const bodies = bodiesIn(node);
+  const isGroup = !node.child('entity') && (bodies.length > 1 || bodies[0]?.child('position'));
   const holders = [node, childNamed(node, 'physics'), ...node.all('entity')];
-  return holders.flatMap((holder) => childNamed(holder, 'body', 'actor', 'shape') ?? []).at(0);
+  return (isGroup ? undefined : bodies.at(0)) ?? holders.flatMap((holder) => childNamed(holder, 'shape') ?? []).at(0);
 }
 
 /** The paper's exporter starts from these properties of a Blender object, and others write them out as user data. */

@@ -9,7 +9,15 @@ import type { Attributes } from './document.ts';
 import { cameraOf, type Lamp, lampOf, planeOf, propertiesOf } from './fittings.ts';
 import type { MaterialLibrary } from './materials.ts';
 import type { MeshLibrary } from './meshes.ts';
-import { bodyInProperties, isPhysical, type Physical, physicalElementOf, physicalOf, type Solid } from './physics.ts';
+import {
+  bodiesIn,
+  bodyInProperties,
+  isPhysical,
+  type Physical,
+  physicalElementOf,
+  physicalOf,
+  type Solid,
+} from './physics.ts';
 import { facing } from './targets.ts';
 
 export interface SceneParts {
@@ -73,9 +81,9 @@ export class SceneNodes {
       const above = isMoved
         ? { ...TOP, index: builder.addNode({ name: 'nodes', parent: -1, ...transform }, '<nodes>') }
         : TOP;
-      for (const child of nodes.children)
-        if (child.name === 'node' || isPhysical(child)) await this.#addNode(child, above);
+      await this.#addChildren(nodes, above);
     }
+    await this.#addChildren(root, TOP);
     // Editors put lights and cameras outside all nodes.
     const environment = root.child('environment');
     for (const holder of [...root.all('nodes'), root, environment, ...(environment?.all('viewport') ?? [])]) {
@@ -125,7 +133,13 @@ export class SceneNodes {
     }
     if (physical) await this.#addPhysics(index, physical, entities);
     this.#note(element, index);
-    for (const child of element.all('node')) await this.#addNode(child, here);
+    await this.#addChildren(element, here, described);
+  }
+
+  /** A body that is not the element's `own` stands for a node. */
+  async #addChildren(element: Element, above: Above, own?: Element): Promise<void> {
+    for (const child of [...element.all('node'), ...bodiesIn(element)])
+      if (child !== own) await this.#addNode(child, above);
   }
 
   #note(element: Element, index: number): void {
