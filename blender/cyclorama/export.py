@@ -13,8 +13,9 @@ from .contents import Contents
 from .gltf import Model
 from .joints import add_joints
 from .lighting import add_cameras, add_lights, environment_of
+from .losses import warn_of_lost_meshes, warn_of_lost_physics
 from .output import output_to, with_extension
-from .parts import MODEL_ID, Part
+from .parts import MODEL_ID
 from .placing import correct_placing
 from .player import EYES_ID, player_nodes
 from .problems import ExportError, Problems
@@ -41,17 +42,14 @@ def export_world(
             parts = model.parts
             if not parts:
                 raise ExportError(f"Nothing is {'in the scene' if selection is None else 'selected'} to export.")
-            _warn_of_losses(parts, problems)
-            for obj in sorted(contents.collision_meshes, key=lambda each: each.name):
-                own = contents.physics.get(obj)
-                if physics and own and own.collides and own.motion == "DYNAMIC":
-                    problems.warn(obj, "it is another object's collision mesh, so it is not exported as a body itself")
+            warn_of_lost_meshes(parts, problems)
             correct_placing(parts)
             root: Json = {"id": MODEL_ID, "name": output.stem, "model": model_url, "scale": metres}
             world: Json = {"format": "cyclorama-world", "version": 1, "nodes": [root]}
             settings = {"Environment": environment_of(scene, add_lights(parts, metres, problems), output, problems)}
             camera = add_cameras(parts, scene, metres)
             if physics:
+                warn_of_lost_physics(parts, contents, problems)
                 shapes = Shapes(parts, output, problems)
                 add_bodies(parts, shapes, metres, problems)
                 add_joints(parts, scene, metres, problems)
@@ -74,16 +72,3 @@ def export_world(
         problems.raise_refusals()
         output.finish(world)
     return problems.warnings
-
-
-def _warn_of_losses(parts: list[Part], problems: Problems) -> None:
-    drawn = {part.obj: part for part in parts if part.obj and part.is_drawn}
-    for obj, part in drawn.items():
-        if obj.type not in ("EMPTY", "LIGHT", "CAMERA", "ARMATURE", "MESH", "CURVE", "LATTICE") and not part.has_mesh:
-            problems.warn(obj, "glTF cannot hold this kind of object. If it should be seen, convert it to a mesh")
-        if obj.type == "MESH" and obj.data.shape_keys and any(each.type != "ARMATURE" for each in obj.modifiers):
-            problems.warn(obj, "it has modifiers, so its shape keys are fixed as they stand")
-    for instance in bpy.context.evaluated_depsgraph_get().object_instances:
-        maker = instance.parent.original if instance.is_instance else None
-        if maker in drawn and maker.type == "MESH" and not drawn[maker].children:
-            problems.warn(maker, "the instances that it makes are left out. End its nodes with Realize Instances")

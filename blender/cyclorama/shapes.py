@@ -45,6 +45,7 @@ class Shapes:
         self.geometries: dict[str, Json] = {}
         self._output = output
         self._problems = problems
+        self._stand_ins: dict[Object, Triangles | None] = {}
         self._users: dict[Object, list[Object]] = defaultdict(list)
         for part in parts:
             if part.obj and isinstance(part.physics.collision_mesh, Object):
@@ -112,7 +113,9 @@ class Shapes:
     def _triangles(self, part: Part, obj: Object) -> Triangles | None:
         stand_in = part.physics.collision_mesh
         if isinstance(stand_in, Object):
-            return self._placed(stand_in)
+            if stand_in not in self._stand_ins:
+                self._stand_ins[stand_in] = self._placed(stand_in)
+            return self._stand_ins[stand_in]
         if obj.type == "EMPTY" and obj.instance_type != "COLLECTION" and obj.empty_display_type in ("CUBE", "SPHERE"):
             return Triangles(_CUBE * obj.empty_display_size, np.empty((0, 3), np.int32))
         return triangles_of(obj, _is_modified(obj)) or _gathered(part)

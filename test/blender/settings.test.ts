@@ -54,11 +54,21 @@ describeWith('blender', "an object's physics", () => {
     expect(crate.properties).toEqual({ Note: 'kept' });
   });
 
-  test('a dynamic body that is taken for a collision mesh is not lost in silence', async () => {
-    const { reports } = await build(`
+  test('physics that is not exported is named, and what was never seen is not', async () => {
+    const { reports, plain } = await build(`
       panel(rigid(cube("chair")), collision_mesh=rigid(cube("crate")))
+      cube("flag").modifiers.new("cloth", "CLOTH")
+      rigid(cube("tower"), use_deactivation=True, use_start_deactivated=True)
+      bpy.ops.object.effector_add(type="WIND")
+      bpy.ops.object.speaker_add()
+      result["plain"] = export(use_physics=False)
       export()`);
-    expect(reports).toEqual([expect.stringMatching(/^"crate": it is another object's collision mesh/)]);
+    expect(plain).toEqual([]);
+    expect(reports.toSorted()).toEqual(
+      [/^"Wind": its force field/, /^"crate": it is another/, /^"flag": its cloth/, /^"tower": Start Deactivated/].map(
+        (pattern) => expect.stringMatching(pattern),
+      ),
+    );
   });
 
   test('shapes are fitted to the mesh, with Z turned to Y', async () => {
