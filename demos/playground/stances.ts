@@ -40,18 +40,33 @@ const crawl = clip({
   ],
 });
 
-/** Has a figure crouch and crawl as its character does. Each clip covers a metre in one lap. */
+const sit = clip({
+  name: 'sit',
+  channels: [
+    channel('hips', 'position', 1, () => [0, 0.14, 0]),
+    swing('chest', 0, 1, () => -0.1),
+    ...SIDES.flatMap(([side, lag]) => [
+      swing(`${side} thigh`, 0, 1, () => -1.2),
+      swing(`${side} shin`, 0, 1, () => 0.1),
+      swing(`${side} arm`, 2, 1, () => 2.4 * Math.cos(lag)),
+      swing(`${side} forearm`, 0, 1, () => -0.2),
+    ]),
+  ],
+});
+
+/** Has a figure crouch and crawl as its character does, and sit on the slide. Each clip covers a metre in one lap. */
 export function actOutStances(engine: Engine, character: Node, figure: Node): void {
   const physics = engine.get(Physics);
   let shown = 'stand';
   let playback: ReturnType<typeof play> | undefined;
   engine.on('update', () => {
     if (!character.has(Character)) return;
-    const { stance, speed } = physics.character(character);
+    const { stance: own, speed, ground } = physics.character(character);
+    const stance = ground?.name === 'chute' ? 'sit' : own;
     if (stance !== shown) {
       const options = { layer: LAYER, fade: 0.2 };
       if (stance === 'stand') stop(figure, options);
-      playback = stance === 'stand' ? undefined : play(figure, { crouch, crawl }[stance], options);
+      playback = stance === 'stand' ? undefined : play(figure, { crouch, crawl, sit }[stance], options);
       shown = stance;
     }
     if (playback) playback.speed = speed;

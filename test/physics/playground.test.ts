@@ -1,7 +1,7 @@
 import { createEngine } from 'cyclorama';
 import { Driver } from 'cyclorama/cameras';
 import { Hand, Input, Rig } from 'cyclorama/input';
-import { Character, Ragdoll } from 'cyclorama/physics';
+import { Character, Physics, Ragdoll } from 'cyclorama/physics';
 import { expect, onTestFinished, test } from 'vitest';
 import build, { plugins } from '../../demos/playground.ts';
 import { near } from './kit.ts';
@@ -19,7 +19,7 @@ async function playground() {
     for (let step = 0; step < seconds * 60; step++) engine.step();
     for (const key of keys) keyboard.set(key, 0);
   };
-  return { world: engine.world, player: engine.world.find('player'), run };
+  return { physics: engine.get(Physics), world: engine.world, player: engine.world.find('player'), run };
 }
 
 test('the dummy falls down the stairs and gets up, and the player walks up them', async () => {
@@ -112,4 +112,14 @@ test('the wrecking ball reaches the crates, and running into the dummy topples i
   run(0.05, 'KeyG');
   run(4);
   expect(Math.max(...world.find('crates').children.map(({ position }) => position[1]))).toBeLessThan(2);
+});
+
+test('the player walks through the curtain, and takes its hem along', async () => {
+  const { physics, player, run } = await playground();
+  player.setPosition(7.5, 0, -6);
+  run(1.3, 'KeyW');
+  const { node, point } = physics.raycast([7.5, 1.6, -12], [0, 0, 1]);
+  expect([node.name, point[2] < -8.9]).toEqual(['curtain', true]);
+  run(0.7, 'KeyW');
+  near(player.position[2], -6 - 2 * 2.2, 0.15);
 });
