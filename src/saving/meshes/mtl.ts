@@ -6,8 +6,9 @@ import { MAP_NAMES, type MapName, type TextureUse } from '../../scene/material.t
 import type { Warn } from '../host.ts';
 import type { OutputFile } from '../output.ts';
 import type { Surface } from './contents.ts';
-import { extensionFor, type Image, Images, samePlacement } from './images.ts';
+import { type Image, Images, samePlacement } from './images.ts';
 import { Names } from './names.ts';
+import { TextureFolder } from './texture-folder.ts';
 
 const HELD_MAPS: readonly MapName[] = [
   'colorMap',
@@ -37,8 +38,7 @@ export function leadingMap(surface: Surface): TextureUse | undefined {
 export class MaterialLibrary {
   readonly #names = new Map<Surface, string>();
   readonly #materialNames = new Names();
-  readonly #imageNames = new Names();
-  readonly #files = new Map<Image, string>();
+  readonly #textures: TextureFolder;
   readonly #images: Images;
   readonly #stem: string;
   readonly #warn: Warn;
@@ -47,6 +47,7 @@ export class MaterialLibrary {
     this.#stem = stem;
     this.#warn = warn;
     this.#images = new Images(warn);
+    this.#textures = new TextureFolder(stem);
   }
 
   get fileName(): string {
@@ -72,8 +73,7 @@ export class MaterialLibrary {
       }
     }
     if (lost.size > 0) this.#warn('lost-materials', `MTL cannot hold ${[...lost].join(', ')}. glTF can.`);
-    const images = [...this.#files].map(([{ bytes }, name]) => ({ name, size: bytes.length, chunks: () => [bytes] }));
-    return [...images, { name: this.fileName, size: 0, chunks: () => chunks }];
+    return [...this.#textures.files(), { name: this.fileName, size: 0, chunks: () => chunks }];
   }
 
   async #mapsOf({
@@ -96,11 +96,7 @@ export class MaterialLibrary {
     ) => {
       const image = use && (await make(use));
       if (!image) return;
-      const file = remember(
-        this.#files,
-        image,
-        () => `${this.#stem}-textures/${this.#imageNames.take(image.name, 'image')}${extensionFor(image)}`,
-      );
+      const file = this.#textures.pathOf(image);
       const { wrapU, wrapV } = use.texture.values;
       lines.push(
         `${key}${wrapU === 'clamp' && wrapV === 'clamp' ? ' -clamp on' : ''}${scale === 1 ? '' : ` -bm ${short(scale)}`} ${file}`,

@@ -4,8 +4,9 @@ import { remember } from '../../files/remember.ts';
 import { MAP_NAMES, type MapName, material, type TextureUse } from '../../scene/material.ts';
 import type { Warn } from '../host.ts';
 import type { Surface } from '../meshes/contents.ts';
-import { extensionFor, type Image, Images, isPlaced, samePlacement } from '../meshes/images.ts';
+import { type Image, Images, isPlaced, samePlacement } from '../meshes/images.ts';
 import { Names } from '../meshes/names.ts';
+import { TextureFolder } from '../meshes/texture-folder.ts';
 import type { OutputFile } from '../output.ts';
 import { short, srgbOf } from './colors.ts';
 
@@ -63,8 +64,7 @@ function unitOf(name: string, file: string | undefined, use: TextureUse | null, 
 export class MaterialScript {
   readonly #surfaces = new Map<Surface, Map<boolean, string>>();
   readonly #names = new Names();
-  readonly #imageNames = new Names();
-  readonly #files = new Map<Image, string>();
+  readonly #textures: TextureFolder;
   readonly #images: Images;
   readonly #stem: string;
   readonly #warn: Warn;
@@ -73,6 +73,7 @@ export class MaterialScript {
     this.#stem = stem;
     this.#warn = warn;
     this.#images = new Images(warn);
+    this.#textures = new TextureFolder(stem);
   }
 
   /** OGRE shows vertex colours only if the material asks for them. */
@@ -100,14 +101,12 @@ export class MaterialScript {
       }
     }
     if (lost.size > 0) this.#warn('lost-materials', `OGRE's scripts cannot hold ${[...lost].join(', ')}. glTF can.`);
-    const images = [...this.#files].map(([{ bytes }, name]) => ({ name, size: bytes.length, chunks: () => [bytes] }));
-    return [...images, { name: `${this.#stem}.material`, size: 0, chunks: () => chunks }];
+    return [...this.#textures.files(), { name: `${this.#stem}.material`, size: 0, chunks: () => chunks }];
   }
 
   async #fileOf(making: Promise<Image | undefined> | null | false): Promise<string | undefined> {
     const image = await making;
-    const name = (made: Image): string => `${this.#imageNames.take(made.name, 'image')}${extensionFor(made)}`;
-    return image ? remember(this.#files, image, () => `${this.#stem}-textures/${name(image)}`) : undefined;
+    return image ? this.#textures.pathOf(image) : undefined;
   }
 
   async #mapsOf(surface: Surface) {
