@@ -8,7 +8,7 @@ import { parkCar } from './playground/car.ts';
 import { layGround, makeSlippery, raiseClimbingFrame } from './playground/grounds.ts';
 import { dress, standDummy } from './playground/people.ts';
 import { actOutStances } from './playground/stances.ts';
-import { brushThroughCloth, hangCloth, setOutToys } from './playground/toys.ts';
+import { hangCloth, setOutToys } from './playground/toys.ts';
 
 export const plugins = [physics(), input(), cameras()];
 
@@ -25,7 +25,6 @@ export default async function (engine: Engine): Promise<void> {
 
   const player = world.spawn({ name: 'player', position: [0, 0, 6] }, Character({ turnSpeed: 12 }), Player(), Rig());
   actOutStances(engine, player, dress(player, [0.02, 0.16, 0.6]));
-  brushThroughCloth(player);
   const lens = [Camera({ fov: 55, far: 2000 }), CameraTransition({ seconds: 0.5 })];
   const behind = ChaseCamera({ target: player, distance: 4.5, shoulder: 0.7, pitch: -0.2 });
   world.spawn({ name: 'behind', position: [0.7, 2.5, 10.4] }, ...lens, behind);

@@ -1,6 +1,6 @@
 import { box, cylinder, Mesh, material, type Node, plane, sphere, type Vec3, type World } from 'cyclorama';
 import { Grabbable } from 'cyclorama/input';
-import { Body, Character, Collider, ForceField, Joint, SoftBody } from 'cyclorama/physics';
+import { Body, Collider, ForceField, Joint, SoftBody } from 'cyclorama/physics';
 import { blend, noise, paint } from '../city/making.ts';
 import { BLUE, block, DARK, group, part, RED, TEAL, TIMBER, WHITE, YELLOW } from './kit.ts';
 
@@ -72,13 +72,6 @@ export function setOutToys(world: World): void {
   world.spawn({ name: 'jelly', position: [3.2, 1.6, -1.6] }, jelly, SoftBody({ type: 'solid', mass: 6, damping: 0.8 }));
 }
 
-/** Cloth would stop a character as a wall does. So it ignores that, and carries a capsule that only cloth feels. */
-export function brushThroughCloth(character: Node): void {
-  character.set(Character, { ignores: ['cloth'] });
-  const capsule = Collider({ shape: 'capsule', radius: 0.32, height: 1.9, friction: 0, collidesWith: ['cloth'] });
-  character.world.spawn({ parent: character, position: [0, 0.9, 0] }, Body({ type: 'kinematic' }), capsule);
-}
-
 export function hangCloth(world: World): void {
   const striped = (first: Vec3, second: Vec3, across: boolean) => {
     const colorMap = paint(128, 128, (x, y) => (Math.floor((across ? y : x) * 7) % 2 ? second : first));
@@ -89,7 +82,6 @@ export function hangCloth(world: World): void {
   for (const x of [-1.7, 1.7]) part(line, cylinder(0.05, 2.7), WHITE, [x, 1.35, 0], Collider());
   part(line, cylinder(0.03, 3.4), WHITE, [0, 2.65, 0]).rotateZ(Math.PI / 2);
   const curtain = SoftBody({
-    groups: ['cloth'],
     mass: 1,
     bending: 0.02,
     pins: [{ min: [-2, 0, -1.1], max: [2, 0, -1.1] }],

@@ -4,7 +4,7 @@ import { Unfit } from './faults.ts';
 import type { Jolt, JoltApi } from './jolt/runtime.ts';
 
 /** A `character` is the body that others meet, and a `walker` or a `wheel` is what looks for the ground. */
-export type Role = 'static' | 'moving' | 'character' | 'trigger' | 'barrier' | 'walker' | 'wheel';
+export type Role = 'static' | 'moving' | 'cloth' | 'character' | 'trigger' | 'barrier' | 'walker' | 'wheel';
 
 export interface Filter {
   readonly groups: readonly string[];
@@ -27,9 +27,11 @@ export interface Layer extends Filter {
 const MOST_LAYERS = 4096;
 
 const MEETS: Record<Role, readonly Role[]> = {
-  static: ['moving', 'walker', 'wheel'],
-  moving: ['static', 'moving', 'character', 'trigger', 'walker', 'wheel'],
-  character: ['moving', 'trigger', 'walker'],
+  static: ['moving', 'cloth', 'walker', 'wheel'],
+  moving: ['static', 'moving', 'cloth', 'character', 'trigger', 'walker', 'wheel'],
+  // It gives way to a character's body, so the character must not stop at it.
+  cloth: ['static', 'moving', 'character'],
+  character: ['moving', 'cloth', 'trigger', 'walker'],
   trigger: ['moving', 'character'],
   barrier: ['walker'],
   wheel: ['static', 'moving'],

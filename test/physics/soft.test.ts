@@ -1,5 +1,5 @@
 import { Mesh, plane, sphere } from 'cyclorama';
-import { ForceField, SoftBody } from 'cyclorama/physics';
+import { Character, ForceField, SoftBody } from 'cyclorama/physics';
 import { Box3, Matrix4, Vector3 } from 'cyclorama/three';
 import { expect, test } from 'vitest';
 import { G, near, stage } from './kit.ts';
@@ -56,6 +56,20 @@ test('a hammock holds a ball, and a wind lifts a flag', async () => {
   run(4);
   near(load.position[1], 2.2, 0.15);
   expect(drawnBox(flag).min.z).toBeLessThan(-2.5);
+});
+
+test('a character brushes a curtain aside, and it falls back', async () => {
+  const { world, run, floor } = await stage();
+  floor();
+  const curtain = world.spawn({ position: [0, 2.3, 1] }, sheet(), SoftBody({ pins: [northEdge], damping: 1 }));
+  run(6);
+  const me = world.spawn({ position: [0, 0, 2] }, Character({ move: [0, 0, -1] }));
+  let farthest = 0;
+  run(6, () => (farthest = Math.min(farthest, drawnBox(curtain).min.z)));
+  near(me.position, [0, 0, -4], 0.03);
+  expect(farthest).toBeLessThan(-0.6);
+  run(4);
+  near(drawnBox(curtain).min.y, 0.3, 0.1);
 });
 
 test('a solid squashes as it lands, and keeps most of its height', async () => {

@@ -32,6 +32,8 @@ const BUILT_IN = [
   'ignores',
 ];
 const UPRIGHT = new Quaternion();
+/** So that cloth slides off it. */
+const SLICK = { ...Collider.schema.defaults, friction: 0 };
 const FASTEST = 200;
 /** In radians. Jolt takes a limit of next to nothing for no limit. */
 const LEAST_SLOPE = 0.02;
@@ -102,7 +104,7 @@ export class Walker implements Actor {
 
     const sector = sectorOf(node);
     // It stops what is lighter, and is shoved by what is heavier.
-    const surface = { materials: [Collider.schema.defaults], reports: false, yieldsTo: Math.max(values.mass, 1e-6) };
+    const surface = { materials: [SLICK], reports: false, yieldsTo: Math.max(values.mass, 1e-6) };
     const plan = { key, node, motion: 'kinematic', sector, role: 'character', filter: values, surface } as const;
     this.solid = build.own(space.addRigid(plan, this.#shapes[this.#stance], { position, rotation: UPRIGHT }));
     const layer = layers.acquire(sector, 'walker', values);

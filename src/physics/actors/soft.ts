@@ -77,7 +77,8 @@ export class Soft implements Actor {
       build.repaired('its mesh holds no volume, so it is cloth');
     space.heap.ask(points.length * POINT_BYTES);
 
-    const plan = { key, node, motion: 'soft', sector: sectorOf(node), role: 'moving', filter: values } as const;
+    const role = values.type === 'cloth' ? 'cloth' : 'moving';
+    const plan = { key, node, motion: 'soft', sector: sectorOf(node), role, filter: values } as const;
     const surface = { materials: [Collider.schema.defaults], reports: false };
     this.solid = build.own(
       space.add({ ...plan, surface }, (id, layer) => {
