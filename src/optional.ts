@@ -6,7 +6,7 @@ import { RIG_COMPONENTS, Rig } from './input/rig/components.ts';
 import { MOVERS, PHYSICS_COMPONENTS } from './physics/components/index.ts';
 
 /** A plugin in a subpath. Every engine knows its components, so that files open and save whole without it. */
-export interface OptionalPlugin {
+interface OptionalPlugin {
   /** Of the plugin, its function and its subpath. */
   readonly name: string;
   readonly components: readonly ComponentType[];
@@ -14,7 +14,7 @@ export interface OptionalPlugin {
   readonly needing: readonly ComponentType[];
 }
 
-export const OPTIONAL_PLUGINS = [
+const OPTIONAL_PLUGINS = [
   { name: 'physics', components: PHYSICS_COMPONENTS, needing: MOVERS },
   { name: 'input', components: RIG_COMPONENTS, needing: [Rig] },
   { name: 'cameras', components: CAMERA_COMPONENTS, needing: CAMERA_COMPONENTS },

@@ -8,7 +8,7 @@ import { bluntSeams, SEAM_MATERIALS, seamsOf } from './scenery/seams.ts';
 import type { Space } from './space.ts';
 
 /** In metres. Jolt is not to be trusted with anything thinner, or longer. */
-export const THINNEST = 0.001;
+const THINNEST = 0.001;
 const LONGEST = 1e6;
 const PLANE_REACH = 20_000;
 /** What building a mesh takes at its peak. */

@@ -15,7 +15,7 @@ import { KINDS, type Roster, type Slot, Tie } from './roster.ts';
 
 const LOCAL_BITS = Change.Position | Change.Rotation | Change.Scale;
 /** Adding or removing one of these changes what the nodes below it are part of. */
-export const GROUPING: readonly ComponentType[] = [
+const GROUPING: readonly ComponentType[] = [
   Body,
   Character,
   SoftBody,

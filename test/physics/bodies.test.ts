@@ -46,6 +46,18 @@ describe('against formulas', () => {
     near(Math.hypot(...sim.velocity(roller)), (5 / 7) * G * Math.sin(0.3) * 2, 0.03);
   });
 
+  test('substeps, damping, and a given centre of mass and inertia', async () => {
+    const { world, ball, crate, run, sim } = await stage();
+    world.spawn({}, PhysicsSettings({ substeps: 4 }));
+    const [stone, slowed] = [ball([0, 0, 0]), ball([5, 0, 0], { gravityScale: 0, damping: 0.5, velocity: [2, 0, 0] })];
+    const top = crate([-5, 0, 0], { gravityScale: 0, mass: 1, centerOfMass: [0.25, 0, 0], inertia: [1, 4, 0] });
+    sim.applyImpulse(top, [0, 2, 2], [-5, 0, 0]);
+    near(sim.angularVelocity(top), [0, 0.5 / 4, 0], 1e-5);
+    run(1);
+    near(stone.position[1], (-G * (1 + 1 / 240)) / 2, 1e-3);
+    near(sim.velocity(slowed)[0], 2 * Math.exp(-0.5), 2e-3);
+  });
+
   test('impulses, forces and torques', async () => {
     const { crate, run, sim, world } = await stage();
     world.spawn({}, PhysicsSettings({ gravity: [0, 0, 0] }));
@@ -188,6 +200,14 @@ describe('force fields', () => {
       [0, 0, -3, 0, 0, 0, 0, 2, 0],
       1e-3,
     );
+  });
+
+  test('a linear falloff is half way down half way out', async () => {
+    const { world, ball, run, sim } = await stage();
+    world.spawn({}, ForceField({ strength: 6, radius: 4, falloff: 'linear' }));
+    const body = ball([2, 0, 0], { gravityScale: 0 });
+    run(0.1);
+    near(sim.velocity(body), [0, 0, -0.3], 1e-3);
   });
 
   test("an inverse square gives Kepler's period", async () => {

@@ -92,6 +92,17 @@ describe('limits and motors', () => {
     near(lift.position, [5, -1, 0], 0.01);
   });
 
+  test("friction takes its force off a slider's fall, and a cone twists only so far", async () => {
+    const { crate, run, sim } = await stage();
+    const load = crate([0, 0, 0], { mass: 10 }).add(Joint({ type: 'slider', friction: 40 }));
+    const knob = crate([5, 0, 0]).add(
+      Joint({ type: 'cone', max: 0.1, twist: 0.6, motor: 'velocity', target: 2, maxForce: 3000 }),
+    );
+    run(1);
+    near(sim.velocity(load)[1], 4 - G, 0.01);
+    near(knob.rotation, turn([0, 1, 0], 0.6), 0.01);
+  });
+
   test('a cone holds a rod at its half angle, and a rope at its length', async () => {
     const { world, crate, ball, run, sim } = await stage();
     const rod = crate([1, 0, 0], { angularDamping: 2 }, { size: [2, 0.1, 0.1] }).add(

@@ -17,7 +17,7 @@ const UNREAD =
 /** Each folder that is searched multiplies the files that are asked for. */
 const MOST_FOLDERS = 8;
 
-export async function readOgreMesh(context: ReadContext, bytes: Uint8Array): Promise<ModelData> {
+async function readOgreMesh(context: ReadContext, bytes: Uint8Array): Promise<ModelData> {
   const builder = new ModelBuilder(context, 'ogre-mesh-xml');
   const name = baseName(context.name);
   const { pieces, materials: names } = new MeshLibrary(context, builder).add(bytes, builder.faults, `"${name}"`);
@@ -35,7 +35,7 @@ function descendantsOf(root: Element): Element[] {
   return all;
 }
 
-export async function readDotScene(context: ReadContext, bytes: Uint8Array): Promise<ModelData> {
+async function readDotScene(context: ReadContext, bytes: Uint8Array): Promise<ModelData> {
   const builder = new ModelBuilder(context, 'dotscene');
   const { faults, model } = builder;
   const xml = new Xml(bytes, faults, { name: 'an OGRE scene', root: 'scene' });

@@ -49,7 +49,7 @@ function colliderAbove(node: Node | null): Node | null {
   return at;
 }
 
-export class Attachment implements Actor {
+class Attachment implements Actor {
   readonly afterStep: (() => void) | undefined;
   readonly #build: Build;
   readonly #sides: readonly Side[];

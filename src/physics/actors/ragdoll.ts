@@ -36,7 +36,7 @@ const X = new Vector3(1, 0, 0);
 const recoverySteps = (node: Node): number => (node.get(Ragdoll) ?? Ragdoll.schema.defaults).recovery / STEP;
 
 /** A `Ragdoll` while it is limp, and while it hands back. Clips play on, and it writes its pose over theirs. */
-export class Doll implements Actor {
+class Doll implements Actor {
   /** Follows the bodies, so that cameras do, and so that it gets up where it lies. */
   readonly drives: Node;
   readonly limbs: Limb[] = [];

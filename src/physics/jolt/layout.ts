@@ -36,9 +36,8 @@ export const RESULT_PART = 52;
 /** In an `ObjectLayerPairFilterTable`: the address of its triangle of bits. */
 export const PAIRS_TABLE = 16;
 
-/** In `ContactSettings`. */
+/** In `ContactSettings`. Restitution follows friction. */
 export const SETTINGS_FRICTION = 0;
-export const SETTINGS_RESTITUTION = 4;
 export const SETTINGS_IS_SENSOR = 24;
 
 /** In `JoltSettings` and `JoltInterface`, whose bindings leave these out. */

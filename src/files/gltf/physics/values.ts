@@ -6,7 +6,7 @@ import type { Entry } from '../entry.ts';
 import { unitRotation } from '../hierarchy.ts';
 
 /** Kilograms. It stands for no limit in a body that can still be turned. */
-export const IMMOVABLE_MASS = 1e12;
+const IMMOVABLE_MASS = 1e12;
 /** Metres. It stands for no edge in a plane that has one on its other axis. */
 const ENDLESS = 10_000;
 const COMBINE_RULES = ['average', 'minimum', 'maximum', 'multiply'];
