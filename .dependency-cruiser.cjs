@@ -2,9 +2,10 @@
 const LAYERS = {
   core: '^src/(core|kernels)/',
   scene: '^src/(geometry|scene)/',
-  features: '^src/(animation|cameras|files|input|physics|picking|portals|saving|visibility)/',
+  features:
+    '^src/(?![^/]+/draw/)(animation|audio|cameras|files|input|particles|physics|picking|portals|saving|ui|visibility)/',
   engine: '^src/(engine|index|optional|three)\\.ts$',
-  render: '^src/render/',
+  render: '^src/(render|[^/]+/draw)/',
   viewer: '^src/viewer/',
   cli: '^src/cli/',
 };
@@ -16,8 +17,17 @@ const rules = [
   ...names.slice(0, -1).map((name, index) => ({
     name: `${name}-imports-a-higher-layer`,
     from: { path: paths[index] },
-    to: { path: paths.slice(index + 1) },
+    to: { path: paths.slice(index + 1), dependencyTypesNot: name === 'features' ? ['dynamic-import'] : [] },
   })),
+  {
+    name: 'feature-loads-more-than-its-drawing',
+    from: { path: '^src/([^/]+)/', pathNot: paths.filter((path) => path !== LAYERS.features) },
+    to: {
+      path: paths.slice(names.indexOf('features') + 1),
+      pathNot: '^src/$1/draw/',
+      dependencyTypes: ['dynamic-import'],
+    },
+  },
   {
     name: 'folder-has-no-layer',
     comment: 'Add the new folder to LAYERS.',

@@ -37,7 +37,9 @@ export class PluginHost<Engine extends CoreEngine> {
       plugin.needs?.filter((name) => !this.#installed.has(name)) ?? [];
     const waiting = [...plugins];
     while (waiting.length > 0) {
-      const index = waiting.findIndex((plugin) => missing(plugin).length === 0);
+      const ready = waiting.filter((plugin) => missing(plugin).length === 0);
+      const next = ready.find(({ after }) => !waiting.some(({ name }) => after?.includes(name))) ?? ready[0];
+      const index = waiting.indexOf(next);
       if (index < 0) {
         throw new CycloramaError('missing-plugin', `plugin "${waiting[0].name}" needs "${missing(waiting[0])[0]}"`, {
           remedy: 'Add that plugin too, and see that no two need each other.',

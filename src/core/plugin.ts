@@ -56,5 +56,7 @@ export interface Plugin<Engine = CoreEngine> {
   readonly name: string;
   /** The names of plugins that must be set up first, and stay for as long as this one does. */
   readonly needs?: readonly string[];
+  /** The names of plugins that are set up first if they are added with this one. It works without them. */
+  readonly after?: readonly string[];
   setup(context: PluginContext<Engine>): void | Promise<void>;
 }

@@ -1,5 +1,15 @@
 export type { DebugOptions } from './debug/debug-views.ts';
 export {
+  type Drawer,
+  type DrawerFrame,
+  Drawers,
+  type DrawerTable,
+  type DrawerTools,
+  type DrawerView,
+  type Drawing,
+  type Drawn,
+} from './drawers/drawer.ts';
+export {
   type EffectInputs,
   type Hook,
   Hooks,

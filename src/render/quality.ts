@@ -22,6 +22,8 @@ export interface Features {
   hdr: number;
   /** Without it, a deep view is drawn in several depth ranges. */
   reversedDepth: number;
+  /** Without it, particles have hard edges where they meet meshes, and the scene is drawn in one pass. */
+  softEdges: number;
   /** The most device pixels for each CSS pixel. */
   pixelRatio: number;
 }
@@ -39,6 +41,7 @@ const WANTED: Record<keyof Features, readonly [number, number, number]> = {
   sortedDraws: [128, 128, 128],
   hdr: [1, 1, 1],
   reversedDepth: [1, 1, 1],
+  softEdges: [0, 1, 1],
   pixelRatio: [1, 1.5, 2],
 };
 

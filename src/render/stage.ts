@@ -1,3 +1,4 @@
+import { float } from 'three/tsl';
 import type { Engine } from '../engine.ts';
 import { Portals } from '../portals/portals.ts';
 import type { View } from '../scene/view.ts';
@@ -5,6 +6,8 @@ import { Cullers } from '../visibility/culler.ts';
 import { Culling } from '../visibility/culling.ts';
 import { DrawLists } from './batching/draw-lists.ts';
 import type { CanvasSize } from './canvas.ts';
+import { Drawers } from './drawers/drawer.ts';
+import { Drawings } from './drawers/drawings.ts';
 import { Hooks, type Pass, Passes, type SlotColumn, SlotColumns } from './extensions.ts';
 import type { Device } from './gpu/device.ts';
 import { Textures } from './gpu/textures.ts';
@@ -13,12 +16,14 @@ import { DirectLighting } from './lighting/direct.ts';
 import { Lights } from './lighting/lights.ts';
 import { Surroundings } from './lighting/surroundings.ts';
 import { Mirror } from './mirror.ts';
+import { Distances } from './passes/distances.ts';
 import { Painter } from './passes/painter.ts';
 import { sceneTarget, type ToneMapping } from './passes/picture.ts';
 import type { FrameTotals } from './passes/scene-pass.ts';
 import { PictureCache } from './portals/picture-cache.ts';
 import type { Features } from './quality.ts';
 import { type Lighting, Programs } from './shading/programs.ts';
+import { slotFacts } from './shading/vertex.ts';
 
 /** Patterns repeat at this distance, in metres. */
 const PATTERN_PERIOD = 4096;
@@ -41,6 +46,7 @@ export class Stage {
   readonly #programs: Programs;
   readonly #lists: DrawLists;
   readonly #cache: PictureCache;
+  readonly #drawings: Drawings;
   #views: View[] = [];
   #toneMapping: ToneMapping = 'neutral';
   #passes: readonly Pass[] = [];
@@ -77,7 +83,25 @@ export class Stage {
     const surroundings = new Surroundings(renderer, this.textures, studio);
     this.#lights = lights;
     this.#surroundings = surroundings;
-    const lighting: Lighting = (normal) => [new DirectLighting(lights, normal), ...surroundings.lighting()];
+    const lighting: Lighting = (normal) => [
+      new DirectLighting(lights, normal, slotFacts.y),
+      ...surroundings.lighting(),
+    ];
+    const distances = new Distances(renderer);
+    this.#drawings = new Drawings(
+      {
+        renderer,
+        features,
+        exposure: data.exposure,
+        sceneDistance: features.softEdges ? distances.node : null,
+        image: (texture) => this.textures.get(texture, 'color').current,
+        lighting: (normal, { shadowTaps } = {}) => [
+          new DirectLighting(lights, normal, float(1), shadowTaps),
+          ...surroundings.lighting(),
+        ],
+      },
+      engine.reporter,
+    );
     this.#programs = new Programs(data, lighting);
     this.impostors = new Impostors(renderer, data, lighting, features);
     batcher.impostors = this.impostors;
@@ -95,6 +119,8 @@ export class Stage {
       renderer,
       features,
       lists: this.#lists,
+      drawings: this.#drawings,
+      distances,
       data,
       surroundings,
       reporter: engine.reporter,
@@ -117,6 +143,11 @@ export class Stage {
     this.stale = true;
   }
 
+  #redrawDrawings(): void {
+    this.#cache.outdateDrawings();
+    this.stale = true;
+  }
+
   /** 1, 0.5 or 0.25 of the shadows' resolution. Changing it builds no shader. */
   get shadowScale(): number {
     return this.#lights.shadowScale;
@@ -136,6 +167,7 @@ export class Stage {
     if (observer.version !== this.#observerVersion) this.stale = true;
     this.#observerVersion = observer.version;
     this.#updateExtensions();
+    if (this.#drawings.update(this.#engine.extensions(Drawers))) this.#redrawDrawings();
     if (this.#passes.some(isAnimated) || this.#mirror.data.hooks.some(isAnimated)) this.stale = true;
     if (this.#mirror.data.hooks.some(isAnimated)) this.#cache.outdateAll();
     if (!this.stale) return;
@@ -194,6 +226,7 @@ export class Stage {
     data.patternOrigin.value.fromArray(slots.origin.map((at) => at - Math.round(at / PATTERN_PERIOD) * PATTERN_PERIOD));
 
     lists.beginFrame();
+    this.#drawings.begin({ origin: slots.origin, views: this.#views, lightingVersion: this.#programs.version });
     const sights = this.painter.cull(this.#views, size);
     const { shadowed } = lights;
     lights.update(sights, {
@@ -201,9 +234,14 @@ export class Stage {
       meshVersion,
       portals: !Portals.of(slots.world).empty,
     });
-    if (lights.shadowed !== shadowed) this.#programs.clear();
+    if (lights.shadowed !== shadowed) {
+      this.#programs.clear();
+      // They have chosen their materials already.
+      if (!this.#drawings.empty) return this.prepare(size, deadline);
+    }
     lights.atlas.cull(lists, `${meshVersion} ${data.hooks.some(isAnimated) ? time : 0}`);
     lists.endFrame();
+    this.#drawings.end(this.#device);
 
     for (const table of [...data.tables, lights.table]) table.upload(this.#device);
     return (
@@ -232,6 +270,7 @@ export class Stage {
   dispose(): void {
     this.#programs.clear();
     const parts = [
+      this.#drawings,
       this.#lists,
       this.#mirror,
       this.#lights,

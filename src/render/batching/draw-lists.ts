@@ -1,10 +1,20 @@
-import { type Box3, type Object3D, type RenderTarget, Scene, type WebGPURenderer } from 'three/webgpu';
+import {
+  type Box3,
+  type BufferGeometry,
+  type Material,
+  type Mesh,
+  type Object3D,
+  type RenderTarget,
+  Scene,
+  type WebGPURenderer,
+} from 'three/webgpu';
 import { type Column, Rows } from '../../kernels/arena.ts';
 import { Entry } from '../../kernels/layout.ts';
 import type { View } from '../../scene/view.ts';
 import type { Culling, Sight } from '../../visibility/culling.ts';
 import type { Pixels } from '../../visibility/occlusion.ts';
 import { SlotFlag, type Slots } from '../../visibility/slots.ts';
+import type { Drawn } from '../drawers/drawer.ts';
 import type { ViewCamera } from '../gpu/view-camera.ts';
 import type { Programs, Purpose } from '../shading/programs.ts';
 import type { ShaderData } from '../shading/shared.ts';
@@ -12,7 +22,7 @@ import { deforms } from '../shading/variant.ts';
 import type { Batch, Manner } from './batch.ts';
 import type { Batcher } from './batcher.ts';
 import type { InstancedBatch } from './instanced.ts';
-import { Sorter } from './sorting.ts';
+import { distanceAhead, Sorter } from './sorting.ts';
 
 /** A batch, and the stretch of the frame's list of entries that it draws. */
 interface Call extends Manner {
@@ -29,8 +39,13 @@ interface Call extends Manner {
 export interface DrawList extends Pick<Sight, 'visible' | 'firstMark' | 'byEye'> {
   readonly purpose: Purpose;
   readonly mirrored: boolean;
-  readonly calls: Call[];
+  /** In the order that they are drawn. */
+  calls: (Call | Drawn)[];
 }
+
+export const isCall = (step: Call | Drawn): step is Call => 'batch' in step;
+
+type MeshList = Omit<DrawList, 'calls'> & { calls: Call[] };
 
 export interface Submitted {
   drawCalls: number;
@@ -60,6 +75,8 @@ export class DrawLists {
   readonly #scene = Object.assign(new Scene(), { matrixWorldAutoUpdate: false });
   readonly #sorter: Sorter;
   readonly #deforming: Call[] = [];
+  /** The drawers' materials that have been drawn with. */
+  readonly #warmed = new WeakSet<object>();
   #length = 0;
   #pass = 0;
 
@@ -123,7 +140,7 @@ export class DrawLists {
     if (!plain) groupEntries(entries.at, count, 0, KINDS, this.#batchEnds.at, out + count * 4);
     groupEntries(plain ? entries.at : out + count * 4, count, batchOf.at, batches.length, this.#batchEnds.at, out);
 
-    const list: DrawList = { purpose, mirrored: view.pose.determinant() < 0, calls: [], visible, firstMark, byEye };
+    const list: MeshList = { purpose, mirrored: view.pose.determinant() < 0, calls: [], visible, firstMark, byEye };
     const toSort: Uint32Array[] = [];
     const ends = this.#batchEnds.data;
     for (let id = 1; id < batches.length; id++) {
@@ -156,7 +173,7 @@ export class DrawLists {
   }
 
   /** Adds the next entries of the frame's list, which are of one kind, joining them to the last call where they can. */
-  #append({ calls, purpose, mirrored, firstMark }: DrawList, fullDetail: Batch, count: number): void {
+  #append({ calls, purpose, mirrored, firstMark }: MeshList, fullDetail: Batch, count: number): void {
     const [entries, first] = [this.#list.data, this.#length];
     const level = entries[first] >>> Entry.LevelShift;
     const staged = (entries[first] & Entry.Staged) !== 0;
@@ -173,12 +190,35 @@ export class DrawLists {
     this.#length += count;
   }
 
-  #appendBackToFront(list: DrawList, view: View, groups: readonly Uint32Array[]): void {
+  #appendBackToFront(list: MeshList, view: View, groups: readonly Uint32Array[]): void {
     const { batches, batchOf } = this.#batcher;
     const total = groups.reduce((sum, members) => sum + members.length, 0);
     const sorted = this.#list.data.subarray(this.#length, this.#length + total);
     this.#sorter.sort(this.#slots, view, groups, batchOf.data, sorted);
     for (const entry of sorted) this.#append(list, batches[batchOf.data[entry & Entry.Slot]] as Batch, 1);
+  }
+
+  /** Puts drawers' objects, given farthest first, among a list's blended meshes. A call that one falls within is split. */
+  interleave(list: DrawList, view: View, drawn: readonly Drawn[]): void {
+    if (drawn.length === 0) return;
+    const distanceOf = distanceAhead(this.#slots, view);
+    const steps: (Call | Drawn)[] = [];
+    let next = 0;
+    for (let call of list.calls as Call[]) {
+      const end = call.batch.style.sorted ? call.first + call.count : 0;
+      for (let at = call.first; at < end && next < drawn.length; at++) {
+        const distance = distanceOf(this.#list.data[at]);
+        if (drawn[next].distance < distance) continue;
+        if (at > call.first) {
+          steps.push(Object.assign(call, { count: at - call.first }));
+          call = { ...call, first: at, count: end - at };
+          if (deforms(call.batch.style.variant)) this.#deforming.push(call);
+        }
+        while (drawn[next]?.distance >= distance) steps.push(drawn[next++]);
+      }
+      steps.push(call);
+    }
+    list.calls = steps.concat(drawn.slice(next));
   }
 
   /** Hands the frame's lists to their tables, once every view is culled. */
@@ -202,15 +242,22 @@ export class DrawLists {
    * Stops at `deadline`, and returns whether it is done.
    */
   warm(renderer: WebGPURenderer, target: RenderTarget, camera: ViewCamera, list: DrawList, deadline: number): boolean {
-    const cold = list.calls.filter((call) => !call.batch.isWarm(this.#programs, call));
+    const cold = list.calls.filter((step) =>
+      isCall(step) ? !step.batch.isWarm(this.#programs, step) : this.#isCold(step),
+    );
     while (cold.length > 0) {
-      const calls = cold.splice(0, WARMED_TOGETHER).map((call) => ({ ...call, count: 0 }));
+      const calls = cold.splice(0, WARMED_TOGETHER).map((step) => ({ ...step, count: 0 }));
       renderer.autoClear = false;
       renderer.setRenderTarget(target);
       this.draw(renderer, camera, { ...list, calls });
       if (performance.now() > deadline) break;
     }
     return cold.length === 0;
+  }
+
+  #isCold({ object }: Drawn): boolean {
+    const key = (object as Mesh<BufferGeometry, Material>).material ?? object;
+    return !this.#warmed.has(key) && Boolean(this.#warmed.add(key));
   }
 
   /** Draws a list into the renderer's target, and adds what that took to `totals`. */
@@ -220,6 +267,12 @@ export class DrawLists {
     this.#pass++;
     if (backdrop) children.push(backdrop);
     for (const listed of list.calls) {
+      if (!isCall(listed)) {
+        children.push(listed.object);
+        if (totals) totals.drawCalls++;
+        if (totals) totals.trianglesDrawn += listed.triangles ?? 0;
+        continue;
+      }
       const { batch } = listed;
       const call = batch.nextCall(this.#pass, this.#programs, listed);
       call.firstSlot = listed.first;

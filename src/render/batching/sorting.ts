@@ -7,6 +7,22 @@ import type { Slots } from '../../visibility/slots.ts';
 const ENTRY_SPAN = 2 ** 28;
 const DEPTH_STEPS = 2 ** 25 - 1;
 
+/** Measures along a view's axis to the middle of an entry's box. */
+export function distanceAhead(slots: Slots, view: View): (entry: number) => number {
+  const pose = poseFrom(view, slots.origin);
+  const eye = new Vector3().setFromMatrixPosition(pose);
+  const back = new Vector3().setFromMatrixColumn(pose, 2);
+  const [boxes, centre, corner] = [slots.boxes.data, new Vector3(), new Vector3()];
+  return (entry) => {
+    const at = (entry & Entry.Slot) * BOX;
+    centre
+      .fromArray(boxes, at)
+      .add(corner.fromArray(boxes, at + HIGH))
+      .multiplyScalar(0.5);
+    return -centre.sub(eye).dot(back);
+  };
+}
+
 /** Orders blended slots from back to front. */
 export class Sorter {
   readonly #maxCalls: number;
@@ -21,20 +37,12 @@ export class Sorter {
   sort(slots: Slots, view: View, groups: readonly Uint32Array[], batchOf: Uint32Array, out: Uint32Array): void {
     if (out.length > this.#keys.length) this.#keys = new Float64Array(out.length * 2);
     const keys = this.#keys.subarray(0, out.length);
-    const pose = poseFrom(view, slots.origin);
-    const eye = new Vector3().setFromMatrixPosition(pose);
-    const back = new Vector3().setFromMatrixColumn(pose, 2);
-    const [boxes, centre, corner] = [slots.boxes.data, new Vector3(), new Vector3()];
+    const distanceOf = distanceAhead(slots, view);
     const callOf = (entry: number): number => batchOf[entry & Entry.Slot] * 16 + (entry >>> 24);
     let count = 0;
     for (const members of groups) {
       for (const entry of members) {
-        const at = (entry & Entry.Slot) * BOX;
-        centre
-          .fromArray(boxes, at)
-          .add(corner.fromArray(boxes, at + HIGH))
-          .multiplyScalar(0.5);
-        const ahead = -centre.sub(eye).dot(back) / (2 * view.far);
+        const ahead = distanceOf(entry) / (2 * view.far);
         // A root gives the near distances most of the steps.
         const nearness = 0.5 - 0.5 * Math.sign(ahead) * Math.sqrt(Math.min(Math.abs(ahead), 1));
         keys[count++] = Math.round(nearness * DEPTH_STEPS) * ENTRY_SPAN + entry;

@@ -107,6 +107,7 @@ export class Device {
       mapsPerMaterial: samplers - RESERVED_SAMPLERS,
       hdr: Number(this.drawsToFloats || gl?.getExtension('EXT_color_buffer_half_float') !== null),
       reversedDepth: Number(renderer.reversedDepthBuffer),
+      softEdges: Number(this.drawsToFloats),
     };
   }
 

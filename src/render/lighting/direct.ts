@@ -15,7 +15,6 @@ import {
   vec4,
 } from 'three/tsl';
 import { LightingNode, type Node, type NodeBuilder, type PhysicalLightingModel } from 'three/webgpu';
-import { slotFacts } from '../shading/vertex.ts';
 import { LIGHT_TEXELS, type Lights, TILE_TEXELS } from './lights.ts';
 
 interface DirectContext {
@@ -27,9 +26,14 @@ interface DirectContext {
 export class DirectLighting extends LightingNode {
   readonly #lights: Lights;
   readonly #viewNormal: Node<'vec3'>;
+  readonly #receives: Node<'float'>;
+  readonly #taps: number;
 
-  constructor(lights: Lights, viewNormal: Node<'vec3'>) {
+  /** Shadows fall where `receives` is above 0. */
+  constructor(lights: Lights, viewNormal: Node<'vec3'>, receives: Node<'float'>, taps = lights.features.shadowTaps) {
     super();
+    this.#receives = receives;
+    this.#taps = taps;
     this.#lights = lights;
     this.#viewNormal = viewNormal;
   }
@@ -59,7 +63,7 @@ export class DirectLighting extends LightingNode {
       });
       If(strength.greaterThan(0), () => {
         if (normal) {
-          If(cone.w.mul(slotFacts.y).greaterThan(0), () => {
+          If(cone.w.mul(this.#receives).greaterThan(0), () => {
             strength.mulAssign(
               this.#shadow({ first: int(cone.z), count: int(cone.w), local: color.w, toLight, distance, normal }),
             );
@@ -97,7 +101,7 @@ export class DirectLighting extends LightingNode {
     // A surface would shadow itself within the filter's reach. Stepping towards the light clears that without moving
     // the shadow; only at grazing angles, where the step would be long, does the normal make up the rest.
     const texel = table.read(tile.add(5)).x.mul(distance);
-    const reach = 0.75 * (features.shadowTaps + 1);
+    const reach = 0.75 * (this.#taps + 1);
     const cosine = normal.dot(toLight).clamp(1e-3, 1).toVar();
     const sine = cosine.pow2().oneMinus().sqrt().toVar();
     const along = sine.div(cosine).min(1.5).toVar();
@@ -111,8 +115,8 @@ export class DirectLighting extends LightingNode {
   }
 
   #filter(at: Node<'vec3'>, rectangle: Node<'vec4'>): Node<'float'> {
-    const { atlas, texel, features } = this.#lights;
-    const taps = Math.max(1, features.shadowTaps);
+    const { atlas, texel } = this.#lights;
+    const taps = Math.max(1, this.#taps);
     const inset = texel.mul(taps / 2);
     const centre = rectangle.xy.add(at.xy.mul(rectangle.zw).clamp(inset, rectangle.zw.sub(inset))).toVar();
     const map = texture(atlas.depth);

@@ -64,6 +64,7 @@ export class Painter {
     return this.#scene.cull(
       this.#plans.map(({ sight }) => sight),
       this.frozen,
+      size.density,
     );
   }
 
@@ -81,12 +82,12 @@ export class Painter {
 
   paint(origin: Vec3, toneMapping: ToneMapping): FrameTotals {
     const totals = { drawCalls: 0, trianglesDrawn: 0, visible: 0, portalViews: 0 };
-    const drawing = { origin, density: this.#density, totals };
-    this.#scene.drawPictures(drawing);
+    const painting = { origin, density: this.#density, totals };
+    this.#scene.drawPictures(painting);
     const coversCanvas = this.#plans[0]?.sight.view.viewport.every((value, i) => value === (i < 2 ? 0 : 1));
     if (!coversCanvas) this.#clearCanvas();
     for (const plan of this.#plans) {
-      this.#scene.draw(plan.sight, plan.picture.scene, drawing);
+      this.#scene.draw(plan.sight, plan.picture.scene, painting);
       this.#finish(plan, origin, toneMapping);
     }
     return totals;

@@ -26,6 +26,7 @@ import {
 import type { Pass } from '../extensions.ts';
 import type { ViewCamera } from '../gpu/view-camera.ts';
 import type { Features } from '../quality.ts';
+import { distanceIn } from './distances.ts';
 
 const TONE_MAPS = { neutral: neutralToneMapping, agx: agxToneMapping, aces: acesFilmicToneMapping, none: null };
 export type ToneMapping = keyof typeof TONE_MAPS;
@@ -71,10 +72,7 @@ export class Picture {
     renderer.setRenderTarget(this.current);
     this.#draw(source, pass, () => {
       const color = texture(source.texture, uv());
-      const depth = texture(this.scene.depthTexture as DepthTexture, uv()).x;
-      const zeroToOne = renderer.reversedDepthBuffer || !('isWebGLBackend' in renderer.backend);
-      const point = this.#unproject.mul(vec4(0, 0, zeroToOne ? depth : depth.mul(2).sub(1), 1));
-      const distance = point.z.div(point.w).negate();
+      const distance = distanceIn(this.scene, this.#unproject, renderer);
       return vec4(pass.effect?.({ color, distance, uv: uv(), time }) ?? color.rgb, color.a);
     });
   }

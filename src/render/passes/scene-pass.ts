@@ -4,7 +4,8 @@ import type { World } from '../../core/world.ts';
 import { Portals } from '../../portals/portals.ts';
 import { guestsOf } from '../../portals/straddling.ts';
 import type { View } from '../../scene/view.ts';
-import type { DrawList, DrawLists, Submitted } from '../batching/draw-lists.ts';
+import { type DrawList, type DrawLists, isCall, type Submitted } from '../batching/draw-lists.ts';
+import type { Drawings } from '../drawers/drawings.ts';
 import { type CutView, ViewCamera } from '../gpu/view-camera.ts';
 import type { Lights } from '../lighting/lights.ts';
 import type { Surroundings } from '../lighting/surroundings.ts';
@@ -16,6 +17,7 @@ import { Strokes } from '../portals/strokes.ts';
 import { Survey } from '../portals/survey.ts';
 import type { Features } from '../quality.ts';
 import type { ShaderData } from '../shading/shared.ts';
+import type { Distances } from './distances.ts';
 
 export interface FrameTotals extends Submitted {
   visible: number;
@@ -28,6 +30,8 @@ export interface SceneParts {
   world: World;
   features: Features;
   lists: DrawLists;
+  drawings: Drawings;
+  distances: Distances;
   data: ShaderData;
   lights: Lights;
   surroundings: Surroundings;
@@ -35,7 +39,7 @@ export interface SceneParts {
 }
 
 /** What holds while one frame is drawn. */
-export interface Drawing {
+export interface Painting {
   readonly origin: Vec3;
   /** Pixels for each CSS pixel. */
   readonly density: number;
@@ -61,12 +65,14 @@ export class ScenePass {
   }
 
   /** Culls the views, and all that they see through portals, which is returned with them. */
-  cull(roots: readonly Sight[], frozen: View | null): readonly Sight[] {
-    const { world, lists, cache, features } = this.#parts;
+  cull(roots: readonly Sight[], frozen: View | null, density: number): readonly Sight[] {
+    const { world, lists, drawings, cache, features } = this.#parts;
     const portals = Portals.of(world);
     const guests = portals.empty ? [] : guestsOf(world, portals);
     this.#survey = new Survey(roots, {
       lists,
+      drawings,
+      density,
       cache,
       portals,
       guests,
@@ -102,28 +108,28 @@ export class ScenePass {
   }
 
   /** Brings the cached pictures up to date. It comes before any `draw`. */
-  drawPictures(drawing: Drawing): void {
+  drawPictures(painting: Painting): void {
     const { retaken } = this.#survey;
-    for (const [{ target }, sight] of retaken) this.draw(sight, target, drawing);
+    for (const [{ target }, sight] of retaken) this.draw(sight, target, painting);
     this.#parts.cache.drawn(retaken.keys());
   }
 
-  draw(sight: Sight, target: RenderTarget, drawing: Drawing): void {
+  draw(sight: Sight, target: RenderTarget, painting: Painting): void {
     const { renderer, data, surroundings } = this.#parts;
     const [width, height] = sight.size;
-    data.pixel.value.set((2 * drawing.density) / width, (2 * drawing.density) / height);
+    data.pixel.value.set((2 * painting.density) / width, (2 * painting.density) / height);
     surroundings.aspect.value = width / height;
     renderer.setRenderTarget(target);
     renderer.setClearColor(this.#background.fromArray(surroundings.of(sight.view.sector).values.background), 1);
     this.#fresh = true;
-    this.#drawSight(sight, target, drawing);
+    this.#drawSight(sight, target, painting);
     renderer.autoClearColor = true;
   }
 
-  #drawSight(sight: Sight, target: RenderTarget, drawing: Drawing): void {
+  #drawSight(sight: Sight, target: RenderTarget, painting: Painting): void {
     const { renderer, surroundings } = this.#parts;
-    for (const { sight: beyond } of sight.openings.toReversed()) if (beyond) this.#drawSight(beyond, target, drawing);
-    if (sight.depth > 0) drawing.totals.portalViews++;
+    for (const { sight: beyond } of sight.openings.toReversed()) if (beyond) this.#drawSight(beyond, target, painting);
+    if (sight.depth > 0) painting.totals.portalViews++;
     const [left, bottom, right, top] = sight.rectangle;
     target.scissor.set(left, sight.size[1] - top, right - left, top - bottom);
     renderer.setClearDepth(sight.region ? 0 : 1);
@@ -132,11 +138,36 @@ export class ScenePass {
       target.scissorTest = sight.region !== null && !this.#fresh;
       // Only the last pass has to resolve its samples, and any whose glass reads the picture so far.
       target.resolveColorBuffer = !sight.region || [layer, ...layer.guests].some(hasGlass);
-      this.#drawLayer(layer, layer.masks ? this.#strokes.objectOf(layer.masks, backdrop) : backdrop, drawing);
+      const underneath = layer.masks ? this.#strokes.objectOf(layer.masks, backdrop) : backdrop;
+      const split = layer.list.calls.findIndex((step) => !isCall(step) && step.readsDepth);
+      if (split < 0) this.#drawLayer(layer, underneath, painting);
+      else this.#drawInTwo(layer, split, target, underneath, painting);
     }
   }
 
-  #drawLayer({ range, list, guests }: Layer, underneath: Object3D | undefined, { origin, totals }: Drawing): void {
+  /** Copies the depth before the first object that reads it. */
+  #drawInTwo(
+    layer: Layer,
+    split: number,
+    target: RenderTarget,
+    underneath: Object3D | undefined,
+    painting: Painting,
+  ): void {
+    const { renderer, lists, distances } = this.#parts;
+    const { list, range } = layer;
+    const first = { ...layer, list: { ...list, calls: list.calls.slice(0, split) } };
+    const { resolveColorBuffer, resolveDepthBuffer } = target;
+    target.resolveColorBuffer = [first, ...first.guests].some(hasGlass);
+    target.resolveDepthBuffer = true;
+    this.#drawLayer(first, underneath, painting);
+    Object.assign(target, { resolveColorBuffer, resolveDepthBuffer });
+    renderer.autoClear = false;
+    const camera = this.#enter(range, painting.origin);
+    distances.take(target, camera);
+    lists.draw(renderer, camera, { ...list, calls: list.calls.slice(split) }, painting.totals);
+  }
+
+  #drawLayer({ range, list, guests }: Layer, underneath: Object3D | undefined, { origin, totals }: Painting): void {
     const { renderer, lists } = this.#parts;
     renderer.autoClear = true;
     renderer.autoClearColor = this.#fresh;
@@ -166,9 +197,10 @@ export class ScenePass {
 
   dispose(): void {
     this.#strokes.dispose();
+    this.#parts.distances.dispose();
   }
 }
 
 function hasGlass({ list }: { list: DrawList }): boolean {
-  return list.calls.some(({ batch }) => batch.style.variant.lobes.transmission);
+  return list.calls.some((step) => isCall(step) && step.batch.style.variant.lobes.transmission);
 }

@@ -59,6 +59,8 @@ export class CachedPicture {
   /** A list that differs once what those views hold has changed. Null while there is nothing to show. */
   contents: readonly unknown[] | null = null;
   outdated = true;
+  /** Whether a drawer put anything in it. */
+  hasDrawings = false;
   /** Frames since it was last shown. */
   idle = 0;
   #framing: Framing;
@@ -87,6 +89,7 @@ export class CachedPicture {
     this.#framing = framing;
     this.outdated = true;
     this.views = [];
+    this.hasDrawings = false;
     this.contents = null;
     this.target.setSize(...framing.size);
   }

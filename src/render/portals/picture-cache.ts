@@ -55,6 +55,11 @@ export class PictureCache {
     for (const picture of this.#pictures.values()) picture.outdated = true;
   }
 
+  /** For when a drawer's things have changed. */
+  outdateDrawings(): void {
+    for (const picture of this.#pictures.values()) picture.outdated ||= picture.hasDrawings;
+  }
+
   /** `posed` says that skins or morphs may have changed. */
   update(changes: Changes, posed: boolean): void {
     if (this.#pictures.size === 0 || (changes.empty && !posed)) return;

@@ -3,6 +3,7 @@ import type { Portals } from '../../portals/portals.ts';
 import type { Guest } from '../../portals/straddling.ts';
 import { planesOf, type View } from '../../scene/view.ts';
 import type { DrawLists } from '../batching/draw-lists.ts';
+import type { Drawings } from '../drawers/drawings.ts';
 import { type CachedPicture, framedView, framingOf } from './cached-picture.ts';
 import { nearestFirst, type Opening, openingsIn } from './openings.ts';
 import type { PictureCache } from './picture-cache.ts';
@@ -17,6 +18,9 @@ const NEARER_OCCLUDERS = 100;
 
 interface SurveyParts {
   lists: DrawLists;
+  drawings: Drawings;
+  /** Pixels for each CSS pixel. */
+  density: number;
   cache: PictureCache;
   portals: Portals;
   guests: readonly Guest[];
@@ -42,7 +46,7 @@ export class Survey {
 
   constructor(roots: readonly Sight[], parts: SurveyParts) {
     this.#parts = parts;
-    for (const [index, root] of roots.entries()) this.#cull(root, { key: `${index}`, picture: null });
+    for (const [index, root] of roots.entries()) this.#cull(root, { key: `${index}`, picture: null }, index);
     while (this.#waiting.length > 0) {
       const [{ parent, opening, path }] = this.#waiting.splice(-1);
       this.#open(parent, opening, path, this.sights.length - roots.length < MAX_PORTAL_VIEWS);
@@ -72,8 +76,8 @@ export class Survey {
     }
   }
 
-  #cull(sight: Sight, path: Path): void {
-    const { lists, portals, frozen } = this.#parts;
+  #cull(sight: Sight, path: Path, own = -1): void {
+    const { lists, portals, frozen, drawings, density } = this.#parts;
     const { seen, rectangle } = sight;
     const pixels = [rectangle[2] - rectangle[0], rectangle[3] - rectangle[1]] as const;
     const here = portals.in(seen.sector ?? null);
@@ -87,6 +91,12 @@ export class Survey {
       const part = { ...seen, near: from, far, opening: near < OPENING_REACH * seen.near ? seen.opening : undefined };
       const list = lists.cull(part, 'color', pixels, frozen && sight.depth === 0 ? frozen : part);
       openings = openings.filter((one) => !(one.nearest > near && one.farthest < far && lists.hides(padded(one))));
+      if (!drawings.empty) {
+        const [view, hides] = [{ ...part, near }, (box: Box3): boolean => lists.hides(box)];
+        const drawn = drawings.cull({ view, pixels, density, hides, own: range === sight.ranges.at(-1) ? own : -1 });
+        lists.interleave(list, view, drawn);
+        if (path.picture) path.picture.hasDrawings ||= drawn.length > 0;
+      }
       sight.layers.push({ range, list, guests: [], masks: null });
     }
     this.sights.push(sight);
