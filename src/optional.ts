@@ -4,6 +4,7 @@ import type { CoreEngine } from './core/engine.ts';
 import { Components, type Plugin } from './core/plugin.ts';
 import { RIG_COMPONENTS, Rig } from './input/rig/components.ts';
 import { MOVERS, PHYSICS_COMPONENTS } from './physics/components/index.ts';
+import { UI_COMPONENTS } from './ui/components.ts';
 
 /** A plugin in a subpath. Every engine knows its components, so that files open and save whole without it. */
 interface OptionalPlugin {
@@ -18,6 +19,7 @@ const OPTIONAL_PLUGINS = [
   { name: 'physics', components: PHYSICS_COMPONENTS, needing: MOVERS },
   { name: 'input', components: RIG_COMPONENTS, needing: [Rig] },
   { name: 'cameras', components: CAMERA_COMPONENTS, needing: CAMERA_COMPONENTS },
+  { name: 'ui', components: UI_COMPONENTS, needing: UI_COMPONENTS },
 ] as const satisfies readonly OptionalPlugin[];
 
 export type OptionalName = (typeof OPTIONAL_PLUGINS)[number]['name'];

@@ -1,1 +1,1 @@
-export {};
+export { ui } from './plugin.ts';

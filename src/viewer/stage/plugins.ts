@@ -5,6 +5,7 @@ const LOADERS: Record<OptionalName, () => Promise<Plugin>> = {
   physics: async () => (await import('../../physics/index.ts')).physics(),
   input: async () => (await import('../../input/index.ts')).input({ storage: 'cyclorama:bindings' }),
   cameras: async () => (await import('../../cameras/index.ts')).cameras(),
+  ui: async () => (await import('../../ui/index.ts')).ui(),
 };
 
 const installing = new WeakMap<Engine, Map<OptionalName, Promise<void>>>();

@@ -1,0 +1,3 @@
+import type { ComponentType } from '../core/component.ts';
+
+export const UI_COMPONENTS: readonly ComponentType[] = [];
