@@ -62,7 +62,7 @@ module.exports = {
   forbidden: rules.map((rule) => ({ severity: 'error', ...rule })),
   options: {
     doNotFollow: { path: ['node_modules', '^dist/'] },
-    exclude: { path: '^src/(kernels|physics/jolt)/assembly/' },
+    exclude: { path: '^src/(kernels|particles|physics/jolt)/assembly/' },
     tsPreCompilationDeps: true,
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'default'] },
   },

@@ -1,17 +1,8 @@
 import { attribute, float, int, positionLocal, vec2, vec3, vec4 } from 'three/tsl';
-import {
-  DataTexture,
-  LinearFilter,
-  type Node,
-  type NodeBuilder,
-  type NodeFrame,
-  NodeUpdateType,
-  type Texture,
-} from 'three/webgpu';
+import { DataTexture, LinearFilter, type Node } from 'three/webgpu';
 import type { MapName } from '../../scene/material.ts';
-import type { DrawCall } from '../batching/draw-call.ts';
 import type { SurfaceState } from '../extensions.ts';
-import { UprightTextureNode } from '../gpu/table.ts';
+import { BoundTexture } from '../gpu/bound-texture.ts';
 import { Texel } from './material-table.ts';
 import type { ShaderData } from './shared.ts';
 import { levelColor } from './staging.ts';
@@ -25,25 +16,6 @@ const BLANKS: Partial<Record<MapName, number[]>> = {
   anisotropyMap: [255, 128, 255, 255],
   emissiveMap: [0, 0, 0, 255],
 };
-
-/** Reads whichever texture the draw binds, so that materials with different images share one shader. */
-class BoundTexture extends UprightTextureNode {
-  binding = 0;
-  blank: Texture | null = null;
-
-  override setup(builder: NodeBuilder): Node | null | undefined {
-    // A shader remembers the texture that it was built with, and would bring a released one back to the GPU.
-    const { blank } = this.getBase() as BoundTexture;
-    if (blank) this.value = blank;
-    this.updateType = NodeUpdateType.OBJECT;
-    return super.setup(builder);
-  }
-
-  override update({ object }: NodeFrame): undefined {
-    const { binding, blank } = this.getBase() as BoundTexture;
-    this.value = (object as DrawCall).textures[binding].current ?? (blank as Texture);
-  }
-}
 
 /** The inputs of one variant's fragment shader: its constants, its maps, and the surface after hooks. */
 export class Surface {

@@ -4,6 +4,7 @@ import { missingPlugins, type OptionalName, supplied } from '../../optional.ts';
 const LOADERS: Record<OptionalName, () => Promise<Plugin>> = {
   physics: async () => (await import('../../physics/index.ts')).physics(),
   input: async () => (await import('../../input/index.ts')).input({ storage: 'cyclorama:bindings' }),
+  particles: async () => (await import('../../particles/index.ts')).particles(),
   cameras: async () => (await import('../../cameras/index.ts')).cameras(),
   ui: async () => (await import('../../ui/index.ts')).ui(),
 };
