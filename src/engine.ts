@@ -1,4 +1,5 @@
 import { animation } from './animation/plugin.ts';
+import type { Sound } from './audio/sound.ts';
 import { CoreEngine, type CoreOptions } from './core/engine.ts';
 import type { Node } from './core/node.ts';
 import { Components, type PluginContext as PluginContextOf, type Plugin as PluginOf } from './core/plugin.ts';
@@ -49,6 +50,12 @@ export class Engine extends CoreEngine {
   async loadTexture(input: LoadInput, options?: Parameters<Loader['loadTexture']>[1]): Promise<Texture> {
     this.checkLive();
     return this.track(this.#loader.loadTexture(input, options));
+  }
+
+  /** Opens a sound file. One that cannot be decoded is a warning, and is silent. */
+  async loadSound(input: LoadInput, options?: Parameters<Loader['loadSound']>[1]): Promise<Sound> {
+    this.checkLive();
+    return this.track(this.#loader.loadSound(input, options));
   }
 
   /** The content of any file that `load` could reach: on disk, on a server, in an archive or under a mount. */

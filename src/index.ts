@@ -44,6 +44,7 @@ export {
   Composites,
   type LoadInput,
   type LoadOptions,
+  type LoadSoundOptions,
   type LoadTextureOptions,
   MODEL_EXTENSIONS,
   type Model,
@@ -73,12 +74,25 @@ export { Pointable, type PointerDetails } from './picking/pointable.ts';
 export { Pointer, type PointerOptions } from './picking/pointer.ts';
 export { type QueryOptions, queryBox, queryFrustum, querySphere } from './picking/queries.ts';
 export { type Hit, type RaycastOptions, raycast, raycastAll } from './picking/raycast.ts';
+export { type ScreenOptions, type ScreenPoint, toScreen } from './picking/screen.ts';
 export { type Crossing, Portal, Traveller } from './portals/components.ts';
 export { teleport } from './portals/crossing.ts';
 export { type Passage, throughPortals } from './portals/paths.ts';
 export { Kept, PrefabInstance } from './saving/components.ts';
 export { AfterRestore, type AssetKind, AssetKinds, Generators, type SavedState, SavedStates } from './saving/points.ts';
-export { Camera, Environment, GroupMaterial, InSector, Light, Lod, Look, Mesh, Sector } from './scene/components.ts';
+export {
+  Camera,
+  CameraTexture,
+  CameraWindow,
+  Environment,
+  GroupMaterial,
+  InSector,
+  Light,
+  Lod,
+  Look,
+  Mesh,
+  Sector,
+} from './scene/components.ts';
 export { posedPositions, posedWeights } from './scene/deform.ts';
 export {
   type Material,
@@ -88,9 +102,9 @@ export {
   type TextureUseOptions,
 } from './scene/material.ts';
 export { boundsOf, type Measures, measure } from './scene/measure.ts';
-export type { Observer, ViewOptions } from './scene/observer.ts';
+export type { Observer, ViewOptions, WindowView } from './scene/observer.ts';
 export { sectorOf } from './scene/sectors.ts';
 export { type BindPose, bindPose, Morph, Skin } from './scene/skin.ts';
-export { type Pixels, type Texture, type TextureOptions, texture } from './scene/texture.ts';
+export { blankTexture, type Pixels, type Texture, type TextureOptions, texture } from './scene/texture.ts';
 export type { Frustum, View, Viewport } from './scene/view.ts';
 export { type Culler, Cullers, type CullQuery } from './visibility/culler.ts';

@@ -1,3 +1,4 @@
+import { AUDIO_COMPONENTS, SOUNDING } from './audio/components.ts';
 import { CAMERA_COMPONENTS } from './cameras/components.ts';
 import type { ComponentType } from './core/component.ts';
 import type { CoreEngine } from './core/engine.ts';
@@ -22,6 +23,7 @@ const OPTIONAL_PLUGINS = [
   { name: 'cameras', components: CAMERA_COMPONENTS, needing: CAMERA_COMPONENTS },
   { name: 'ui', components: UI_COMPONENTS, needing: UI_COMPONENTS },
   { name: 'particles', components: PARTICLE_COMPONENTS, needing: PARTICLE_COMPONENTS },
+  { name: 'audio', components: AUDIO_COMPONENTS, needing: SOUNDING },
 ] as const satisfies readonly OptionalPlugin[];
 
 export type OptionalName = (typeof OPTIONAL_PLUGINS)[number]['name'];

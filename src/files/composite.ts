@@ -1,3 +1,4 @@
+import type { Sound } from '../audio/sound.ts';
 import type { CoreEngine } from '../core/engine.ts';
 import type { Node } from '../core/node.ts';
 import { definePoint, type Point } from '../core/plugin.ts';
@@ -79,6 +80,8 @@ export interface CompositeContext {
   model(reference: string, options?: ReadOptions): Promise<Model>;
   /** A new texture, as from `loadTexture`. */
   texture(reference: string, sampling?: Sampling): Promise<Texture>;
+  /** A new sound, as from `loadSound`. */
+  sound(reference: string): Promise<Sound>;
   /** Whatever `engine.load` opens: a model, a world, a folder or an archive. A cycle rejects with `file-cycle`. */
   open(reference: string, options?: ReadOptions): Promise<Opened>;
   /** Reported with the file's name, if the load succeeds. It may be called from `spawn` too. */

@@ -1,3 +1,4 @@
+import { Sound, type SoundOptions } from '../audio/sound.ts';
 import type { CoreEngine } from '../core/engine.ts';
 import { CycloramaError } from '../core/errors.ts';
 import { Components } from '../core/plugin.ts';
@@ -42,7 +43,7 @@ export interface Common {
 /** Enough to keep every worker busy, and few enough that their files and connections do not run out. */
 const FILES_AT_ONCE = 8;
 
-/** One call of `load` or `loadTexture`, with every file that it leads to. */
+/** One call of `load`, `loadTexture` or `loadSound`, with every file that it leads to. */
 export class Load {
   /** To be reported if the load succeeds. */
   readonly warnings: ModelWarning[] = [];
@@ -92,6 +93,15 @@ export class Load {
       const image = encodedImage(source.fileName, await reading.bytes(), source.name);
       return withOrigin(new Texture({ ...sampling, ...image }), new Origin(source));
     });
+  }
+
+  async sound(source: Source, options: SoundOptions = {}): Promise<Sound> {
+    const sound = new Sound({ ...options, name: source.fileName, bytes: await this.bytes(source) });
+    // Now, so that its end comes at the same frame wherever and whenever it is first played.
+    const { BAD_SOUND, measure } = await import('../audio/durations.ts');
+    const message = await measure(sound);
+    if (message) this.warnings.push({ code: BAD_SOUND, message });
+    return withOrigin(sound, new Origin(source));
   }
 
   /** Lets go of the models that it has asked for. */
@@ -179,6 +189,7 @@ export class Load {
         throw new CycloramaError('file-unsupported', 'this is not a single model', { file: file.name, remedy });
       },
       texture: async (reference, sampling) => this.texture(await follow(reference), sampling),
+      sound: async (reference) => this.sound(await follow(reference)),
       open: async (reference, options = inherited) =>
         this.open(await follow(reference, true), options, [...within, source]),
       warn: (code, message) => this.warnings.push({ code, message: `${source.name}: ${message}` }),

@@ -1,3 +1,4 @@
+import type { Sound, SoundOptions } from '../audio/sound.ts';
 import type { CoreEngine } from '../core/engine.ts';
 import { CycloramaError } from '../core/errors.ts';
 import { invalid } from '../core/fields.ts';
@@ -45,6 +46,7 @@ export interface LoadOptions extends FetchOptions, SourceOptions {
 }
 
 export type LoadTextureOptions = FetchOptions & Sampling;
+export type LoadSoundOptions = FetchOptions & Pick<SoundOptions, 'name' | 'stream'>;
 
 const LOAD_KEYS = 'signal onProgress parent name root files units up cache allowNetwork creaseAngle use onFormat'.split(
   ' ',
@@ -99,6 +101,12 @@ export class Loader {
   async loadTexture(input: LoadInput, { signal, onProgress, ...sampling }: LoadTextureOptions = {}): Promise<Texture> {
     return this.#run({ signal, onProgress }, async (load) =>
       load.texture(await load.files.source(input, { name: sampling.name }), sampling),
+    );
+  }
+
+  async loadSound(input: LoadInput, { signal, onProgress, ...options }: LoadSoundOptions = {}): Promise<Sound> {
+    return this.#run({ signal, onProgress }, async (load) =>
+      load.sound(await load.files.source(input, { name: options.name }), options),
     );
   }
 

@@ -81,7 +81,7 @@ export class Origin extends OriginFile {
 
 const origins = new WeakMap<Asset, Origin>();
 
-/** For a model, or a texture from `loadTexture`. A model's own textures have none: they belong to the model. */
+/** For a model, or an asset from `loadTexture` or `loadSound`. A model's own textures have none: they belong to the model. */
 export function originOf(asset: Asset): Origin | undefined {
   return origins.get(asset);
 }

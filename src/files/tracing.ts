@@ -42,7 +42,8 @@ export async function trace(
     throw new CycloramaError('side-file-missing', 'was not opened', { file: source.name, remedy: '' });
   };
   const [read, open] = [note(false), note(true)];
-  const context = { engine, name: source.name, origin, signal, read, model: read, texture: read, open, warn() {} };
+  const readers = { read, model: read, texture: read, sound: read, open };
+  const context = { engine, name: source.name, origin, signal, ...readers, warn() {} };
   await Promise.allSettled([
     'read' in format
       ? readModel(source, format, { signal, onProgress() {} }, cache)

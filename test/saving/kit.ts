@@ -21,17 +21,17 @@ import { encode, worldSchema } from 'cyclorama/saving';
 import { expect } from 'vitest';
 import { png, testEngine } from '../files/support.ts';
 
-const soundSchema = new Schema('sound', {
+const jingleSchema = new Schema('jingle', {
   url: field.string(),
   gain: field.number({ default: 1 }),
   cover: field.asset('texture'),
 });
 
 /** A kind of asset of a user's own, one of whose fields has a name that the format also uses. */
-export class Sound extends Asset {
-  kind = 'sound';
+export class Jingle extends Asset {
+  kind = 'jingle';
   constructor(fields = {}) {
-    super(soundSchema, soundSchema.merge(soundSchema.defaults, fields));
+    super(jingleSchema, jingleSchema.merge(jingleSchema.defaults, fields));
   }
 }
 
@@ -58,7 +58,7 @@ export const Everything = defineComponent('Everything', {
   bytes: field.bytes(),
   node: field.node(),
   material: field.asset('material'),
-  sound: field.asset('sound'),
+  sound: field.asset('jingle'),
   optional: field.optional(field.vec3()),
   list: field.list(field.node()),
   records: field.list(field.record({ at: field.instant(), target: field.node(), clip: field.asset('clip') })),
@@ -73,7 +73,7 @@ export const extras = definePlugin({
   setup(context) {
     context.add(Components, Everything);
     context.add(Generators, paint);
-    context.add(AssetKinds, { name: 'sound', schema: soundSchema, create: (fields) => new Sound(fields) });
+    context.add(AssetKinds, { name: 'jingle', schema: jingleSchema, create: (fields) => new Jingle(fields) });
   },
 });
 

@@ -38,9 +38,9 @@ import {
   Everything,
   extras,
   fullEngine,
+  Jingle,
   paint,
   RED,
-  Sound,
   TRUCK,
   textOf,
   validatorOf,
@@ -157,7 +157,7 @@ async function apply(engine, folder, seen, { kind, seed, name, json, color, matr
         material: await surface(),
       }),
     async () => {
-      const sound = some('sound', new Sound({ url: name, cover: await image() }));
+      const sound = some('sound', new Jingle({ url: name, cover: await image() }));
       const records = [{ at: m[0], target: anyNode(), clip: some('clip', ownClip()) }];
       node().set(Everything, {
         ...fields,

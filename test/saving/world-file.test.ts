@@ -24,10 +24,10 @@ import {
   expectClose,
   fullEngine,
   gltfOf,
+  Jingle,
   PUBLISHED,
   paint,
   RED,
-  Sound,
   TRUCK,
   textOf,
   validatorOf,
@@ -355,7 +355,7 @@ describe('what this engine does not know', () => {
     const folder = folderWith({ 'truck.gltf': TRUCK, 'red.png': RED });
     const full = await fullEngine();
     const truck = await full.engine.load(join(folder, 'truck.gltf'));
-    const sound = new Sound({ gain: 3, cover: await full.engine.loadTexture(join(folder, 'red.png')) });
+    const sound = new Jingle({ gain: 3, cover: await full.engine.loadTexture(join(folder, 'red.png')) });
     truck.find('door').add(Everything({ sound, node: truck, material: truck.find('hub').get(Mesh).material }));
     full.world.spawn({}, Everything({ sound, integer: 4 }), Mesh({ geometry: box(), material: paint('teal') }));
     await save(full.engine, join(folder, 'main.world.json'));

@@ -3,7 +3,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { isScene } from '../../files/built-in.ts';
 import { isInside, type Scene } from '../scenes.ts';
 
-const IMAGE = /\.(png|jpe?g|webp|avif|gif|bmp|tga|pcx|ktx2|hdr|exr)$/i;
+const MEDIA = /\.(png|jpe?g|webp|avif|gif|bmp|tga|pcx|ktx2|hdr|exr|wav|ogg|oga|opus|mp3|flac)$/i;
 const NEVER_DATA = /^\.|\.[cm]?[jt]sx?$/i;
 
 /** The runs of a script's text between quotes and interpolations that could be parts of paths. */
@@ -18,13 +18,13 @@ export function stringPieces(text: string): string[] {
 
 /**
  * Whether a script's text names a file. A path may be computed, so the fixed parts of its strings decide. One must end
- * the path: any ending will do for a model or an image (`'.glb'`), while other data needs its whole name. And the path
+ * the path: any ending will do for a model, an image or a sound (`'.glb'`), while other data needs its whole name. And the path
  * must lie in the script's root, or under a path that a string spells.
  */
 export function namesFile(script: Scene, pieces: readonly string[], path: string): boolean {
   if (NEVER_DATA.test(basename(path))) return false;
   const target = path.replaceAll('\\', '/');
-  const boundary = isScene(path) || IMAGE.test(path) ? '' : '/';
+  const boundary = isScene(path) || MEDIA.test(path) ? '' : '/';
   const isNamed = pieces.some(
     (piece) => /\.\w+$/.test(piece) && target.endsWith(boundary + piece.replace(/^(\.{0,2}\/)+/, '')),
   );

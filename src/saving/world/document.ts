@@ -1,3 +1,4 @@
+import type { Sound } from '../../audio/sound.ts';
 import { CycloramaError } from '../../core/errors.ts';
 import { field, type Json } from '../../core/fields.ts';
 import type { CompositeContext, Opened } from '../../files/composite.ts';
@@ -7,14 +8,16 @@ import type { Texture } from '../../scene/texture.ts';
 import type { Host, Warn } from '../host.ts';
 import { checkHeader, FILE_ENTRY_KEYS } from './format.ts';
 import { decodeText, type JsonObject, objectAt, parseJson, stringAt } from './json.ts';
+import { type Medium, mediumNamed } from './media.ts';
 import { checkKeys, inFile, keyPath } from './problems.ts';
-import { IMAGE_NAME, survey } from './survey.ts';
+import { survey } from './survey.ts';
 import { type Vocabulary, vocabularyOf } from './vocabulary.ts';
 
 /** A file that a world file refers to. If it is not to be had, it has no `origin`. */
 export interface Fetched {
   readonly url: string;
-  readonly isImage: boolean;
+  /** Null for a model or a world. */
+  readonly medium: Medium | null;
   readonly sha256?: string;
   readonly creaseAngle?: number;
   readonly edits?: JsonObject;
@@ -22,7 +25,7 @@ export interface Fetched {
   readonly isCopy: boolean;
   origin?: Origin;
   opened?: Opened;
-  texture?: Texture;
+  asset?: Texture | Sound;
 }
 
 /** A world file that has been parsed, with all the files that it refers to. */
@@ -47,14 +50,14 @@ export const documents = new WeakMap<Origin, WorldDocument>();
 const angle = field.number({ min: 0, max: Math.PI });
 const MOST_WARNINGS = 100;
 
-function entryOf(name: string, json: Json | undefined, isImage: boolean | undefined): Fetched {
+function entryOf(name: string, json: Json | undefined, medium: Medium | null | undefined): Fetched {
   const path = keyPath('files', name);
   const entry = objectAt(json, path);
   checkKeys(entry, FILE_ENTRY_KEYS, path);
   const url = stringAt(entry.url ?? name, `${path}.url`);
   return {
     url,
-    isImage: isImage ?? IMAGE_NAME.test(url),
+    medium: medium === undefined ? (mediumNamed(url) ?? null) : medium,
     isCopy: url !== name,
     sha256: entry.sha256 === undefined ? undefined : stringAt(entry.sha256, `${path}.sha256`),
     creaseAngle:
@@ -71,13 +74,13 @@ async function fetchFile(
 ): Promise<CycloramaError | undefined> {
   const { url, creaseAngle } = file;
   try {
-    if (file.isImage) file.texture = await context.texture(url);
+    if (file.medium) file.asset = await context[file.medium](url);
     else file.opened = await context.open(url, creaseAngle === undefined ? undefined : { creaseAngle });
-    file.origin = file.texture ? originOf(file.texture) : file.opened?.origin;
+    file.origin = file.asset ? originOf(file.asset) : file.opened?.origin;
   } catch (error) {
     if (!(error instanceof CycloramaError) || context.signal.aborted) throw error;
     const isAbsent = error.code.startsWith('side-file-') && error.file === context.name;
-    if (isAbsent || file.isImage || !needed) return error;
+    if (isAbsent || file.medium || !needed) return error;
     throw error;
   }
 }
@@ -93,7 +96,7 @@ export async function readDocument(context: CompositeContext): Promise<WorldDocu
   inFile(name, () => {
     for (const [key, entry] of Object.entries(objectAt(json.files, 'files')))
       files.set(key, entryOf(key, entry, references.get(key)));
-    for (const [key, isImage] of references) if (!files.has(key)) files.set(key, entryOf(key, undefined, isImage));
+    for (const [key, medium] of references) if (!files.has(key)) files.set(key, entryOf(key, undefined, medium));
   });
   faults.limit('entries', files.size);
 

@@ -45,7 +45,7 @@ export const fileLeftovers = new WeakMap<Node | World, FileLeftovers>();
 /** By model or prefab: edits of assets that it no longer has. */
 export const keptEdits = new WeakMap<Asset, KeptJson>();
 
-/** The prefabs and textures that stand in for files that were not to be had, and the world file that named each. */
+/** The prefabs, textures and sounds that stand in for files that were not to be had, and the world file that named each. */
 export const absentFiles = new WeakMap<Asset, { file: Fetched; namedIn: Origin }>();
 
 /** The model of an asset that a file has named, though the model itself may have no instance. */

@@ -8,7 +8,6 @@ import { withOrigin } from '../../files/origin.ts';
 import { remember } from '../../files/remember.ts';
 import { baseName } from '../../files/sources/paths.ts';
 import { Geometry } from '../../geometry/geometry.ts';
-import { Texture } from '../../scene/texture.ts';
 import type { Link } from '../components.ts';
 import { type Catalog, catalogOfModel, givenNames, isEdited } from './catalog.ts';
 import { documents, type Fetched, type WorldDocument } from './document.ts';
@@ -26,6 +25,7 @@ import {
 } from './json.ts';
 import { absentFiles, KeptAsset, keptEdits, lenders } from './leftovers.ts';
 import type { AnyRecord } from './mapping.ts';
+import { copyOf, isMedium, type Medium, standIn } from './media.ts';
 import { Prefab } from './prefab.ts';
 import { checkKeys, keyPath, malformed, placed, suggestion } from './problems.ts';
 import { checked, readFields, type ValueReader } from './values.ts';
@@ -106,8 +106,7 @@ export class Library implements ValueReader {
     }
     if (typeof json === 'string') {
       if (this.#entry(kind, json) !== undefined) return this.#byName(kind, json);
-      const isImage = kind === 'texture' && this.document.files.get(json)?.isImage;
-      if (!isImage) return this.#borrowByName(kind, json, path, nearby);
+      if (this.document.files.get(json)?.medium !== kind) return this.#borrowByName(kind, json, path, nearby);
     } else if (!isObject(json)) throw invalid(path, `a ${kind}, or the name of one`, json);
     const asset = this.#inline.get(json) ?? this.#make(isObject(json) ? json : { url: json }, kind, path);
     this.#inline.set(json, asset);
@@ -156,8 +155,8 @@ export class Library implements ValueReader {
     if (form === 'from') return this.#borrow(json, kind, path);
     if (form === 'generator') return this.#edit(this.#generate(json, kind, path), json.set, `${path}.set`);
     if (form === 'url') {
-      if (kind !== 'texture') throw malformed(path, `a ${kind} has no URL`, 'Write { "from": URL, "asset": NAME }.');
-      return this.#image(stringAt(json.url, `${path}.url`), json.set, path);
+      if (!isMedium(kind)) throw malformed(path, `a ${kind} has no URL`, 'Write { "from": URL, "asset": NAME }.');
+      return this.#media(stringAt(json.url, `${path}.url`), kind, json.set, path);
     }
     const maker = this.document.vocabulary.kinds.get(kind);
     if (!maker) throw unavailable(path, `this engine knows no assets of kind ${quote(kind)}`, 'Add their plugin.');
@@ -215,16 +214,14 @@ export class Library implements ValueReader {
     throw unavailable(path, `${quote(from)} has no ${kind} named ${quote(name)}`, remedy);
   }
 
-  #image(url: string, changes: Json | undefined, path: string): Texture {
+  #media(url: string, kind: Medium, changes: Json | undefined, path: string): Asset {
     const file = this.document.files.get(url) as Fetched;
-    // What stands in for a missing image should change the look as little as it can.
-    const data = Uint8Array.from(/ormalMap\b/.test(path) ? [128, 128, 255, 255] : [255, 255, 255, 255]);
-    const image = new Texture(
-      file.texture?.values ?? { name: baseName(file.url), pixels: { width: 1, height: 1, data } },
-    );
-    if (file.texture && file.origin) withOrigin(image, file.origin);
-    else absentFiles.set(image, { file, namedIn: this.document.origin });
-    return this.#edit(image, changes, `${path}.set`) as Texture;
+    if (file.asset && file.asset.kind !== kind)
+      throw malformed(path, `${quote(url)} is also used as a ${file.asset.kind}`, `Give a ${kind}.`);
+    const asset = file.asset ? copyOf(file.asset) : standIn(kind, baseName(file.url), path);
+    if (file.asset && file.origin) withOrigin(asset, file.origin);
+    else absentFiles.set(asset, { file, namedIn: this.document.origin });
+    return this.#edit(asset, changes, `${path}.set`);
   }
 
   /** Once the first instance's files are placed: applies the edits of their assets, and checks the named ones. */
@@ -284,7 +281,7 @@ export class Library implements ValueReader {
       if (named.length > 0) return named.map((kind) => ({ text, asset: this.#namedOrKept(kind, text), isFile: false }));
       const file = files.get(text);
       return file
-        ? [{ text, asset: file.isImage ? this.#image(text, undefined, '') : this.file(text), isFile: true }]
+        ? [{ text, asset: file.medium ? this.#media(text, file.medium, undefined, '') : this.file(text), isFile: true }]
         : [];
     });
   }

@@ -5,6 +5,7 @@ import { PrefabInstance } from '../components.ts';
 import { SavedStates } from '../points.ts';
 import { FILE_KINDS, FORMAT, VERSION } from './format.ts';
 import type { AnyField, FieldMap } from './mapping.ts';
+import { isMedium } from './media.ts';
 import { ARRAY_TYPES, NOT_FINITE } from './numbers.ts';
 import { STATE_FIELDS } from './state.ts';
 import { vocabularyOf } from './vocabulary.ts';
@@ -159,7 +160,7 @@ export function worldSchema(engine: CoreEngine): Record<string, unknown> {
       set,
       closed({ generator: { ...STRING, examples: [...generators.keys()] }, args: { type: 'array' }, set }, 'generator'),
       closed({ from: STRING, asset: STRING }, 'from', 'asset'),
-      ...(kind === 'texture' ? [closed({ url: STRING, set }, 'url')] : []),
+      ...(isMedium(kind) ? [closed({ url: STRING, set }, 'url')] : []),
       closed({ set }, 'set'),
     );
   }

@@ -1,14 +1,13 @@
 import type { Json } from '../../core/fields.ts';
 import { FILE_KINDS, formOf } from './format.ts';
 import { isObject, type JsonObject, own } from './json.ts';
+import { isMedium, type Medium, mediumNamed } from './media.ts';
 import { forEachAssetInFields } from './values.ts';
 import type { Vocabulary } from './vocabulary.ts';
 
-export const IMAGE_NAME = /\.(png|jpe?g|webp|avif|gif|bmp|tga|pcx|ktx2|hdr|exr)$/i;
-
 export interface Survey {
-  /** The files that it needs, and whether each is an image. */
-  references: Map<string, boolean>;
+  /** The files that it needs, each with its kind, or null for a model or a world. */
+  references: Map<string, Medium | null>;
   /** How many nodes place each file. */
   placements: Map<string, number>;
   nodes: number;
@@ -21,8 +20,8 @@ const entriesOf = (json: Json | undefined): [string, Json][] => (isObject(json) 
 export function survey(file: JsonObject, { components, kinds }: Vocabulary): Survey {
   const found: Survey = { references: new Map(), placements: new Map(), nodes: 0, lit: false };
 
-  function refer(url: Json | undefined, isImage: boolean): void {
-    if (typeof url === 'string' && !found.references.has(url)) found.references.set(url, isImage);
+  function refer(url: Json | undefined, medium: Medium | null): void {
+    if (typeof url === 'string' && !found.references.has(url)) found.references.set(url, medium);
   }
 
   function seeFields(json: Json | undefined, kind: string): void {
@@ -31,14 +30,14 @@ export function survey(file: JsonObject, { components, kinds }: Vocabulary): Sur
   }
 
   function seeAsset(json: Json, kind: string): void {
-    if (FILE_KINDS.includes(kind)) refer(json, false);
+    if (FILE_KINDS.includes(kind)) refer(json, null);
     else if (isObject(json)) {
       const form = formOf(json);
-      if (form === 'from') refer(json.from, false);
-      if (form === 'url' && kind === 'texture') refer(json.url, true);
+      if (form === 'from') refer(json.from, null);
+      if (form === 'url' && isMedium(kind)) refer(json.url, kind);
       seeFields(form ? json.set : json, kind);
-    } else if (kind === 'texture' && typeof json === 'string' && IMAGE_NAME.test(json)) {
-      if (own(own(file.assets, kind), json) === undefined) refer(json, true);
+    } else if (typeof json === 'string' && mediumNamed(json) === kind) {
+      if (own(own(file.assets, kind), json) === undefined) refer(json, kind);
     }
   }
 
@@ -53,7 +52,7 @@ export function survey(file: JsonObject, { components, kinds }: Vocabulary): Sur
     }
     if (isObject(json.play)) seeAsset(json.play.clip, 'clip');
     if (typeof json.model === 'string') {
-      refer(json.model, false);
+      refer(json.model, null);
       found.placements.set(json.model, (found.placements.get(json.model) ?? 0) + 1);
     }
     if (json.parts) for (const [, part] of entriesOf(json.parts)) seeNode(part);

@@ -1,5 +1,6 @@
 // What an engine can name in a file: components, kinds of asset and generators.
 import { clip } from '../../animation/clip.ts';
+import { sound, soundSchema } from '../../audio/sound.ts';
 import type { Asset } from '../../core/asset.ts';
 import type { ComponentType } from '../../core/component.ts';
 import type { CoreEngine } from '../../core/engine.ts';
@@ -48,6 +49,7 @@ const BUILT_IN_KINDS: readonly AssetKind[] = [
   },
   { name: 'material', schema: material().schema, create: material },
   { name: 'texture', schema: texture({ bytes: new Uint8Array() }).schema, create: texture },
+  { name: 'sound', schema: soundSchema, create: sound },
   { name: 'clip', schema: clip({}).schema, create: clip },
   { name: 'bindPose', schema: bindPose({}).schema, create: bindPose },
 ];

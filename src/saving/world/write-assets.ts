@@ -4,7 +4,6 @@ import type { Json } from '../../core/fields.ts';
 import type { Node } from '../../core/node.ts';
 import { Model } from '../../files/model.ts';
 import { type Origin, originOf } from '../../files/origin.ts';
-import { Texture } from '../../scene/texture.ts';
 import type { Link } from '../components.ts';
 import { assetsOf, givenNames, isEdited } from './catalog.ts';
 import { ASSET_FORMS, FILE_KINDS } from './format.ts';
@@ -13,6 +12,7 @@ import { absentFiles, KeptAsset, keptEdits, lenders } from './leftovers.ts';
 import { catalogOf, type Placeable } from './library.ts';
 import { locationOf, type Reference } from './locations.ts';
 import { type AnyRecord, holds, sameValue } from './mapping.ts';
+import { isMediaAsset } from './media.ts';
 import { Late } from './print.ts';
 import { keyPath } from './problems.ts';
 import { type ValueWriter, writeFields, writeValue } from './values.ts';
@@ -57,10 +57,10 @@ export class AssetWriter implements ValueWriter {
     throw new CycloramaError('no-file-form', 'an asset that refers to a node cannot be saved', { place: path, remedy });
   }
 
-  /** Stands for the string by which the file names a model, a prefab or an image. */
+  /** Stands for the string by which the file names a model, a prefab, an image or a sound. */
   file(asset: Asset): Late {
-    const origin = asset instanceof Texture ? originOf(asset) : (asset as Placeable).origin;
-    const key = asset instanceof Texture && origin ? origin : asset;
+    const origin = isMediaAsset(asset) ? originOf(asset) : (asset as Placeable).origin;
+    const key = isMediaAsset(asset) && origin ? origin : asset;
     let entry = this.#entries.get(key);
     if (entry) return entry.name;
     const absent = absentFiles.get(asset);
@@ -68,13 +68,13 @@ export class AssetWriter implements ValueWriter {
     entry = {
       name: new Late(),
       origin,
-      needs: asset instanceof Texture ? [] : needsOf(asset as Placeable),
+      needs: isMediaAsset(asset) ? [] : needsOf(asset as Placeable),
       absent,
       creaseAngle,
     };
     this.#entries.set(key, entry);
     this.files.push(entry);
-    if (!(asset instanceof Texture)) this.#edited.push([asset as Placeable, entry]);
+    if (!isMediaAsset(asset)) this.#edited.push([asset as Placeable, entry]);
     return entry.name;
   }
 
@@ -118,8 +118,8 @@ export class AssetWriter implements ValueWriter {
         if (holds(field, 'asset') && base[key] !== field.default) base[key] = undefined;
       return { generator: recipe.generator, args: recipe.args.length > 0 ? recipe.args : undefined, set: set(base) };
     }
-    const image = asset instanceof Texture ? imageOf(asset) : undefined;
-    if (image) return { url: this.file(asset), set: set(image) };
+    const loaded = isMediaAsset(asset) ? valuesFromFile(asset) : undefined;
+    if (loaded) return { url: this.file(asset), set: set(loaded) };
     const fields = writeFields(schema.fields, values as AnyRecord, undefined, this, path);
     if (asset.kind === 'clip') fields.duration = (values as AnyRecord).duration;
     return Object.keys(ASSET_FORMS).some((key) => key in fields) ? { set: fields } : fields;
@@ -213,13 +213,15 @@ export class AssetWriter implements ValueWriter {
   }
 }
 
-/** The values that a texture's file gives, if it is still that file's image, and the file can be referred to. */
-function imageOf(texture: Texture): object | undefined {
-  const { bytes, mimeType, name, pixels } = texture.firstValues as Texture['values'];
-  const origin = originOf(texture);
-  if (absentFiles.has(texture)) return texture.values.pixels === pixels ? texture.firstValues : undefined;
-  if (!origin || locationOf(origin) === undefined || texture.values.bytes !== bytes) return undefined;
-  return { ...texture.schema.defaults, name: name === origin.fileName ? name : undefined, bytes, mimeType };
+/** The values that a texture's or a sound's file gives, if it still holds that file, and the file can be referred to. */
+function valuesFromFile(asset: Asset): object | undefined {
+  const [first, values] = [asset.firstValues, asset.values] as AnyRecord[];
+  const { bytes, mimeType, name } = first;
+  const origin = originOf(asset);
+  if (absentFiles.has(asset))
+    return values.pixels === first.pixels && values.samples === first.samples ? first : undefined;
+  if (!origin || locationOf(origin) === undefined || values.bytes !== bytes) return undefined;
+  return { ...asset.schema.defaults, name: name === origin.fileName ? name : undefined, bytes, mimeType };
 }
 
 /** The files of a folder are known only by having been placed. */

@@ -1,3 +1,4 @@
+import { unheard } from '../../audio/service.ts';
 import { FIXED_RATE } from '../../core/clock.ts';
 import { CycloramaError } from '../../core/errors.ts';
 import type { Engine, LoadInput, Plugin } from '../../index.ts';
@@ -43,6 +44,7 @@ export function checkScript(module: Partial<ScriptModule>, file: string): Script
 export function routeLoads(engine: Engine, defaults: LoadDefaults, locator: Locator): void {
   const load: Engine['load'] = Object.getPrototypeOf(engine).load.bind(engine);
   const loadTexture: Engine['loadTexture'] = Object.getPrototypeOf(engine).loadTexture.bind(engine);
+  const loadSound: Engine['loadSound'] = Object.getPrototypeOf(engine).loadSound.bind(engine);
   const readFile: Engine['readFile'] = Object.getPrototypeOf(engine).readFile.bind(engine);
   const mount: Engine['mount'] = Object.getPrototypeOf(engine).mount.bind(engine);
   const isMounted = (path: string): boolean => engine.mounts.some((start) => `${path}/`.startsWith(start));
@@ -64,6 +66,10 @@ export function routeLoads(engine: Engine, defaults: LoadDefaults, locator: Loca
       ? explained(loadTexture(file.input, { name: file.name, ...options }), file)
       : loadTexture(input, options);
   };
+  engine.loadSound = (input, options) => {
+    const file = locate(input);
+    return file ? explained(loadSound(file.input, { name: file.name, ...options }), file) : loadSound(input, options);
+  };
 }
 
 /** Runs `seconds` of the world in fixed steps, drawing none of them. */
@@ -78,6 +84,7 @@ export function simulate(engine: Engine, seconds: number): void {
 export function holdStill(engine: Engine): void {
   engine.stop();
   engine.start = () => {};
+  unheard.add(engine);
 }
 
 /** True for `https://…`, `data:…` and the like, but not for `C:\…`. */

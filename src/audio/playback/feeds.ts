@@ -1,0 +1,74 @@
+// Where a voice's signal comes from.
+
+/** Where and how a feed begins. */
+export interface Cue {
+  /** On the audio clock. */
+  readonly when: number;
+  /** Seconds into the sound, loops included. */
+  readonly position: number;
+  readonly rate: number;
+  readonly loop: boolean;
+}
+
+export interface Feed {
+  readonly node: AudioNode;
+  /** Resolves when it has run out or has been stopped, and rejects if it cannot be played. */
+  readonly over: Promise<unknown>;
+  steer(rate: number, loop: boolean): void;
+  stopAfter(seconds: number): void;
+}
+
+/** The time constant of changes of pitch, which hides the steps from frame to frame. */
+const GLIDE = 0.025;
+
+export function bufferFeed(context: BaseAudioContext, buffer: AudioBuffer, cue: Cue): Feed {
+  let { rate } = cue;
+  const node = new AudioBufferSourceNode(context, { buffer, loop: cue.loop, playbackRate: rate });
+  const over = new Promise((resolve) => node.addEventListener('ended', resolve));
+  node.start(cue.when, cue.loop ? cue.position % buffer.duration : cue.position);
+  return {
+    node,
+    over,
+    steer(next, loop) {
+      if (node.loop !== loop) node.loop = loop;
+      if (Math.abs(next / rate - 1) < 1e-4) return;
+      rate = next;
+      node.playbackRate.setTargetAtTime(rate, context.currentTime, GLIDE);
+    },
+    stopAfter: (seconds) => node.stop(context.currentTime + seconds),
+  };
+}
+
+/** A media element decodes the file as it goes. */
+export function streamFeed(context: AudioContext, file: Blob, duration: number, cue: Cue): Feed {
+  const url = URL.createObjectURL(file);
+  const element = new Audio(url);
+  const node = context.createMediaElementSource(element);
+  const steer = (rate: number, loop: boolean): void => {
+    // The range that browsers accept. Each change flushes their resampler, so small ones are left out.
+    const allowed = Math.min(Math.max(rate, 1 / 16), 16);
+    if (Math.abs(allowed / element.playbackRate - 1) > 0.005) element.playbackRate = allowed;
+    if (element.loop !== loop) element.loop = loop;
+  };
+  let stop!: () => void;
+  const over = new Promise<unknown>((resolve, reject) => {
+    stop = () => resolve(undefined);
+    element.addEventListener('ended', resolve);
+    element.addEventListener('error', () => reject(new Error(element.error?.message || 'the browser refused it')));
+  }).finally(() => {
+    clearTimeout(starting);
+    element.removeAttribute('src');
+    element.load();
+    URL.revokeObjectURL(url);
+  });
+  element.preservesPitch = false;
+  element.currentTime = cue.loop ? cue.position % duration : cue.position;
+  steer(cue.rate, cue.loop);
+  // Some browsers unlock each element apart, so one that is refused tries again at the next gesture.
+  const begin = (): void =>
+    void element.play().catch((error) => {
+      if (error.name === 'NotAllowedError') addEventListener('click', () => element.src && begin(), { once: true });
+    });
+  const starting = setTimeout(begin, (cue.when - context.currentTime) * 1000);
+  return { node, over, steer, stopAfter: (seconds) => void setTimeout(stop, seconds * 1000) };
+}

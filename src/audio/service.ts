@@ -1,0 +1,46 @@
+import type { Vec3 } from '../core/math.ts';
+import type { Node } from '../core/node.ts';
+import { defineService, type Point } from '../core/plugin.ts';
+import type { Voicing } from './components.ts';
+import type { Sound } from './sound.ts';
+
+export interface PlayOptions extends Partial<Voicing> {
+  /** A node to follow, or a point in the world. With neither, the sound is not positional. */
+  at?: Node | Vec3;
+  /** The sector of a point. The default one unless given. */
+  sector?: Node | null;
+  /** When it sounds at its source, on the engine's clock. Now unless given. */
+  start?: number;
+}
+
+/** A sound that was started by `play`. */
+export interface Playing {
+  set(changes: Partial<Voicing>): void;
+  stop(): void;
+}
+
+export interface Sounds {
+  /** Plays a sound for this participant alone. It leaves nothing in the world. */
+  play(sound: Sound, options?: PlayOptions): Playing;
+  /** Measures and decodes a sound ahead of its first use. */
+  prepare(sound: Sound): Promise<void>;
+  /** In seconds. Undefined while a file's header is being read. */
+  durationOf(sound: Sound): number | undefined;
+  /** How many seconds into its sound a node's `SoundSource` is. */
+  positionOf(node: Node): number;
+  /** `silent` with no Web Audio, `idle` until there is something to play, `waiting` until the user's first gesture. */
+  readonly state: 'silent' | 'idle' | 'waiting' | 'running';
+  /** This participant's own. Neither is saved, and neither changes `output`. */
+  volume: number;
+  muted: boolean;
+  /** The whole mix, for a recorder or a meter. Null where it is `silent`. */
+  readonly output: AudioNode | null;
+  /** In the last frame: the sounds that were loud enough to hear, those that had a voice, and the rays cast. */
+  readonly stats: { readonly audible: number; readonly voices: number; readonly rays: number };
+}
+
+/** `engine.get(Sounds)`, once the plugin `audio()` is installed. */
+export const Sounds: Point<Sounds> = defineService('sounds');
+
+/** @internal Engines that a command steps by itself, and that nobody listens to. */
+export const unheard = new WeakSet<object>();

@@ -1,0 +1,20 @@
+import { Random } from '../../core/random.ts';
+import type { SoundValues, SynthName } from '../sound.ts';
+import { crickets, fire, stream, wind } from './nature.ts';
+import { engine, noise, tone } from './steady.ts';
+import { chime, click, explosion, thud } from './strikes.ts';
+import type { Synth } from './tools.ts';
+import { tune } from './tune.ts';
+import { USUAL } from './usual.ts';
+
+export { RATE } from './tools.ts';
+
+const LOOPS = { tone, noise, fire, wind, crickets, stream, engine, tune };
+const SYNTHS: Record<SynthName, Synth> = { ...LOOPS, chime, click, thud, explosion };
+
+/** One channel, at `RATE`. */
+export function synthesise(name: SynthName, { seed, seconds, frequency }: SoundValues): Float32Array {
+  const usual = USUAL[name];
+  const random = new Random(`${name}/${seed}`);
+  return SYNTHS[name]({ random, seconds: seconds ?? usual[0], frequency: frequency ?? usual[1] });
+}

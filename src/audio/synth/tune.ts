@@ -1,0 +1,81 @@
+import type { Random } from '../../core/random.ts';
+import { Filter, mixIn, RATE, type Synth, silence, white, withPeak } from './tools.ts';
+
+/** In semitones from the key note: I, vi, IV, V, I, IV, V, I. */
+const CHORDS = [
+  [0, 4, 7],
+  [-3, 0, 4],
+  [-7, -3, 0],
+  [-5, -1, 2],
+  [0, 4, 7],
+  [-7, -3, 0],
+  [-5, -1, 2],
+  [0, 4, 7],
+];
+const PENTATONIC = [7, 9, 12, 14, 16, 19, 21];
+/** The eighths of a bar on which the melody has a note. */
+const RHYTHMS = [
+  [0, 3, 4],
+  [0, 2, 4, 6],
+  [0, 4, 6],
+  [0, 3, 4, 7],
+];
+const BAR_SECONDS = 3;
+const RING_SECONDS = 2.6;
+
+/** A Karplus-Strong string: a soft pluck that goes round a delay line, and loses treble on each trip. */
+function pluck(out: Float32Array, random: Random, at: number, frequency: number, level: number): void {
+  // Averaging delays by half a sample, and an all-pass filter supplies the fraction that keeps the string in tune.
+  const delay = Math.max(RATE / frequency - 0.5, 2.5);
+  const length = Math.floor(delay - 0.1);
+  const tuning = (1 - (delay - length)) / (1 + (delay - length));
+  const finger = new Filter(2200);
+  const line = Float32Array.from({ length }, (_, i) => {
+    const along = (i + 0.5) / length;
+    return Math.min(along / 0.18, (1 - along) / 0.82) + 0.5 * finger.run(white(random)).low;
+  });
+  const mean = line.reduce((sum, value) => sum + value) / length;
+  for (let i = 0; i < length; i++) line[i] -= mean;
+  const loss = 0.001 ** (1 / (frequency * RING_SECONDS * 1.4));
+  let [index, last, before, passed] = [0, 0, 0, 0];
+  mixIn(out, at, RING_SECONDS, (time) => {
+    const value = line[index];
+    const averaged = (loss * (value + last)) / 2;
+    passed = tuning * (averaged - passed) + before;
+    before = averaged;
+    last = value;
+    line[index] = passed;
+    if (++index === length) index = 0;
+    return level * value * Math.min(1, time * 500, (RING_SECONDS - time) * 4);
+  });
+}
+
+/** A fingerpicked guitar, in the major key of `frequency`, under a melody that the seed chooses. */
+export const tune: Synth = ({ random, seconds, frequency }) => {
+  const out = silence(seconds);
+  const bars = Math.max(1, Math.round(seconds / BAR_SECONDS));
+  const play = (bar: number, eighth: number, semitones: number, level: number): void => {
+    const at = ((bar + eighth / 8) * seconds) / bars + random.range(0, 0.012);
+    pluck(out, random, at, frequency * 2 ** (semitones / 12), level * random.range(0.85, 1));
+  };
+  const rhythms = [random.pick(RHYTHMS), random.pick(RHYTHMS)];
+  let note = 12;
+  for (let bar = 0; bar < bars; bar++) {
+    const chord = CHORDS[bar % CHORDS.length];
+    const [root, third, fifth] = chord;
+    const bass = root < -5 ? root : root - 12;
+    [bass, fifth, root, third, bass + 7, fifth, third, root].forEach((picked, eighth) => {
+      play(bar, eighth, picked, eighth % 4 === 0 ? 0.6 : 0.33);
+    });
+    const isLast = bar === bars - 1;
+    for (const eighth of isLast ? [0] : rhythms[bar % 2]) {
+      const fits = (next: number): boolean => eighth % 4 !== 0 || chord.some((own) => (next - own) % 12 === 0);
+      const near = PENTATONIC.filter((next) => next !== note && fits(next)).sort(
+        (a, b) => Math.abs(a - note) - Math.abs(b - note),
+      );
+      note = isLast ? 12 : random.pick(near.slice(0, 2));
+      play(bar, eighth, note, 0.85);
+    }
+  }
+  return withPeak(out, 0.7);
+};

@@ -1,0 +1,35 @@
+// The kinds of asset that are each one file, and that a world file names by URL.
+import { Sound } from '../../audio/sound.ts';
+import type { Asset } from '../../core/asset.ts';
+import { Texture } from '../../scene/texture.ts';
+
+export type Medium = 'texture' | 'sound';
+
+const NAMES: Record<Medium, RegExp> = {
+  texture: /\.(png|jpe?g|webp|avif|gif|bmp|tga|pcx|ktx2|hdr|exr)$/i,
+  sound: /\.(wav|ogg|oga|opus|mp3|flac)$/i,
+};
+
+export function isMedium(kind: string): kind is Medium {
+  return Object.hasOwn(NAMES, kind);
+}
+
+export function mediumNamed(url: string): Medium | undefined {
+  return (Object.keys(NAMES) as Medium[]).find((kind) => NAMES[kind].test(url));
+}
+
+export function isMediaAsset(asset: Asset): asset is Texture | Sound {
+  return asset instanceof Texture || asset instanceof Sound;
+}
+
+/** A new asset with the values of one that was loaded. */
+export function copyOf(asset: Texture | Sound): Asset {
+  return asset instanceof Texture ? new Texture(asset.values) : new Sound(asset.values);
+}
+
+/** What stands in for a missing file should change the world as little as it can. `path` says what it is for. */
+export function standIn(kind: Medium, name: string, path: string): Asset {
+  if (kind === 'sound') return new Sound({ name, samples: [] });
+  const data = Uint8Array.from(/ormalMap\b/.test(path) ? [128, 128, 255, 255] : [255, 255, 255, 255]);
+  return new Texture({ name, pixels: { width: 1, height: 1, data } });
+}
