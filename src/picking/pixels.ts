@@ -25,7 +25,7 @@ export interface PickOptions extends RaycastOptions {
   within?: Node;
 }
 
-type Watched = CoreEngine & { readonly observer: Observer };
+export type Watched = CoreEngine & { readonly observer: Observer };
 
 /** @internal The size at which the renderer's canvas is shown. */
 export const ShownSize: Point<() => Vec2> = defineService('shown size');
@@ -33,7 +33,8 @@ export const ShownSize: Point<() => Vec2> = defineService('shown size');
 const coordinate = field.number();
 const sizeField = field.vec2();
 
-function sizeOf(engine: Watched, given: Vec2 | undefined): Vec2 {
+/** @internal */
+export function sizeOf(engine: Watched, given: Vec2 | undefined): Vec2 {
   const size = given ?? engine.extensions(ShownSize).at(-1)?.();
   if (!size) {
     throw new CycloramaError('no-size', 'a pixel means nothing without a canvas', {
@@ -64,7 +65,7 @@ export function rayThrough(
   const [width, height] = sizeOf(engine, size);
   const [across, down] = [coordinate.parse(x, 'x') / width, coordinate.parse(y, 'y') / height];
   const views = engine.observer.views(width / height);
-  const covering = views.findLast(
+  const covering = [...views, ...engine.observer.windows(width / height)].findLast(
     ({ viewport: [left, top, wide, high] }) =>
       across >= left && across < left + wide && down >= top && down < top + high,
   );

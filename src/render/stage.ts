@@ -1,6 +1,7 @@
 import { float } from 'three/tsl';
 import type { Engine } from '../engine.ts';
 import { Portals } from '../portals/portals.ts';
+import type { WindowView } from '../scene/observer.ts';
 import type { View } from '../scene/view.ts';
 import { Cullers } from '../visibility/culler.ts';
 import { Culling } from '../visibility/culling.ts';
@@ -17,6 +18,7 @@ import { Lights } from './lighting/lights.ts';
 import { Surroundings } from './lighting/surroundings.ts';
 import { Mirror } from './mirror.ts';
 import { Distances } from './passes/distances.ts';
+import { Feeds } from './passes/feeds.ts';
 import { Painter } from './passes/painter.ts';
 import { sceneTarget, type ToneMapping } from './passes/picture.ts';
 import type { FrameTotals } from './passes/scene-pass.ts';
@@ -47,7 +49,9 @@ export class Stage {
   readonly #lists: DrawLists;
   readonly #cache: PictureCache;
   readonly #drawings: Drawings;
+  readonly #feeds: Feeds;
   #views: View[] = [];
+  #windows: WindowView[] = [];
   #toneMapping: ToneMapping = 'neutral';
   #passes: readonly Pass[] = [];
   #columns: readonly SlotColumn[] = [];
@@ -112,7 +116,9 @@ export class Stage {
       observer: engine.observer,
       newTarget: () => sceneTarget(features),
     });
+    this.#feeds = new Feeds({ world: engine.world, clock: engine.clock, renderer, features, textures: this.textures });
     this.painter = new Painter({
+      feeds: this.#feeds,
       world: engine.world,
       lights,
       cache: this.#cache,
@@ -160,29 +166,32 @@ export class Stage {
   /** Catches up with the world. */
   update({ width, height }: CanvasSize): void {
     const { observer } = this.#engine;
-    this.#views = observer.views(width / height).filter((view) => this.#isUsable(view));
+    this.#views = observer.views(width / height).filter(this.#isUsable);
+    this.#windows = observer.windows(width / height).filter(this.#isUsable);
     if (this.#views.length > 0) observer.follow(this.#views[0]);
     this.#mirror.slots.update(observer.origin);
     Portals.of(this.#engine.world).report(this.#engine.reporter);
     if (observer.version !== this.#observerVersion) this.stale = true;
     this.#observerVersion = observer.version;
     this.#updateExtensions();
+    this.#feeds.update(this.#isUsable);
     if (this.#drawings.update(this.#engine.extensions(Drawers))) this.#redrawDrawings();
     if (this.#passes.some(isAnimated) || this.#mirror.data.hooks.some(isAnimated)) this.stale = true;
     if (this.#mirror.data.hooks.some(isAnimated)) this.#cache.outdateAll();
+    if (this.#feeds.want(this.stale)) this.stale = true;
     if (!this.stale) return;
 
     if (this.#surroundings.update(observer.environments, this.#warn)) this.#programs.clear();
     this.#toneMapping = this.#surroundings.of(this.#views[0]?.sector).values.toneMapping;
   }
 
-  #isUsable({ pose, near, far }: View): boolean {
+  readonly #isUsable = ({ pose, near, far }: View): boolean => {
     const placed = pose.elements.every(Number.isFinite) && pose.determinant() > 0.5;
     if (placed && far > near) return true;
     const problem = placed ? '`far` is not beyond `near`' : 'transform is flat or not finite';
     this.#warn('bad-camera', `a view is not drawn, as its camera's ${problem}`);
     return false;
-  }
+  };
 
   #updateExtensions(): void {
     const engine = this.#engine;
@@ -227,9 +236,11 @@ export class Stage {
 
     lists.beginFrame();
     this.#drawings.begin({ origin: slots.origin, views: this.#views, lightingVersion: this.#programs.version });
-    const sights = this.painter.cull(this.#views, size);
+    const sights = this.painter.cull(this.#views, this.#windows, size);
+    // Lit between their pictures too, or shadows would be packed differently from frame to frame.
+    const resting = this.#feeds.resting.map((view) => ({ view, seen: view, depth: 0 }));
     const { shadowed } = lights;
-    lights.update(sights, {
+    lights.update([...sights, ...resting], {
       exposureOf: (sector) => this.#surroundings.of(sector).values.exposure,
       meshVersion,
       portals: !Portals.of(slots.world).empty,
@@ -277,6 +288,7 @@ export class Stage {
       this.#surroundings,
       this.textures,
       this.painter,
+      this.#feeds,
       this.#cache,
     ];
     for (const part of parts) part.dispose();

@@ -75,6 +75,28 @@ export const Camera = defineComponent('Camera', {
   viewpoint: field.boolean(),
 });
 
+/** Has its node's `Camera` draw into a texture, in place of that texture's own image. */
+export const CameraTexture = defineComponent('CameraTexture', {
+  texture: field.asset<Texture>('texture'),
+  width: field.number({ default: 512, min: 1, max: 4096, integer: true, unit: 'px' }),
+  height: field.number({ default: 512, min: 1, max: 4096, integer: true, unit: 'px' }),
+  /** The most pictures in a second of the clock; 0 for one at each frame. */
+  rate: field.number({ min: 0, unit: 'Hz' }),
+});
+
+const share = (initial: number, min = 0) => field.number({ default: initial, min, max: 1 });
+
+/** Has its node's `Camera` draw into a window over the observer's views. Its sides are shares of the canvas. */
+export const CameraWindow = defineComponent('CameraWindow', {
+  left: share(0.68),
+  top: share(0.02),
+  width: share(0.3, 0.001),
+  height: share(0.3, 0.001),
+  /** In CSS pixels, inside the window's edge. */
+  border: field.number({ default: 2, min: 0, unit: 'px' }),
+  borderColor: field.color(),
+});
+
 /** The light from all around, the background and the exposure. The latest one that is shown applies. */
 export const Environment = defineComponent('Environment', {
   /** An equirectangular panorama, best in HDR, with north in its middle. */
@@ -105,6 +127,8 @@ export const SCENE_COMPONENTS = [
   InSector,
   Light,
   Camera,
+  CameraTexture,
+  CameraWindow,
   Environment,
   Skin,
   Morph,

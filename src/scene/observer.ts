@@ -5,9 +5,9 @@ import { checkNumbers, invalid } from '../core/fields.ts';
 import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
-import { Camera, Environment } from './components.ts';
+import { Camera, CameraTexture, CameraWindow, Environment } from './components.ts';
 import { sectorOf } from './sectors.ts';
-import { type Frustum, rigidPose, type View, type Viewport } from './view.ts';
+import { type Frustum, type View, type Viewport, viewOf } from './view.ts';
 
 export interface ViewOptions {
   /** A node with a `Camera`; the observer's own unless given. */
@@ -18,7 +18,10 @@ export interface ViewOptions {
   frustum?: Frustum;
 }
 
-const WHOLE: Viewport = [0, 0, 1, 1];
+export interface WindowView extends View {
+  readonly camera: Node;
+}
+
 /** The origin follows the eye at this many near distances, which keeps rounding far below a pixel. */
 const ORIGIN_REACH = 1024;
 
@@ -41,7 +44,7 @@ export class Observer {
   /** The camera that was chosen; failing that the first spawned, and failing that the first from a file. */
   get camera(): Node | null {
     if (this.#chosen?.alive && this.#chosen.drawn(Camera)) return this.#chosen;
-    const cameras = this.#world.queryDrawn(Camera);
+    const cameras = this.#world.queryDrawn(Camera).filter((node) => !drawsAside(node));
     const meant = cameras.filter((node) => !node.drawn(Camera)?.viewpoint);
     const own = meant.find((node) => !this.fromFiles.has(node));
     return own ?? cameras.find((node) => this.fromFiles.get(node)) ?? meant[0] ?? cameras[0] ?? null;
@@ -93,16 +96,19 @@ export class Observer {
   /** The views as they stand, for a canvas of that width over height. Those with no camera are left out. */
   views(aspect: number): View[] {
     const own = this.camera;
-    return this.#views.flatMap(({ camera = own, viewport = WHOLE, frustum }) => {
-      const lens = camera?.alive && camera.drawn(Camera);
-      if (!lens) return [];
-      const orthographic = lens.projection === 'orthographic';
-      const top = orthographic ? lens.height / 2 : Math.tan((lens.fov * Math.PI) / 360);
-      const right = (top * aspect * viewport[2]) / viewport[3];
-      const near = orthographic ? lens.near : lens.near || lens.far * 1e-7;
-      const sides = frustum ?? { left: -right, right, bottom: -top, top };
-      const [pose, sector] = [rigidPose(camera.drawnMatrix), sectorOf(camera)];
-      return { ...sides, pose, orthographic, near, far: lens.far, viewport, sector };
+    return this.#views.flatMap(({ camera = own, viewport, frustum }) => {
+      const view = camera && viewOf(camera, aspect, viewport);
+      return view ? { ...view, ...frustum } : [];
+    });
+  }
+
+  /** The views of the shown `CameraWindow`s, in the order that they are drawn. One that would overhang is moved in. */
+  windows(aspect: number): WindowView[] {
+    return this.#world.queryDrawn(CameraWindow).flatMap((camera) => {
+      const { left, top, width, height } = camera.drawn(CameraWindow) ?? CameraWindow.schema.defaults;
+      const viewport = [Math.min(left, 1 - width), Math.min(top, 1 - height), width, height] as const;
+      const view = camera.shown && viewOf(camera, aspect, viewport);
+      return view ? { ...view, aside: true, camera } : [];
     });
   }
 
@@ -120,6 +126,11 @@ export class Observer {
       remedy: 'Add one with `node.add(Camera())`.',
     });
   }
+}
+
+/** Whether a camera draws into a texture or a window, which keeps it from being the observer's unless it is chosen. */
+export function drawsAside(camera: Node): boolean {
+  return Boolean(camera.drawn(CameraTexture) ?? camera.drawn(CameraWindow));
 }
 
 function checkViewport(viewport: Viewport): void {

@@ -63,3 +63,9 @@ export class Texture extends Asset<TextureValues, TextureOptions> {
 export function texture(options: TextureOptions): Texture {
   return new Texture(options);
 }
+
+/** One black pixel, for a `CameraTexture` to draw in place of. */
+export function blankTexture(options: TextureOptions = {}): Texture {
+  const black = { width: 1, height: 1, data: Uint8Array.of(0, 0, 0, 255) };
+  return new Texture({ pixels: black, wrapU: 'clamp', wrapV: 'clamp', ...options });
+}

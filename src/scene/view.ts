@@ -1,6 +1,8 @@
 import { Matrix3, Matrix4, Plane, Vector3 } from 'three';
 import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
+import { Camera } from './components.ts';
+import { sectorOf } from './sectors.ts';
 
 /** The sides of a view: at one metre from the eye if it has perspective, otherwise in metres. */
 export interface Frustum {
@@ -27,6 +29,22 @@ export interface View extends Frustum {
   readonly clip?: readonly Plane[];
   /** A polygon in the world, outside which nothing is seen. */
   readonly opening?: readonly Vector3[];
+  /** It is a window's or a texture's, and not one of the observer's own. */
+  readonly aside?: boolean;
+}
+
+const WHOLE: Viewport = [0, 0, 1, 1];
+
+/** What a camera sees in part of a picture of that width over height. Null if the node has no `Camera`. */
+export function viewOf(camera: Node, aspect: number, viewport = WHOLE): View | null {
+  const lens = camera.alive && camera.drawn(Camera);
+  if (!lens) return null;
+  const orthographic = lens.projection === 'orthographic';
+  const top = orthographic ? lens.height / 2 : Math.tan((lens.fov * Math.PI) / 360);
+  const right = (top * aspect * viewport[2]) / viewport[3];
+  const near = orthographic ? lens.near : lens.near || lens.far * 1e-7;
+  const [pose, sector] = [rigidPose(camera.drawnMatrix), sectorOf(camera)];
+  return { left: -right, right, bottom: -top, top, pose, orthographic, near, far: lens.far, viewport, sector };
 }
 
 /** A world transform without its scale or shear: -Z keeps its aim, and +Y stays as near as it can. */

@@ -13,3 +13,6 @@ export {
   PanelTree,
 } from './panels/components.ts';
 export { ui } from './plugin.ts';
+export { labelAt } from './text/board.ts';
+export { HudText, Label, Text } from './text/components.ts';
+export { pinElement } from './text/pin.ts';

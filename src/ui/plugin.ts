@@ -1,10 +1,13 @@
 import type { Plugin } from '../core/plugin.ts';
+import { onceRendered } from '../scene/once-rendered.ts';
 
 /** Shows text, labels and panels. */
 export function ui(): Plugin {
   return {
     name: 'ui',
     after: ['renderer'],
-    async setup(_context) {},
+    async setup(context) {
+      await onceRendered(context, async () => (await import('./draw/text.ts')).installText(context));
+    },
   };
 }

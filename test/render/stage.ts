@@ -54,7 +54,7 @@ export interface Stage {
 /** A driver's advice, a loss that a test caused, and the loader trying a file's other spellings. */
 const HARMLESS = /GPU stall|CONTEXT_LOST|status of 404/;
 
-function useStage(backend: Backend): Stage {
+function useStage(backend: Backend, harness: string): Stage {
   let [site, browser]: [Awaited<ReturnType<typeof serveSite>>?, Browser?] = [];
   let [reusable, title, shots] = [false, '', 0];
   const errors: string[] = [];
@@ -87,7 +87,7 @@ function useStage(backend: Backend): Stage {
   } as Stage;
 
   beforeAll(async () => {
-    site = await serveSite({ modules: { harness: 'test/render/kit.ts' } });
+    site = await serveSite({ modules: { harness } });
     browser = await launchBrowser(backend);
     stage.page = await browser.newPage({ viewport: { width: 256, height: 256 } });
     stage.page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
@@ -120,6 +120,6 @@ function useStage(backend: Backend): Stage {
 }
 
 /** Declares the same tests for WebGL2 and WebGPU, each backend with one browser and one page. */
-export function onBothBackends(declare: (stage: Stage) => void): void {
-  for (const backend of BACKENDS) describe(backend, () => declare(useStage(backend)));
+export function onBothBackends(declare: (stage: Stage) => void, harness = 'test/render/kit.ts'): void {
+  for (const backend of BACKENDS) describe(backend, () => declare(useStage(backend, harness)));
 }

@@ -1,6 +1,7 @@
 import {
   ClampToEdgeWrapping,
   CompressedTexture,
+  DataTexture,
   LinearFilter,
   LinearMipmapLinearFilter,
   MirroredRepeatWrapping,
@@ -26,6 +27,8 @@ export interface GpuTexture {
   current: ThreeTexture | null;
   /** Identifies the decoding whose result is wanted. */
   request: object | null;
+  /** Set by each `get`. It is how a camera knows that something other than a mesh shows its texture. */
+  asked: boolean;
 }
 
 export interface TextureEvents {
@@ -55,10 +58,21 @@ export class Textures {
     const copies = this.#copies.get(texture) ?? {};
     this.#copies.set(texture, copies);
     if (!copies[use]) {
-      copies[use] = { id: this.#nextId++, current: null, request: null };
+      copies[use] = { id: this.#nextId++, current: null, request: null, asked: false };
       this.#load(copies[use], texture.values, use === 'color');
     }
+    copies[use].asked = true;
     return copies[use];
+  }
+
+  /** Gives a texture, as a colour, an empty image to be drawn into. The next `edited` brings its own back. */
+  takeOver(texture: Texture, width: number, height: number): GpuTexture {
+    const copy = this.get(texture, 'color');
+    const image = new DataTexture(null, width, height);
+    image.source.dataReady = false;
+    discard(copy.current);
+    this.#unsent.delete(copy);
+    return Object.assign(copy, { current: this.#configure(image, texture.values, true), request: null, asked: false });
   }
 
   edited(texture: Texture): void {

@@ -95,8 +95,11 @@ export class Lights {
     this.#sectors.clear();
     for (const sector of new Set(views.map(({ view }) => view.sector ?? null))) {
       const within = views.filter(({ view }) => (view.sector ?? null) === sector);
+      // Windows and textures make do with the observer's shadows, where it has any in their sector.
+      const observed = within.filter(({ view }) => !view.aside);
+      const leading = observed.length > 0 ? observed : within;
       const [eye, own] = [
-        eyeOf(within),
+        eyeOf(leading),
         this.placed.reaching(
           sector,
           within.map(({ seen }) => seen),
@@ -104,7 +107,7 @@ export class Lights {
       ];
       const shadows = this.#shadowTiles(
         own,
-        within.map(({ view }) => view),
+        leading.map(({ view }) => view),
         eye,
         size,
       );

@@ -1,17 +1,21 @@
 import { Color } from 'three/webgpu';
 import type { Vec3 } from '../../core/math.ts';
 import type { Reporter } from '../../core/reporter.ts';
+import { CameraWindow } from '../../scene/components.ts';
+import type { WindowView } from '../../scene/observer.ts';
 import type { View } from '../../scene/view.ts';
 import type { CanvasSize } from '../canvas.ts';
 import type { Pass } from '../extensions.ts';
 import { ViewCamera } from '../gpu/view-camera.ts';
 import { type Sight, wholeSight } from '../portals/sight.ts';
+import type { Feed, Feeds } from './feeds.ts';
 import { OUTPUT, orderPasses, SCENE } from './order.ts';
-import { Picture, type ToneMapping } from './picture.ts';
+import { Border, Picture, type ToneMapping } from './picture.ts';
 import { type FrameTotals, type SceneParts, ScenePass } from './scene-pass.ts';
 
 interface PainterParts extends SceneParts {
   reporter: Reporter;
+  feeds: Feeds;
 }
 
 /** One view, culled and ready to draw. */
@@ -20,6 +24,8 @@ interface Plan {
   picture: Picture;
   /** Left, top, width and height on the canvas. */
   pixels: [number, number, number, number];
+  /** What it is drawn for, if not the canvas. */
+  feed?: Feed;
 }
 
 /** Runs the passes over each view, and puts the pictures on the canvas. */
@@ -32,6 +38,8 @@ export class Painter {
   readonly #camera: ViewCamera;
   readonly #scene: ScenePass;
   readonly #pictures: Picture[] = [];
+  readonly #windowPictures: Picture[] = [];
+  /** In the order that they are drawn: textures, the observer's views, windows. */
   #plans: Plan[] = [];
   #density = 1;
 
@@ -46,26 +54,37 @@ export class Painter {
       const message = `pass "${name}" runs last, as it has no place beside "${after ?? before}"`;
       this.#parts.reporter.warn('unknown-pass', message, 'renderer');
     });
-    for (const picture of this.#pictures) picture.forgetEffects();
+    for (const picture of [...this.#pictures, ...this.#windowPictures]) picture.forgetEffects();
   }
 
-  /** Returns the views, and all that they see through portals. */
-  cull(views: readonly View[], size: CanvasSize): readonly Sight[] {
-    const { renderer, features } = this.#parts;
-    const readsDepth = this.passes.some(({ effect }) => effect);
-    for (const picture of this.#pictures.splice(views.length)) picture.dispose();
+  /** Returns the views, those of the textures that they show, and all that is seen through portals. */
+  cull(views: readonly View[], windows: readonly WindowView[], size: CanvasSize): readonly Sight[] {
+    const { renderer, features, feeds } = this.#parts;
+    const onCanvas = (some: readonly View[], pictures: Picture[]): Plan[] => {
+      for (const picture of pictures.splice(some.length)) picture.dispose();
+      return some.map((view, index) => {
+        pictures[index] ??= new Picture(renderer, features);
+        return this.#plan(view, pictures[index], pixelsOf(view, size));
+      });
+    };
     this.#density = size.density;
-    this.#plans = views.map((view, index) => {
-      this.#pictures[index] ??= new Picture(renderer, features);
-      const [picture, pixels] = [this.#pictures[index], pixelsOf(view, size)];
-      picture.begin(pixels[2], pixels[3], readsDepth);
-      return { sight: wholeSight(view, [pixels[2], pixels[3]], features.reversedDepth > 0), picture, pixels };
+    this.#plans = [...onCanvas(views, this.#pictures), ...onCanvas(windows, this.#windowPictures)];
+    for (const [index, window] of windows.entries()) frame(this.#plans[views.length + index], window, size.density);
+    feeds.beginFrame();
+    const roots = this.#plans.map(({ sight }) => sight);
+    return this.#scene.cull(roots, this.frozen, size.density, (culled) => {
+      const plans = feeds
+        .shownIn(culled)
+        .map((feed) => ({ ...this.#plan(feed.view as View, feed.picture, [0, 0, ...feed.size]), feed }));
+      this.#plans.unshift(...plans);
+      return plans.map(({ sight }) => sight);
     });
-    return this.#scene.cull(
-      this.#plans.map(({ sight }) => sight),
-      this.frozen,
-      size.density,
-    );
+  }
+
+  #plan(view: View, picture: Picture, pixels: Plan['pixels']): Plan {
+    const readsDepth = this.passes.some(({ effect }) => effect);
+    picture.begin(pixels[2], pixels[3], readsDepth);
+    return { sight: wholeSight(view, [pixels[2], pixels[3]], this.#parts.features.reversedDepth > 0), picture, pixels };
   }
 
   /** Builds and uploads what the views need, until `deadline`. Returns whether that is done. */
@@ -73,8 +92,8 @@ export class Painter {
     if (this.#plans.length > 0 && !this.#scene.warm(this.#plans[0].picture.scene, origin, deadline)) return false;
     // Last, since it blanks the canvas.
     for (const plan of this.#plans) {
-      if (plan.picture.canPresent(toneMapping)) continue;
-      this.#finish(plan, origin, toneMapping);
+      if (plan.picture.canPresent(this.#toneMappingOf(plan, toneMapping))) continue;
+      this.#finish(plan, origin, this.#toneMappingOf(plan, toneMapping));
       plan.picture.current = plan.picture.scene;
     }
     return true;
@@ -84,13 +103,27 @@ export class Painter {
     const totals = { drawCalls: 0, trianglesDrawn: 0, visible: 0, portalViews: 0 };
     const painting = { origin, density: this.#density, totals };
     this.#scene.drawPictures(painting);
-    const coversCanvas = this.#plans[0]?.sight.view.viewport.every((value, i) => value === (i < 2 ? 0 : 1));
+    const coversCanvas = this.#firstOnCanvas?.viewport.every((value, i) => value === (i < 2 ? 0 : 1));
     if (!coversCanvas) this.#clearCanvas();
     for (const plan of this.#plans) {
-      this.#scene.draw(plan.sight, plan.picture.scene, painting);
-      this.#finish(plan, origin, toneMapping);
+      const { sight, picture, feed } = plan;
+      for (let takes = feed?.takes ?? 1; takes > 0; takes--) {
+        picture.current = picture.scene;
+        this.#scene.draw(sight, picture.scene, feed ? { ...painting, density: 1 } : painting);
+        this.#finish(plan, origin, this.#toneMappingOf(plan, toneMapping));
+        feed?.deliver(this.#parts.renderer);
+      }
     }
+    this.#parts.feeds.drawn(this.#plans.flatMap(({ feed }) => feed ?? []));
     return totals;
+  }
+
+  get #firstOnCanvas(): View | undefined {
+    return this.#plans.find(({ feed }) => !feed)?.sight.view;
+  }
+
+  #toneMappingOf({ sight: { view } }: Plan, observers: ToneMapping): ToneMapping {
+    return view.aside ? this.#parts.surroundings.of(view.sector).values.toneMapping : observers;
   }
 
   /** Runs the passes after `scene`. One that throws is reported, and the frame goes on without it. */
@@ -117,14 +150,14 @@ export class Painter {
   #clearCanvas(): void {
     const { renderer, surroundings } = this.#parts;
     renderer.setRenderTarget(null);
-    const { background } = surroundings.of(this.#plans[0]?.sight.view.sector).values;
+    const { background } = surroundings.of(this.#firstOnCanvas?.sector).values;
     renderer.setClearColor(new Color(...background).convertLinearToSRGB(), 1);
     renderer.clear(true, false, false);
   }
 
   dispose(): void {
     this.#scene.dispose();
-    for (const picture of this.#pictures) picture.dispose();
+    for (const picture of [...this.#pictures, ...this.#windowPictures]) picture.dispose();
   }
 }
 
@@ -133,4 +166,12 @@ function pixelsOf({ viewport: [left, top, across, down] }: View, { width, height
   const [x, y] = [Math.min(Math.round(left * width), width - 1), Math.min(Math.round(top * height), height - 1)];
   const [right, bottom] = [Math.round((left + across) * width), Math.round((top + down) * height)];
   return [x, y, Math.max(1, right - x), Math.max(1, bottom - y)];
+}
+
+function frame({ picture, pixels }: Plan, { camera }: WindowView, density: number): void {
+  const { border, borderColor } = camera.drawn(CameraWindow) ?? CameraWindow.schema.defaults;
+  const thickness = Math.ceil(border * density - 0.25);
+  picture.border ??= new Border();
+  picture.border.thickness.value.set(thickness / pixels[2], thickness / pixels[3]);
+  picture.border.color.value.fromArray(borderColor);
 }

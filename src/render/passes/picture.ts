@@ -8,6 +8,8 @@ import {
   texture,
   uniform,
   uv,
+  vec2,
+  vec3,
   vec4,
 } from 'three/tsl';
 import {
@@ -21,6 +23,8 @@ import {
   RenderTarget,
   UnsignedByteType,
   UnsignedIntType,
+  Vector2,
+  Vector3,
   type WebGPURenderer,
 } from 'three/webgpu';
 import type { Pass } from '../extensions.ts';
@@ -38,20 +42,35 @@ export function sceneTarget({ hdr, samples, reversedDepth }: Features): RenderTa
   return new RenderTarget(1, 1, { type, samples, depthTexture, resolveDepthBuffer: false });
 }
 
+export class Border {
+  readonly thickness = uniform(new Vector2());
+  readonly color = uniform(new Vector3());
+
+  around(inside: Node<'vec3'>): Node<'vec3'> {
+    const clear = uv().min(uv().oneMinus()).sub(this.thickness);
+    return mix(vec3(this.color), inside, clear.x.min(clear.y).greaterThan(0).select(1, 0));
+  }
+}
+
 /** One view's HDR picture on its way through the passes, and the full-screen shaders that read it. */
 export class Picture {
   /** What the scene is drawn into. */
   readonly scene: RenderTarget;
   /** The picture so far: `scene`, until an effect has run. */
   current: RenderTarget;
+  /** A window's: its thickness as shares of the picture's sides, and its colour. Set it before the first `present`. */
+  border: Border | null = null;
   readonly #renderer: WebGPURenderer;
+  /** An sRGB target that stands in for the canvas. */
+  readonly #output: RenderTarget | null;
   /** Effects write to these by turns. They take memory only once used. */
   readonly #spares: RenderTarget[];
   readonly #quads = new Map<RenderTarget, Map<Pass | ToneMapping, QuadMesh>>();
   readonly #unproject = uniform(new Matrix4());
 
-  constructor(renderer: WebGPURenderer, features: Features) {
+  constructor(renderer: WebGPURenderer, features: Features, output: RenderTarget | null = null) {
     this.#renderer = renderer;
+    this.#output = output;
     this.scene = sceneTarget(features);
     const { type } = this.scene.texture;
     this.#spares = [0, 1].map(() => new RenderTarget(1, 1, { type, depthBuffer: false }));
@@ -83,13 +102,16 @@ export class Picture {
     return false;
   }
 
-  /** Tone-maps the picture into the canvas's present viewport. */
+  /** Tone-maps the picture into its output, or the canvas's present viewport. */
   present(toneMapping: ToneMapping): void {
-    this.#renderer.setRenderTarget(null);
+    this.#renderer.setRenderTarget(this.#output);
     this.#draw(this.current, toneMapping, () => {
-      const { rgb, a } = texture(this.current.texture, uv());
+      const upturned = this.#output && 'isWebGLBackend' in this.#renderer.backend;
+      const { rgb, a } = texture(this.current.texture, upturned ? vec2(uv().x, uv().y.oneMinus()) : uv());
       const mapped = (TONE_MAPS[toneMapping]?.(rgb, float(1)) ?? rgb) as Node<'vec3'>;
-      return vec4(sRGBTransferOETF(mix(mapped, rgb, a.saturate()).saturate()) as Node<'vec3'>, 1);
+      const shown = mix(mapped, rgb, a.saturate()).saturate();
+      if (this.#output) return vec4(shown, 1);
+      return vec4(sRGBTransferOETF(this.border?.around(shown) ?? shown) as Node<'vec3'>, 1);
     });
   }
 

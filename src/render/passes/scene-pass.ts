@@ -64,12 +64,17 @@ export class ScenePass {
     this.#masks = new Masks(this.#strokes, this.#camera, parts.surroundings, snapOf(parts.renderer));
   }
 
-  /** Culls the views, and all that they see through portals, which is returned with them. */
-  cull(roots: readonly Sight[], frozen: View | null, density: number): readonly Sight[] {
+  /** Culls the views, what they see through portals, and the views that `more` says those need. Returns them all. */
+  cull(
+    roots: readonly Sight[],
+    frozen: View | null,
+    density: number,
+    more: (culled: readonly Sight[]) => Sight[],
+  ): readonly Sight[] {
     const { world, lists, drawings, cache, features } = this.#parts;
     const portals = Portals.of(world);
     const guests = portals.empty ? [] : guestsOf(world, portals);
-    this.#survey = new Survey(roots, {
+    const survey = new Survey({
       lists,
       drawings,
       density,
@@ -79,7 +84,9 @@ export class ScenePass {
       frozen,
       reversedDepth: features.reversedDepth > 0,
     });
-    const { sights } = this.#survey;
+    for (let next = roots; next.length > 0; ) next = more(survey.add(next));
+    this.#survey = survey;
+    const { sights } = survey;
     if (portals.empty) return sights;
     this.#strokes.begin();
     for (const sight of sights.filter(({ region, openings }) => region || openings.length > 0))

@@ -43,14 +43,24 @@ export class Survey {
   readonly retaken = new Map<CachedPicture, Sight>();
   readonly #parts: SurveyParts;
   readonly #waiting: { parent: Sight; opening: Opening; path: Path }[] = [];
+  #roots = 0;
 
-  constructor(roots: readonly Sight[], parts: SurveyParts) {
+  constructor(parts: SurveyParts) {
     this.#parts = parts;
-    for (const [index, root] of roots.entries()) this.#cull(root, { key: `${index}`, picture: null }, index);
+  }
+
+  /** Culls some views, and returns them with all that they see. The observer's own come first. */
+  add(roots: readonly Sight[]): Sight[] {
+    const before = this.sights.length;
+    for (const root of roots) {
+      const index = this.#roots++;
+      this.#cull(root, { key: `${index}`, picture: null }, root.view.aside ? -1 : index);
+    }
     while (this.#waiting.length > 0) {
       const [{ parent, opening, path }] = this.#waiting.splice(-1);
-      this.#open(parent, opening, path, this.sights.length - roots.length < MAX_PORTAL_VIEWS);
+      this.#open(parent, opening, path, this.sights.length - this.#roots < MAX_PORTAL_VIEWS);
     }
+    return this.sights.slice(before);
   }
 
   #open(parent: Sight, opening: Opening, from: Path, affordable: boolean): void {
@@ -89,7 +99,7 @@ export class Survey {
       const borrows = sight.depth === 0 && lists.culling.settings.occlusion;
       const from = borrows ? Math.max(near / NEARER_OCCLUDERS, seen.near) : near;
       const part = { ...seen, near: from, far, opening: near < OPENING_REACH * seen.near ? seen.opening : undefined };
-      const list = lists.cull(part, 'color', pixels, frozen && sight.depth === 0 ? frozen : part);
+      const list = lists.cull(part, 'color', pixels, frozen && own >= 0 ? frozen : part);
       openings = openings.filter((one) => !(one.nearest > near && one.farthest < far && lists.hides(padded(one))));
       if (!drawings.empty) {
         const [view, hides] = [{ ...part, near }, (box: Box3): boolean => lists.hides(box)];

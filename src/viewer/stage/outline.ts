@@ -2,6 +2,7 @@ import { Matrix3, Vector3 } from 'three';
 import { type Geometry, type Node, Sector, type World } from '../../index.ts';
 import { forEachPosedMesh, forEachShownMesh } from '../../scene/meshes.ts';
 import { sectorOf } from '../../scene/sectors.ts';
+import { extentOfTexts } from '../../ui/text/extent.ts';
 import type { Outline } from './framing.ts';
 
 /** Up to this many vertices, framing is exact. Past it, each mesh stands for the corners of its box. */
@@ -24,7 +25,7 @@ export function homeSector(world: World): Node | null {
   return filled.has(null) ? null : first;
 }
 
-/** Reads a sector's shown meshes, at a cost that is bounded however many triangles they have. */
+/** Reads a sector's shown meshes and texts, at a cost that is bounded however many triangles they have. */
 export function outlineOf(world: World, sector: Node | null = null): Outline {
   const divided = world.queryDrawn(Sector).length > 0;
   const forEachMesh = (visit: Parameters<typeof forEachShownMesh>[2]): void =>
@@ -40,11 +41,13 @@ export function outlineOf(world: World, sector: Node | null = null): Outline {
     triangles += geometry.triangleCount;
   });
   const exact = vertices <= MOST_POINTS;
-  const points = new Float64Array(3 * (exact ? vertices : 8 * meshes));
+  const texts = extentOfTexts(world, sector);
+  const points = new Float64Array(3 * (exact ? vertices : 8 * meshes) + texts.points.length);
+  points.set(texts.points);
   const corners = new Map<Geometry, number[]>();
   const stride = Math.max(1, triangles / SAMPLED_TRIANGLES);
   const [facing, a, b, c, linear] = [new Vector3(), new Vector3(), new Vector3(), new Vector3(), new Matrix3()];
-  let filled = 0;
+  let filled = texts.points.length;
   let area = 0;
   let next = 0;
 
@@ -77,5 +80,5 @@ export function outlineOf(world: World, sector: Node | null = null): Outline {
     }
     next -= geometry.triangleCount;
   });
-  return { points: points.subarray(0, filled), facing: facing.divideScalar(area || 1) };
+  return { points: points.subarray(0, filled), facing: meshes > 0 ? facing.divideScalar(area || 1) : texts.facing };
 }

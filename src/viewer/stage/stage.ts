@@ -48,6 +48,7 @@ export class Stage {
     this.box = boxOf(outline);
     this.camera = engine.world.spawn({ name: 'camera', tags: [STAGE_TAG] }, Camera(), Traveller({ maxStep: 1e30 }));
     teleport(this.camera, { sector });
+    this.#covered.copy(this.box);
     this.#cover();
     this.pose.copy(frame(outline, screen, shot.fov));
     if (start) this.lookThrough(start);
@@ -134,7 +135,7 @@ export class Stage {
     const sector = homeSector(this.#engine.world);
     const outline = outlineOf(this.#engine.world, sector);
     this.box.copy(boxOf(outline));
-    this.#covered.makeEmpty();
+    this.#covered.copy(this.box);
     this.#cover();
     this.pose.copy(frame(outline, screen));
     teleport(this.camera, { sector });

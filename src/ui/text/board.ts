@@ -1,0 +1,179 @@
+import { Matrix4, Vector3 } from 'three';
+import type { ComponentValues } from '../../core/component.ts';
+import type { CoreEngine } from '../../core/engine.ts';
+import { field } from '../../core/fields.ts';
+import type { Vec2 } from '../../core/math.ts';
+import type { Node } from '../../core/node.ts';
+import { defineService, type Point } from '../../core/plugin.ts';
+import type { World } from '../../core/world.ts';
+import { isHidden, placeIn } from '../../picking/screen.ts';
+import type { View } from '../../scene/view.ts';
+import { arrangeLabels, type Claim } from './arrange.ts';
+import type { Label } from './components.ts';
+import type { Member } from './roster.ts';
+
+export type LabelMember = Member<ComponentValues<typeof Label>>;
+
+/** A label on show. Lengths are CSS pixels, from the view's top left. */
+export interface Posted extends Claim {
+  readonly member: LabelMember;
+  /** Of its point, in metres. */
+  readonly depth: number;
+  /** From its point to its box's top left. */
+  readonly offset: Vec2;
+  readonly opacity: number;
+}
+
+/** What a label keeps from one frame to the next. */
+interface Memory {
+  slot: number;
+  offset: Vec2;
+  opacity: number;
+  hidden: boolean;
+  /** The state of the world in which `hidden` was found. */
+  checked: number;
+}
+
+const DIMMED = 0.45;
+/** In seconds: the time constant of a move, and the length of a fade. */
+const [GLIDE, FADE] = [0.07, 0.18];
+/** A frame that is in a hurry casts so many rays, and leaves the other labels for later frames. */
+const RAYS_A_FRAME = 24;
+
+/** Where the labels are in the observer's first view. It is local, and never written to the world. */
+export class Board {
+  posted: Posted[] = [];
+  /** Whether any label has yet to come to rest. */
+  restless = false;
+  readonly #world: World;
+  #memories = new WeakMap<Node, Memory>();
+  /** The canvas's place for the view's top left, in CSS pixels. */
+  #corner: Vec2 = [0, 0];
+  #version = 0;
+  #turn = 0;
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  /** The next layout owes nothing to those before. */
+  forget(): void {
+    this.#memories = new WeakMap();
+  }
+
+  /** For when no view shows labels. */
+  clear(): void {
+    this.posted = [];
+    this.restless = false;
+  }
+
+  /** For when something may have come between the eye and a point. */
+  outdate(): void {
+    this.#version++;
+  }
+
+  /** Moves the labels on by some seconds; Infinity takes them all the way. */
+  update(
+    members: readonly LabelMember[],
+    view: View,
+    size: Vec2,
+    sizeOf: (member: LabelMember) => Vec2,
+    seconds: number,
+  ): void {
+    const [left, top, across, down] = view.viewport;
+    this.#corner = [(left * size[0]) / across, (top * size[1]) / down];
+    this.restless = false;
+    const seen = members.flatMap((member) => this.#sight(member, view) ?? []);
+    this.#findHidden(seen, view, seconds < Infinity ? RAYS_A_FRAME : Infinity);
+    const claims = seen.map(({ member, place, memory }) => {
+      const { leader, priority } = member.values;
+      const [width, height] = sizeOf(member);
+      const [x, y] = [place.x * size[0], place.y * size[1]];
+      return { member, memory, x, y, depth: place.z, width, height, leader, priority, held: memory.slot };
+    });
+    const wanted = claims.filter(({ member, memory }) => !(memory.hidden && member.values.behind === 'hide'));
+    const places = new Map(arrangeLabels(wanted, size).map((place, index) => [wanted[index], place]));
+    this.posted = [];
+    for (const claim of claims) {
+      const { memory } = claim;
+      const place = places.get(claim);
+      memory.slot = place?.slot ?? -1;
+      const offset: Vec2 = place ? [place.left - claim.x, place.top - claim.y] : memory.offset;
+      this.#ease(memory, offset, !place ? 0 : memory.hidden ? DIMMED : 1, seconds);
+      if (memory.opacity > 0) this.posted.push({ ...claim, offset: memory.offset, opacity: memory.opacity });
+    }
+  }
+
+  #sight(member: LabelMember, view: View): Sighted | null {
+    const { node, values, shown, sector, matrix } = member;
+    if (shown && values.text && values.opacity > 0 && sector === (view.sector ?? null)) {
+      const point = new Vector3(...values.point).applyMatrix4(scratch.fromArray(matrix));
+      const place = placeIn(view, point);
+      if (place.x >= 0 && place.x <= 1 && place.y >= 0 && place.y <= 1 && place.z >= view.near && place.z <= view.far) {
+        const memory = this.#memories.get(node) ?? { slot: -1, offset: [0, 0], opacity: 0, hidden: true, checked: -1 };
+        this.#memories.set(node, memory);
+        return { member, point, place, memory };
+      }
+    }
+    this.#memories.delete(node);
+    return null;
+  }
+
+  #findHidden(seen: readonly Sighted[], view: View, rays: number): void {
+    const first = this.#turn;
+    let left = rays;
+    for (let i = 0; i < seen.length; i++) {
+      const { member, point, memory } = seen[(first + i) % seen.length];
+      if (member.values.behind === 'show') memory.hidden = false;
+      else if (memory.checked === this.#version) continue;
+      else if (left-- <= 0) this.restless = true;
+      else {
+        // A node's origin is as a rule inside its own mesh.
+        const own = member.values.point.every((at) => at === 0) ? member.node : null;
+        Object.assign(memory, { hidden: isHidden(this.#world, view, point, own), checked: this.#version });
+        this.#turn = (first + i + 1) % seen.length;
+      }
+    }
+  }
+
+  #ease(memory: Memory, [x, y]: Vec2, opacity: number, seconds: number): void {
+    const lag = memory.opacity > 0 ? Math.exp(-seconds / GLIDE) : 0;
+    const [dx, dy] = [(memory.offset[0] - x) * lag, (memory.offset[1] - y) * lag];
+    const arrived = Math.hypot(dx, dy) < 0.25;
+    const step = seconds / FADE;
+    memory.offset = arrived ? [x, y] : [x + dx, y + dy];
+    memory.opacity = Math.min(Math.max(opacity, memory.opacity - step), memory.opacity + step);
+    this.restless ||= !arrived || memory.opacity !== opacity;
+  }
+
+  at(x: number, y: number): Node | null {
+    const found = this.posted.findLast(({ member, offset, width, height, ...point }) => {
+      const [across, down] = [x - this.#corner[0] - point.x - offset[0], y - this.#corner[1] - point.y - offset[1]];
+      return member.node.alive && across >= 0 && across <= width && down >= 0 && down <= height;
+    });
+    return found?.member.node ?? null;
+  }
+}
+
+interface Sighted {
+  member: LabelMember;
+  point: Vector3;
+  place: Vector3;
+  memory: Memory;
+}
+
+const scratch = new Matrix4();
+const coordinate = field.number();
+
+export const LabelBoard: Point<Board> = defineService('label board');
+
+/** The node whose label was last drawn at a place on the canvas, given as for `pick`. */
+export function labelAt(engine: CoreEngine, x: number, y: number): Node | null {
+  const place = [coordinate.parse(x, 'x'), coordinate.parse(y, 'y')] as const;
+  return (
+    engine
+      .extensions(LabelBoard)
+      .at(-1)
+      ?.at(...place) ?? null
+  );
+}
