@@ -6,7 +6,7 @@ import { Pointable } from './pointable.ts';
 import type { Hit } from './raycast.ts';
 
 /** A ray as it runs on the far side of the portals that a hit was seen through. */
-export function rayBeyond({ warp }: Hit, { origin, direction }: Ray): { origin: Vec3; direction: Vec3 } {
+export function rayBeyond({ warp }: Pick<Hit, 'warp'>, { origin, direction }: Ray): { origin: Vec3; direction: Vec3 } {
   if (!warp) return { origin, direction };
   const line = new Line(new Vector3(...origin), new Vector3(...direction)).applyMatrix4(new Matrix4().fromArray(warp));
   return { origin: line.origin.toArray(), direction: line.direction.toArray() };

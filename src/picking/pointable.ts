@@ -3,6 +3,7 @@ import { type Field, field } from '../core/fields.ts';
 import type { Node } from '../core/node.ts';
 import { type InputOf, Schema, type ValuesOf } from '../core/schema.ts';
 import type { World } from '../core/world.ts';
+import { platesOf } from './plates.ts';
 
 const fields = {
   /** The name of the pointer: `mouse`, `pen`, `touch 3`, or what the program called its own. */
@@ -51,6 +52,11 @@ export const Pointable = defineComponent('Pointable', {
 export function hasPointables(world: World): boolean {
   const { store } = world;
   return !!store.components.get(Pointable)?.size || store.overrides.byType.has(Pointable);
+}
+
+/** Whether there is anything for a pointer to do. */
+export function answersPointers(world: World): boolean {
+  return hasPointables(world) || platesOf(world).size > 0;
 }
 
 /** The `Pointable` nodes on and above a node, nearest first. */

@@ -5,6 +5,7 @@ import { Schema } from '../core/schema.ts';
 import type { World } from '../core/world.ts';
 import { Drag, rayBeyond } from './drag.ts';
 import type { Ray } from './pixels.ts';
+import { nearestPlate, type PlateHit, platesOf } from './plates.ts';
 import { hasPointables, Pointable, type PointerInput, pointablesOver } from './pointable.ts';
 import { type Hit, raycast, unitDirection } from './raycast.ts';
 import { checkOptions, checkPoint } from './scope.ts';
@@ -35,9 +36,10 @@ const options = new Schema<Required<PointerOptions>, PointerOptions>('pointer op
   slop: { ...field.optional(field.number({ min: 0 })), default: 0.02 },
 });
 const buttonField = field.number({ min: 0, integer: true });
+const notchesField = field.number();
 const { events } = Pointable;
 
-/** Turns rays and buttons into the events of `Pointable` nodes. The renderer keeps one for each mouse and finger. */
+/** Turns rays and buttons into the events of `Pointable` nodes, and works panels. The renderer keeps one for each mouse and finger. */
 export class Pointer {
   readonly name: string;
   readonly #world: World;
@@ -46,6 +48,9 @@ export class Pointer {
   #contact: Contact | null = null;
   #over: readonly Node[] = [];
   #press: Press | null = null;
+  #plate: PlateHit | null = null;
+  #holdsPlate = false;
+  #plateCursor = '';
 
   constructor(world: World, chosen: PointerOptions = {}) {
     const { name, slop } = options.merge(options.defaults, chosen);
@@ -64,6 +69,24 @@ export class Pointer {
     return this.#press?.drag?.node ?? null;
   }
 
+  /** Whether it is over a panel, or has pressed one. */
+  get onPanel(): boolean {
+    return this.#plate !== null;
+  }
+
+  /** @internal Whether it keeps to what it pressed, wherever it points. */
+  get captured(): boolean {
+    return this.#holdsPlate || this.held !== null;
+  }
+
+  /** @internal In CSS; empty over nothing. */
+  get cursor(): string {
+    if (this.#plate) return this.#plateCursor;
+    if (this.held) return 'grabbing';
+    if (this.#over.some((node) => node.drawn(Pointable)?.drag !== 'none')) return 'grab';
+    return this.#over.length > 0 ? 'pointer' : '';
+  }
+
   /** Points it along a ray, or with null at nothing. Call it at each frame, so that it notices what moves under it. */
   aim(ray: Ray | null): void {
     if (ray !== null) {
@@ -73,6 +96,11 @@ export class Pointer {
     this.#ray = ray && { ...ray, origin: [...ray.origin], direction: unitDirection(ray.direction) };
     const { held } = this;
     if (held && !(held.alive && held.drawn(Pointable))) this.cancel();
+    if (this.#holdsPlate && this.#plate && platesOf(this.#world).has(this.#plate.plate)) {
+      this.#aimAtPlate(this.#plate);
+      return;
+    }
+    this.#holdsPlate = false;
     const press = this.#press;
     if (press && this.#ray && this.#hasSwung(press, this.#ray)) this.stray();
     // A held node keeps the pointer, however far it lags behind.
@@ -80,11 +108,18 @@ export class Pointer {
     else if (press.strayed && this.#ray && press.drag.aim(this.#ray)) this.#tellOfDrag(events.dragMove, press);
   }
 
-  /** Returns whether it took hold of a draggable node. While one button is down, others are ignored. */
+  /** Returns whether it took hold of a draggable node or a panel. While one button is down, others are ignored. */
   press(button = 0): boolean {
     buttonField.parse(button, 'button');
-    if (this.#press) return false;
+    if (this.#press || this.#holdsPlate) return false;
     this.#hover();
+    const pressed = this.#plate?.plate;
+    for (const plate of platesOf(this.#world)) if (plate !== pressed) plate.blur();
+    if (pressed && button === 0) {
+      this.#holdsPlate = true;
+      pressed.press(this);
+      return true;
+    }
     const [contact, nodes] = [this.#contact, [...this.#over]];
     if (!contact || nodes.length === 0) return false;
     const draggable = button === 0 && nodes.find((node) => node.drawn(Pointable)?.drag !== 'none');
@@ -101,7 +136,19 @@ export class Pointer {
     this.#tellOfDrag(events.dragStart, press);
   }
 
+  /** Turns a wheel over a panel, and returns whether there was one. Positive is down. */
+  scroll(notches: number): boolean {
+    notchesField.parse(notches, 'notches');
+    this.#plate?.plate.scroll(this, notches);
+    return this.onPanel;
+  }
+
   release(button = 0): void {
+    if (this.#holdsPlate && button === 0) {
+      this.#holdsPlate = false;
+      this.#plate?.plate.release(this);
+      this.#hover();
+    }
     const press = this.#press;
     if (press?.button !== buttonField.parse(button, 'button')) return;
     this.cancel();
@@ -117,6 +164,8 @@ export class Pointer {
 
   /** Lets go with no click. A drag ends where it is. */
   cancel(): void {
+    if (this.#holdsPlate) this.#aimAtPlate(null);
+    this.#holdsPlate = false;
     const press = this.#press;
     this.#press = null;
     if (press?.strayed) this.#tellOfDrag(events.dragEnd, press);
@@ -128,15 +177,24 @@ export class Pointer {
     return this.#slop !== null && tipOf(ray).distanceTo(tipOf(now)) > this.#slop * distance;
   }
 
+  #aimAtPlate(hit: PlateHit | null): void {
+    if (this.#plate?.plate !== hit?.plate) this.#plate?.plate.leave(this);
+    this.#plate = hit;
+    if (hit && this.#ray) this.#plateCursor = hit.plate.aim(this, rayBeyond(hit, this.#ray));
+  }
+
   #hover(): void {
     const world = this.#world;
     const [ray, before, left] = [this.#ray, this.#over, this.#contact];
     let contact: Contact | null = null;
-    if (ray && hasPointables(world)) {
+    const plate = ray && nearestPlate(world, ray);
+    if (ray && (plate || hasPointables(world))) {
       const { origin, direction, ...reach } = ray;
-      const hit = raycast(world, origin, direction, { ...reach, backFaces: false });
+      const maxDistance = plate?.distance ?? reach.maxDistance;
+      const hit = raycast(world, origin, direction, { ...reach, maxDistance, backFaces: false });
       contact = hit && { hit, ray };
     }
+    this.#aimAtPlate(contact ? null : plate);
     const over = contact ? pointablesOver(contact.hit.node) : [];
     this.#contact = contact;
     this.#over = over;

@@ -4,7 +4,7 @@ import type { Mat4, Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import type { Geometry } from '../geometry/geometry.ts';
-import { firstPortal } from '../portals/rays.ts';
+import { firstPortal, type PortalHit } from '../portals/rays.ts';
 import { PlacedMesh } from './placed-mesh.ts';
 import { checkDistance, checkOptions, checkPoint, openScope, type Scope, type ScopeOptions } from './scope.ts';
 
@@ -37,8 +37,8 @@ export interface RaycastOptions extends ScopeOptions {
   portals?: boolean;
 }
 
-/** The part of a ray that lies between two portals. */
-interface Leg {
+/** @internal The part of a ray that lies between two portals. */
+export interface Leg {
   origin: Vec3;
   /** Of unit length. */
   direction: Vec3;
@@ -92,15 +92,19 @@ function cast(within: World | Node, origin: Vec3, direction: Vec3, options: Rayc
     const crossing = throughPortals ? firstPortal(scope.world, leg, to) : null;
     hits = hits.concat(hitsOn(leg, scope, from, crossing ? crossing.distance * (1 - FLUSH) : to, backFaces, all));
     if (!crossing || (hits.length > 0 && !all) || leg.portals.length >= crossing.portal.depth) return hits;
-    const { portal, distance, beyond } = crossing;
-    leg = {
-      ...beyond,
-      start: leg.start + distance / leg.scale,
-      scale: leg.scale * portal.scale,
-      portals: [...leg.portals, portal.node],
-      warp: new Matrix4().multiplyMatrices(portal.warp, leg.warp ?? new Matrix4()),
-    };
+    leg = legBeyond(leg, crossing);
   }
+}
+
+/** @internal */
+export function legBeyond(leg: Leg, { portal, distance, beyond }: PortalHit): Leg {
+  return {
+    ...beyond,
+    start: leg.start + distance / leg.scale,
+    scale: leg.scale * portal.scale,
+    portals: [...leg.portals, portal.node],
+    warp: new Matrix4().multiplyMatrices(portal.warp, leg.warp ?? new Matrix4()),
+  };
 }
 
 /** Takes the world's axes to right-handed ones with `direction` as Z. */

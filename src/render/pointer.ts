@@ -1,7 +1,7 @@
 import type { Engine } from '../engine.ts';
-import { isLocked, placeOn } from '../input/dom/listen.ts';
+import { isLocked, notchesOf, placeOn } from '../input/dom/listen.ts';
 import { rayThrough } from '../picking/pixels.ts';
-import { hasPointables, Pointable } from '../picking/pointable.ts';
+import { answersPointers } from '../picking/pointable.ts';
 import { Pointer } from '../picking/pointer.ts';
 
 /** How far a pressed mouse may move and still click, in CSS pixels. A finger may move twice as far. */
@@ -19,7 +19,7 @@ interface Tracked {
   press: PointerEvent | null;
 }
 
-/** Feeds a canvas's mouse, pens and fingers to the world's `Pointable` nodes. */
+/** Feeds a canvas's mouse, pens and fingers to the world's `Pointable` nodes and panels. */
 export class CanvasPointers {
   readonly #engine: Engine;
   readonly #canvas: HTMLCanvasElement;
@@ -37,12 +37,13 @@ export class CanvasPointers {
     canvas.addEventListener('pointerup', (event) => this.#up(event), options);
     canvas.addEventListener('pointercancel', (event) => this.#leave(event.pointerId), options);
     canvas.addEventListener('pointerleave', (event) => this.#leave(event.pointerId), options);
+    canvas.addEventListener('wheel', (event) => this.#wheel(event), { ...options, capture: true });
     // Otherwise the browser takes a dragging finger for a scroll.
     canvas.addEventListener('touchstart', (event) => this.#holding && event.preventDefault(), options);
   }
 
   get #holding(): boolean {
-    return [...this.#tracked.values()].some(({ pointer }) => pointer.held);
+    return [...this.#tracked.values()].some(({ pointer }) => pointer.captured);
   }
 
   /** Once a frame, since the camera or the world may have moved under a still pointer. */
@@ -50,10 +51,7 @@ export class CanvasPointers {
     let cursor = '';
     for (const tracked of this.#tracked.values()) {
       this.#aim(tracked);
-      const { held, over } = tracked.pointer;
-      if (held) cursor = 'grabbing';
-      else if (over.some((node) => node.drawn(Pointable)?.drag !== 'none')) cursor = 'grab';
-      else if (over.length > 0) cursor = 'pointer';
+      cursor = tracked.pointer.cursor || cursor;
     }
     if (cursor === this.#cursor.ours) return;
     const { style } = this.#canvas;
@@ -63,12 +61,12 @@ export class CanvasPointers {
 
   #aim({ pointer, latest }: Tracked): void {
     // A locked mouse is nowhere: a rig points in its place.
-    if (!hasPointables(this.#engine.world) || isLocked(this.#canvas)) {
+    if (!answersPointers(this.#engine.world) || isLocked(this.#canvas)) {
       pointer.aim(null);
       return;
     }
     const [x, y] = placeOn(this.#canvas, latest);
-    pointer.aim(rayThrough(this.#engine, x, y, undefined, pointer.held !== null));
+    pointer.aim(rayThrough(this.#engine, x, y, undefined, pointer.captured));
   }
 
   #track(event: PointerEvent): Tracked {
@@ -108,6 +106,16 @@ export class CanvasPointers {
     tracked.pointer.release(Math.max(event.button, 0));
     tracked.pointer.cancel();
     tracked.press = null;
+  }
+
+  #wheel(event: WheelEvent): void {
+    const tracked = [...this.#tracked.values()].find(({ latest }) => latest.pointerType === 'mouse');
+    if (!tracked) return;
+    this.#aim(tracked);
+    if (!tracked.pointer.scroll(notchesOf(event))) return;
+    // Neither the page nor camera controls answer it too.
+    event.preventDefault();
+    event.stopImmediatePropagation();
   }
 
   #leave(id: number): void {

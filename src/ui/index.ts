@@ -12,6 +12,7 @@ export {
   PanelToggle,
   PanelTree,
 } from './panels/components.ts';
+export { Panels } from './panels/service.ts';
 export { ui } from './plugin.ts';
 export { labelAt } from './text/board.ts';
 export { HudText, Label, Text } from './text/components.ts';

@@ -1,5 +1,6 @@
 import type { Plugin } from '../core/plugin.ts';
 import { onceRendered } from '../scene/once-rendered.ts';
+import { runPanels } from './panels/run.ts';
 
 /** Shows text, labels and panels. */
 export function ui(): Plugin {
@@ -7,6 +8,7 @@ export function ui(): Plugin {
     name: 'ui',
     after: ['renderer'],
     async setup(context) {
+      await runPanels(context);
       await onceRendered(context, async () => (await import('./draw/text.ts')).installText(context));
     },
   };

@@ -39,9 +39,12 @@ async function draw(manifest: Manifest, shot: Shot): Promise<ShotResult> {
   const graphics = engine.get(Graphics);
   // A whole step, so that plugins' render systems run. The canvas can be read only in the task that drew it.
   engine.step(0);
-  const png = canvas.toDataURL().replace(/^[^,]*,/, '');
+  const hasHtml = !!document.querySelector('.cyclorama-panels')?.shadowRoot?.querySelector('.dock section');
+  const png = hasHtml ? null : canvas.toDataURL().replace(/^[^,]*,/, '');
   const { trianglesDrawn, drawCalls, visible, occluded, merged, portalViews } = graphics.stats;
   const counts = { trianglesDrawn, drawCalls, visible, occluded, merged, portalViews };
+  // A camera's picture reaches a panel on the page only after the frame that drew it.
+  if (hasHtml) await engine.ready();
   const warnings = engine.reporter.reports.map(({ message }) => message);
   return { png, ...counts, backend: graphics.backend, warnings };
 }

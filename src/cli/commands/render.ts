@@ -13,7 +13,9 @@ interface RenderFlags extends SceneFlags, Shot, Required<Omit<DrawOptions, 'gove
   json?: boolean;
 }
 
-async function shoot(url: string, name: string, backend: 'webgpu' | 'webgl2', flags: RenderFlags): Promise<ShotResult> {
+type Taken = Extract<ShotResult, { failure: string }> | (ShotResult & { png: string; warnings: string[] });
+
+async function shoot(url: string, name: string, backend: 'webgpu' | 'webgl2', flags: RenderFlags): Promise<Taken> {
   const { eye, target, fov, camera, time, size } = flags;
   showProgress('Starting the browser');
   const browser = await launchBrowser(backend);
@@ -22,7 +24,11 @@ async function shoot(url: string, name: string, backend: 'webgpu' | 'webgl2', fl
     await page.exposeFunction('showProgress', showProgress);
     await page.goto(url, { timeout: 0 });
     const shot: Shot = { eye, target, fov, camera, time };
-    return await page.evaluate(`import('/page.js').then(({ capture }) => capture(${JSON.stringify(shot)}))`);
+    const result: ShotResult = await page.evaluate(
+      `import('/page.js').then(({ capture }) => capture(${JSON.stringify(shot)}))`,
+    );
+    if ('failure' in result) return result;
+    return { ...result, png: result.png ?? (await page.screenshot({ timeout: 0 })).toString('base64') };
   } catch (cause) {
     const problem = `the browser stopped while drawing it (${messageOf(cause).split('\n')[0]})`;
     const remedy = 'Try a smaller --size, or the other --backend.';

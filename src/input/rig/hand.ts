@@ -2,7 +2,7 @@ import type { ComponentValues } from '../../core/component.ts';
 import type { Vec2 } from '../../core/math.ts';
 import type { Node } from '../../core/node.ts';
 import { Character } from '../../physics/components/characters.ts';
-import { hasPointables } from '../../picking/pointable.ts';
+import { answersPointers } from '../../picking/pointable.ts';
 import { Pointer } from '../../picking/pointer.ts';
 import type { Hit } from '../../picking/raycast.ts';
 import { living, ownerOf, scaleOf } from '../../scene/placement.ts';
@@ -17,6 +17,8 @@ import { cursorRay, type Watched } from './view.ts';
 const CLICK_SECONDS = 0.35;
 /** A cursor that goes farther than this was looking around, and not clicking. */
 const CLICK_PIXELS = 8;
+/** As the wheel is bound in the standard actions. */
+const ZOOM_A_NOTCH = 0.18;
 
 /** One `Hand` at work: it turns its actions into grabs, throws, uses and clicks. */
 export class WorkingHand {
@@ -53,14 +55,16 @@ export class WorkingHand {
     this.#target = hasAny && !this.#grip ? this.#liftable(targetAlong(this.rig, rayOf(this.node))) : null;
     if (hasAny && !this.#grip && fromOutside) this.#target ??= this.#liftable(targetNearby(this.rig));
     this.#aimPointer();
+    if (this.#pointer.onPanel) this.#target = null;
 
     // Asking for an action claims its keys and shows its button, so each is asked for only when it would do something.
     const { grab, use, throw: toss } = this.#values;
     const pressed = (action: string): boolean => action !== '' && input.pressed(action);
-    if (hasAny || hasPointables(world)) pressed(grab);
+    if (hasAny || answersPointers(world)) pressed(grab);
     if (this.#press) this.#press.seconds += dt;
     for (const event of input.events) if (event.action === grab) this.#hear(event);
     this.#noteCursor(input.cursor);
+    if (this.#pointer.onPanel) this.#workPanel(pressed);
     if (this.#grip && pressed(toss)) this.#letGo(true);
     const usable = this.#grip?.node.get(Usable)?.enabled ? this.#grip.node : this.#target?.usable;
     if (usable && pressed(use)) {
@@ -73,6 +77,18 @@ export class WorkingHand {
     }
     const over = this.#grip ? null : (this.#target?.usable ?? this.#target?.grabbable ?? null);
     this.node.set(Hand, { over });
+  }
+
+  #workPanel(pressed: (action: string) => boolean): void {
+    const [input, pointer, { use }] = [this.#input, this.#pointer, this.#values];
+    if (pressed(use)) {
+      if (pointer.press()) pointer.release();
+      input.consume(use);
+    }
+    const zoom = input.value('zoom');
+    if (zoom === 0) return;
+    pointer.scroll(-zoom / ZOOM_A_NOTCH);
+    input.consume('zoom');
   }
 
   #liftable(target: Target | null): Target | null {
@@ -89,7 +105,8 @@ export class WorkingHand {
 
   /** The renderer sends the events of a cursor that can be seen. */
   #aimPointer(): void {
-    const points = hasPointables(this.#engine.world) && !this.#grip && (this.#aim === 'tracked' || !this.#input.cursor);
+    const points =
+      answersPointers(this.#engine.world) && !this.#grip && (this.#aim === 'tracked' || !this.#input.cursor);
     const body = this.#aim === 'tracked' ? null : ownerOf(this.rig, Character);
     const minDistance = body ? 1.5 * (body.get(Character)?.radius ?? 0) * scaleOf(body) : 0;
     this.#pointer.aim(points ? { ...rayOf(this.node), minDistance } : null);

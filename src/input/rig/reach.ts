@@ -3,6 +3,7 @@ import type { CoreEngine } from '../../core/engine.ts';
 import type { Node } from '../../core/node.ts';
 import { Character } from '../../physics/components/characters.ts';
 import type { Ray } from '../../picking/pixels.ts';
+import { nearestPlate } from '../../picking/plates.ts';
 import { type Hit, raycast } from '../../picking/raycast.ts';
 import { Portal } from '../../portals/components.ts';
 import { isWithin, living, ownerOf, placementOf, scaleOf } from '../../scene/placement.ts';
@@ -47,7 +48,9 @@ export function targetAlong(rig: Node, { origin, direction, sector }: Ray): Targ
   const fromHead = new Vector3(...origin).sub(placementOf(living(head) ?? rig).position);
   if (!Number.isFinite(fromHead.length()) || !Math.hypot(...direction)) return null;
   const filter = (mesh: Node): boolean => !isOwn(rig, mesh);
-  const maxDistance = most + fromHead.length();
+  const farthest = most + fromHead.length();
+  const maxDistance =
+    nearestPlate(rig.world, { origin, direction, sector, maxDistance: farthest })?.distance ?? farthest;
   const hit = raycast(rig.world, origin, direction, { sector, filter, maxDistance, backFaces: false });
   if (!hit || fromHead.addScaledVector(new Vector3(...direction), hit.distance).length() > most) return null;
   // Nobody reaches into a mirror.

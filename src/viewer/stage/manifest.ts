@@ -59,4 +59,5 @@ export interface Shot {
 
 type Counts = Record<'trianglesDrawn' | 'drawCalls' | 'visible' | 'occluded' | 'merged' | 'portalViews', number>;
 
-export type ShotResult = { failure: string } | (Counts & { png: string; backend: string; warnings: string[] });
+/** `png` is null if panels lie over the canvas, so that it takes a picture of the whole page. */
+export type ShotResult = { failure: string } | (Counts & { png: string | null; backend: string; warnings: string[] });
