@@ -45,29 +45,16 @@ export function onto(at: usize, x: v128, y: v128, z: v128): v128 {
   return f32x4.add(along(at, x, y, z), v128.load32_splat(at, 12));
 }
 
+/** V8 builds a constant afresh in each turn of a loop, which costs more than loading it. */
+export function constant(table: usize, index: i32): v128 {
+  return v128.load32_splat(table + (index << 2));
+}
+
+const SINE = memory.data<f32>([-16, 8, 0.225, 0.775]);
+
 /** The sine of an angle in turns, within 0.002. */
 export function sine(turns: v128): v128 {
   const t = f32x4.sub(turns, f32x4.nearest(turns));
-  const arch = f32x4.mul(t, mad(f32x4.abs(t), all(-16), all(8)));
-  return f32x4.mul(arch, mad(f32x4.abs(arch), all(0.225), all(0.775)));
-}
-
-/** e to the power -u, for u from 0 up. */
-export function decay(u: v128): v128 {
-  const halvings = f32x4.mul(f32x4.pmin(u, all(80)), all(-Mathf.LOG2E));
-  const whole = f32x4.nearest(halvings);
-  const x = f32x4.mul(f32x4.sub(halvings, whole), all(Mathf.LN2));
-  const tail = mad(x, mad(x, mad(x, all(1.0 / 720), all(1.0 / 120)), all(1.0 / 24)), all(1.0 / 6));
-  const series = mad(x, mad(x, mad(x, tail, all(0.5)), all(1)), all(1));
-  // Adding 2^23 leaves a whole number in the low bits, from where it is shifted into the exponent.
-  return f32x4.mul(series, i32x4.shl(f32x4.add(whole, all(8388608 + 127)), 23));
-}
-
-/** (u - 1 + e^-u) / u², which is how far a steady push carries a thing against drag. */
-export function carry(u: v128): v128 {
-  const tail = mad(u, mad(u, mad(u, all(-1.0 / 5040), all(1.0 / 720)), all(-1.0 / 120)), all(1.0 / 24));
-  const series = mad(u, mad(u, tail, all(-1.0 / 6)), all(0.5));
-  const small = f32x4.lt(u, all(0.5));
-  if (i32x4.all_true(small)) return series;
-  return v128.bitselect(series, f32x4.div(f32x4.add(f32x4.sub(u, all(1)), decay(u)), f32x4.mul(u, u)), small);
+  const arch = f32x4.mul(t, mad(f32x4.abs(t), constant(SINE, 0), constant(SINE, 1)));
+  return f32x4.mul(arch, mad(f32x4.abs(arch), constant(SINE, 2), constant(SINE, 3)));
 }

@@ -76,7 +76,7 @@ export class Records {
     const room = (stream.swarm.size + 1) * texels;
     const style = this.#addStyle(manner);
     const out = this.#reserve(room);
-    const first = manner.sorted ? this.#unsorted.reserve(room * 28) : out;
+    const first = manner.sorted ? this.#unsorted.reserve(room * 20 + 12) : out;
     const count = system.pack(stream, this.#origin, style % STYLES, texels, first);
     const { x, y, z } = eye.at;
     if (manner.sorted) this.#memory.kernels.sort(first, count, texels, x, y, z, eye.parallel, first + room * 16, out);
