@@ -1,5 +1,6 @@
 // Walk, run and jump; pick up crates and throw them; push the dummy down the stairs; get in the car.
 import { Camera, type Engine, Light } from 'cyclorama';
+import { audio } from 'cyclorama/audio';
 import { CameraTransition, ChaseCamera, cameras, FirstPersonCamera, Player } from 'cyclorama/cameras';
 import { input, Rig } from 'cyclorama/input';
 import { Character, physics } from 'cyclorama/physics';
@@ -7,10 +8,11 @@ import { raiseSky, TO_SUN } from './city/sky.ts';
 import { parkCar } from './playground/car.ts';
 import { layGround, makeSlippery, raiseClimbingFrame } from './playground/grounds.ts';
 import { dress, standDummy } from './playground/people.ts';
+import { soundImpacts } from './playground/sounds.ts';
 import { actOutStances } from './playground/stances.ts';
 import { hangCloth, setOutToys } from './playground/toys.ts';
 
-export const plugins = [physics(), input(), cameras()];
+export const plugins = [physics(), input(), cameras(), audio()];
 
 export default async function (engine: Engine): Promise<void> {
   const { world } = engine;
@@ -31,4 +33,5 @@ export default async function (engine: Engine): Promise<void> {
   world.spawn({ name: 'eyes' }, ...lens, FirstPersonCamera({ target: player }));
   parkCar(engine, [6.5, 0.62, -0.5], player);
   makeSlippery(engine, player);
+  soundImpacts(engine);
 }

@@ -21,6 +21,7 @@ from .player import EYES_ID, player_nodes
 from .problems import ExportError, Problems
 from .shapes import Shapes
 from .space import Json, is_finite, number
+from .speakers import add_speakers
 
 
 def export_world(
@@ -48,6 +49,7 @@ def export_world(
             world: Json = {"format": "cyclorama-world", "version": 1, "nodes": [root]}
             settings = {"Environment": environment_of(scene, add_lights(parts, metres, problems), output, problems)}
             camera = add_cameras(parts, scene, metres)
+            settings |= add_speakers(parts, scene, metres, output, problems)
             if physics:
                 warn_of_lost_physics(parts, contents, problems)
                 shapes = Shapes(parts, output, problems)

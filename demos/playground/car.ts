@@ -4,9 +4,16 @@ import { Input, Rig, Usable } from 'cyclorama/input';
 import { Body, Character, Physics, type PhysicsWorld, Vehicle, Wheel } from 'cyclorama/physics';
 import { Vector3 } from 'cyclorama/three';
 import { block, DARK, group, part, RED, WHITE } from './kit.ts';
+import { soundEngine } from './sounds.ts';
 
 function buildCar({ world }: Engine, position: Vec3): Node {
-  const car = group(world, 'car', position, Body({ mass: 1100 }), Vehicle({ handbrake: 1 })).rotateY(-0.45);
+  const car = group(
+    world,
+    'car',
+    position,
+    Body({ mass: 1100, reportContacts: true }),
+    Vehicle({ handbrake: 1 }),
+  ).rotateY(-0.45);
   const glass = material({ color: '#16222e', roughness: 0.08 });
   const lamp = material({ color: 'white', emissive: '#fff1c9' });
   block(car, [1.62, 0.5, 3.7], RED, [0, 0.05, 0]);
@@ -80,4 +87,5 @@ export function parkCar(engine: Engine, position: Vec3, player: Node): void {
   world.events.on(Usable.events.used, ({ node }) => node === car && seat(true));
   engine.on('update', () => car.get(Driver)?.enabled && engine.get(Input).pressed('use') && seat(false));
   keepUpright(engine, car);
+  soundEngine(engine, car);
 }

@@ -16,7 +16,7 @@ function stackCrates(world: World, position: Vec3): void {
   });
   const crate = [
     Mesh({ geometry: box(CRATE), material: material({ color: 'white', colorMap, roughness: 0.85 }) }),
-    Body({ mass: 8 }),
+    Body({ mass: 8, reportContacts: true }),
     Grabbable({ label: 'Pick up the crate' }),
   ];
   const parent = group(world, 'crates', position);
@@ -33,7 +33,7 @@ function dropBall(world: World, position: Vec3, radius: number, mass: number, pa
   return world.spawn(
     { name: 'ball', position },
     Mesh({ geometry: sphere(radius), material: paint }),
-    Body({ mass, angularDamping: 0.8 }),
+    Body({ mass, angularDamping: 0.8, reportContacts: true }),
     Collider({ restitution: 0.55 }),
     Grabbable({ label: 'Pick up the ball' }),
   );

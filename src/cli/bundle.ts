@@ -62,6 +62,8 @@ export async function bundle(
     metafile: true,
   });
   for (const file of outputFiles) into.built.set(`/${relative(outdir, file.path).replaceAll(sep, '/')}`, file.contents);
-  into.inputs.push(...Object.keys(metafile.inputs).map((input) => resolve(input)));
+  // A package may put nothing in the place of a module that is only for Node.
+  const inputs = Object.keys(metafile.inputs).filter((input) => !input.startsWith('(disabled):'));
+  into.inputs.push(...inputs.map((input) => resolve(input)));
   return into;
 }

@@ -1,3 +1,4 @@
+import type { Vector3 } from 'three';
 import type { Clock } from '../../core/clock.ts';
 import { Change, type Changes } from '../../core/journal.ts';
 import type { Vec3 } from '../../core/math.ts';
@@ -32,8 +33,15 @@ export class Emitters {
   park(emitter: Emitter): void {
     this.awake.delete(emitter);
     emitter.trail.clear();
+    emitter.reach = Math.max(...emitter.takes.map(({ voicing }) => voicing.maxDistance));
     if (emitter.takes.length > 0) this.#parked.add(emitter);
     else if (emitter.node && !emitter.node.drawn(SoundSource)) this.#forget(emitter.node, emitter);
+  }
+
+  /** Wakes those whose sound reaches to within `slack` of a point. */
+  wakeNear(point: Vector3, sector: Node | null, slack: number): void {
+    for (const emitter of this.#parked)
+      if (emitter.sector === sector && emitter.position.distanceTo(point) < emitter.reach + slack) this.#wake(emitter);
   }
 
   wakeAll(): void {
@@ -43,17 +51,25 @@ export class Emitters {
   /** `regrouped` says that any node may have been hidden, shown or put in another sector. */
   follow(changes: Changes, regrouped: boolean): void {
     const { anyBits, bits } = changes;
-    if (anyBits & Change.Vacated) {
-      for (const [node, emitter] of this.byNode)
-        if (!node.alive || bits[node.index] & Change.Vacated) this.#forget(node, emitter);
+    if (anyBits & Change.Vacated)
+      for (const [node, emitter] of this.byNode) if (!node.alive) this.#forget(node, emitter);
+    if (anyBits & Change.Created) {
+      changes.forEachNode((node, own) => {
+        if (!(own & Change.Created)) return;
+        // It may have been given a one-shot already, or have come back from being destroyed.
+        this.byNode.get(node)?.readSurroundings();
+        this.#move(this.byNode.get(node));
+        this.notice(node);
+      });
     }
-    if (anyBits & Change.Created)
-      changes.forEachNode((node, own) => own & Change.Created && node.drawn(SoundSource) && this.notice(node));
     const changed = changes.components.get(SoundSource);
     if (changed) for (const node of changed.keys()) this.notice(node);
     if (regrouped) {
-      for (const emitter of this.byNode.values()) emitter.readSurroundings();
-      this.wakeAll();
+      for (const emitter of this.byNode.values()) {
+        const { sector } = emitter;
+        emitter.readSurroundings();
+        if (emitter.sector !== sector) this.#wake(emitter);
+      }
     }
     if (!(anyBits & Change.Moved)) return;
     if (changes.count < this.byNode.size)
@@ -119,6 +135,7 @@ export class Emitters {
   }
 
   clear(): void {
+    for (const emitter of [...this.awake, ...this.#parked]) emitter.takes.length = 0;
     for (const set of [this.awake, this.#parked, this.byNode]) set.clear();
   }
 }

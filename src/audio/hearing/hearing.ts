@@ -11,6 +11,7 @@ import { SoundBus, SoundSettings, SoundSource, SoundZone } from '../components.t
 import { durationOf } from '../durations.ts';
 import type { Buffers } from '../playback/buffers.ts';
 import { isLive, type Output } from '../playback/output.ts';
+import type { Panning } from '../playback/panners.ts';
 import { Reverbs } from '../playback/reverbs.ts';
 import type { Sound } from '../sound.ts';
 import { Buses } from './buses.ts';
@@ -29,12 +30,12 @@ type Warn = (code: string, message: string) => void;
 interface Limits {
   readonly voices: number;
   readonly rays: number;
-  readonly panning: 'hrtf' | 'stereo';
+  readonly panning: Panning;
 }
 
 /** -80 dB. */
 const FAINTEST = 1e-4;
-/** Loops this many metres out of earshot are not looked at until the listener has moved as far. */
+/** Loops this many metres out of earshot are looked at only when the listener has moved half as far. */
 const SLACK = 10;
 /** A voice is scheduled this many seconds, and two frames, before its sound arrives. */
 const LOOKAHEAD = 0.03;
@@ -77,12 +78,7 @@ export class Hearing {
     this.#limits = limits;
     this.#warn = warn;
     this.emitters = new Emitters(engine.clock);
-    this.#voices = new Voices(
-      limits.voices,
-      limits.panning === 'hrtf' ? 'HRTF' : 'equalpower',
-      buffers,
-      this.#listener,
-    );
+    this.#voices = new Voices(limits.voices, limits.panning, buffers, this.#listener);
     this.#muffling = new Muffling(engine.world, this.#listener);
     this.#cursor = engine.world.cursor({ drawn: true, moves: true });
   }
@@ -107,14 +103,11 @@ export class Hearing {
     this.#routes.update(world);
     this.#zones.update(listener, emitters);
     const anchor = this.#anchor;
-    if (
-      this.#routes.any ||
-      anchor.sector !== listener.sector ||
-      anchor.position.distanceTo(listener.position) > SLACK / 2
-    ) {
+    if (this.#routes.any) emitters.wakeAll();
+    if (anchor.sector !== listener.sector || anchor.position.distanceTo(listener.position) > SLACK / 2) {
       anchor.position.copy(listener.position);
       anchor.sector = listener.sector;
-      emitters.wakeAll();
+      emitters.wakeNear(anchor.position, anchor.sector, SLACK);
     }
 
     const speed = clock.paused ? 0 : clock.scale;
@@ -227,7 +220,7 @@ export class Hearing {
     emitter.delay = emitter.distance * slowness;
     emitter.facing = span > 0 ? emitter.forward.dot(leaving) : 1;
     const sourceSpeed = velocity.dot(leaving) / path.scale;
-    emitter.doppler = dopplerRatio(doppler * listener.velocity.dot(bearing), doppler * sourceSpeed, speedOfSound);
+    emitter.doppler = dopplerRatio(doppler * listener.velocity.value.dot(bearing), doppler * sourceSpeed, speedOfSound);
   }
 
   /** The sounds of the nearest sources, playing or not, and of the nearest zones. */

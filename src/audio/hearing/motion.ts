@@ -4,7 +4,8 @@ import { Vector3 } from 'three';
 const middle = (a: number, b: number, c: number): number => Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
 
 /** The median of the last three frames' velocities, in which a jump of any length leaves no trace. */
-export class Velocity extends Vector3 {
+export class Velocity {
+  readonly value = new Vector3();
   readonly #last = new Vector3();
   readonly #before = new Vector3();
 
@@ -16,8 +17,8 @@ export class Velocity extends Vector3 {
     const isMove = x * x + y * y + z * z <= limit * limit;
     const last = this.#last;
     const before = this.#before;
-    if (isMove) this.set(middle(x, last.x, before.x), middle(y, last.y, before.y), middle(z, last.z, before.z));
-    else if (last.x === 0 && last.y === 0 && last.z === 0) this.set(0, 0, 0);
+    if (isMove) this.value.set(middle(x, last.x, before.x), middle(y, last.y, before.y), middle(z, last.z, before.z));
+    else if (last.x === 0 && last.y === 0 && last.z === 0) this.value.set(0, 0, 0);
     before.copy(last);
     if (isMove) last.set(x, y, z);
     else last.set(0, 0, 0);
@@ -25,15 +26,26 @@ export class Velocity extends Vector3 {
   }
 
   rest(): void {
-    for (const vector of [this, this.#last, this.#before]) vector.set(0, 0, 0);
+    for (const vector of [this.value, this.#last, this.#before]) vector.set(0, 0, 0);
   }
 }
 
-/** A time, a position and a velocity. */
-const STRIDE = 7;
+/** A time, a position and a velocity, padded so that a ring's length is a power of two. */
+const STRIDE = 8;
 const MOST_SAMPLES = 8192;
 const point = new Vector3();
 const other = new Vector3();
+
+// three's own `fromArray` and `toArray` see so many kinds of array that they are slow for all.
+function read(data: Float64Array, at: number, out: Vector3): Vector3 {
+  return out.set(data[at], data[at + 1], data[at + 2]);
+}
+
+function write(data: Float64Array, at: number, { x, y, z }: Vector3): void {
+  data[at] = x;
+  data[at + 1] = y;
+  data[at + 2] = z;
+}
 
 /** Where a source was while the sound that is still on its way left it. */
 export class Trail {
@@ -46,7 +58,7 @@ export class Trail {
   #still = 0;
 
   #at(index: number): number {
-    return (this.#head + index * STRIDE) % this.#data.length;
+    return (this.#head + index * STRIDE) & (this.#data.length - 1);
   }
 
   clear(): void {
@@ -59,7 +71,7 @@ export class Trail {
     if (this.#count > 0) {
       const last = this.#at(this.#count - 1);
       const dt = time - this.#data[last];
-      const moved = !point.fromArray(this.#data, last + 1).equals(position);
+      const moved = !read(this.#data, last + 1, point).equals(position);
       if (!moved && dt === 0) return;
       if (!moved && dt > 0 && this.#still >= 3 && this.#count > 1) {
         this.#data[last] = time;
@@ -72,8 +84,8 @@ export class Trail {
     if (this.#count * STRIDE === this.#data.length) this.#grow();
     const at = this.#at(this.#count++);
     this.#data[at] = time;
-    position.toArray(this.#data, at + 1);
-    velocity.toArray(this.#data, at + 4);
+    write(this.#data, at + 1, position);
+    write(this.#data, at + 4, velocity.value);
   }
 
   /**
@@ -88,19 +100,19 @@ export class Trail {
       if (ahead < 0) break;
       this.#drop();
     }
-    position.fromArray(data, this.#head + 1);
-    velocity.fromArray(data, this.#head + 4);
+    read(data, this.#head + 1, position);
+    read(data, this.#head + 4, velocity);
     const behind = this.#count > 1 ? this.#sinceArrival(0, goal, time, slowness) : 0;
     if (behind <= 0) return;
     const next = this.#at(1);
     const share = behind / (behind - ahead);
-    position.lerp(other.fromArray(data, next + 1), share);
-    velocity.lerp(other.fromArray(data, next + 4), share);
+    position.lerp(read(data, next + 1, other), share);
+    velocity.lerp(read(data, next + 4, other), share);
   }
 
   #sinceArrival(index: number, goal: Vector3, time: number, slowness: number): number {
     const at = this.#at(index);
-    return time - this.#data[at] - point.fromArray(this.#data, at + 1).distanceTo(goal) * slowness;
+    return time - this.#data[at] - read(this.#data, at + 1, point).distanceTo(goal) * slowness;
   }
 
   #drop(): void {

@@ -1,8 +1,10 @@
 import { Vector3 } from 'three';
+import { ChaseCamera, FirstPersonCamera } from '../../cameras/components.ts';
 import type { Node } from '../../core/node.ts';
 import type { World } from '../../core/world.ts';
 import { raycast } from '../../picking/raycast.ts';
 import { sectorOf } from '../../scene/sectors.ts';
+import { Skin } from '../../scene/skin.ts';
 import type { Listener } from './listener.ts';
 import type { Emitter, Take } from './take.ts';
 
@@ -25,6 +27,11 @@ function isWithin(node: Node, top: Node | null): boolean {
   let at: Node | null = node;
   while (at && at !== top) at = at.parent;
   return at !== null;
+}
+
+/** Whether a mesh is part of a node, or carries it. */
+function isOwn(mesh: Node, node: Node | null): boolean {
+  return node !== null && (isWithin(mesh, node) || isWithin(node, mesh));
 }
 
 /** Finds what lies between the listener and the sounds that have voices, a few rays at a time. */
@@ -81,9 +88,10 @@ export class Muffling {
     const maxDistance = line.subVectors(to, from).length() - margin;
     if (!(maxDistance > CLEARANCE) || (sector && !(sector.alive && sectorOf(sector) === sector))) return false;
     const { camera } = this.#listener;
-    // What makes the sound, what carries that, and what the listener holds are not in the way.
+    const avatar = (camera?.drawn(FirstPersonCamera) ?? camera?.drawn(ChaseCamera))?.target ?? null;
+    // Sound goes round people, and posing a skin for a ray is dear.
     const filter = (mesh: Node): boolean =>
-      !(isWithin(mesh, node) || (node && isWithin(node, mesh)) || isWithin(mesh, camera));
+      !(isOwn(mesh, node) || isOwn(mesh, camera) || isWithin(mesh, avatar) || mesh.has(Skin));
     const options = { minDistance: CLEARANCE, maxDistance, sector, portals: false, filter };
     return raycast(this.#world, from.toArray(), line.toArray(), options) !== null;
   }

@@ -1,5 +1,6 @@
 import { Vector3 } from 'three';
 import type { Node } from '../../core/node.ts';
+import { MATRIX } from '../../kernels/layout.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import type { Voicing } from '../components.ts';
 import type { Voice } from '../playback/voice.ts';
@@ -17,6 +18,8 @@ export class Emitter {
   readonly takes: Take[] = [];
   /** That of its node's `SoundSource`. */
   current: Take | undefined;
+  /** While it is parked: the farthest that its loops carry. */
+  reach = 0;
   readonly trail = new Trail();
   readonly path = new Path();
   /** Where it was when the sound that arrives now left it. */
@@ -43,9 +46,13 @@ export class Emitter {
 
   readPose(): void {
     if (!this.node) return;
-    const matrix = this.node.drawnMatrix;
-    this.position.fromArray(matrix, 12);
-    this.forward.fromArray(matrix, 8).normalize().negate();
+    const { store, index } = this.node;
+    store.refresh(this.node);
+    // Three rows of four, read in place, since `drawnMatrix` makes an array.
+    const rows = store.tree.drawnWorlds.data;
+    const at = index * MATRIX;
+    this.position.set(rows[at + 3], rows[at + 7], rows[at + 11]);
+    this.forward.set(-rows[at + 2], -rows[at + 6], -rows[at + 10]).normalize();
   }
 
   readSurroundings(): void {

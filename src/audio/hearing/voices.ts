@@ -4,6 +4,7 @@ import { durationOf } from '../durations.ts';
 import type { Buffers } from '../playback/buffers.ts';
 import { bufferFeed, streamFeed } from '../playback/feeds.ts';
 import type { Graph } from '../playback/output.ts';
+import type { Panning } from '../playback/panners.ts';
 import { type Mix, Voice } from '../playback/voice.ts';
 import type { Listener } from './listener.ts';
 import { blockedShare } from './muffling.ts';
@@ -35,7 +36,7 @@ export class Voices {
   chosen: Take[] = [];
   #before: Take[] = [];
   readonly #budget: number;
-  readonly #panning: PanningModelType;
+  readonly #panning: Panning;
   readonly #buffers: Buffers;
   readonly #listener: Listener;
   readonly #mix: Mix = { gain: 0, muffle: 0, direction: new Vector3() };
@@ -43,7 +44,7 @@ export class Voices {
   /** Slow frames hold the engine's clock back. Voices run on, since a stutter is worse than a drift. */
   readonly #pace = { at: 0, drift: 0, unevenAt: 0 };
 
-  constructor(budget: number, panning: PanningModelType, buffers: Buffers, listener: Listener) {
+  constructor(budget: number, panning: Panning, buffers: Buffers, listener: Listener) {
     this.#budget = budget;
     this.#panning = panning;
     this.#buffers = buffers;

@@ -25,7 +25,10 @@ export function bufferFeed(context: BaseAudioContext, buffer: AudioBuffer, cue: 
   let { rate } = cue;
   const node = new AudioBufferSourceNode(context, { buffer, loop: cue.loop, playbackRate: rate });
   const over = new Promise((resolve) => node.addEventListener('ended', resolve));
-  node.start(cue.when, cue.loop ? cue.position % buffer.duration : cue.position);
+  // On whole samples, since playing between them would take off some treble.
+  const whole = (seconds: number, { sampleRate }: { sampleRate: number }): number =>
+    Math.round(seconds * sampleRate) / sampleRate;
+  node.start(whole(cue.when, context), whole(cue.loop ? cue.position % buffer.duration : cue.position, buffer));
   return {
     node,
     over,

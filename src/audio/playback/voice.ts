@@ -1,6 +1,7 @@
 import { Vector3 } from 'three';
 import type { Feed } from './feeds.ts';
 import { type Graph, SMOOTHING } from './output.ts';
+import { PANNERS, type Panner, type Panning } from './panners.ts';
 
 /** How a voice sounds at one moment. */
 export interface Mix {
@@ -25,32 +26,26 @@ export class Voice {
   readonly #context: BaseAudioContext;
   readonly #level: GainNode;
   readonly #filter: BiquadFilterNode | undefined;
-  readonly #panner: PannerNode | undefined;
+  readonly #panner: Panner | undefined;
   readonly #sent: Mix;
   /** Its level is not changed before its fade has begun. */
   readonly #from: number;
 
-  /** With no `panningModel` it is not positional. With no time to `fadeIn` from, it starts at full level, which keeps an attack sharp. */
-  constructor(
-    { context, input, room }: Graph,
-    feed: Feed,
-    mix: Mix,
-    fadeIn: number | undefined,
-    panningModel?: PanningModelType,
-  ) {
+  /** With no `panning` it is not positional. With no time to `fadeIn` from, it starts at full level, which keeps an attack sharp. */
+  constructor({ context, input, room }: Graph, feed: Feed, mix: Mix, fadeIn: number | undefined, panning?: Panning) {
     this.feed = feed;
-    this.positional = panningModel !== undefined;
+    this.positional = panning !== undefined;
     this.#context = context;
     this.#sent = { gain: levelOf(mix), muffle: mix.muffle, direction: new Vector3().copy(mix.direction) };
     this.#level = new GainNode(context, { gain: fadeIn === undefined ? this.#sent.gain : 0 });
     this.#from = fadeIn ?? 0;
     if (fadeIn !== undefined) this.#level.gain.setTargetAtTime(this.#sent.gain, fadeIn, SMOOTHING);
-    if (panningModel) {
-      const { x: positionX, y: positionY, z: positionZ } = mix.direction;
+    if (panning) {
       const mono = { channelCount: 1, channelCountMode: 'explicit' } as const;
       this.#filter = new BiquadFilterNode(context, { ...mono, frequency: this.#cutoff(mix.muffle), Q: -3 });
-      this.#panner = new PannerNode(context, { panningModel, rolloffFactor: 0, positionX, positionY, positionZ });
-      feed.node.connect(this.#filter).connect(this.#level).connect(this.#panner).connect(input);
+      this.#panner = PANNERS[panning](context, mix.direction);
+      this.#filter.frequency.automationRate = 'k-rate';
+      feed.node.connect(this.#filter).connect(this.#level).connect(this.#panner.node).connect(input);
       this.#level.connect(room);
     } else feed.node.connect(this.#level).connect(input);
     const end = (): void => {
@@ -81,10 +76,7 @@ export class Voice {
       this.#filter.frequency.setTargetAtTime(this.#cutoff(mix.muffle), now, MUFFLED.smoothing);
     }
     if (sent.direction.distanceToSquared(mix.direction) < 1e-4) return;
-    const { x, y, z } = sent.direction.copy(mix.direction);
-    this.#panner.positionX.setTargetAtTime(x, now, SMOOTHING);
-    this.#panner.positionY.setTargetAtTime(y, now, SMOOTHING);
-    this.#panner.positionZ.setTargetAtTime(z, now, SMOOTHING);
+    this.#panner.aim(sent.direction.copy(mix.direction));
   }
 
   release(): void {

@@ -1,4 +1,17 @@
-import { Filter, mixIn, noiseLoop, RATE, type Synth, TURN, waitFor, wander, white, withPeak } from './tools.ts';
+import {
+  copyIn,
+  Filter,
+  mixIn,
+  noiseLoop,
+  RATE,
+  type Synth,
+  silence,
+  TURN,
+  waitFor,
+  wander,
+  white,
+  withPeak,
+} from './tools.ts';
 
 /** A fluttering roar and a hiss, under crackles that come in flurries, and the odd pop of a log. */
 export const fire: Synth = (patch) => {
@@ -26,7 +39,8 @@ export const fire: Synth = (patch) => {
       frequency * random.range(0.3, 0.7),
       random.range(0.002, 0.006),
     );
-  return withPeak(out, 0.9);
+  // The loudest pops would leave the rest faint.
+  return withPeak(out, 2).map((value) => 0.9 * Math.tanh(value));
 };
 
 /** Gusts, which get higher as they get louder, and whistle and rustle at their height. */
@@ -83,15 +97,17 @@ export const stream: Synth = (patch) => {
     seconds,
     (i) => (wash.run(white(random)).band * 0.3 + spray.run(white(random)).band * 0.05) * (0.6 + 0.4 * surge(i)),
   );
-  for (let at = 0; at < seconds; at += waitFor(random, 120 + 420 * gurgle(at * RATE) ** 2)) {
+  const bubbles = Array.from({ length: 300 }, () => {
     const note = Math.min(frequency * 2 ** (-1.5 + 4 * random.next() ** 0.8), 12000);
-    const damping = 0.043 * note + 0.0014 * note ** 1.5;
-    const level = (0.06 + random.next() ** 5) * Math.sqrt(frequency / note) * 0.6;
-    const rise = random.range(0.03, 0.1) * damping;
-    mixIn(out, at, 6 / damping, (time) => {
+    const damping = Math.max(0.043 * note + 0.0014 * note ** 1.5, 24);
+    const [level, rise] = [0.6 * Math.sqrt(frequency / note), random.range(0.03, 0.1) * damping];
+    return silence(6 / damping).map((_, i) => {
+      const time = i / RATE;
       const envelope = Math.min(1, time * 1500) * Math.exp(-damping * time);
       return level * envelope * Math.sin(TURN * note * time * (1 + rise * time));
     });
-  }
+  });
+  for (let at = 0; at < seconds; at += waitFor(random, 120 + 420 * gurgle(at * RATE) ** 2))
+    copyIn(out, at, random.pick(bubbles), 0.06 + random.next() ** 5);
   return withPeak(out, 0.7);
 };

@@ -1,4 +1,4 @@
-import { Filter, mixIn, RATE, type Synth, silence, TURN, white, withPeak } from './tools.ts';
+import { centred, Filter, mixIn, RATE, type Synth, silence, TURN, white, withPeak } from './tools.ts';
 
 /** A sine of amplitude 0.5, tuned to the nearest whole number of cycles so that it loops. */
 export const tone: Synth = ({ seconds, frequency }) => {
@@ -29,5 +29,5 @@ export const engine: Synth = ({ random, seconds, frequency }) => {
       return level * (pipe + gas + valve.run(white(random)).band * 0.15 * Math.exp(-14 * age));
     });
   }
-  return withPeak(out, 0.7);
+  return withPeak(centred(out), 0.7);
 };

@@ -81,6 +81,15 @@ export function mixIn(out: Float32Array, at: number, seconds: number, next: (tim
   }
 }
 
+/** As `mixIn`, for samples that are used more than once. */
+export function copyIn(out: Float32Array, at: number, samples: Float32Array, level: number): void {
+  let index = Math.round(at * RATE) % out.length;
+  for (let i = 0; i < samples.length; i++) {
+    out[index] += samples[i] * level;
+    if (++index === out.length) index = 0;
+  }
+}
+
 /** Adds a sine that falls by a factor of e in `decay` seconds. */
 export function ring(out: Float32Array, frequency: number, level: number, decay: number): void {
   if (frequency > RATE * 0.45) return;
@@ -99,6 +108,14 @@ export function ring(out: Float32Array, frequency: number, level: number, decay:
 export function fadeOut(out: Float32Array): Float32Array {
   const length = Math.ceil(out.length / 4);
   for (let i = 0; i < length; i++) out[out.length - 1 - i] *= Math.sin(((i / length) * Math.PI) / 2) ** 2;
+  return out;
+}
+
+/** Takes away the mean. */
+export function centred(out: Float32Array): Float32Array {
+  let sum = 0;
+  for (let i = 0; i < out.length; i++) sum += out[i];
+  for (let i = 0; i < out.length; i++) out[i] -= sum / out.length;
   return out;
 }
 

@@ -1,5 +1,5 @@
 import type { Random } from '../../core/random.ts';
-import { Filter, mixIn, RATE, type Synth, silence, white, withPeak } from './tools.ts';
+import { centred, copyIn, Filter, RATE, type Synth, silence, white, withPeak } from './tools.ts';
 
 /** In semitones from the key note: I, vi, IV, V, I, IV, V, I. */
 const CHORDS = [
@@ -24,7 +24,7 @@ const BAR_SECONDS = 3;
 const RING_SECONDS = 2.6;
 
 /** A Karplus-Strong string: a soft pluck that goes round a delay line, and loses treble on each trip. */
-function pluck(out: Float32Array, random: Random, at: number, frequency: number, level: number): void {
+function pluck(random: Random, frequency: number): Float32Array {
   // Averaging delays by half a sample, and an all-pass filter supplies the fraction that keeps the string in tune.
   const delay = Math.max(RATE / frequency - 0.5, 2.5);
   const length = Math.floor(delay - 0.1);
@@ -34,29 +34,31 @@ function pluck(out: Float32Array, random: Random, at: number, frequency: number,
     const along = (i + 0.5) / length;
     return Math.min(along / 0.18, (1 - along) / 0.82) + 0.5 * finger.run(white(random)).low;
   });
-  const mean = line.reduce((sum, value) => sum + value) / length;
-  for (let i = 0; i < length; i++) line[i] -= mean;
   const loss = 0.001 ** (1 / (frequency * RING_SECONDS * 1.4));
-  let [index, last, before, passed] = [0, 0, 0, 0];
-  mixIn(out, at, RING_SECONDS, (time) => {
-    const value = line[index];
+  const out = silence(RING_SECONDS);
+  centred(line);
+  for (let i = 0, last = 0, before = 0, passed = 0; i < out.length; i++) {
+    const value = line[i % length];
     const averaged = (loss * (value + last)) / 2;
     passed = tuning * (averaged - passed) + before;
     before = averaged;
     last = value;
-    line[index] = passed;
-    if (++index === length) index = 0;
-    return level * value * Math.min(1, time * 500, (RING_SECONDS - time) * 4);
-  });
+    line[i % length] = passed;
+    out[i] = value * Math.min(1, (i / RATE) * 500, (RING_SECONDS - i / RATE) * 4);
+  }
+  return out;
 }
 
 /** A fingerpicked guitar, in the major key of `frequency`, under a melody that the seed chooses. */
 export const tune: Synth = ({ random, seconds, frequency }) => {
   const out = silence(seconds);
   const bars = Math.max(1, Math.round(seconds / BAR_SECONDS));
+  const strings = new Map<number, Float32Array>();
   const play = (bar: number, eighth: number, semitones: number, level: number): void => {
     const at = ((bar + eighth / 8) * seconds) / bars + random.range(0, 0.012);
-    pluck(out, random, at, frequency * 2 ** (semitones / 12), level * random.range(0.85, 1));
+    const string = strings.get(semitones) ?? pluck(random, frequency * 2 ** (semitones / 12));
+    strings.set(semitones, string);
+    copyIn(out, at, string, level * random.range(0.85, 1));
   };
   const rhythms = [random.pick(RHYTHMS), random.pick(RHYTHMS)];
   let note = 12;

@@ -7,6 +7,7 @@ import { count, lengths } from './format.ts';
 import { Hud } from './hud.ts';
 import { help, Panels, warningList } from './panels.ts';
 import { PartCard } from './part-card.ts';
+import { SoundControls } from './sound.ts';
 import { Statistics } from './statistics.ts';
 import { Timeline } from './timeline.ts';
 import { type Tool, Toolbar } from './toolbar.ts';
@@ -42,6 +43,7 @@ export class Chrome {
   readonly #statistics = new Statistics();
   readonly #part = new PartCard(() => this.#session?.selection.select(null));
   readonly #hud = new Hud();
+  readonly #sound = new SoundControls();
   readonly #timeline = new Timeline();
   readonly #visibility = new VisibilitySwitches();
   readonly #slider = element('input', {
@@ -72,7 +74,7 @@ export class Chrome {
       offered: () => this.#warnings.length > 0,
       run: (source) => this.#panels.toggle(source, 'Warnings', () => warningList(this.#warnings)),
     };
-    const top = this.#toolbar.bar('Viewer', [warnings, ...this.#viewerTools()]);
+    const top = this.#toolbar.bar('Viewer', [warnings, this.#sound.tool, ...this.#viewerTools()]);
     const bottom = this.#toolbar.bar('Scene', ...this.#sceneTools());
     this.#warningButton = this.#toolbar.buttonOf(warnings);
     this.#warningButton.classList.add('warnings');
@@ -90,6 +92,7 @@ export class Chrome {
       element(
         'footer',
         {},
+        this.#sound.notice,
         this.#hud.hint,
         this.units.root,
         this.#hud.height,
@@ -315,6 +318,7 @@ export class Chrome {
       this.#toolbar.refresh();
     }
     this.#hud.follow(session);
+    this.#sound.follow(session.engine, this.#toolbar);
     this.#part.show(selection.hit);
     this.#timeline.follow();
     if (this.pivot.hidden !== !pivot) this.pivot.hidden = !pivot;
