@@ -1,3 +1,4 @@
+import type { Box3 } from 'three';
 import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
@@ -14,6 +15,8 @@ export interface Line {
 /** A flat thing that is no mesh and answers pointers by itself, such as a panel. Several may work it at once. */
 export interface Plate {
   readonly sector: Node | null;
+  /** In the world. */
+  readonly bounds: Box3;
   distanceAlong(line: Line): number | null;
   /** Comes while a pointer is over it or holds it. Returns a CSS cursor. */
   aim(pointer: object, line: Line): string;

@@ -71,7 +71,7 @@ export class Pointer {
 
   /** Whether it is over a panel, or has pressed one. */
   get onPanel(): boolean {
-    return this.#plate !== null;
+    return this.#plate !== null && platesOf(this.#world).has(this.#plate.plate);
   }
 
   /** @internal Whether it keeps to what it pressed, wherever it points. */
@@ -96,7 +96,7 @@ export class Pointer {
     this.#ray = ray && { ...ray, origin: [...ray.origin], direction: unitDirection(ray.direction) };
     const { held } = this;
     if (held && !(held.alive && held.drawn(Pointable))) this.cancel();
-    if (this.#holdsPlate && this.#plate && platesOf(this.#world).has(this.#plate.plate)) {
+    if (this.#holdsPlate && this.onPanel) {
       this.#aimAtPlate(this.#plate);
       return;
     }

@@ -19,6 +19,8 @@ import {
   SRGBColorSpace,
   SrcAlphaFactor,
   type Texture,
+  type TextureNode,
+  Vector2,
   Vector4,
 } from 'three/webgpu';
 import { UprightTextureNode } from '../../render/gpu/table.ts';
@@ -45,18 +47,27 @@ class ShownImage extends UprightTextureNode {
 
   override setup(builder: NodeBuilder): Node | null | undefined {
     // A shader remembers the texture that it was built with, and would bring a released one back to the GPU.
-    this.value = this.blank ?? this.value;
+    this.value = (this.getBase() as ShownImage).blank ?? this.value;
     this.updateType = NodeUpdateType.OBJECT;
     return super.setup(builder);
   }
 
   override update({ object }: NodeFrame): undefined {
-    this.value = (object as unknown as Showing).image ?? (this.blank as Texture);
+    this.value = (object as unknown as Showing).image ?? ((this.getBase() as ShownImage).blank as Texture);
   }
 }
 
-/** Trilinear filtering softens text more than it need. */
-const SHARPER = -0.6;
+/**
+ * Places in a pixel, each read from a finer level than the pixel's own. Trilinear filtering alone softens text, and so
+ * does the anisotropic filter of some drivers.
+ */
+const TAPS = [
+  [1, 3],
+  [3, -1],
+  [-1, -3],
+  [-3, 1],
+].map((tap) => tap.map((twelfths) => twelfths / 12));
+const FINER = -1.25;
 
 /** The shaders of panels, on one device. */
 export class PanelMaterials {
@@ -86,22 +97,30 @@ export class PanelMaterials {
         .saturate(),
       isCorner,
     );
-    const painted = this.#image(COLORS.surface, place, float(SHARPER));
-    this.sheet.colorNode = vec4(painted.rgb, 1);
+    const canvas = this.#image(COLORS.surface, place, float(FINER));
+    const taps = TAPS.map(
+      ([x, y]) => canvas.sample(place.add(place.dFdx().mul(x)).add(place.dFdy().mul(y))) as Node<'vec4'>,
+    );
+    const painted = taps.reduce((sum, tap) => sum.add(tap)).div(TAPS.length);
     this.sheet.maskNode = cover.greaterThan(0.05);
     // The target's alpha is the share of a pixel that skips tone mapping.
     this.sheet.outputNode = vec4(painted.rgb, painted.a.mul(cover));
 
+    // Half a texel, so that an image that repeats does not show its far edge.
+    const rim = uniform(new Vector2()).onObjectUpdate(({ object }, { value }) => {
+      const size = (object as unknown as Showing).image?.image as { width: number; height: number } | undefined;
+      return value.set(0.5 / (size?.width ?? 1), 0.5 / (size?.height ?? 1));
+    });
     const within = place.mul(numbers.xy).add(numbers.zw);
-    const image = this.#image(COLORS.well, within, null);
+    const image = this.#image(COLORS.well, within.clamp(rim, rim.oneMinus()), null);
     const margin = within.min(within.oneMinus()).div(fwidth(within).max(1e-6));
     const shown = margin.x.min(margin.y).add(0.5).saturate().mul(image.a);
     this.picture.outputNode = vec4(mix(vec3(...new Color(COLORS.well).toArray()), image.rgb.saturate(), shown), 1);
 
-    this.copy.fragmentNode = this.#image(COLORS.well, uv(), null);
+    this.copy.fragmentNode = this.#image(COLORS.well, uv().clamp(rim, rim.oneMinus()), null);
   }
 
-  #image(plain: string, place: Node<'vec2'>, bias: Node<'float'> | null): Node<'vec4'> {
+  #image(plain: string, place: Node<'vec2'>, bias: Node<'float'> | null): TextureNode<'vec4'> {
     const bytes = [1, 3, 5].map((at) => Number.parseInt(plain.slice(at, at + 2), 16));
     const blank = new DataTexture(new Uint8Array([...bytes, 255]), 1, 1);
     Object.assign(blank, {
@@ -111,7 +130,7 @@ export class PanelMaterials {
       needsUpdate: true,
     });
     this.#blanks.push(blank);
-    return Object.assign(new ShownImage(blank, place, null, bias), { blank }) as unknown as Node<'vec4'>;
+    return Object.assign(new ShownImage(blank, place, null, bias), { blank }) as unknown as TextureNode<'vec4'>;
   }
 
   dispose(): void {

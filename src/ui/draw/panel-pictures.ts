@@ -13,9 +13,6 @@ import type { Widget } from '../panels/model.ts';
 import type { Page } from '../panels/page/page.ts';
 import type { PanelMaterials, Showing } from './panel-materials.ts';
 
-/** WebGPU pads each row of a read to this many bytes. */
-const ROW_ALIGNMENT = 256;
-
 interface Copy {
   readonly target: RenderTarget;
   image: ThreeTexture | null;
@@ -92,9 +89,8 @@ export class PagePictures {
     renderer.setRenderTarget(before);
     const bytes = await renderer.readRenderTargetPixelsAsync(target, 0, 0, width, height);
     const [pixels, row, isWebGl] = [new ImageData(width, height), width * 4, 'isWebGLBackend' in renderer.backend];
-    const stride = isWebGl ? row : Math.ceil(row / ROW_ALIGNMENT) * ROW_ALIGNMENT;
     for (let y = 0; y < height; y++)
-      pixels.data.set(bytes.subarray(y * stride, y * stride + row), (isWebGl ? height - 1 - y : y) * row);
+      pixels.data.set(bytes.subarray(y * row, (y + 1) * row), (isWebGl ? height - 1 - y : y) * row);
     return pixels;
   }
 

@@ -45,7 +45,6 @@ class Sheet {
         flipY: false,
         colorSpace: SRGBColorSpace,
         minFilter: LinearMipmapLinearFilter,
-        anisotropy: Math.max(features.anisotropy, 4),
       });
     } else if (version === this.#version) return;
     this.#version = version;

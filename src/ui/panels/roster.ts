@@ -16,6 +16,8 @@ export interface RosterListener {
 }
 
 const STRUCTURE = Change.Created | Change.Parent | Change.Visible;
+/** With this many more changes than widgets, as when a model loads, it is quicker to go through the widgets. */
+const MANY = 100;
 const PLACING: readonly ComponentType[] = [Sector, InSector];
 
 /** Follows the journal, and reads a panel again only when it or one of its widgets has changed. */
@@ -69,9 +71,14 @@ export class Roster {
     for (const id of changes.removed) was(id);
     for (const type of PANEL_COMPONENTS) for (const node of changes.components.get(type)?.keys() ?? []) touch(node);
     if (!(changes.anyBits & STRUCTURE)) return;
-    changes.forEachNode((node, bits) => {
-      if (bits & STRUCTURE && PANEL_COMPONENTS.some((type) => node.drawn(type))) touch(node);
-    });
+    if (changes.count > MANY + this.#owners.size) {
+      for (const node of PANEL_COMPONENTS.flatMap((type) => this.#world.queryDrawn(type)))
+        if (changes.bits[node.index] & STRUCTURE) touch(node);
+    } else {
+      changes.forEachNode((node, bits) => {
+        if (bits & STRUCTURE && PANEL_COMPONENTS.some((type) => node.drawn(type))) touch(node);
+      });
+    }
     if (!(changes.anyBits & (Change.Parent | Change.Visible))) return;
     for (const node of this.#world.queryDrawn(Panel)) if (node.shown !== this.models.has(node)) stale.add(node);
   }

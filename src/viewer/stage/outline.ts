@@ -1,5 +1,6 @@
 import { Matrix3, Vector3 } from 'three';
 import { type Geometry, type Node, Sector, type World } from '../../index.ts';
+import { platesOf } from '../../picking/plates.ts';
 import { forEachPosedMesh, forEachShownMesh } from '../../scene/meshes.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { extentOfTexts } from '../../ui/text/extent.ts';
@@ -9,7 +10,7 @@ import type { Outline } from './framing.ts';
 const MOST_POINTS = 300_000;
 const SAMPLED_TRIANGLES = 100_000;
 
-function cornersOf({ bounds }: Geometry): number[] {
+function cornersOf({ bounds }: Pick<Geometry, 'bounds'>): number[] {
   if (!bounds) return [];
   return [0, 1, 2, 3, 4, 5, 6, 7].flatMap((bits) =>
     [0, 1, 2].map((axis) => (bits & (1 << axis) ? bounds.max : bounds.min)[axis]),
@@ -25,7 +26,7 @@ export function homeSector(world: World): Node | null {
   return filled.has(null) ? null : first;
 }
 
-/** Reads a sector's shown meshes and texts, at a cost that is bounded however many triangles they have. */
+/** Reads a sector's shown meshes, texts and panels, at a cost that is bounded however many triangles they have. */
 export function outlineOf(world: World, sector: Node | null = null): Outline {
   const divided = world.queryDrawn(Sector).length > 0;
   const forEachMesh = (visit: Parameters<typeof forEachShownMesh>[2]): void =>
@@ -42,12 +43,16 @@ export function outlineOf(world: World, sector: Node | null = null): Outline {
   });
   const exact = vertices <= MOST_POINTS;
   const texts = extentOfTexts(world, sector);
-  const points = new Float64Array(3 * (exact ? vertices : 8 * meshes) + texts.points.length);
-  points.set(texts.points);
+  const flat = [...platesOf(world)]
+    .filter((plate) => plate.sector === sector)
+    .flatMap(({ bounds: { min, max } }) => cornersOf({ bounds: { min: min.toArray(), max: max.toArray() } }))
+    .concat(Array.from(texts.points));
+  const points = new Float64Array(3 * (exact ? vertices : 8 * meshes) + flat.length);
+  points.set(flat);
   const corners = new Map<Geometry, number[]>();
   const stride = Math.max(1, triangles / SAMPLED_TRIANGLES);
   const [facing, a, b, c, linear] = [new Vector3(), new Vector3(), new Vector3(), new Vector3(), new Matrix3()];
-  let filled = texts.points.length;
+  let filled = flat.length;
   let area = 0;
   let next = 0;
 

@@ -12,6 +12,7 @@ import {
   teleport,
   UNSAVED,
 } from '../../index.ts';
+import { platesOf } from '../../picking/plates.ts';
 import { placementOf } from '../../scene/placement.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { boxOf, clipRange, frame, type Screen } from './framing.ts';
@@ -150,8 +151,9 @@ export class Stage {
   /** Returns whether the covered box grew. */
   #cover(): boolean {
     const bounds = boundsOf(this.#engine.world);
-    const now = bounds && new Box3(new Vector3(...bounds.min), new Vector3(...bounds.max));
-    if (!now || this.#covered.containsBox(now)) return false;
+    const now = bounds ? new Box3(new Vector3(...bounds.min), new Vector3(...bounds.max)) : new Box3();
+    for (const plate of platesOf(this.#engine.world)) now.union(plate.bounds);
+    if (now.isEmpty() || this.#covered.containsBox(now)) return false;
     this.#covered.union(now);
     return true;
   }

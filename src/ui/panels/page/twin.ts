@@ -26,7 +26,7 @@ export class Twin {
       else if (!element.contains(relatedTarget as Element | null)) this.#showFocus(null);
     });
     element.addEventListener('keydown', ({ key, isComposing }) => {
-      if (key === 'Enter' && !isComposing && this.#pointed && face.typing) surface.blur();
+      if (key === 'Enter' && !isComposing && this.#pointed && face.typing) surface.stopTyping();
     });
     body.addEventListener('scroll', () => {
       const { node } = face.model;

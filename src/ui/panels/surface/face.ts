@@ -49,7 +49,7 @@ export class Face {
 
   update(model: PanelModel): void {
     this.model = model;
-    this.layout = layOut(model, this.words);
+    this.layout = layOut(model, this.words, this.layout);
     this.#fitScrollers();
     const field = this.typing && model.all.get(this.typing.node);
     if (field?.kind !== 'input' || !field.values.enabled) this.typing = null;

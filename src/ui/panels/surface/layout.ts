@@ -78,7 +78,8 @@ function measure(widget: Widget, width: number, words: Words): Pick<Box, 'height
   }
 }
 
-export function layOut({ values, widgets, hasBar }: PanelModel, words: Words): Layout {
+/** Widgets that are as they were `before` are not measured again. */
+export function layOut({ values, widgets, hasBar }: PanelModel, words: Words, before?: Layout): Layout {
   const { padding, gap } = SIZES;
   const boxes: Box[] = [];
   // Each of these returns the height that it took.
@@ -98,7 +99,10 @@ export function layOut({ values, widgets, hasBar }: PanelModel, words: Words): L
   };
   const place = (widget: Widget, x: number, y: number, width: number): number => {
     if (widget.kind === 'group') return { row, column }[widget.values.direction](widget.children, x, y, width);
-    return boxes[boxes.push({ widget, x, y, width, ...measure(widget, width, words) }) - 1].height;
+    const old = before?.boxes.get(widget.node);
+    const size = old?.widget.values === widget.values && old.width === width ? old : measure(widget, width, words);
+    boxes.push({ ...size, widget, x, y, width });
+    return size.height;
   };
   const { width, maxHeight } = values;
   const top = hasBar ? SIZES.bar : 0;

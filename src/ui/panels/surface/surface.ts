@@ -137,7 +137,12 @@ export class Surface implements Plate {
     if (this.#carrying?.pointer === pointer) this.#carrying = null;
   }
 
+  /** One hand may go on typing while the other presses something else. */
   blur(): void {
+    if (this.#touches.size === 0) this.stopTyping();
+  }
+
+  stopTyping(): void {
     if (!this.face.typing) return;
     this.face.typeIn(null);
     this.onTyping?.();

@@ -6,14 +6,11 @@ export interface Line {
   readonly rightToLeft: boolean;
 }
 
-const MOST_REMEMBERED = 2000;
-
 /** Measures and breaks text. With no canvas, as in Node, it takes every letter to be half as wide as its size. */
 export class Words {
   readonly #context = typeof OffscreenCanvas === 'undefined' ? null : new OffscreenCanvas(1, 1).getContext('2d');
   readonly #words = new Intl.Segmenter(undefined, { granularity: 'word' });
   readonly #letters = new Intl.Segmenter();
-  readonly #wrapped = new Map<string, readonly Line[]>();
   #font = '';
 
   width(text: string, font: string): number {
@@ -45,18 +42,10 @@ export class Words {
   }
 
   wrap(text: string, font: string, width: number): readonly Line[] {
-    const key = `${font}|${width}|${text}`;
-    const lines =
-      this.#wrapped.get(key) ??
-      text.split(/\r\n?|\n/).flatMap((paragraph) => {
-        const rightToLeft = isRightToLeft(paragraph);
-        return this.#break(paragraph, font, width).map((line) => ({ text: line, rightToLeft }));
-      });
-    // The least lately used goes first.
-    this.#wrapped.delete(key);
-    this.#wrapped.set(key, lines);
-    if (this.#wrapped.size > MOST_REMEMBERED) this.#wrapped.delete(this.#wrapped.keys().next().value as string);
-    return lines;
+    return text.split(/\r\n?|\n/).flatMap((paragraph) => {
+      const rightToLeft = isRightToLeft(paragraph);
+      return this.#break(paragraph, font, width).map((line) => ({ text: line, rightToLeft }));
+    });
   }
 
   #break(paragraph: string, font: string, width: number): string[] {
