@@ -91,7 +91,9 @@ function rebound(
   stream.redirect(row, place, rests ? before.clone().multiplyScalar(1e-4) : after, rests ? NEVER : when);
   stream.setClear(row, place, rests ? NEVER : when);
   if (collision === 'die') stream.set(LIFE, row, when - epoch - stream.read(BORN, row));
-  heard?.({ other: node, point, normal, speed, impulse: before.clone().sub(after).multiplyScalar(mass) });
+  // A light body gives way during the hit, and so is never driven faster than the particle came.
+  const reduced = 1 / (1 / mass + 1 / obstacle.mass);
+  heard?.({ other: node, point, normal, speed, impulse: before.clone().sub(after).multiplyScalar(reduced) });
   if (collision !== 'bounce' || speed > 2 * hop)
     stream.trigger(
       'hit',

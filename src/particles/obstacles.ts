@@ -15,6 +15,8 @@ export interface Obstacle {
   readonly velocity: Vector3;
   /** Whether it is a body that can move. */
   readonly moves: boolean;
+  /** Infinite unless it is a dynamic body. */
+  readonly mass: number;
 }
 
 /**
@@ -60,8 +62,9 @@ export class Obstacles {
     const body = physics?.bodyOf(hit.node);
     const moves = Boolean(body && this.#canMove(body));
     const velocity = physics && moves ? new Vector3(...physics.velocity(hit.node, hit.point)) : new Vector3();
+    const mass = physics && moves ? physics.mass(hit.node) : Infinity;
     const [point, normal] = [new Vector3(...hit.point), new Vector3(...hit.normal)];
     if (normal.dot(direction) > 0) normal.negate();
-    return { node: hit.node, distance: hit.distance, point, normal, velocity, moves };
+    return { node: hit.node, distance: hit.distance, point, normal, velocity, moves, mass };
   }
 }

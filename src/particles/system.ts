@@ -79,6 +79,8 @@ export class System implements Ground {
   #reach = new Box3();
   #reachSpeed = 0;
   #reports = 0;
+  /** When the last particle from before the latest edit is gone. */
+  #lastOut = -Infinity;
 
   constructor(setting: Setting, type: System['type'], layers: readonly Layer[], sector: Node | null) {
     const [{ node, values }] = layers;
@@ -109,8 +111,9 @@ export class System implements Ground {
 
   /** Forgets its past: it has always been as it now is. */
   restart(): void {
-    this.sleep();
     this.track.restart(this.#poseNow());
+    // A restore may have brought another seed.
+    for (const stream of this.streams) stream.schedule = { ...stream.schedule, key: 0 };
     this.commit(-Infinity);
   }
 
@@ -143,46 +146,56 @@ export class System implements Ground {
 
   /** Has its particles move by these values from `time` on. Those that are out keep their places and velocities. */
   commit(time: number, edits = this.streams.map(({ latest }) => latest)): void {
-    const { engine, gravity } = this.#setting;
-    const scale = this.local ? 1 : Math.max(this.track.latest.getMaxScaleOnAxis(), 1e-12);
-    if (this.time < time - ROUNDING) this.sleep();
-    const running = this.time > -Infinity;
-    const emitted = this.streams.some(({ values, parent }) => values.emitting && !parent);
-    const lastOut = emitted ? Math.min(time + this.span, this.ends) : this.remembersUntil;
-    this.remembersUntil = time === -Infinity ? time : lastOut;
-    for (const [index, stream] of this.streams.entries()) {
-      const { values: old, node, schedule, acceleration } = stream;
-      const values = edits[index];
-      if (running && !stream.stepped) stream.advance(this.time - this.lag);
-      const start = values.start ?? (needsStart(values) ? -tickAt(-this.#appeared) * STEP : null);
-      // It is taken up at a fixed step, which may be just after its start.
-      if (time > -Infinity && start !== schedule.start && start !== null)
-        stream.emittedTo = Math.min(stream.emittedTo, Math.max(start, time - 1) - 2 * ROUNDING);
-      const name = values.seed ?? node.id;
-      const sameKey = schedule.key !== 0 && old.seed === values.seed;
-      const key = sameKey ? schedule.key : mix(new Random(`${engine.random.seed}/${name}`).next() * 2 ** 32, index);
-      stream.values = values;
-      stream.schedule = { values, key, start, share: 1 };
-      const top = living(values.surface) ?? node;
-      if (values.shape !== 'mesh') stream.surface = null;
-      else if (stream.surface?.top !== top || stream.surface.isOutdated()) stream.surface = new Surface(top, this.node);
-      acceleration.fromArray(values.acceleration).multiplyScalar(scale);
-      acceleration.addScaledVector(new Vector3(...gravity), values.gravity);
-      acceleration.addScaledVector(new Vector3(...values.wind), values.drag);
+    const roots = this.streams.filter(({ parent }) => !parent);
+    const wasOpen = time > -Infinity && this.isOpenAt(time);
+    if (!wasOpen || this.time < time - ROUNDING) this.sleep();
+    if (!wasOpen) this.#lastOut = -Infinity;
+    else if (roots.some(({ values }) => values.emitting)) this.#lastOut = Math.min(time + this.span, this.ends);
+    // With none out, it has an empty past, which a replay must not fill in.
+    if (!wasOpen && time > -Infinity && edits[0].start === this.streams[0].values.start) {
+      this.#recentre(time);
+      this.time = time;
+      for (const stream of this.streams) stream.emittedTo = time;
     }
-    this.scale = scale;
+
+    this.scale = this.local ? 1 : Math.max(this.track.latest.getMaxScaleOnAxis(), 1e-12);
+    for (const [index, stream] of this.streams.entries()) {
+      if (this.time > -Infinity && !stream.stepped) stream.advance(this.time - this.lag);
+      this.#adopt(stream, edits[index], index, time);
+    }
     for (const stream of this.streams.toReversed())
       stream.span = longestLife(stream.values) + 2 * STEP + Math.max(0, ...stream.children.map(({ span }) => span));
-    const roots = this.streams.filter(({ parent }) => !parent);
-    this.span = Math.max(...roots.map(({ span }) => span));
     const lastShown = ({ values, schedule, span }: Stream): number =>
       values.emitting ? (schedule.start ?? 0) + lengthOf(values) + span : -Infinity;
+    this.span = Math.max(...roots.map(({ span }) => span));
+    this.remembersUntil = Math.max(time + this.span, this.#lastOut);
     this.opens =
-      this.remembersUntil > time && running
-        ? -Infinity
-        : Math.min(...roots.map(({ schedule }) => schedule.start ?? -Infinity));
-    this.ends = Math.max(this.remembersUntil, ...roots.map(lastShown));
+      this.#lastOut > time ? -Infinity : Math.min(...roots.map(({ schedule }) => schedule.start ?? -Infinity));
+    this.ends = Math.max(this.#lastOut, ...roots.map(lastShown));
     this.survey();
+  }
+
+  #adopt(stream: Stream, values: EmitterValues, index: number, time: number): void {
+    const { engine, gravity } = this.#setting;
+    const { values: old, node, schedule } = stream;
+    const start = values.start ?? (needsStart(values) ? -tickAt(-this.#appeared) * STEP : null);
+    // An edit is taken up at a fixed step, which may be just after the start that it gives.
+    if (start !== schedule.start && start !== null)
+      stream.emittedTo = Math.min(stream.emittedTo, Math.max(start, time - stream.span) - 2 * ROUNDING);
+    const key =
+      schedule.key !== 0 && old.seed === values.seed
+        ? schedule.key
+        : mix(new Random(`${engine.random.seed}/${values.seed ?? node.id}`).next() * 2 ** 32, index);
+    stream.values = values;
+    stream.schedule = { values, key, start, share: 1 };
+    const top = living(values.surface) ?? node;
+    if (values.shape !== 'mesh') stream.surface = null;
+    else if (stream.surface?.top !== top || stream.surface.isOutdated()) stream.surface = new Surface(top, this.node);
+    stream.acceleration
+      .fromArray(values.acceleration)
+      .multiplyScalar(this.scale)
+      .addScaledVector(new Vector3(...gravity), values.gravity)
+      .addScaledVector(new Vector3(...values.wind), values.drag);
   }
 
   /** Works out where its particles can get to, which fields they may meet there, and how many it may have. */
