@@ -101,8 +101,8 @@ export function audio({ context: given, ...options }: AudioOptions = {}): Plugin
         const place = at instanceof Node ? at : point.parse(at ?? [0, 0, 0], 'play options.at');
         instant.parse(start, 'play options.start');
         if (!durationOf(checkSound(sound))) void measured(sound);
-        const take =
-          output.state === 'silent' ? undefined : hearing?.emitters.play(sound, voicing, start, place, sector);
+        // Opened now, since some browsers start a context only within a gesture.
+        const take = output.open() && hearing?.emitters.play(sound, voicing, start, place, sector);
         return {
           set(changes) {
             voicing = voicingSchema.merge(voicing, changes);

@@ -59,6 +59,30 @@ describeWith(TOOLS, 'sound files', () => {
     expect(warnings()).toEqual([]);
   });
 
+  test('are measured through tags, padding, extra chunks and wrong sizes', async () => {
+    const { folder } = recordings();
+    const [wav, mp3] = ['plain.wav', 'constant.mp3'].map((name) => readFileSync(join(folder, name)));
+    const joined = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part, 'latin1')));
+    const files = {
+      'Tagged First #1.WAV': joined('ID3\x03\0\0\0\0\x01\x02', 'x'.repeat(130), wav),
+      'padded.mp3': joined(Buffer.alloc(5000), mp3),
+      'chunks.wav': joined(wav.subarray(0, 12), 'JUNK\x03\0\0\0abc\0', wav.subarray(12), 'LIST\xff\0\0\0INFO'),
+      'piped.wav': joined(wav.subarray(0, 40), '\xff\xff\xff\xff', wav.subarray(44)),
+      'half.wav': wav.subarray(0, 44 + 1.25 * 44100 * 4 + 1),
+    };
+    writeFiles(folder, files);
+    const { engine, warnings } = await open();
+    const seconds = [];
+    for (const name of Object.keys(files))
+      seconds.push(engine.get(Sounds).durationOf(await engine.loadSound(join(folder, name))));
+    expect(seconds).toEqual([2.5, 2.5, 2.5, 2.5, 1.25].map((each) => expect.closeTo(each, 1)));
+    expect(warnings()).toEqual([]);
+
+    run(folder, 'sox plain.wav -B big.wav');
+    await engine.loadSound(join(folder, 'big.wav'));
+    expect(warnings()).toEqual([expect.stringMatching(/"big.wav" cannot be decoded.*big-endian/)]);
+  });
+
   test('that cannot be decoded, or are missing, are named once, and are kept by a save', async () => {
     const { folder } = recordings({ 'notes.mp3': 'not a sound', 'empty.ogg': '' });
     const sources = {

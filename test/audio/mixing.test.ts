@@ -193,6 +193,66 @@ describe('voices and buses', () => {
     expect(positions).toEqual(near([1, 2, 1.9], 1));
   });
 
+  test('a source that is made to loop after its voice has run out is heard again', async () => {
+    const level = await site.page.evaluate(async () => {
+      const { level } = await studio.record(2, ({ engine, source }) => {
+        const node = source([0, 0, -1], { loop: false });
+        const step = engine.step.bind(engine);
+        return (time, frame) => {
+          engine.step = time > 0.3 && time < 1.2 ? () => {} : step;
+          if (frame === 85) node.set(studio.SoundSource, { loop: true });
+        };
+      });
+      return level();
+    });
+    expect(level).toBeCloseTo(1, 2);
+  });
+
+  test('a far loop whose pitch keeps changing still gets a voice', async () => {
+    const level = await site.page.evaluate(async () => {
+      const { level } = await studio.record(0.5, ({ source }) => {
+        const sound = studio.sound({ synth: 'tone', seconds: 0.2 });
+        const node = source([0, 0, -343], { sound, minDistance: 400, start: -5, volume: 0 });
+        return (time) => node.set(studio.SoundSource, { pitch: 1 + time / 10, volume: Number(time > 0.1) });
+      });
+      return level();
+    });
+    expect(level).toBeCloseTo(1, 1);
+  });
+
+  test("a one-shot's handle does nothing after a restore", async () => {
+    const { level, warnings } = await site.page.evaluate(async () => {
+      const { level, warnings } = await studio.record(0.6, async ({ engine, world, sounds }) => {
+        const saved = await studio.snapshot(engine);
+        const playing = sounds.play(studio.tone(), { at: world.spawn({}), loop: true });
+        const changes = { 5: () => studio.restore(engine, saved), 10: () => playing.stop() };
+        return (_, frame) => changes[frame]?.();
+      });
+      return { level: level(), warnings };
+    });
+    expect([level, warnings]).toEqual([expect.closeTo(0, 5), []]);
+  });
+
+  test('sounds with the same synth fields share their samples', async () => {
+    const counts = await site.page.evaluate(async () => {
+      let made = 0;
+      window.AudioBuffer = new Proxy(AudioBuffer, { construct: (type, args) => ++made && new type(...args) });
+      const { stats } = await studio.record(0.1, ({ source }) => {
+        for (let i = 0; i < 30; i++) source([0, 0, -1], { sound: studio.sound({ synth: 'noise', seed: i % 2 }) });
+      });
+      return { made, voices: stats.at(-1).voices };
+    });
+    expect(counts).toEqual({ made: 2, voices: 30 });
+  });
+
+  test('a mix at any volume stays within full scale', async () => {
+    const peak = await site.page.evaluate(async () => {
+      const { left } = await studio.record(0.3, ({ source }) => source([0, 0, -1], { volume: 1e300 }));
+      return left.data.reduce((most, value) => Math.max(most, value));
+    });
+    expect(peak).toBeCloseTo(1, 5);
+  });
+
   test('a loud mix is rounded off below full scale', async () => {
     const peak = await site.page.evaluate(async () => {
       const { left } = await studio.record(0.3, ({ source }) => source([0, 0, 0], { positional: false, volume: 2.1 }));

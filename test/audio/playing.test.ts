@@ -32,6 +32,26 @@ describeWith(TOOLS, 'files in a browser', () => {
     expect(heard).toEqual([...expected, ...expected, ...expected]);
   });
 
+  test('a file of many channels leaves the other sounds as they were', async () => {
+    const { folder } = recordings();
+    const urls = [3, 6, 8].map((count) => {
+      run(folder, `sox -n -r 44100 -c ${count} wide.wav synth 0.5 sine 440 vol 0.1`);
+      return urlOf(folder, 'wide.wav');
+    });
+    const heard = await site.page.evaluate(async (urls) => {
+      const heard = [];
+      for (const url of urls) {
+        const { left, right } = await studio.record(0.3, async ({ engine, source }) => {
+          source([0, 0, 0], { sound: await engine.loadSound(await (await fetch(url)).blob()), positional: false });
+          source([0, 0, 0], { sound: studio.tone(3000), positional: false });
+        });
+        heard.push(...[left, right].map((ear) => [ear.cut(0.2, 0.3).at(440) > 0.09, ear.cut(0.2, 0.3).at(3000)]));
+      }
+      return heard;
+    }, urls);
+    expect(heard).toEqual(Array(6).fill([true, expect.closeTo(0.5, 2)]));
+  });
+
   test('a file with a sound header and nothing sound behind it is a named warning, and the rest play', async () => {
     const { folder } = recordings();
     const { warnings, level } = await site.page.evaluate(
@@ -90,5 +110,63 @@ describeWith(TOOLS, 'files in a browser', () => {
     await site.page.evaluate(() => engine.stop());
     await site.page.waitForFunction(() => heardAt() === false);
     expect(site.messages).toEqual([]);
+  });
+
+  test('the sound of the click that unlocks sound waits for the device', async () => {
+    await site.page.keyboard.press('a');
+    await site.page.evaluate(async () => {
+      window.context = new AudioContext();
+      await context.suspend();
+      window.engine = await studio.createEngine({ plugins: [studio.audio({ context })] });
+    });
+    // Playwright's own calls count as gestures.
+    const voices = await site.page.evaluate(async () => {
+      const sounds = engine.get(studio.Sounds);
+      // The first has waited too long.
+      for (const frames of [90, 20]) {
+        sounds.play(studio.sound({ synth: 'click' }));
+        for (let frame = 0; frame < frames; frame++) engine.step(1 / 60);
+      }
+      await context.resume();
+      engine.step(1 / 60);
+      return sounds.stats.voices;
+    });
+    expect(voices).toBe(1);
+  });
+
+  test('streams use their elements again, and `dispose` lets go of them and closes the context', async () => {
+    const { folder } = recordings();
+    await site.page.keyboard.press('a');
+    const found = await site.page.evaluate(
+      async (url) => {
+        const elements = [];
+        window.Audio = new Proxy(Audio, { construct: (type) => elements[elements.push(new type()) - 1] });
+        const engine = await studio.createEngine({ plugins: [studio.audio()] });
+        const sound = await engine.loadSound(await (await fetch(url)).blob(), { stream: 'always' });
+        const { output } = engine.get(studio.Sounds);
+        const meter = output.connect(new AnalyserNode(output.context));
+        const samples = new Float32Array(meter.fftSize);
+        const isHeard = () => meter.getFloatTimeDomainData(samples) ?? Math.max(...samples) > 0.1;
+        const isFree = () => elements.every((element) => !element.src);
+        const until = async (holds) => {
+          while (!holds()) await new Promise(requestAnimationFrame);
+        };
+        const source = studio.SoundSource({ sound, positional: false, loop: true });
+        engine.start();
+        for (let round = 0; round < 3; round++) {
+          const node = engine.world.spawn({}, source);
+          await until(isHeard);
+          node.destroy();
+          await until(() => isFree() && !isHeard());
+        }
+        engine.world.spawn({}, source);
+        await until(isHeard);
+        engine.dispose();
+        await until(() => isFree() && output.context.state === 'closed');
+        return elements.length;
+      },
+      urlOf(folder, 'vorbis.ogg'),
+    );
+    expect([found, site.messages]).toEqual([1, []]);
   });
 });

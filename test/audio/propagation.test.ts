@@ -213,23 +213,29 @@ describe('from an OfflineAudioContext', () => {
     expect(heard.roughness).toBeLessThan(0.002);
   });
 
-  test('a sudden turn of the head makes no click, with either panning', async () => {
-    const heard = await site.page.evaluate(async () => {
-      const heard = [];
-      for (const panning of ['hrtf', 'stereo']) {
+  test("a sudden turn of the head makes no click in stereo, and adds none to the browser's own HRTF", async () => {
+    const { hrtf, stereo, bare } = await site.page.evaluate(async () => {
+      const turn = async (panning) => {
         const build = ({ camera, source }) => {
           source([1, 0, 0], { sound: studio.tone(400) });
           return (_, frame) => frame === 20 && camera.rotateY(Math.PI);
         };
         const { left } = await studio.record(0.7, build, { panning });
-        heard.push({ roughness: left.roughness, gain: left.cut(0.6, 0.7).rms / left.cut(0.2, 0.3).rms });
-      }
-      return heard;
+        return { roughness: left.roughness, gain: left.cut(0.6, 0.7).rms / left.cut(0.2, 0.3).rms };
+      };
+      const context = new OfflineAudioContext(2, 0.7 * studio.RATE, studio.RATE);
+      const tone = new OscillatorNode(context, { frequency: 400 });
+      const panner = new PannerNode(context, { panningModel: 'HRTF', positionX: 1 });
+      const level = new GainNode(context, { gain: 0.5 });
+      tone.connect(level).connect(panner).connect(context.destination);
+      tone.start(1 / 343);
+      panner.positionX.setValueAtTime(-1, 20 * studio.FRAME);
+      const bare = new studio.Signal((await context.startRendering()).getChannelData(0)).cut(0.2, 0.7).roughness;
+      return { hrtf: await turn('hrtf'), stereo: await turn('stereo'), bare };
     });
-    for (const { roughness, gain } of heard) {
-      expect(gain).toBeGreaterThan(1.2);
-      expect(roughness).toBeLessThan(0.003);
-    }
+    for (const { gain } of [hrtf, stereo]) expect(gain).toBeGreaterThan(1.2);
+    expect(stereo.roughness).toBeLessThan(0.003);
+    expect(hrtf.roughness).toBeLessThan(bare * 1.1);
   });
 
   test('a cone fades from its inner angle to its outer', async () => {

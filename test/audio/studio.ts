@@ -13,7 +13,7 @@ export const FRAME = 768 / RATE;
 /** The RMS of the synth `tone`. */
 export const TONE = 0.5 / Math.SQRT2;
 
-class Signal {
+export class Signal {
   constructor(readonly data: Float32Array) {}
 
   cut(from: number, to: number) {

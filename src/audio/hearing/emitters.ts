@@ -135,13 +135,17 @@ export class Emitters {
   }
 
   clear(): void {
+    // The handle of a one-shot may still wake its emitter.
+    for (const emitter of this.byNode.values()) emitter.node = null;
     for (const emitter of [...this.awake, ...this.#parked]) emitter.takes.length = 0;
     for (const set of [this.awake, this.#parked, this.byNode]) set.clear();
   }
 }
 
-function continues(take: Take, { playing, sound, start, offset }: SourceValues): boolean {
+function continues(take: Take, { playing, sound, start, offset, loop }: SourceValues): boolean {
   if (!playing || sound !== take.sound) return false;
+  // After slow frames a voice runs out before its source does, which may yet be made to loop.
+  if (loop && !take.emitter.takes.includes(take)) return false;
   if ((start ?? take.start) === take.start && offset === take.offset) return true;
   if (start === null || offset === 0) return false;
   const gap = Math.abs(take.positionAt(start) - offset);

@@ -35,6 +35,8 @@ interface Limits {
 
 /** -80 dB. */
 const FAINTEST = 1e-4;
+/** +80 dB. Web Audio throws on a gain that single precision cannot hold. */
+const LOUDEST = 1e4;
 /** Loops this many metres out of earshot are looked at only when the listener has moved half as far. */
 const SLACK = 10;
 /** A voice is scheduled this many seconds, and two frames, before its sound arrives. */
@@ -69,6 +71,7 @@ export class Hearing {
   #fixtures: Node[] = [];
   #settingsIn = new Map<Node | null, typeof SoundSettings.schema.defaults>();
   #settings = SoundSettings.schema.defaults;
+  #isUnlocking = false;
   #watchdog: ReturnType<typeof setInterval> | undefined;
 
   constructor(engine: Host, output: Output, buffers: Buffers, limits: Limits, warn: Warn) {
@@ -112,6 +115,7 @@ export class Hearing {
 
     const speed = clock.paused ? 0 : clock.scale;
     const isRunning = this.#output.state === 'running';
+    this.#isUnlocking = this.#output.isUnlocking;
     this.#voices.begin();
     for (const emitter of emitters.awake) this.#hear(emitter, dt, isRunning && speed > 0);
     stats.rays = this.#muffling.update(this.#voices.chosen, clock.time, this.#limits.rays);
@@ -171,7 +175,7 @@ export class Hearing {
       const instant = heardInstant(take, time);
       const lead = take.leadAt(instant);
       const duration = durationOf(sound);
-      if (duration === undefined) take.awaited = true;
+      if (duration === undefined || (this.#isUnlocking && isFresh(take, lead, dt))) take.awaited = true;
       if (jumped && voicing.positional) take.silence();
       const isPlayed = !voicing.loop && take.positionAt(instant) >= (duration ?? Infinity) && !isFresh(take, lead, dt);
       if (instant >= take.until || take.until <= take.since || (take.voice ? take.voice.ended : isPlayed)) {
@@ -182,9 +186,8 @@ export class Hearing {
       const isFar = voicing.positional && !this.#routes.any && emitter.distance > voicing.maxDistance + SLACK;
       isNeeded ||= !(isFar && voicing.loop && take.until === Infinity);
       if (!duration || (lead > LOOKAHEAD + 2 * dt && !take.voice)) continue;
-      take.gain = this.#gainOf(take);
-      if (!(take.gain >= FAINTEST && take.gain < Infinity) || (sound.values.bytes && this.#buffers.hasFailed(sound)))
-        continue;
+      take.gain = Math.min(this.#gainOf(take), LOUDEST);
+      if (!(take.gain >= FAINTEST) || (sound.values.bytes && this.#buffers.hasFailed(sound))) continue;
       this.stats.audible++;
       if (sounding) this.#voices.offer(take);
     }

@@ -81,7 +81,7 @@ export class Take {
   /** The last frame in which it was given one. */
   chosenIn = -1;
   voice: Voice | undefined;
-  /** Whether it has ever had a voice, and whether it has waited for a decoder. */
+  /** Whether it has ever had a voice, and whether it has waited for a decoder or for the device. */
   voiced = false;
   awaited = false;
   /** When its voice began: what its sound was, and how far the audio clock had run ahead. */
@@ -114,6 +114,8 @@ export class Take {
 
   /** Seconds from an instant until it begins to sound, which are negative once it has. */
   leadAt(instant: number): number {
+    // A loop's `offset` wraps round, so a position below 0 is only its previous lap.
+    if (this.voicing.loop) return this.since - instant;
     return Math.max(this.since - instant, -this.positionAt(instant) / this.voicing.pitch);
   }
 

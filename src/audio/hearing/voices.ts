@@ -1,4 +1,4 @@
-import { Vector3 } from 'three';
+import { MathUtils, Vector3 } from 'three';
 import { messageOf } from '../../core/errors.ts';
 import { durationOf } from '../durations.ts';
 import type { Buffers } from '../playback/buffers.ts';
@@ -6,12 +6,13 @@ import { bufferFeed, streamFeed } from '../playback/feeds.ts';
 import type { Graph } from '../playback/output.ts';
 import type { Panning } from '../playback/panners.ts';
 import { type Mix, Voice } from '../playback/voice.ts';
+import { ROUNDING } from '../timekeeper.ts';
 import type { Listener } from './listener.ts';
 import { blockedShare } from './muffling.ts';
 import type { Take } from './take.ts';
 
-/** A sound that is due since fewer seconds than this plays from its beginning, and one that had to be decoded. */
-const GRACE = { late: 0.1, decoded: 1 };
+/** A sound that is due since fewer seconds than this plays from its beginning, and one that had to wait. */
+const GRACE = { late: 0.1, awaited: 1 };
 /** A sound with a voice keeps it against one up to this much louder, so that the two do not take turns. */
 const HOLD = 1.4;
 /** A voice with more than `left` seconds to go goes back to the clock once that is `drift` behind and has run evenly. */
@@ -27,7 +28,7 @@ export function heardInstant({ voicing, emitter }: Take, now: number): number {
 
 /** Whether a take that has never sounded may still do so from its beginning. `lead` is as of `Take.leadAt`. */
 export function isFresh({ voiced, awaited }: Take, lead: number, dt: number): boolean {
-  return !voiced && -lead <= dt + (awaited ? GRACE.decoded : GRACE.late);
+  return !voiced && -lead <= dt + (awaited ? GRACE.awaited : GRACE.late);
 }
 
 /** Shares the voices among the takes that can be heard. */
@@ -116,12 +117,14 @@ export class Voices {
       take.awaited ||= fresh;
       return undefined;
     }
-    const position = Math.max(take.positionAt(fresh || lead > 0 ? instant + lead : instant), 0);
+    const duration = durationOf(sound) ?? 0;
+    const played = take.positionAt(fresh || lead > 0 ? instant + lead : instant);
+    const position = voicing.loop ? MathUtils.euclideanModulo(played + ROUNDING, duration) : Math.max(played, 0);
     const when = context.currentTime + Math.max(lead, 0) / tempo;
     const cue = { when, position, rate: tempo * voicing.pitch, loop: voicing.loop };
     const feed =
       playable instanceof Blob
-        ? streamFeed(context as AudioContext, playable, durationOf(sound) ?? 0, cue)
+        ? streamFeed(context as AudioContext, playable, cue)
         : bufferFeed(context, playable, cue);
     feed.over.catch((error) => this.#buffers.fail(sound, messageOf(error)));
     take.voiced = true;

@@ -1,5 +1,5 @@
 import { messageOf } from '../../core/errors.ts';
-import { durationOf, fileOf, undecodable } from '../durations.ts';
+import { durationOf, fileOf, typeOf, undecodable } from '../durations.ts';
 import type { Sound } from '../sound.ts';
 import { RATE, synthesise } from '../synth/synthesise.ts';
 import { isLive, type Output } from './output.ts';
@@ -17,6 +17,8 @@ export class Buffers {
   /** By a file's bytes, which several sounds may share, or else by a sound's values. */
   readonly #decoded = new WeakMap<object, AudioBuffer | Promise<void>>();
   readonly #streamed = new WeakMap<Uint8Array, Blob>();
+  /** By their fields, since a file or a loop easily makes many sounds that are all alike. */
+  readonly #synths = new Map<string, WeakRef<AudioBuffer>>();
   readonly #failed = new WeakSet<object>();
 
   constructor(output: Output, warn: (message: string) => void) {
@@ -45,13 +47,27 @@ export class Buffers {
     const bytes = fileOf(sound);
     const { stream } = sound.values;
     if (bytes && isLive(context) && (stream === 'always' || (stream === 'auto' && duration > LONGEST_DECODED))) {
-      if (!this.#streamed.has(bytes)) this.#streamed.set(bytes, new Blob([bytes as Uint8Array<ArrayBuffer>]));
+      if (!this.#streamed.has(bytes))
+        this.#streamed.set(bytes, new Blob([bytes as Uint8Array<ArrayBuffer>], { type: typeOf(bytes) }));
       return this.#streamed.get(bytes);
     }
     const key = bytes ?? sound.values;
-    if (!this.#decoded.has(key)) this.#decoded.set(key, bytes ? this.#decode(context, sound, bytes) : bufferOf(sound));
+    if (!this.#decoded.has(key))
+      this.#decoded.set(key, bytes ? this.#decode(context, sound, bytes) : this.#make(sound));
     const known = this.#decoded.get(key);
     return known instanceof Promise ? undefined : known;
+  }
+
+  #make(sound: Sound): AudioBuffer {
+    const { synth, seed, seconds, frequency } = sound.values;
+    if (!synth) return bufferOf(sound);
+    const key = [synth, seed, seconds, frequency].join();
+    const known = this.#synths.get(key)?.deref();
+    if (known) return known;
+    for (const [other, kept] of this.#synths) if (!kept.deref()) this.#synths.delete(other);
+    const buffer = bufferOf(sound);
+    this.#synths.set(key, new WeakRef(buffer));
+    return buffer;
   }
 
   async #decode(context: BaseAudioContext, sound: Sound, bytes: Uint8Array): Promise<void> {

@@ -4,7 +4,7 @@
 export interface Cue {
   /** On the audio clock. */
   readonly when: number;
-  /** Seconds into the sound, loops included. */
+  /** Seconds into the sound. */
   readonly position: number;
   readonly rate: number;
   readonly loop: boolean;
@@ -12,7 +12,7 @@ export interface Cue {
 
 export interface Feed {
   readonly node: AudioNode;
-  /** Resolves when it has run out or has been stopped, and rejects if it cannot be played. */
+  /** Resolves when it has run out or has been stopped, and rejects if it cannot be played. Either disconnects it. */
   readonly over: Promise<unknown>;
   steer(rate: number, loop: boolean): void;
   stopAfter(seconds: number): void;
@@ -24,11 +24,11 @@ const GLIDE = 0.025;
 export function bufferFeed(context: BaseAudioContext, buffer: AudioBuffer, cue: Cue): Feed {
   let { rate } = cue;
   const node = new AudioBufferSourceNode(context, { buffer, loop: cue.loop, playbackRate: rate });
-  const over = new Promise((resolve) => node.addEventListener('ended', resolve));
+  const over = new Promise((resolve) => node.addEventListener('ended', resolve)).then(() => node.disconnect());
   // On whole samples, since playing between them would take off some treble.
   const whole = (seconds: number, { sampleRate }: { sampleRate: number }): number =>
     Math.round(seconds * sampleRate) / sampleRate;
-  node.start(whole(cue.when, context), whole(cue.loop ? cue.position % buffer.duration : cue.position, buffer));
+  node.start(whole(cue.when, context), whole(cue.position, buffer));
   return {
     node,
     over,
@@ -42,35 +42,48 @@ export function bufferFeed(context: BaseAudioContext, buffer: AudioBuffer, cue: 
   };
 }
 
+/** Chromium frees no element's node before its context closes, so each is used again. */
+const spareNodes = new WeakMap<AudioContext, MediaElementAudioSourceNode[]>();
+
 /** A media element decodes the file as it goes. */
-export function streamFeed(context: AudioContext, file: Blob, duration: number, cue: Cue): Feed {
+export function streamFeed(context: AudioContext, file: Blob, cue: Cue): Feed {
+  const spares = spareNodes.get(context) ?? [];
+  spareNodes.set(context, spares);
+  const node = spares.pop() ?? context.createMediaElementSource(new Audio());
+  const element = node.mediaElement;
   const url = URL.createObjectURL(file);
-  const element = new Audio(url);
-  const node = context.createMediaElementSource(element);
+  const finished = new AbortController();
+  const { signal } = finished;
   const steer = (rate: number, loop: boolean): void => {
+    if (signal.aborted) return;
     // The range that browsers accept. Each change flushes their resampler, so small ones are left out.
     const allowed = Math.min(Math.max(rate, 1 / 16), 16);
     if (Math.abs(allowed / element.playbackRate - 1) > 0.005) element.playbackRate = allowed;
     if (element.loop !== loop) element.loop = loop;
   };
   let stop!: () => void;
-  const over = new Promise<unknown>((resolve, reject) => {
-    stop = () => resolve(undefined);
-    element.addEventListener('ended', resolve);
-    element.addEventListener('error', () => reject(new Error(element.error?.message || 'the browser refused it')));
+  const over = new Promise<void>((resolve, reject) => {
+    stop = () => resolve();
+    const fail = (): void => reject(new Error(element.error?.message || 'the browser refused it'));
+    element.addEventListener('ended', stop, { signal });
+    element.addEventListener('error', fail, { signal });
   }).finally(() => {
+    finished.abort();
     clearTimeout(starting);
+    node.disconnect();
     element.removeAttribute('src');
     element.load();
     URL.revokeObjectURL(url);
+    spares.push(node);
   });
+  element.src = url;
   element.preservesPitch = false;
-  element.currentTime = cue.loop ? cue.position % duration : cue.position;
+  element.currentTime = cue.position;
   steer(cue.rate, cue.loop);
   // Some browsers unlock each element apart, so one that is refused tries again at the next gesture.
   const begin = (): void =>
     void element.play().catch((error) => {
-      if (error.name === 'NotAllowedError') addEventListener('click', () => element.src && begin(), { once: true });
+      if (error.name === 'NotAllowedError') addEventListener('click', begin, { once: true, signal });
     });
   const starting = setTimeout(begin, (cue.when - context.currentTime) * 1000);
   return { node, over, steer, stopAfter: (seconds) => void setTimeout(stop, seconds * 1000) };

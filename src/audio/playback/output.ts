@@ -54,11 +54,17 @@ export class Output {
     return context.state === 'running' || !isLive(context) ? 'running' : 'waiting';
   }
 
+  /** Whether the gesture has come, and the device has yet to start. */
+  get isUnlocking(): boolean {
+    return this.state === 'waiting' && navigator.userActivation?.isActive === true;
+  }
+
   open(): Graph | undefined {
     if (this.state === 'silent') return undefined;
     if (this.#graph) return this.#graph;
     const context = this.#given ?? new AudioContext();
-    const input = new GainNode(context, { gain: 1 / HEADROOM });
+    // Left to itself, it would widen to a surround file's channels, and mix every other sound down with that.
+    const input = new GainNode(context, { gain: 1 / HEADROOM, channelCount: 2, channelCountMode: 'explicit' });
     const level = new GainNode(context, { gain: this.muted ? 0 : this.volume });
     const mix = input.connect(softClip(context));
     mix.connect(level).connect(context.destination);

@@ -52,7 +52,7 @@ export class Voice {
       this.ended = true;
     };
     // With nothing to feed them, the other nodes ring out and are collected.
-    feed.over.then(end, end).then(() => feed.node.disconnect());
+    feed.over.then(end, end);
   }
 
   /** At half the sample rate, the filter passes everything. */
