@@ -7,7 +7,7 @@ import { finish } from './output.ts';
 
 const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
 const SCENE =
-  'a model or world file, a folder or zip of models, a script module or a bundled demo (city, harbour, parade, playground, portals, showroom)';
+  'a model or world file, a folder or zip of models, a script module or a bundled demo (campfire, city, harbour, parade, playground, portals, showroom)';
 
 const program = new Command('cyclorama')
   .description('Open, inspect and draw 3D scenes.')
