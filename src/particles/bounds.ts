@@ -1,6 +1,7 @@
 import { Box3, Vector3 } from 'three';
+import { coast, fall } from './flight.ts';
 import { radiusOf } from './shapes.ts';
-import { coast, fall, longestLife, STEP, type Stream } from './stream.ts';
+import { longestLife, STEP, type Stream } from './stream.ts';
 
 /** The strongest that turbulence gets, for each unit of it. */
 const TURBULENCE_PEAK = 3;

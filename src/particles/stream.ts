@@ -4,6 +4,7 @@ import type { Node } from '../core/node.ts';
 import { chance, Draw, mix, varied } from './chance.ts';
 import type { EmitterValues } from './components.ts';
 import type { PlacedField } from './fields.ts';
+import { coast, fall } from './flight.ts';
 import { BORN, CLEAR_UNTIL, CLEAR_X, COLLIDING_COLUMNS, COLUMNS, ID, LIFE, SINCE, VX, X } from './layout.ts';
 import type { Memory } from './memory.ts';
 import { forEachBirth, type Schedule } from './schedule.ts';
@@ -25,16 +26,6 @@ export interface Ground {
   readonly local: boolean;
   /** Of lengths in that space. */
   scale: number;
-}
-
-/** How far a unit velocity carries a thing against drag. */
-export function coast(drag: number, seconds: number): number {
-  return drag * seconds < 1e-6 ? seconds : -Math.expm1(-drag * seconds) / drag;
-}
-
-/** How far a unit acceleration does. */
-export function fall(drag: number, seconds: number): number {
-  return drag * seconds < 1e-6 ? (seconds * seconds) / 2 : (seconds - coast(drag, seconds)) / drag;
 }
 
 export function longestLife({ life, lifeVariation }: EmitterValues): number {

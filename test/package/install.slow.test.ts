@@ -34,19 +34,29 @@ engine.step(0);
 document.title = JSON.stringify(engine.reporter.reports);
 `;
 
-/** A red crate falls into view, with every optional plugin installed. */
+/** A red crate falls into view between a green particle and green text, with every optional plugin installed. */
 const FALLING = `import { Camera, Mesh, box, createEngine, material } from 'cyclorama';
+import { SoundSource, Sounds, audio, sound } from 'cyclorama/audio';
 import { TrackingCamera, cameras } from 'cyclorama/cameras';
 import { input } from 'cyclorama/input';
+import { Emitter, particles } from 'cyclorama/particles';
 import { Body, Collider, physics } from 'cyclorama/physics';
 import { renderer } from 'cyclorama/render';
+import { HudText, panel, ui } from 'cyclorama/ui';
 
 const canvas = document.querySelector('canvas')!;
-const engine = await createEngine({ plugins: [renderer({ canvas }), physics(), input(), cameras()] });
+const engine = await createEngine({ plugins: [renderer({ canvas }), physics(), input(), cameras(), particles(), audio(), ui()] });
 const target = engine.world.spawn({}, Collider({ shape: 'plane' }));
 engine.world.spawn({ position: [0, 9, 0] }, Mesh({ geometry: box(1), material: material({ color: 'tomato' }) }), Body());
 engine.world.spawn({ position: [5, 2, 0] }, Camera(), TrackingCamera({ target, offset: [0, 0.5, 0] }));
+engine.world.spawn({ position: [0, 0.5, 3] }, Emitter({ image: 'disc', color: 'lime', size: 1.5, speed: 0 }));
+engine.world.spawn({}, HudText({ text: 'mmmm', color: 'lime', background: 'lime', anchor: 'right' }));
+panel(engine.world, { title: 'Panel', show: 'world', position: [0, 3, 0] }).button('Press');
+const wav = await engine.loadSound('tone.wav');
+engine.world.spawn({}, SoundSource({ sound: wav }));
+await engine.get(Sounds).prepare(sound({ synth: 'click' }));
 engine.step(3);
+if (engine.get(Sounds).durationOf(wav) !== 0.5) throw new Error('the sound has no length');
 await engine.ready();
 engine.step(0);
 document.title = JSON.stringify(engine.reporter.reports);
@@ -59,6 +69,14 @@ const pageOf = (script: string) =>
 function plantGlb(): Uint8Array {
   const json = Buffer.from('{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{}]}'.padEnd(68));
   return Buffer.concat([Buffer.from(Uint32Array.of(0x46546c67, 2, 88, 68, 0x4e4f534a).buffer), json]);
+}
+
+/** Half a second, of 8 bits at 8 kHz. */
+function silentWav(): Uint8Array {
+  const words = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer);
+  const format = words(16, 0x10001, 8000, 8000, 0x80001);
+  const parts = ['RIFF', words(4036), 'WAVEfmt ', format, 'data', words(4000), Buffer.alloc(4000, 128)];
+  return Buffer.concat(parts.map((part) => Buffer.from(part)));
 }
 
 async function run(program: string, args: string[], cwd: string): Promise<string> {
@@ -145,6 +163,7 @@ describeWith('git', 'outside the checkout', () => {
         'main.ts': EXAMPLE,
         'falling/index.html': pageOf('main.ts'),
         'falling/main.ts': FALLING,
+        'falling/public/tone.wav': silentWav(),
         'public/plant.glb': plantGlb(),
         ...texturedPanel('public/'),
         // A static server minds letter case.
@@ -187,8 +206,11 @@ describeWith('git', 'outside the checkout', () => {
         expect(picture.at(50, 80)).toSatisfy(isGreen);
       });
 
-      test('physics runs, with nothing fetched from elsewhere', async () => {
-        expect((await look(await serve[mode](join(app, 'falling')), 'webgl2')).centre).toSatisfy(isRed);
+      test('the optional plugins run, with nothing fetched from elsewhere', async () => {
+        const picture = await look(await serve[mode](join(app, 'falling')), 'webgl2');
+        expect(picture.centre).toSatisfy(isRed);
+        expect(picture.at(40, 80)).toSatisfy(isGreen);
+        expect(picture.at(205, 80)).toSatisfy(isGreen);
       });
 
       describeWith('shared', 'compressed models', () => {

@@ -1,5 +1,6 @@
-import { Matrix3, Vector3 } from 'three';
+import { Box3, Matrix3, Vector3 } from 'three';
 import { type Geometry, type Node, Sector, type World } from '../../index.ts';
+import { extentsOfParticles } from '../../particles/extent.ts';
 import { platesOf } from '../../picking/plates.ts';
 import { forEachPosedMesh, forEachShownMesh } from '../../scene/meshes.ts';
 import { sectorOf } from '../../scene/sectors.ts';
@@ -9,6 +10,8 @@ import type { Outline } from './framing.ts';
 /** Up to this many vertices, framing is exact. Past it, each mesh stands for the corners of its box. */
 const MOST_POINTS = 300_000;
 const SAMPLED_TRIANGLES = 100_000;
+/** An effect that is this many times as large as all else is left out of the frame. */
+const DWARFING = 8;
 
 function cornersOf({ bounds }: Pick<Geometry, 'bounds'>): number[] {
   if (!bounds) return [];
@@ -26,7 +29,22 @@ export function homeSector(world: World): Node | null {
   return filled.has(null) ? null : first;
 }
 
-/** Reads a sector's shown meshes, texts and panels, at a cost that is bounded however many triangles they have. */
+/** Adds the effects and sprites, but for those that would dwarf the rest, as rain or stars would. */
+function withParticles(points: Float64Array, world: World, sector: Node | null): Float64Array {
+  const extents = extentsOfParticles(world).filter(({ node }) => sectorOf(node) === sector);
+  if (extents.length === 0) return points;
+  const diagonalOf = (box: Box3): number => box.getSize(new Vector3()).length();
+  const most = DWARFING * diagonalOf(new Box3().setFromArray(points)) || Infinity;
+  const corners = extents
+    .filter(({ box }) => diagonalOf(box) <= most)
+    .flatMap(({ box: { min, max } }) => cornersOf({ bounds: { min: min.toArray(), max: max.toArray() } }));
+  const all = new Float64Array(points.length + corners.length);
+  all.set(points);
+  all.set(corners, points.length);
+  return all;
+}
+
+/** Reads a sector's shown meshes, texts, panels and particles, at a cost that is bounded however many triangles they have. */
 export function outlineOf(world: World, sector: Node | null = null): Outline {
   const divided = world.queryDrawn(Sector).length > 0;
   const forEachMesh = (visit: Parameters<typeof forEachShownMesh>[2]): void =>
@@ -85,5 +103,8 @@ export function outlineOf(world: World, sector: Node | null = null): Outline {
     }
     next -= geometry.triangleCount;
   });
-  return { points: points.subarray(0, filled), facing: meshes > 0 ? facing.divideScalar(area || 1) : texts.facing };
+  return {
+    points: withParticles(points.subarray(0, filled), world, sector),
+    facing: meshes > 0 ? facing.divideScalar(area || 1) : texts.facing,
+  };
 }

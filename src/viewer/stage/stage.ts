@@ -12,9 +12,11 @@ import {
   teleport,
   UNSAVED,
 } from '../../index.ts';
+import { extentsOfParticles } from '../../particles/extent.ts';
 import { platesOf } from '../../picking/plates.ts';
 import { placementOf } from '../../scene/placement.ts';
 import { sectorOf } from '../../scene/sectors.ts';
+import { boundsOfTexts } from '../../ui/text/extent.ts';
 import { boxOf, clipRange, frame, type Screen } from './framing.ts';
 import { light } from './lighting.ts';
 import type { Shot } from './manifest.ts';
@@ -153,6 +155,8 @@ export class Stage {
     const bounds = boundsOf(this.#engine.world);
     const now = bounds ? new Box3(new Vector3(...bounds.min), new Vector3(...bounds.max)) : new Box3();
     for (const plate of platesOf(this.#engine.world)) now.union(plate.bounds);
+    now.union(boundsOfTexts(this.#engine.world));
+    for (const { box } of extentsOfParticles(this.#engine.world)) now.union(box);
     if (now.isEmpty() || this.#covered.containsBox(now)) return false;
     this.#covered.union(now);
     return true;
