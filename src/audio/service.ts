@@ -44,3 +44,6 @@ export const Sounds: Point<Sounds> = defineService('sounds');
 
 /** @internal Engines that a command steps by itself, and that nobody listens to. */
 export const unheard = new WeakSet<object>();
+
+/** @internal Cameras that are dragged and zoomed about a scene. They are nobody's head, and their speed shifts no pitch. */
+export const viewfinders = new WeakSet<Node>();

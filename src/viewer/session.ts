@@ -1,4 +1,5 @@
 import { Matrix4, type Vector3 } from 'three';
+import { viewfinders } from '../audio/service.ts';
 import { type Engine, type Node, pick, raycast, Traveller, teleport, throughPortals } from '../index.ts';
 import { Hand } from '../input/rig/components.ts';
 import { missingPlugins } from '../optional.ts';
@@ -63,6 +64,7 @@ export class Session {
     this.engine = engine;
     this.canvas = canvas;
     this.stage = new Stage(engine, this.#screen, authored);
+    viewfinders.add(this.stage.camera);
     this.#framed = !this.stage.viewpoints.includes(engine.observer.camera as Node);
     this.navigator = new Navigator(this.stage.pose, (origin, direction) => {
       const options = { sector: sectorOf(this.stage.camera), backFaces: false };

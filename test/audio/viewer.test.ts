@@ -22,7 +22,9 @@ const script = `import { SoundSource, Sounds } from 'cyclorama/audio';
   };`;
 
 describeWith(TOOLS, 'the viewer', () => {
-  test('serves the sounds in use, says that they wait for a gesture, plays and mutes', async ({ onTestFinished }) => {
+  test('serves the sounds in use, says that they wait for a gesture, orbits with no Doppler, and mutes', async ({
+    onTestFinished,
+  }) => {
     const { folder } = recordings({ 'a.world.json': JSON.stringify(world), 'more.ts': script });
     const browser = await launchBrowser('webgl2', ['--autoplay-policy=document-user-activation-required']);
     onTestFinished(() => browser.close());
@@ -44,6 +46,23 @@ describeWith(TOOLS, 'the viewer', () => {
     await page.mouse.click(30, 200);
     await expect.poll(notice, { timeout: 30_000 }).not.toContain('sound');
     await page.waitForFunction(() => sounds.stats.voices === 2);
+
+    // A head that drew away at 60 m/s would hear 440 Hz as 363.
+    const [shifted, steady] = await page.evaluate(async () => {
+      const { engine, stage } = viewer.session;
+      const { context } = sounds.output;
+      const meter = sounds.output.connect(new AnalyserNode(context, { fftSize: 8192, smoothingTimeConstant: 0 }));
+      const [spectrum, start] = [new Float32Array(4096), engine.clock.time];
+      engine.on('update', () => {
+        stage.pose.position.set(0, 0, 5 + 60 * (engine.clock.time - start));
+        stage.apply();
+      });
+      while (engine.clock.time < start + 1.5) await new Promise(requestAnimationFrame);
+      meter.getFloatFrequencyData(spectrum);
+      return [363, 440].map((hertz) => spectrum[Math.round((hertz * 8192) / context.sampleRate)]);
+    });
+    expect(shifted - steady).toBeLessThan(-25);
+
     await page.getByRole('button', { name: 'Mute' }).click();
     expect(await page.evaluate(() => sounds.muted)).toBe(true);
     await page.keyboard.press('m');

@@ -1,6 +1,7 @@
 import { Matrix4, Vector3 } from 'three';
 import type { Node } from '../../core/node.ts';
 import { sectorOf } from '../../scene/sectors.ts';
+import { viewfinders } from '../service.ts';
 import { Velocity } from './motion.ts';
 
 const matrix = new Matrix4();
@@ -26,7 +27,7 @@ export class Listener {
     this.up.setFromMatrixColumn(matrix, 1).normalize();
     this.back.setFromMatrixColumn(matrix, 2).normalize();
     this.sector = camera && sectorOf(camera);
-    if (camera !== this.camera || gliding) this.velocity.rest();
+    if (camera !== this.camera || gliding || (camera && viewfinders.has(camera))) this.velocity.rest();
     else if (dt > 0) this.velocity.observe(before, this.position, dt, speedOfSound / 2);
     this.camera = camera;
   }
