@@ -13,8 +13,8 @@ export type { Backend };
 export interface BenchPage {
   page: Page;
   devtools: CDPSession;
-  /** The text of `/page.js`, for naming the files in a profile. */
-  script: string;
+  /** The page's code by URL path, for naming the files in a profile. */
+  scripts: Map<string, Uint8Array>;
 }
 
 const HTML = '<!doctype html><link rel="icon" href="data:,"><body><script type="module" src="/page.js"></script>';
@@ -24,7 +24,6 @@ export async function withPage<T>(entry: string, backend: Backend, use: (page: B
   const { built, files } = await bundle({
     absWorkingDir: ROOT,
     entryPoints: { page: entry },
-    splitting: false,
     conditions: ['babylon-lite-rh'],
   });
   const browser = await launchBrowser(backend);
@@ -45,7 +44,7 @@ export async function withPage<T>(entry: string, backend: Backend, use: (page: B
     const work = async () => {
       await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`, { timeout: 120_000 });
       const devtools = await page.context().newCDPSession(page);
-      return use({ page, devtools, script: new TextDecoder().decode(built.get('/page.js')) });
+      return use({ page, devtools, scripts: built });
     };
     return await Promise.race([work(), failure]);
   } finally {

@@ -28,10 +28,11 @@ export async function profileFrames(bench: BenchPage, phase: Phase, savePath: st
   const { profile } = await devtools.send('Profiler.stop');
   await writeFile(savePath, JSON.stringify(profile));
 
-  const files = sourceFiles(bench.script);
+  const files = new Map([...bench.scripts].map(([path, code]) => [path, sourceFiles(new TextDecoder().decode(code))]));
   const labels = new Map<number, string>();
   for (const { id, callFrame } of profile.nodes) {
-    const file = callFrame.url.endsWith('/page.js') ? files[callFrame.lineNumber] : callFrame.url.slice(0, 40);
+    const file =
+      files.get(URL.parse(callFrame.url)?.pathname ?? '')?.[callFrame.lineNumber] ?? callFrame.url.slice(0, 40);
     labels.set(id, `${callFrame.functionName || '(anonymous)'}  ${file}`.trim());
   }
   const microseconds = new Map<string, number>();

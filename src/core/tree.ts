@@ -41,6 +41,11 @@ export class Tree {
     return this.#drawn?.worlds ?? this.worlds;
   }
 
+  /** Gives up the room that growing left spare. */
+  trim(): void {
+    this.#rows.trim(this.end);
+  }
+
   allocate(): number {
     const index = this.#free.pop() ?? this.end++;
     this.#rows.reserve(this.end);

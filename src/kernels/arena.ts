@@ -47,11 +47,19 @@ export class Rows {
     this.#arena.spread();
   }
 
+  /** Leaves the room past `count` rows to other columns. */
+  trim(count: number): void {
+    this.capacity = Math.min(this.capacity, Math.ceil(count / ROW_MULTIPLE) * ROW_MULTIPLE);
+    this.#arena.remove(() => false);
+  }
+
   /** Frees some of its columns, or all. */
   free(...columns: Column<Elements>[]): void {
     this.#arena.remove((column) => column.rows === this && (columns.length === 0 || columns.includes(column)));
   }
 }
+
+const sizeOf = ({ rows, width, type }: Placed): number => rows.capacity * width * type.BYTES_PER_ELEMENT;
 
 /** Packs columns end to end. WebAssembly memory never shrinks, so columns slide rather than leave holes. */
 export class Arena {
@@ -68,7 +76,6 @@ export class Arena {
   /** Makes room for each column's capacity, moving the last first so that none overwrites another. */
   spread(): void {
     const { memory } = this.kernels;
-    const sizeOf = ({ rows, width, type }: Placed): number => rows.capacity * width * type.BYTES_PER_ELEMENT;
     let end = this.#columns.reduce((sum, column) => sum + sizeOf(column), FIRST_ADDRESS);
     if (end > memory.buffer.byteLength) memory.grow(Math.ceil((end - memory.buffer.byteLength) / PAGE_BYTES));
     for (const column of this.#columns.toReversed()) {
@@ -77,10 +84,12 @@ export class Arena {
     }
   }
 
+  /** Closes the gaps, moving the first first. */
   remove(goes: (column: Placed) => boolean): void {
     this.#columns = this.#columns.filter((column) => !goes(column));
     let at = FIRST_ADDRESS;
     for (const column of this.#columns) {
+      column.bytes = sizeOf(column);
       this.#move(column, at, column.bytes);
       at += column.bytes;
     }

@@ -125,6 +125,8 @@ export class Slots {
   update(origin: Vec3 = this.origin): Changes {
     const changes = this.#cursor.take();
     const { end } = this.world.store.tree;
+    // After a large load, the new slots take the tree's spare room before any new memory.
+    if (end > 2 * this.rows.capacity) this.world.store.tree.trim();
     this.rows.reserve(end);
     while (this.inherited.length < end) this.inherited.push(AT_ROOT);
     while (this.geometries.length < end) this.geometries.push(null);
