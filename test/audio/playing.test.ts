@@ -103,7 +103,13 @@ describeWith(TOOLS, 'files in a browser', () => {
     );
     expect(await site.page.evaluate(() => [sounds.state, sounds.stats.voices])).toEqual(['waiting', 0]);
     await site.page.keyboard.press('a');
-    const found = await site.page.waitForFunction(() => heardAt() && [heardAt(), sounds.positionOf(node)]);
+    const found = await site.page.waitForFunction(() => {
+      const at = heardAt();
+      // Not from the first instants, which are too few to have a pitch.
+      const { currentTime } = sounds.output.context;
+      if (at) window.since ??= currentTime;
+      return at && currentTime > window.since + 0.2 && [at, sounds.positionOf(node)];
+    });
     const [heard, due] = await found.jsonValue();
     expect(due).toBeGreaterThan(30);
     expect(Math.abs(heard - due)).toBeLessThan(3);

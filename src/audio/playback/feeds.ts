@@ -42,6 +42,9 @@ export function bufferFeed(context: BaseAudioContext, buffer: AudioBuffer, cue: 
   };
 }
 
+/** In seconds. After a seek, the first of what is decoded may be noise, so a stream waits and then fades in. */
+const SETTLE = 0.04;
+
 /** Chromium frees no element's node before its context closes, so each is used again. */
 const spareNodes = new WeakMap<AudioContext, MediaElementAudioSourceNode[]>();
 
@@ -51,6 +54,8 @@ export function streamFeed(context: AudioContext, file: Blob, cue: Cue): Feed {
   spareNodes.set(context, spares);
   const node = spares.pop() ?? context.createMediaElementSource(new Audio());
   const element = node.mediaElement;
+  // The voice's own fade is over before an element gets going.
+  const gate = node.connect(new GainNode(context, { gain: cue.position > 0.001 ? 0 : 1 })) as GainNode;
   const url = URL.createObjectURL(file);
   const finished = new AbortController();
   const { signal } = finished;
@@ -70,12 +75,14 @@ export function streamFeed(context: AudioContext, file: Blob, cue: Cue): Feed {
   }).finally(() => {
     finished.abort();
     clearTimeout(starting);
-    node.disconnect();
+    for (const each of [node, gate]) each.disconnect();
     element.removeAttribute('src');
     element.load();
     URL.revokeObjectURL(url);
     spares.push(node);
   });
+  const open = (): void => void gate.gain.setTargetAtTime(1, context.currentTime + SETTLE, SETTLE);
+  element.addEventListener('playing', open, { once: true, signal });
   element.src = url;
   element.preservesPitch = false;
   element.currentTime = cue.position;
@@ -86,5 +93,5 @@ export function streamFeed(context: AudioContext, file: Blob, cue: Cue): Feed {
       if (error.name === 'NotAllowedError') addEventListener('click', begin, { once: true, signal });
     });
   const starting = setTimeout(begin, (cue.when - context.currentTime) * 1000);
-  return { node, over, steer, stopAfter: (seconds) => void setTimeout(stop, seconds * 1000) };
+  return { node: gate, over, steer, stopAfter: (seconds) => void setTimeout(stop, seconds * 1000) };
 }
