@@ -89,7 +89,7 @@ const share = (initial: number, min = 0) => field.number({ default: initial, min
 /** Has its node's `Camera` draw into a window over the observer's views. Its sides are shares of the canvas. */
 export const CameraWindow = defineComponent('CameraWindow', {
   left: share(0.68),
-  top: share(0.02),
+  top: share(0.68),
   width: share(0.3, 0.001),
   height: share(0.3, 0.001),
   /** In CSS pixels, inside the window's edge. */

@@ -37,6 +37,22 @@ test('every widget comes back from a world file, also in an engine without the p
   expect(pressed.length).toBe(1);
 });
 
+test('a world file takes items as a program gives them, and names the place of a bad one', async () => {
+  const { engine, world } = await room();
+  const open = (items) => {
+    const nodes = [{ name: 'parts', components: { PanelTree: { items } } }];
+    return restore(engine, join(folderWith({ 'a.world.json': JSON.stringify({ version: 1, nodes }) }), 'a.world.json'));
+  };
+  await open([{ label: 'Motor', children: ['Rotor', { label: 'Stator', id: 's' }] }, 'Casing']);
+  expect(world.find('parts').get(PanelTree).items).toEqual([
+    { label: 'Motor', id: '', depth: 0 },
+    { label: 'Rotor', id: '', depth: 1 },
+    { label: 'Stator', id: 's', depth: 1 },
+    { label: 'Casing', id: '', depth: 0 },
+  ]);
+  await expect(open([{ children: [{ lable: 'a' }] }])).rejects.toThrow(/items\[0\].children\[0\]: there is no "lable"/);
+});
+
 test('bad items and overlong text are refused, with their place', () => {
   const loop = { label: 'a', children: [] };
   loop.children.push(loop);

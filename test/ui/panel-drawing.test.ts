@@ -26,7 +26,7 @@ describe.each(BACKENDS)('%s', (backend) => {
       }, title);
       const surface = (await site.picture()).save(`panel-world-${title}-${backend}`);
       await site.run(() => {
-        document.body.style.setProperty('--cyclorama-panel-inset', '0');
+        for (const side of ['top', 'right']) document.body.style.setProperty(`--cyclorama-inset-${side}`, '-12px');
         sign.node.set(Panel, { show: 'page' });
       });
       const page = (await site.picture()).save(`panel-page-${title}-${backend}`);

@@ -25,7 +25,7 @@ export async function open() {
     return [innerWidth / 2 + 500 * x, -500 * y];
   };
   const services = { graphics: engine.get(Graphics), actions: engine.get(Input) };
-  Object.assign(window, core, ui, services, { engine, world, camera, heard, draw, placeOf });
+  Object.assign(window, core, ui, services, { engine, world, camera, heard, draw, placeOf, renderer });
   window.quarters = () => {
     const colors = [
       [255, 0, 0, 255],

@@ -11,7 +11,7 @@ import {
   PanelTree,
   panel,
 } from 'cyclorama/ui';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { expectNear } from '../core/checks.ts';
 import { beside, numbered, room } from './panel-wand.ts';
 
@@ -159,6 +159,22 @@ test('the keyboard in the world types, shifts, moves its caret by whole letters,
   expect(type('q')).toBe('zAb 7@ñq');
   drag([5, 5, 0]);
   expect(at(input, 'a')).toBeNull();
+});
+
+test.each([30, 144])('at %i frames a second, a held backspace repeats only after half a second', async (rate) => {
+  const { sign, at, aim, click, pointer } = await room();
+  const input = sign.input({ value: 'a'.repeat(15) });
+  let now = 1000;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  const deletedBy = (until: number) => {
+    for (; now < 1000 + until; now += 1000 / rate) aim(at(input, 'backspace'));
+    return 15 - input.get(PanelInput).value.length;
+  };
+  click(input);
+  aim(at(input, 'backspace'));
+  pointer.press();
+  expect([deletedBy(490), deletedBy(970)]).toEqual([1, 9]);
 });
 
 test('the title bar carries a window round whoever holds it, and its button hides it', async () => {

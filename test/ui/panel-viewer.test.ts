@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cyclorama, folderWith } from '../support/command.ts';
 import { Picture } from '../support/pixels.ts';
-import { settle, useViewer } from '../support/viewer.ts';
+import { pictureOf, settle, useViewer } from '../support/viewer.ts';
 
 const view = useViewer();
 
@@ -58,6 +58,22 @@ test('in the viewer, working panels moves no camera, selects nothing and sets of
   await page.keyboard.press('Escape');
   await page.keyboard.press('w');
   expect((await state()).camera).not.toEqual(before.camera);
+});
+
+test('in the viewer, the head-up display is clear of the toolbars, and text that comes later is in range', async () => {
+  const scene = `
+    import { box, Mesh } from 'cyclorama';
+    import { HudText, Text } from 'cyclorama/ui';
+    export default ({ world, observer }) => {
+      world.spawn({}, Mesh({ geometry: box(1) }), HudText({ text: 'Score', background: 'lime' }));
+      const card = Text({ text: ' ', size: 1000, background: 'red', facing: 'eye' });
+      globalThis.addFar = () => world.spawn({ parent: observer.camera, position: [0, 0, -500] }, card);
+    };`;
+  const page = await view(folderWith({ 'scene.ts': scene }), ['scene.ts', '--no-governor']);
+  const title = await page.locator('h1').boundingBox();
+  expect((await pictureOf(page)).at(14, title.y + title.height + 24)).toEqual([0, 255, 0]);
+  await page.evaluate(() => void addFar());
+  await expect.poll(async () => (await pictureOf(page)).at(140, 200), { timeout: 60_000 }).toEqual([255, 0, 0]);
 });
 
 test('render shows the panels of a world file, and frames the one in the world', async () => {

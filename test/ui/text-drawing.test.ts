@@ -267,7 +267,10 @@ onBothBackends((stage) => {
     expect(shot.box(isLit)).toEqual({ left: 40, top: 40, right: 121, bottom: 59 });
     expect(shot.share(isLit) * 128 * 64).toBe(2 * 18 * 20);
     await stage.read((s) => void [s.hud.set(s.HudText, { text: '<i>Fire!</i>', announce: true }), s.engine.step()]);
-    expect(await stage.page.getByRole('status').textContent()).toBe('<i>Fire!</i>');
+    // Playwright's own roles leave out a canvas's content, so Chromium is asked.
+    const { nodes } = await (await stage.page.context().newCDPSession(stage.page)).send('Accessibility.getFullAXTree');
+    const status = nodes.find(({ role, ignored }) => role?.value === 'status' && !ignored);
+    expect(nodes.find(({ parentId }) => parentId === status.nodeId).name.value).toBe('<i>Fire!</i>');
     await stage.read((s) => void [s.hud.destroy(), s.engine.step()]);
     expect(await stage.page.locator('canvas *').count()).toBe(0);
   });

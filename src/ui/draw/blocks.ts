@@ -37,7 +37,8 @@ export class Blocks {
 
   /** Its block, if that is at hand. `wrap` is the widest line, in ems. */
   known(member: Member<Style>, wrap: number): Block | null {
-    const [kept, style] = [this.#kept.get(member), member.values];
+    const kept = this.#kept.get(member);
+    const style = member.values;
     if (!kept || kept.wrap !== wrap || kept.version !== this.#faces.version) return null;
     if (kept.style === style) return kept.block;
     if (paddingOf(kept.style) !== paddingOf(style) || SHAPING.some((key) => kept.style[key] !== style[key]))

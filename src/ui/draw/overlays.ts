@@ -1,12 +1,20 @@
 import type { ComponentValues } from '../../core/component.ts';
 import type { Vec2 } from '../../core/math.ts';
+import type { Box } from '../cover.ts';
 import type { LabelMember, Posted } from '../text/board.ts';
 import type { HudText } from '../text/components.ts';
-import { sharesOf } from '../text/layout.ts';
+import { SHARES } from '../text/layout.ts';
 import type { Member } from '../text/roster.ts';
 import { type Block, paddingOf } from './blocks.ts';
 import type { Lens } from './lens.ts';
 import { type Desk, newSheet } from './world-texts.ts';
+
+type HudMember = Member<ComponentValues<typeof HudText>>;
+
+interface PlacedHud extends Box {
+  readonly member: HudMember;
+  readonly block: Block;
+}
 
 /** In CSS pixels: half the width of a leader, the radius of its dot, and the rim that sets both off from the scene. */
 const [LINE, DOT, RIM] = [0.625, 2.5, 1];
@@ -20,16 +28,25 @@ export class Overlays {
     this.#desk = desk;
   }
 
-  drawHud(members: readonly Member<ComponentValues<typeof HudText>>[], lens: Lens): void {
-    for (const member of members) {
+  /** Puts the head-up display into the part of a view that is free. */
+  placeHud(members: readonly HudMember[], free: Box): PlacedHud[] {
+    return members.flatMap((member) => {
       const { text, size, width, margin, anchor, offset } = member.values;
-      if (!member.shown || !text) continue;
-      const room = (lens.width - 2 * margin) / size - 2 * paddingOf(member.values);
+      if (!member.shown || !text) return [];
+      const [wide, high] = [free.right - free.left - 2 * margin, free.bottom - free.top - 2 * margin];
+      const room = wide / size - 2 * paddingOf(member.values);
       const block = this.#desk.blocks.of(member, width > 0 ? width / size : Math.max(room, 1));
-      const [across, down] = sharesOf(anchor);
-      const x = margin + across * (lens.width - 2 * margin - block.width * size) + offset[0];
-      const y = margin + down * (lens.height - 2 * margin - block.height * size) + offset[1];
-      lens.screen(lens.snap(x), lens.snap(y), lens.middle, this.#sheet);
+      const [across, down] = SHARES[anchor];
+      const left = free.left + margin + across * (wide - block.width * size) + offset[0];
+      const top = free.top + margin + down * (high - block.height * size) + offset[1];
+      return { member, block, left, top, right: left + block.width * size, bottom: top + block.height * size };
+    });
+  }
+
+  drawHud(placed: readonly PlacedHud[], lens: Lens): void {
+    for (const { member, block, left, top } of placed) {
+      const { size } = member.values;
+      lens.screen(lens.snap(left), lens.snap(top), lens.middle, this.#sheet);
       this.#scale(size);
       this.#desk.pen.write(lens, this.#sheet, block, member.values, 1, size * lens.density);
     }

@@ -2,6 +2,7 @@ import { type PluginContext, Preparations } from '../../core/plugin.ts';
 import type { Engine } from '../../engine.ts';
 import { Surface } from '../../input/surface.ts';
 import { Drawers } from '../../render/drawers/drawer.ts';
+import { Covers } from '../cover.ts';
 import { Page } from '../panels/page/page.ts';
 import type { Shows } from '../panels/shows.ts';
 import { PanelDrawing } from './panel-drawing.ts';
@@ -20,6 +21,7 @@ export function install(context: PluginContext, shows: Shows): void {
     shows.update();
     page.update();
   };
+  context.add(Covers, () => [...page.windows.values()].map(({ box }) => box));
   context.on('render', update, { order: -1 });
   context.add(Preparations, async () => {
     const { size } = page.windows;

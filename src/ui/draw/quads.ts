@@ -12,8 +12,22 @@ export interface Sheet {
   readonly down: Vector3;
 }
 
+/** A word's origin on its sheet, and the ems in a pixel there. */
+export interface Spot {
+  x: number;
+  y: number;
+  bleed: number;
+}
+
 /** The most rows of the atlas of letters, and of that of colour emoji. Each is then 16 MB. */
 const [PLAIN_ROWS, COLOR_ROWS] = [8192, 2048];
+
+/** Not three's `toArray`, which sees every kind of array and so allocates each number. */
+function put({ x, y, z }: Vector3, data: Float32Array, at: number): void {
+  data[at] = x;
+  data[at + 1] = y;
+  data[at + 2] = z;
+}
 
 class QuadRange extends Mesh<InstancedBufferGeometry, NodeMaterial> {
   quadCount = 0;
@@ -76,38 +90,41 @@ export class Quads {
   ink({ origin, across, down }: Sheet, color: Vec3, opacity: number): void {
     const at = this.#inks++ * INK_TEXELS * 4;
     const data = this.#sources.inks.reserve(this.#inks * INK_TEXELS);
-    origin.toArray(data, at);
-    across.toArray(data, at + 4);
-    down.toArray(data, at + 8);
+    put(origin, data, at);
+    put(across, data, at + 4);
+    put(down, data, at + 8);
     for (let channel = 0; channel < 3; channel++) data[at + 12 + channel] = color[channel];
     data[at + 15] = opacity;
   }
 
   /** `bleed` is drawn around it, for the pixels that its edge only partly covers. */
   box(left: number, top: number, right: number, bottom: number, radius: number, bleed: number): void {
-    const at = this.#add(null, left, top, right, bottom, 1, Kind.Box);
+    const at = this.#add(null, 1, Kind.Box);
     const { data } = this.#sources.quads;
-    for (let edge = 0; edge < 4; edge++) data[at + edge] += edge < 2 ? -bleed : bleed;
+    data[at + 4] = left;
+    data[at + 5] = top;
+    data[at + 6] = right;
+    data[at + 7] = bottom;
+    for (let edge = 0; edge < 4; edge++) data[at + edge] = data[at + 4 + edge] + (edge < 2 ? -bleed : bleed);
     data[at + 8] = Math.min(radius, (right - left) / 2, (bottom - top) / 2);
   }
 
-  /** A painted tile of the word whose origin is at `x`, `y`. Where it meets another of that word's, it does not bleed. */
-  tile(tile: Tile, x: number, y: number, bleed: number): void {
+  /** A painted tile of a word. Where it meets another of that word's, it does not bleed. */
+  tile(tile: Tile, { x, y, bleed }: Spot): void {
     const { box, whole, em, kind } = tile;
     if (!kind) return;
-    const at = this.#add(tile, x + box[0] / em, y + box[1] / em, x + box[2] / em, y + box[3] / em, em, kind);
+    const at = this.#add(tile, em, kind);
     const { data } = this.#sources.quads;
-    for (let edge = 0; edge < 4; edge++) if (box[edge] === whole[edge]) data[at + edge] += edge < 2 ? -bleed : bleed;
+    for (let edge = 0; edge < 4; edge++) {
+      data[at + edge] = data[at + 4 + edge] = (edge % 2 ? y : x) + box[edge] / em;
+      if (box[edge] === whole[edge]) data[at + edge] += edge < 2 ? -bleed : bleed;
+    }
   }
 
-  #add(tile: Tile | null, left: number, top: number, right: number, bottom: number, em: number, kind: Kind): number {
+  #add(tile: Tile | null, em: number, kind: Kind): number {
     const at = this.#count * QUAD_TEXELS * 4;
     this.#tiles[this.#count++] = tile;
     const data = this.#sources.quads.reserve(this.#count * QUAD_TEXELS);
-    data[at] = data[at + 4] = left;
-    data[at + 1] = data[at + 5] = top;
-    data[at + 2] = data[at + 6] = right;
-    data[at + 3] = data[at + 7] = bottom;
     data[at + 9] = em;
     data[at + 10] = (this.#inks - 1) * INK_TEXELS;
     data[at + 11] = kind;

@@ -3,6 +3,7 @@ import type { Cursor } from '../../core/journal.ts';
 import type { World } from '../../core/world.ts';
 import type { DrawerFrame, DrawerTools, DrawerView, Drawing, Drawn } from '../../render/drawers/drawer.ts';
 import type { View } from '../../scene/view.ts';
+import { type Cover, coverIn } from '../cover.ts';
 import type { Board } from '../text/board.ts';
 import { HudText, Label, Text } from '../text/components.ts';
 import { Roster } from '../text/roster.ts';
@@ -20,6 +21,7 @@ export interface TextHost extends FontEvents {
   readonly board: Board;
   /** True in the frames of `engine.start`, which may leave work for later and ease labels into place. */
   readonly live: boolean;
+  cover(): Cover;
 }
 
 /** How long a live frame may spend on laying out and painting, in milliseconds. */
@@ -49,6 +51,8 @@ export class TextDrawing implements Drawing {
   /** What they were last laid out from. */
   #arranged: unknown[] = [];
   #arrangedAt = 0;
+  /** Of the canvas. It is read only while there are labels or a head-up display. */
+  #cover: Cover | null = null;
 
   constructor(tools: DrawerTools, host: TextHost) {
     this.#host = host;
@@ -67,6 +71,9 @@ export class TextDrawing implements Drawing {
     const { world, board } = this.#host;
     const changes = [this.#texts.update(), this.#huds.update(), this.#labels.update()];
     const hasLabels = this.#labels.members.length > 0;
+    const cover = hasLabels || this.#huds.members.length > 0 ? this.#host.cover() : null;
+    changes.push(JSON.stringify(cover) !== JSON.stringify(this.#cover));
+    this.#cover = cover;
     const hasAny = hasLabels || this.#texts.members.length + this.#huds.members.length > 0;
     if (hasLabels) this.#cursor ??= world.cursor({ drawn: true });
     else if (this.#cursor) this.#dropLabels();
@@ -101,14 +108,25 @@ export class TextDrawing implements Drawing {
     // The few that are on top must not wait behind a crowd of others.
     this.#pen.extend();
     if (onTop.length > 0) this.#worldTexts.drawOnTop(onTop, lens, this.#views[own], head);
-    if (own === 0 && labels.length > 0) this.#arrange(lens);
-    if (this.#first && looksAlike(this.#first.view, view))
-      this.#overlays.drawLabels(this.#host.board.posted, this.#first, lens);
-    this.#overlays.drawHud(huds, lens);
+    if (this.#cover) this.#overlay(lens, own, this.#cover);
     return [...drawn, ...this.#quads.take(-Infinity, true)];
   }
 
-  #arrange(lens: Lens): void {
+  #overlay(lens: Lens, own: number, cover: Cover): void {
+    const [x, y, across, down] = this.#views[own].viewport;
+    const [left, top] = [(x * lens.width) / across, (y * lens.height) / down];
+    const { free, boxes } = coverIn(cover, { left, top, right: left + lens.width, bottom: top + lens.height });
+    const huds = this.#overlays.placeHud(this.#huds.members, free);
+    if (own === 0 && this.#labels.members.length > 0) {
+      const taken = huds.map(({ left, top, right, bottom }) => ({ left, top, right, bottom }));
+      this.#arrange(lens, { free, boxes: [...boxes, ...taken] });
+    }
+    if (this.#first && looksAlike(this.#first.view, lens.view))
+      this.#overlays.drawLabels(this.#host.board.posted, this.#first, lens);
+    this.#overlays.drawHud(huds, lens);
+  }
+
+  #arrange(lens: Lens, cover: Cover): void {
     const { board, live } = this.#host;
     const [view, now] = [this.#views[0], performance.now()];
     this.#first = lens;
@@ -126,7 +144,7 @@ export class TextDrawing implements Drawing {
     this.#arranged = from;
     const seconds = live ? Math.min((now - this.#arrangedAt) / 1000, board.restless ? 0.1 : LONGEST_STEP) : Infinity;
     this.#arrangedAt = now;
-    board.update(this.#labels.members, view, [lens.width, lens.height], this.#overlays.sizeOf, seconds);
+    board.update(this.#labels.members, view, [lens.width, lens.height], cover, this.#overlays.sizeOf, seconds);
   }
 
   end(): void {

@@ -101,14 +101,17 @@ export function tilesOf(shape: Shape, outline: number, level: number): Tile[] {
     if (shape.tiles.size > 16) shape.tiles.clear();
     shape.tiles.set(outline, levels);
   }
-  if (levels[level]) return levels[level];
+  levels[level] ??= cutWord(shape, outline, level);
+  return levels[level];
+}
+
+function cutWord(shape: Shape, outline: number, level: number): Tile[] {
   const em = COARSEST << level;
   const margin = 1 + (outline + 0.02) * em;
   const low = [shape.left, shape.top].map((edge) => Math.floor(edge * em - margin));
   const whole = [...low, ...[shape.right, shape.bottom].map((edge) => Math.ceil(edge * em + margin))];
   const parts = cut(whole, level < FIELD_LEVEL ? SHEET - 2 * APRON : SIDE);
-  levels[level] = parts.map((part) => new Tile(shape, outline, em, part, whole));
-  return levels[level];
+  return parts.map((part) => new Tile(shape, outline, em, part, whole));
 }
 
 function cut([left, top, right, bottom]: readonly number[], widest: number): number[][] {

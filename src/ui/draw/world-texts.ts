@@ -3,7 +3,7 @@ import type { ComponentValues } from '../../core/component.ts';
 import type { Drawn } from '../../render/drawers/drawer.ts';
 import type { View } from '../../scene/view.ts';
 import type { Text } from '../text/components.ts';
-import { sharesOf } from '../text/layout.ts';
+import { SHARES } from '../text/layout.ts';
 import type { Member } from '../text/roster.ts';
 import { type Block, type Blocks, paddingOf } from './blocks.ts';
 import { Lens } from './lens.ts';
@@ -108,7 +108,8 @@ export class WorldTexts {
     lens.place(m[12], m[13], m[14], origin);
     lens.turn(m[0], m[1], m[2], across);
     lens.turn(-m[4], -m[5], -m[6], down);
-    const [wide, high] = [across.length(), down.length()];
+    const wide = across.length();
+    const high = down.length();
     if (values.facing === 'eye') {
       const away = lens.view.orthographic ? down.set(0, 0, -1) : down.copy(origin);
       across.crossVectors(away, this.#up).setLength(wide);
@@ -132,7 +133,7 @@ export class WorldTexts {
   /** With no `drawnDepth`, it is only lifted. */
   #write({ member, block, depth, fade }: Seen, placing: Lens, lens: Lens, drawnDepth: number | null): void {
     const sheet = this.#sheet;
-    const [x, y] = sharesOf(member.values.anchor);
+    const [x, y] = SHARES[member.values.anchor];
     this.#place(member, placing);
     sheet.origin.addScaledVector(sheet.across, -x * block.width).addScaledVector(sheet.down, -y * block.height);
     if (depth !== 0 || lens.view.orthographic) lens.slide(sheet, depth, drawnDepth ?? depth - this.#lift(lens, depth));

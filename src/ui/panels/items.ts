@@ -1,4 +1,4 @@
-import { type Field, field, invalid } from '../../core/fields.ts';
+import { type Field, type FileForm, field, invalid } from '../../core/fields.ts';
 
 const MAX_LABEL = 1000;
 const MAX_ITEMS = 100_000;
@@ -31,6 +31,14 @@ const item = field.record({
   depth: field.number({ min: 0, max: MAX_DEPTH, integer: true }),
 });
 
+/** A file may hold all that a program may give. What is saved is flat, with a bare label where that says it all. */
+const file: FileForm<readonly Item[]> = {
+  as: field.list(field.json()),
+  write: (items) =>
+    items.map(({ label, id, depth }) => (id || depth ? { label, ...(id && { id }), ...(depth && { depth }) } : label)),
+  read: (saved) => saved,
+};
+
 /** Takes labels, records and, if `nested`, records with `children`. Holds a flat list. */
 export function itemsField(nested: boolean): Field<readonly Item[], readonly ItemInput[]> {
   const parse = (input: readonly ItemInput[], path: string): readonly Item[] => {
@@ -58,5 +66,5 @@ export function itemsField(nested: boolean): Field<readonly Item[], readonly Ite
     if (items.length > MAX_ITEMS) throw invalid(path, `at most ${MAX_ITEMS} items`, input);
     return Object.freeze(items);
   };
-  return { ...field.list(item), parse };
+  return { ...field.list(item), parse, file };
 }

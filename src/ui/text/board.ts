@@ -8,6 +8,7 @@ import { defineService, type Point } from '../../core/plugin.ts';
 import type { World } from '../../core/world.ts';
 import { isHidden, placeIn } from '../../picking/screen.ts';
 import type { View } from '../../scene/view.ts';
+import type { Cover } from '../cover.ts';
 import { arrangeLabels, type Claim } from './arrange.ts';
 import type { Label } from './components.ts';
 import type { Member } from './roster.ts';
@@ -20,8 +21,9 @@ export interface Posted extends Claim {
   /** Of its point, in metres. */
   readonly depth: number;
   /** From its point to its box's top left. */
-  readonly offset: Vec2;
-  readonly opacity: number;
+  offset: Vec2;
+  opacity: number;
+  stays: boolean;
 }
 
 /** What a label keeps from one frame to the next. */
@@ -39,6 +41,10 @@ const DIMMED = 0.45;
 const [GLIDE, FADE] = [0.07, 0.18];
 /** A frame that is in a hurry casts so many rays, and leaves the other labels for later frames. */
 const RAYS_A_FRAME = 24;
+/** Likewise, so many labels look for a better place. Any whose place is taken move at once. */
+const SEARCHES_A_FRAME = 16;
+/** After a change, each label has this many turns to look. */
+const ROUNDS = 3;
 
 /** Where the labels are in the observer's first view. It is local, and never written to the world. */
 export class Board {
@@ -51,6 +57,11 @@ export class Board {
   #corner: Vec2 = [0, 0];
   #version = 0;
   #turn = 0;
+  #searcher = 0;
+  /** What the labels were last arranged from, and how many searches are still to come of that. */
+  #claims: readonly Claim[] = [];
+  #cover = '';
+  #searches = 0;
 
   constructor(world: World) {
     this.#world = world;
@@ -59,11 +70,13 @@ export class Board {
   /** The next layout owes nothing to those before. */
   forget(): void {
     this.#memories = new WeakMap();
+    this.#claims = [];
   }
 
   /** For when no view shows labels. */
   clear(): void {
     this.posted = [];
+    this.#claims = [];
     this.restless = false;
   }
 
@@ -77,6 +90,7 @@ export class Board {
     members: readonly LabelMember[],
     view: View,
     size: Vec2,
+    cover: Cover,
     sizeOf: (member: LabelMember) => Vec2,
     seconds: number,
   ): void {
@@ -85,23 +99,37 @@ export class Board {
     this.restless = false;
     const seen = members.flatMap((member) => this.#sight(member, view) ?? []);
     this.#findHidden(seen, view, seconds < Infinity ? RAYS_A_FRAME : Infinity);
-    const claims = seen.map(({ member, place, memory }) => {
+    const labels = seen.map(({ member, place, memory }): Posted & { memory: Memory } => {
       const { leader, priority } = member.values;
       const [width, height] = sizeOf(member);
-      const [x, y] = [place.x * size[0], place.y * size[1]];
-      return { member, memory, x, y, depth: place.z, width, height, leader, priority, held: memory.slot };
+      const { slot: held, offset, opacity } = memory;
+      const [x, y, depth] = [place.x * size[0], place.y * size[1], place.z];
+      return { member, memory, x, y, depth, width, height, leader, priority, held, stays: true, offset, opacity };
     });
-    const wanted = claims.filter(({ member, memory }) => !(memory.hidden && member.values.behind === 'hide'));
-    const places = new Map(arrangeLabels(wanted, size).map((place, index) => [wanted[index], place]));
-    this.posted = [];
-    for (const claim of claims) {
-      const { memory } = claim;
-      const place = places.get(claim);
+    const wanted = labels.filter(({ member, memory }) => !(memory.hidden && member.values.behind === 'hide'));
+    this.#giveTurns(wanted, cover, seconds < Infinity ? SEARCHES_A_FRAME : Infinity);
+    const places = arrangeLabels(wanted, cover);
+    let next = 0;
+    for (const label of labels) {
+      const { memory } = label;
+      const place = label === wanted[next] ? places[next++] : null;
       memory.slot = place?.slot ?? -1;
-      const offset: Vec2 = place ? [place.left - claim.x, place.top - claim.y] : memory.offset;
+      const offset: Vec2 = place ? [place.left - label.x, place.top - label.y] : memory.offset;
       this.#ease(memory, offset, !place ? 0 : memory.hidden ? DIMMED : 1, seconds);
-      if (memory.opacity > 0) this.posted.push({ ...claim, offset: memory.offset, opacity: memory.opacity });
+      label.offset = memory.offset;
+      label.opacity = memory.opacity;
     }
+    this.posted = labels.filter(({ opacity }) => opacity > 0);
+  }
+
+  #giveTurns(claims: readonly Posted[], cover: Cover, most: number): void {
+    const [before, covered] = [this.#claims, JSON.stringify(cover)];
+    const isSame = claims.length === before.length && claims.every((claim, i) => asksTheSame(claim, before[i]));
+    if (!isSame || covered !== this.#cover) this.#searches = ROUNDS * claims.length;
+    [this.#claims, this.#cover] = [claims, covered];
+    for (let turns = Math.min(most, claims.length, this.#searches); turns > 0; turns--, this.#searches--)
+      claims[this.#searcher++ % claims.length].stays = false;
+    this.restless ||= this.#searches > 0 && most < Infinity;
   }
 
   #sight(member: LabelMember, view: View): Sighted | null {
@@ -160,6 +188,11 @@ interface Sighted {
   point: Vector3;
   place: Vector3;
   memory: Memory;
+}
+
+function asksTheSame(a: Claim, b: Claim): boolean {
+  const isAlike = a.width === b.width && a.height === b.height && a.leader === b.leader && a.priority === b.priority;
+  return isAlike && a.x === b.x && a.y === b.y;
 }
 
 const scratch = new Matrix4();

@@ -18,7 +18,7 @@ function limited(most: number, initial = ''): Field<string> {
   };
 }
 
-const PLACES = [
+export const PLACES = [
   'top-left',
   'top',
   'top-right',

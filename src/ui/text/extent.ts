@@ -1,9 +1,10 @@
-import { Matrix4, Vector3 } from 'three';
+import { Box3, Matrix4, Sphere, Vector3 } from 'three';
+import type { Vec3 } from '../../core/math.ts';
 import type { Node } from '../../core/node.ts';
 import type { World } from '../../core/world.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { Label, Text } from './components.ts';
-import { layOut, sharesOf } from './layout.ts';
+import { layOut, SHARES } from './layout.ts';
 
 /** A little above the mean width of letters, in ems, for where there are no fonts to ask. */
 const guess = (text: string): number =>
@@ -25,7 +26,7 @@ export function extentOfTexts(world: World, sector: Node | null): { points: numb
     const { width, lines } = layOut(values.text, { ...values, width: values.width / values.size || Infinity }, guess);
     const padding = values.background ? 2 * values.padding : 0;
     const size = values.pixelSize > 0 ? 0 : values.size;
-    const [across, down] = sharesOf(values.anchor);
+    const [across, down] = SHARES[values.anchor];
     for (const corner of [0, 1, 2, 3]) {
       const [x, y] = [(corner & 1) - across, down - (corner >> 1)];
       add(
@@ -39,4 +40,21 @@ export function extentOfTexts(world: World, sector: Node | null): { points: numb
   for (const node of world.queryDrawn(Label).filter(isHere))
     add(new Vector3(...(node.drawn(Label)?.point ?? [])).applyMatrix4(new Matrix4().fromArray(node.drawnMatrix)));
   return { points, facing: Number.isFinite(facing.length()) ? facing : new Vector3() };
+}
+
+/** A generous box around every shown text and every label's point. It lays nothing out. */
+export function boundsOfTexts(world: World): Box3 {
+  const [bounds, ball, matrix, box] = [new Box3(), new Sphere(), new Matrix4(), new Box3()];
+  const add = (node: Node, point: Vec3, radius: number): void => {
+    ball.center.fromArray(point);
+    ball.radius = radius;
+    ball.applyMatrix4(matrix.fromArray(node.drawnMatrix));
+    if (node.shown && Number.isFinite(ball.center.length() + ball.radius)) bounds.union(ball.getBoundingBox(box));
+  };
+  for (const node of world.queryDrawn(Text)) {
+    const { text, size, lineHeight, pixelSize } = node.drawn(Text) ?? Text.schema.defaults;
+    add(node, [0, 0, 0], pixelSize > 0 ? 0 : size * text.length * Math.max(lineHeight, 1));
+  }
+  for (const node of world.queryDrawn(Label)) add(node, (node.drawn(Label) ?? Label.schema.defaults).point, 0);
+  return bounds;
 }

@@ -1,5 +1,6 @@
 import bidiFactory from 'bidi-js';
-import type { Anchor } from './components.ts';
+import type { Vec2 } from '../../core/math.ts';
+import { type Anchor, PLACES } from './components.ts';
 import { cutToFit, type Word, wordsOf } from './words.ts';
 
 /** All lengths here are in ems. */
@@ -66,11 +67,16 @@ export function layOut(text: string, setting: Setting, measure: Measure): Layout
   return { words, lines: lines.length, width };
 }
 
-/** An anchor as shares of a box, from its top left. */
-export function sharesOf(anchor: Anchor): [across: number, down: number] {
-  const share = (low: string, high: string): number => (anchor.includes(low) ? 0 : anchor.includes(high) ? 1 : 0.5);
-  return [share('left', 'right'), share('top', 'bottom')];
-}
+const shareOf = (anchor: Anchor, low: string, high: string): number =>
+  anchor.includes(low) ? 0 : anchor.includes(high) ? 1 : 0.5;
+
+/** Each anchor as shares of a box, across and down from its top left. */
+export const SHARES = Object.fromEntries(
+  PLACES.map((anchor): [Anchor, Vec2] => [
+    anchor,
+    [shareOf(anchor, 'left', 'right'), shareOf(anchor, 'top', 'bottom')],
+  ]),
+) as Record<Anchor, Vec2>;
 
 /** No levels means that all reads from the left. */
 function levelsOf(paragraph: string, direction: Setting['direction']): { levels: Uint8Array | null; rtl: boolean } {

@@ -1,4 +1,5 @@
 import type { Vec2 } from '../../../core/math.ts';
+import type { Box } from '../../cover.ts';
 import { clamp } from '../edits.ts';
 import type { PanelModel } from '../model.ts';
 import type { Layer } from './layer.ts';
@@ -27,6 +28,11 @@ export class Floating {
     return this.#place;
   }
 
+  get box(): Box {
+    const [[left, top], { offsetWidth, offsetHeight }] = [this.#corner, this.window.element];
+    return { left, top, right: left + offsetWidth, bottom: top + offsetHeight };
+  }
+
   get #corner(): Vec2 {
     return [this.window.element.offsetLeft, this.window.element.offsetTop];
   }
@@ -42,8 +48,9 @@ export class Floating {
   }
 
   #drag(down: PointerEvent): void {
-    const { bar, closer, model } = this.window;
-    if (!model.values.movable || down.button !== 0 || closer.contains(down.target as Element)) return;
+    const { bar, closer, folder, model } = this.window;
+    const isOnButton = [closer, folder].some((button) => button.contains(down.target as Element));
+    if (!model.values.movable || down.button !== 0 || isOnButton) return;
     const [start, ended] = [this.#corner, new AbortController()];
     const on = (name: 'pointermove' | 'lostpointercapture', run: (event: PointerEvent) => void): void =>
       bar.addEventListener(name, (event) => event.pointerId === down.pointerId && run(event), { signal: ended.signal });

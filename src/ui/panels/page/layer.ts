@@ -1,8 +1,13 @@
+import { insetsOf } from '../../cover.ts';
 import type { PanelModel } from '../model.ts';
+import { SIZES } from '../theme.ts';
 import { element, focusedIn } from './dom.ts';
 import { STYLE } from './style.ts';
 
 type Dock = PanelModel['values']['dock'];
+
+/** Pixels around the docks. */
+const MARGIN = 12;
 
 /** Lies over a canvas, next to it in the document. Its shadow tree keeps our styles and the page's apart. */
 export class Layer {
@@ -36,19 +41,22 @@ export class Layer {
     shadow.adoptedStyleSheets = [sheet];
     shadow.append(this.root);
     this.host.style.cssText =
-      'all: initial; position: absolute; left: 0; top: 0; overflow: clip; pointer-events: none; isolation: isolate';
+      'all: initial; position: absolute; left: 0; top: 0; overflow: clip; pointer-events: none; isolation: isolate; container-type: size';
     this.host.addEventListener('keydown', (event) => {
       event.stopPropagation();
       if (event.key === 'Escape' && !event.isComposing) this.giveBackFocus();
     });
   }
 
-  /** Keeps to the canvas, wherever the page puts that. */
-  follow(): void {
+  /** Keeps to the canvas, wherever the page puts that. `docked` are the windows that have not been moved. */
+  follow(docked: readonly PanelModel[]): void {
     const [canvas, { host }] = [this.#canvas, this];
     if (!canvas.parentNode) host.remove();
     else if (host.parentNode !== canvas.parentNode) canvas.after(host);
-    const { position, visibility, zIndex } = getComputedStyle(canvas);
+    const computed = getComputedStyle(canvas);
+    const { position, visibility, zIndex } = computed;
+    const padding = insetsOf(computed).map((inset) => inset + MARGIN);
+    const room = canvas.offsetWidth - padding[1] - padding[3];
     const [over, now] = [canvas.getBoundingClientRect(), host.getBoundingClientRect()];
     const scale = over.width / canvas.offsetWidth || 1;
     const gaps = [over.left - now.left, over.top - now.top];
@@ -70,6 +78,8 @@ export class Layer {
     };
     for (const [name, value] of Object.entries(style) as [keyof typeof style, string][])
       if (host.style[name] !== value) host.style[name] = value;
+    this.root.style.padding = padding.map((px) => `${px}px`).join(' ');
+    this.root.classList.toggle('narrow', sidesOverlap(docked, room));
   }
 
   raise(window: HTMLElement): void {
@@ -85,4 +95,11 @@ export class Layer {
     if (focusedIn(window)) this.giveBackFocus();
     window.remove();
   }
+}
+
+function sidesOverlap(docked: readonly PanelModel[], room: number): boolean {
+  const [left, right] = ['left', 'right'].map((side) =>
+    docked.reduce((widest, { values }) => Math.max(widest, values.dock.endsWith(side) ? values.width : 0), 0),
+  );
+  return left > 0 && right > 0 && left + SIZES.gap + right > room;
 }

@@ -43,7 +43,8 @@ export class Page {
     const layer = this.#layer;
     const isDue = version !== this.#version || this.#frames++ % INTERVAL === 0;
     this.#version = version;
-    if (isDue || onPage.size > 0) layer.follow();
+    if (isDue || onPage.size > 0)
+      layer.follow([...onPage.values()].filter(({ node }) => !this.windows.get(node)?.place));
     if (isDue) this.#chooseTwins(layer);
     for (const twin of this.#twins.values()) twin.update();
     for (const node of this.windows.keys()) if (!onPage.has(node)) this.#shut(node);

@@ -5,7 +5,7 @@ const THUMB = `box-sizing: border-box; width: ${S.thumb}px; height: ${S.thumb}px
 export const STYLE = `
 * { box-sizing: border-box; margin: 0; min-width: 0; scrollbar-width: thin; scrollbar-color: ${C.edge} transparent }
 .layer {
-  position: absolute; inset: 0; display: grid; grid-template: minmax(0, 1fr) / minmax(0, 1fr); padding: var(--cyclorama-panel-inset, 12px);
+  position: absolute; inset: 0; display: grid; grid-template: minmax(0, 1fr) / minmax(0, 1fr);
   direction: ltr; color: ${C.text}; color-scheme: dark; font: ${FONTS.body}; line-height: ${S.line}px;
 }
 .side, .dock, section, .content, .column { display: flex; flex-direction: column; gap: ${S.gap}px }
@@ -16,6 +16,11 @@ export const STYLE = `
 .middle { justify-self: center; justify-content: center }
 .middle .dock { align-items: center }
 .dock { min-height: 0 }
+.narrow { display: flex; flex-direction: column; gap: ${S.gap}px }
+.narrow :is(.left, .right) { display: contents }
+.narrow :is(.left, .right) > :last-child { order: 1 }
+.narrow .right > :first-child { margin-bottom: auto }
+.narrow .middle { position: absolute; inset: 0; padding: inherit; justify-self: stretch }
 .dock:empty { margin: ${-S.gap / 2}px 0 }
 
 section {
@@ -89,6 +94,13 @@ ${['::-webkit-slider-runnable-track', '::-moz-range-track']
 [dir=rtl] .twisty svg { rotate: 180deg }
 section [aria-expanded=true] > .twisty svg { rotate: 90deg }
 .rows > [aria-selected=true] { background: ${C.chosen} }
+
+.bar .folder { display: none; cursor: pointer }
+.folder[aria-expanded=true] svg { rotate: 180deg }
+@container (width < 600px) or (height < 400px) {
+  section:not(.twin) .folder { display: grid }
+  section:has(.folder[aria-expanded=false]) .content { display: none }
+}
 
 @media (hover: hover) {
   .button:hover:not([aria-disabled]), .bar button:has(.close):hover { background: ${C.hover} }

@@ -20,6 +20,12 @@ export class PanelWindow {
   readonly body = element('div', { class: 'content' });
   readonly grip = element('button', { type: 'button', 'aria-label': 'Move with the arrow keys' }, icon('grip'));
   readonly closer = element('button', { type: 'button', 'aria-label': 'Close' }, icon('close'));
+  /** The style sheet shows it only on a small screen. */
+  readonly folder = element(
+    'button',
+    { type: 'button', class: 'folder', 'aria-label': 'Contents', 'aria-expanded': 'true' },
+    icon('open'),
+  );
   model: PanelModel;
   readonly #title = words();
   readonly #heading = element('h2', {}, this.#title);
@@ -32,6 +38,9 @@ export class PanelWindow {
   constructor(model: PanelModel, nudge: (right: number, down: number) => void) {
     this.model = model;
     this.closer.addEventListener('click', () => close(model.node));
+    this.folder.addEventListener('click', () =>
+      setAttributes(this.folder, { 'aria-expanded': this.folder.ariaExpanded === 'false' }),
+    );
     this.body.addEventListener('input', () => {
       this.#edited = true;
     });
@@ -78,7 +87,12 @@ export class PanelWindow {
     this.element.style.setProperty('--height', `${values.maxHeight}px`);
     this.bar.classList.toggle('movable', values.movable);
     setText(this.#title, values.title);
-    const inBar = [values.title && this.#heading, values.movable && this.grip, values.closable && this.closer];
+    const inBar = [
+      values.title && this.#heading,
+      this.folder,
+      values.movable && this.grip,
+      values.closable && this.closer,
+    ];
     arrange(this.bar, inBar.filter((one) => !!one) as Element[]);
     arrange(this.element, hasBar ? [this.bar, this.body] : [this.body]);
     // With nothing else to stand on, the keyboard needs the body to scroll it.

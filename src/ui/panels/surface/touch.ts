@@ -8,8 +8,8 @@ import { type Face, isSame, type Spot } from './face.ts';
 /** A press that goes this far up or down scrolls. A hand shakes, so it is more than a mouse would need. */
 const SCROLL_SLOP = 14;
 const PIXELS_A_NOTCH = 2 * SIZES.row;
-/** In frames: when a held key starts to repeat, and how often. */
-const REPEAT = { after: 30, every: 4, keys: ['backspace', 'left', 'right'] };
+/** When a held key starts to repeat, and how often, in real milliseconds, since the world may be paused. */
+const REPEAT = { after: 500, every: 60, keys: ['backspace', 'left', 'right'] };
 
 interface Hold {
   readonly spot: Spot;
@@ -151,11 +151,12 @@ export class Touch {
   /** Keys act as they go down, since pulling a trigger swings the ray. */
   #strike(key: string): () => void {
     const face = this.#face;
-    let frames = 0;
+    let due = 0;
     return () => {
-      const { typing } = face;
-      const repeats = REPEAT.keys.includes(key) && frames >= REPEAT.after && frames % REPEAT.every === 0;
-      if ((frames++ > 0 && !repeats) || !typing) return;
+      const [{ typing }, now] = [face, performance.now()];
+      if (!typing || now < due) return;
+      if (!REPEAT.keys.includes(key)) due = Infinity;
+      else due = due === 0 ? now + REPEAT.after : Math.max(due + REPEAT.every, now);
       if (key === 'enter') submit(typing.node);
       if (key === 'enter' || key === 'hide') return this.#stopTyping();
       const turned = isRightToLeft(typing.text) && ({ left: 'right', right: 'left' }[key as 'left' | 'right'] ?? key);
