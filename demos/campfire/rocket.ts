@@ -28,13 +28,8 @@ export function plantRocket(engine: Engine, position: Vec3): () => void {
 
   const bang = sound({ synth: 'explosion', frequency: 80 });
   const top: Vec3 = [position[0], SPEED * FUSE - (9.81 * FUSE ** 2) / 2, position[2]];
-  let flying = false;
-  world.events.on(Emitter.events.finished, ({ node }) => {
-    if (node === rocket) flying = false;
-  });
   return () => {
-    if (flying) return;
-    flying = true;
+    if (rocket.get(Emitter)?.emitting) return;
     engine.get(Particles).play(rocket);
     void engine.get(Sounds).prepare(bang);
     engine.clock.after(FUSE, () => engine.get(Sounds).play(bang, { at: top, minDistance: 40 }));

@@ -10,13 +10,13 @@ const amount = (initial: number, unit?: string): Field<number> =>
 const cells = field.number({ default: 1, min: 1, max: 256, integer: true });
 
 const running = {
-  /** While it is off, the particles that are out live on. */
+  /** While it is off, the particles that are out live on. One that ends by itself turns it off, and on plays it again. */
   emitting: field.boolean({ default: true }),
-  /** With null, an endless stream has always been running, and one that ends starts when it appears. */
+  /** With null, an endless stream has always been running, and one that ends is given the present time. */
   start: field.optional(field.instant()),
   /** Starts it again at this interval. */
   repeat: field.optional(field.number({ default: 1, min: 0.02, unit: 's' })),
-  /** Null takes the node's id, so that no two are alike. */
+  /** Null takes the node's id, and `start`, so that no two are alike. */
   seed: field.optional(field.number({ integer: true })),
   /** The air's velocity. `drag` brings particles to it. */
   wind: field.vec3(),
@@ -160,7 +160,7 @@ export const Sprite = defineComponent('Sprite', {
   /** 0 stands still. */
   frameRate: amount(0, '1/s'),
   loop: field.boolean({ default: true }),
-  /** Null is time 0 for a loop, and otherwise when it appears. */
+  /** Null is time 0 for a loop. Any other is given the present time. */
   start: field.optional(field.instant()),
   /** Whether it shows through all that is in front of it. */
   onTop: field.boolean(),

@@ -10,16 +10,10 @@ import { radiusOf } from './shapes.ts';
 const AGES = [0, 0.25, 0.5, 0.7];
 const GRAVITY = new Vector3(0, -9.81, 0);
 
-const parts = new WeakMap<object, EmitterValues[]>();
-
 function emittersOn(node: Node): EmitterValues[] {
   const [emitter, effect] = [node.drawn(Emitter), node.drawn(ParticleEffect)];
-  if (effect && !parts.has(effect))
-    parts.set(
-      effect,
-      emittersOf(effect).flatMap(({ values, parent }) => (parent === null ? [values] : [])),
-    );
-  return [...(emitter && !emitter.from ? [emitter] : []), ...((effect && parts.get(effect)) ?? [])];
+  const parts = (effect ? emittersOf(effect) : []).filter(({ parent }) => parent === null);
+  return [...(emitter && !emitter.from ? [emitter] : []), ...parts.map(({ values }) => values)];
 }
 
 function addFlight(box: Box3, values: EmitterValues, pose: Matrix4): void {

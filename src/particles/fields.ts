@@ -15,6 +15,7 @@ const STRONGEST = 100;
 
 /** A `ForceField` as particles feel it. It is the same field that physics samples. */
 export class PlacedField {
+  readonly node: Node;
   readonly sector: Node | null;
   /** Null if it acts everywhere. */
   readonly reach: Box3 | null = null;
@@ -27,6 +28,7 @@ export class PlacedField {
   constructor(node: Node) {
     const values = node.get(ForceField) ?? ForceField.schema.defaults;
     const matrix = new Matrix4().fromArray(node.worldMatrix);
+    this.node = node;
     this.#values = values;
     this.sector = sectorOf(node);
     this.#centre = new Vector3().setFromMatrixPosition(matrix);
@@ -39,6 +41,16 @@ export class PlacedField {
     this.#toUnit = matrix.clone().invert();
     const unit = new Box3().expandByPoint(new Vector3()).expandByScalar(1);
     this.reach = matrix.determinant() === 0 ? new Box3() : unit.applyMatrix4(matrix);
+  }
+
+  equals(other: PlacedField): boolean {
+    const isAlike = this.#values === other.#values && this.sector === other.sector;
+    return (
+      isAlike &&
+      this.#toUnit.equals(other.#toUnit) &&
+      this.#centre.equals(other.#centre) &&
+      this.#axis.equals(other.#axis)
+    );
   }
 
   #accelerationOf({ mass, drag }: EmitterValues): number {

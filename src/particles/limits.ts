@@ -1,4 +1,5 @@
 import { FIXED_RATE } from '../core/clock.ts';
+import type { EmitterValues } from './components.ts';
 import { longestLife, type Stream } from './stream.ts';
 
 /** Live particles of one emitter. */
@@ -35,9 +36,23 @@ function supplyOf({ values, parent }: Stream, seconds: number): Supply {
       ? { rate: (theirs.rate * life + theirs.burst) * share * rate, burst: 0 }
       : { rate: theirs.rate * share * count, burst: theirs.burst * share * count };
   }
-  const burst = bursts.reduce((sum, one) => sum + one.count, 0);
-  if (repeat !== null) return { rate, burst: burst * Math.ceil(seconds / repeat) };
-  return duration !== null && duration < seconds ? { rate: 0, burst: burst + rate * duration } : { rate, burst };
+  const cycles = repeat === null ? 1 : Math.ceil(seconds / repeat);
+  // Bursts that come later than `repeat` overlap those of other cycles.
+  const overlaps = repeat !== null && bursts.some(({ time }) => time >= repeat);
+  const burst = mostWithin(bursts, overlaps ? Infinity : seconds) * cycles;
+  const emitting = (duration ?? Infinity) * cycles;
+  return emitting < seconds ? { rate: 0, burst: burst + rate * emitting } : { rate, burst };
+}
+
+/** The most particles that bursts give in any stretch of that length. */
+function mostWithin(bursts: EmitterValues['bursts'], seconds: number): number {
+  const sorted = bursts.toSorted((a, b) => a.time - b.time);
+  let [first, sum, most] = [0, 0, 0];
+  for (const { time, count } of sorted) {
+    for (sum += count; sorted[first].time <= time - seconds; first++) sum -= sorted[first].count;
+    most = Math.max(most, sum);
+  }
+  return most;
 }
 
 /** The most particles that a stream would have out at once, if nothing held it back. */

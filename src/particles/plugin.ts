@@ -28,7 +28,9 @@ export function particles(): Plugin<CoreEngine & { readonly observer: Observer }
       context.add(AfterRestore, () => roster.restart());
       // What was spawned or placed between frames counts as there from the frame's start.
       context.on('input', () => roster.beginFrame(), { order: -Number.MAX_VALUE });
+      context.on('fixed', () => roster.beginStep(), { order: -Number.MAX_VALUE });
       context.on('fixed', () => roster.fixedStep(), { order: BEFORE_PHYSICS });
+      context.on('fixed', () => roster.endStep(), { order: Number.MAX_VALUE });
       context.on('late', follow, { order: Number.MAX_VALUE });
       context.onDispose(() => {
         roster.dispose();

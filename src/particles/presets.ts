@@ -18,18 +18,18 @@ const SPARKS = { draw: 'streak', glow: 1, intensity: 5, soft: 0, overLife: COOLI
 const PRESETS: Record<EffectValues['preset'], readonly Part[]> = {
   fire: [
     { name: 'smoke', ...PUFFS, rate: 9, life: 4, lifeVariation: 0.25,
-      shape: 'cone', radius: 0.12, spread: 0.2, speed: 1.3, acceleration: [0, 0.55, 0], drag: 0.8, turbulence: 0.35,
+      shape: 'cone', radius: 0.12, speed: 0, acceleration: [0, 1.7, 0], drag: 1.8, turbulence: 0.6,
       size: 1.3, spin: 0.5, color: [0.2, 0.19, 0.18], opacity: 0.3,
-      overLife: [{ at: 0, size: 0.25 }, { at: 0.1, opacity: 0 }, { at: 0.3, opacity: 1, size: 0.65 }, { at: 1, size: 1.5, opacity: 0 }] },
+      overLife: [{ at: 0, size: 0.25 }, { at: 0.2, opacity: 0 }, { at: 0.4, opacity: 1, size: 0.7 }, { at: 1, size: 1.5, opacity: 0 }] },
     { name: 'flames', image: 'flame', draw: 'upright', rate: 20, life: 0.8, lifeVariation: 0.25,
-      shape: 'cone', radius: 0.22, spread: 0, speed: 0, acceleration: [0, 0.75, 0], drag: 0.6,
-      size: 0.85, sizeVariation: 0.4, rotation: 0.1, frameRate: 30, randomFrame: true, intensity: 1.35, glow: 0.35, soft: 0.15,
-      overLife: [{ at: 0, size: 0.35, color: [1, 0.55, 0.4], opacity: 0 }, { at: 0.2, color: 'white', opacity: 1 }, { at: 0.5, size: 1, color: [1, 0.9, 0.8] }, { at: 0.75, opacity: 0.8 }, { at: 1, size: 0.6, color: [1, 0.45, 0.3], opacity: 0 }] },
+      shape: 'cone', radius: 0.22, spread: 0, speed: 0, acceleration: [0, 0.75, 0], drag: 0.4, inherit: 0.85,
+      size: 0.85, sizeVariation: 0.4, rotation: 0.1, frameRate: 30, randomFrame: true, intensity: 1.3, glow: 0.3, soft: 0.15,
+      overLife: [{ at: 0, size: 0.35, color: [1, 0.55, 0.4], opacity: 0 }, { at: 0.2, color: 'white', opacity: 1, glow: 1 }, { at: 0.5, size: 1, color: [1, 0.95, 0.8], glow: 0.1 }, { at: 0.8, opacity: 0.9, glow: 0 }, { at: 1, size: 0.45, color: [1, 0.7, 0.4], opacity: 0 }] },
     { name: 'heart', image: 'flame', draw: 'upright', rate: 14, life: 0.6, lifeVariation: 0.25,
-      shape: 'cone', radius: 0.15, spread: 0, speed: 0, acceleration: [0, 0.6, 0], drag: 0.6,
+      shape: 'cone', radius: 0.15, spread: 0, speed: 0, acceleration: [0, 0.6, 0], drag: 0.3, inherit: 0.95,
       size: 0.58, sizeVariation: 0.3, rotation: 0.15, frameRate: 36, randomFrame: true, color: [0.45, 0.55, 1], intensity: 0.9, glow: 1, soft: 0.15,
       overLife: [{ at: 0, size: 0.6, opacity: 0 }, { at: 0.35, size: 1, opacity: 1 }, { at: 1, opacity: 0 }] },
-    { name: 'embers', ...SPARKS, rate: 12, life: 1.8, lifeVariation: 0.6,
+    { name: 'embers', ...SPARKS, glow: 0, intensity: 3, rate: 12, life: 1.8, lifeVariation: 0.6,
       shape: 'cone', radius: 0.2, spread: 0.4, speed: 1.3, speedVariation: 0.5, acceleration: [0, 1.3, 0], drag: 1.2, turbulence: 1.7, turbulenceSize: 1.2,
       size: 0.012, sizeVariation: 0.5, stretch: 0.025 },
   ],
@@ -54,7 +54,7 @@ const PRESETS: Record<EffectValues['preset'], readonly Part[]> = {
   waterJet: [
     { name: 'jet', image: 'spray', draw: 'streak', lit: true, randomFrame: true, frameRate: 0, rate: 300, life: 2.2,
       spread: 0.022, speed: 8, speedVariation: 0.035, gravity: 1, drag: 0.12, mass: 0.02, collision: 'die',
-      size: 0.24, sizeVariation: 0.3, stretch: 0.06, color: [0.85, 0.93, 1], opacity: 0.85, soft: 0.2,
+      size: 0.24, sizeVariation: 0.3, stretch: 0.06, color: [0.8, 0.9, 1], opacity: 0.55, soft: 0.2,
       overLife: [{ at: 0, size: 0.12 }, { at: 0.5, size: 0.9, opacity: 1 }, { at: 1, size: 1.4, opacity: 0.3 }] },
     { name: 'splash', below: 'jet', on: 'hit', count: 1.5, image: 'disc', draw: 'streak', lit: true, life: 0.4, lifeVariation: 0.4,
       spread: 1.2, speed: 1.7, speedVariation: 0.6, inherit: 0.3, gravity: 1,
@@ -109,12 +109,21 @@ function partsOf(preset: EffectValues['preset']): readonly Resolved[] {
   return parts;
 }
 
+const resolved = new WeakMap<EffectValues, Resolved[]>();
+
 /** The emitters that an effect stands for. */
-export function emittersOf({ preset, amount, tint, ...running }: EffectValues): Resolved[] {
+export function emittersOf(effect: EffectValues): readonly Resolved[] {
+  if (!resolved.has(effect)) resolved.set(effect, resolve(effect));
+  return resolved.get(effect) as Resolved[];
+}
+
+function resolve({ preset, amount, tint, ...running }: EffectValues): Resolved[] {
   return partsOf(preset).map(({ values, ...part }) => {
+    // What is still in the air goes on making splashes.
+    const timing = part.parent === null ? {} : { emitting: true, start: null };
     const color = values.color.map((channel, index) => channel * tint[index]) as unknown as Vec3;
     const bursts = values.bursts.map(({ time, count }) => ({ time, count: count * amount }));
-    return { ...part, values: { ...values, ...running, color, bursts, rate: values.rate * amount } };
+    return { ...part, values: { ...values, ...running, ...timing, color, bursts, rate: values.rate * amount } };
   });
 }
 

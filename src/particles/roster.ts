@@ -1,3 +1,4 @@
+import type { ComponentType } from '../core/component.ts';
 import type { CoreEngine } from '../core/engine.ts';
 import { Change, type Changes, type Cursor } from '../core/journal.ts';
 import type { Node } from '../core/node.ts';
@@ -5,16 +6,17 @@ import { ForceField, PhysicsSettings } from '../physics/components/bodies.ts';
 import { InSector, Mesh, Sector } from '../scene/components.ts';
 import { sectorOf } from '../scene/sectors.ts';
 import { Emitter, type EmitterValues, ParticleEffect, Sprite } from './components.ts';
-import { PlacedField } from './fields.ts';
+import { Forces } from './forces.ts';
 import { effectLayers, emitterLayers } from './layers.ts';
 import { demandOf, limitOf, MOST_COLLIDING_IN_ALL, MOST_DEPTH } from './limits.ts';
 import type { Memory } from './memory.ts';
 import { PlacedSprites } from './sprites.ts';
+import { playsOnce, startEmitters, startSprites, write } from './starts.ts';
 import { STEP } from './stream.ts';
 import { type Layer, ROUNDING, type Setting, System, tickAt } from './system.ts';
 
-/** A system that nobody has looked at for this many seconds frees its particles. */
-const IDLE = 3;
+/** A system that nobody has seen for this many seconds frees its particles. One that collides is slower to replay. */
+const [IDLE, IDLE_COLLIDING] = [3, 20];
 
 /** Keeps a system for each emitter and effect of a world, from the journal. */
 export class Roster {
@@ -24,6 +26,8 @@ export class Roster {
   version = 0;
   /** Whether anything draws or reads particles. Until then only those that act on the world run. */
   watched = false;
+  /** When the last picture was drawn. */
+  pictured = -Infinity;
   readonly setting: Setting;
   readonly #engine: CoreEngine;
   readonly #emitters = new Map<Node, System>();
@@ -32,8 +36,10 @@ export class Roster {
   readonly #edited = new Set<System>();
   /** Edits whose step has passed. They wait for the frame's poses, from which the births before them start. */
   readonly #due: { system: System; time: number; values: EmitterValues[] }[] = [];
+  /** In this frame, and only within this fixed step. */
   readonly #moved = new Set<System>();
-  #fieldNodes: Node[] = [];
+  readonly #stepped = new Set<System>();
+  #stepping = false;
   /** Null while the world has none of these components, so that it pays nothing. */
   #cursor: Cursor | null = null;
   /** When poses were last read. */
@@ -41,7 +47,7 @@ export class Roster {
 
   constructor(engine: CoreEngine, memory: Memory, warn: Setting['warn']) {
     this.#engine = engine;
-    this.setting = { engine, memory, gravity: [0, 0, 0], fields: [], collidingShare: 1, warn };
+    this.setting = { engine, memory, forces: new Forces(), collidingShare: 1, warn };
   }
 
   /** Catches up with the world. */
@@ -63,9 +69,10 @@ export class Roster {
 
   #apply(changes: Changes): void {
     const { components, removed, anyBits, bits } = changes;
+    const { time } = this.#engine.clock;
     const created: Node[] = [];
     if (anyBits & Change.Created) changes.forEachNode((node, its) => its & Change.Created && created.push(node));
-    const touched = (type: Parameters<Node['has']>[0]): Node[] => [
+    const touched = (type: ComponentType): Node[] => [
       ...(components.get(type)?.keys() ?? []),
       ...created.filter((node) => node.drawn(type)),
     ];
@@ -75,36 +82,35 @@ export class Roster {
 
     if (
       rearranged ||
-      this.#fieldNodes.some(stirred) ||
+      this.setting.forces.nodes.some(stirred) ||
       touched(ForceField).length + touched(PhysicsSettings).length > 0 ||
       this.systems.length === 0
     )
       this.#readForces();
     const lost = removed.length > 0 && this.systems.some(({ streams }) => streams.some(({ node }) => !node.alive));
-    const [emitters, effects] = [touched(Emitter), touched(ParticleEffect)];
+    const [emitters, effects, sprites] = [touched(Emitter), touched(ParticleEffect), touched(Sprite)];
+    // The next fixed step, which all frame rates agree on.
+    const start = 0 - tickAt(-time) * STEP;
+    startEmitters(emitters, Emitter, start);
+    startEmitters(effects, ParticleEffect, start);
+    startSprites(sprites, time);
     if (lost || emitters.length + effects.length > 0) this.#enrol(emitters.length > 0 || lost, effects);
     if (rearranged) for (const system of this.systems) this.#locate(system);
     const remeshed = removed.length > 0 || rearranged || touched(Mesh).length + changes.editedAssets.size > 0;
     for (const system of this.systems) {
-      if (bits[system.node.index] & Change.Moved) this.#moved.add(system);
+      if (bits[system.node.index] & Change.Moved) (this.#stepping ? this.#stepped : this.#moved).add(system);
       if (remeshed && system.streams.some(({ surface }) => surface?.isOutdated())) this.#edit(system);
     }
-    if (this.sprites.update(changes, touched(Sprite), rearranged, this.#engine.clock.time)) this.version++;
+    if (this.sprites.update(changes, sprites, rearranged)) this.version++;
   }
 
   #readForces(): void {
-    const { setting } = this;
-    const { world } = this.#engine;
-    const { gravity } = world.query(PhysicsSettings).at(-1)?.get(PhysicsSettings) ?? PhysicsSettings.schema.defaults;
-    const had = setting.fields.length;
-    this.#fieldNodes = [...world.query(ForceField), ...world.query(PhysicsSettings)];
-    setting.fields = world.query(ForceField).map((node) => new PlacedField(node));
-    const fell = gravity.some((value, axis) => value !== setting.gravity[axis]);
-    setting.gravity = gravity;
+    const { fell, fields } = this.setting.forces.read(this.#engine.world);
+    if (!fell && fields.length === 0) return;
     for (const system of this.systems) {
       if (!system.node.alive) continue;
       if (fell) this.#edit(system);
-      if (had + setting.fields.length > 0) system.survey();
+      else if (fields.some((field) => system.meets(field))) system.survey();
     }
   }
 
@@ -128,13 +134,17 @@ export class Roster {
     const system = known.get(node);
     if (system && layers && system.fits(layers)) {
       if (layers.every(({ values }, index) => values === system.streams[index].latest)) return;
+      const [{ start }, { time }] = [layers[0].values, this.#engine.clock];
+      // One that is placed and then played goes off where it now is.
+      if (start !== null && start !== system.streams[0].latest.start && start <= time + STEP)
+        system.jump(Math.max(Math.min(start, time), this.#followed) - 2 * ROUNDING);
       for (const [index, stream] of system.streams.entries()) stream.latest = layers[index].values;
       this.#edit(system);
       return;
     }
     if (system) {
       system.sleep();
-      for (const holder of [this.#edited, this.#moved]) holder.delete(system);
+      for (const holder of [this.#edited, this.#moved, this.#stepped]) holder.delete(system);
       known.delete(node);
     }
     if (!layers) return;
@@ -162,7 +172,7 @@ export class Roster {
   }
 
   #shareCollisions(): void {
-    const solid = this.systems.filter((system) => system.solid);
+    const solid = this.systems.filter(({ solid, ends }) => solid && ends > this.#engine.clock.time);
     const colliding = solid.flatMap(({ streams }) => streams.filter(({ collides }) => collides));
     const demand = colliding.reduce((sum, stream) => sum + Math.min(demandOf(stream), limitOf(stream)), 0);
     const share = Math.min(1, MOST_COLLIDING_IN_ALL / demand);
@@ -176,30 +186,55 @@ export class Roster {
     for (const system of solid) system.survey();
   }
 
+  /** Whether it may be in the next picture, for all that is known. */
+  #isWatched({ seen, solid, appeared }: System): boolean {
+    return this.watched && Math.max(seen, appeared) >= this.pictured - (solid ? IDLE_COLLIDING : IDLE);
+  }
+
   /** Between frames no time passes, so a system that is new has always been where it now is. */
   beginFrame(): void {
     this.sync();
     for (const system of this.#moved) if (system.isNew) system.restart();
   }
 
+  beginStep(): void {
+    this.sync();
+    this.#stepping = true;
+  }
+
   /** Takes edits up, and runs what collides. */
   fixedStep(): void {
     this.sync();
     const time = tickAt(this.#engine.clock.time) * STEP;
+    let changed = this.#edited.size > 0;
     for (const system of this.systems) {
-      if (system.solid && system.follow(time - STEP, time)) this.#edited.add(system);
-      if (system.solid && (this.watched || system.acts) && system.isOpenAt(time)) system.advanceTo(time, true);
-      const { ends, node, type } = system;
-      if (ends > time - STEP + ROUNDING && ends <= time + ROUNDING && !this.#edited.has(system))
-        node.world.events.emit(type.events.finished, {}, node);
+      const { solid, node, type } = system;
+      if (solid && system.followStep(time)) this.#edited.add(system);
+      if (solid && (this.#isWatched(system) || system.acts) && system.isOpenAt(time)) system.advanceTo(time, true);
+      if (!system.finishesAt(time)) continue;
+      changed = true;
+      if (playsOnce(node, type)) write(node, type, { emitting: false, start: null });
+      node.world.events.emit(type.events.finished, {}, node);
     }
-    if (this.#edited.size === 0) return;
     for (const system of this.#edited) {
       if (system.solid) system.commit(time);
       else this.#due.push({ system, time, values: system.streams.map(({ latest }) => latest) });
     }
-    this.#edited.clear();
-    this.#shareCollisions();
+    if (this.#edited.size > 0) this.#edited.clear();
+    if (changed) this.#shareCollisions();
+  }
+
+  /** What only fixed steps move is followed a step behind, as bodies are drawn, so that its path has no stops. */
+  endStep(): void {
+    this.sync();
+    this.#stepping = false;
+    const time = tickAt(this.#engine.clock.time) * STEP;
+    for (const system of this.#stepped) {
+      if (system.solid || system.isNew || this.#moved.has(system)) this.#moved.add(system);
+      else if (system.follow(time, time + STEP)) this.#edit(system);
+      this.version++;
+    }
+    if (this.#stepped.size > 0) this.#stepped.clear();
   }
 
   /** Notes where emitters are drawn. It comes last in a frame. */
@@ -215,11 +250,14 @@ export class Roster {
     this.#followed = time;
     for (const { system, time: at, values } of this.#due.splice(0)) {
       if (system !== (system.type === Emitter ? this.#emitters : this.#effects).get(system.node)) continue;
-      if (this.watched && system.isOpenAt(at)) system.advanceTo(at);
+      // A replay could not bring back what was emitted before a stop or a new start.
+      const [now, next] = [system.streams[0].values, values[0]];
+      const remembers = !now.emitting || !next.emitting || now.start !== next.start;
+      if (((this.watched && remembers) || this.#isWatched(system)) && system.isOpenAt(at)) system.advanceTo(at);
       system.commit(at, values);
     }
     for (const system of this.systems) {
-      if (system.solid && this.watched && system.isOpenAt(time)) system.advanceTo(time);
+      if (system.solid && this.#isWatched(system) && system.isOpenAt(time)) system.advanceTo(time);
       else if (system.time > -Infinity && time > Math.max(system.time + IDLE, system.remembersUntil)) system.sleep();
     }
   }
@@ -228,6 +266,7 @@ export class Roster {
   restart(): void {
     this.sync();
     this.#followed = this.#engine.clock.time;
+    this.pictured = -Infinity;
     this.#edited.clear();
     this.#due.length = 0;
     for (const system of this.systems) system.restart();

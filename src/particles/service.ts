@@ -1,3 +1,4 @@
+import type { ComponentType } from '../core/component.ts';
 import { CycloramaError } from '../core/errors.ts';
 import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
@@ -5,6 +6,7 @@ import { defineService, type Point } from '../core/plugin.ts';
 import { Emitter, ParticleEffect } from './components.ts';
 import { Block } from './memory.ts';
 import type { Roster } from './roster.ts';
+import { write } from './starts.ts';
 
 export interface Particle {
   /** In the world. */
@@ -15,7 +17,7 @@ export interface Particle {
 }
 
 export interface ParticleService {
-  /** Starts a node's `Emitter` or `ParticleEffect` afresh, by writing its `start`. */
+  /** Starts each `Emitter` and `ParticleEffect` on and below a node afresh, by writing its `start`. */
   play(node: Node): void;
   /** The particles of a node's `Emitter` or `ParticleEffect` that now live, as they are drawn. */
   of(node: Node): Particle[];
@@ -36,10 +38,14 @@ export function serviceOf(roster: Roster): ParticleService {
   return {
     play(node) {
       engine.world.checkOwn(node, 'particles.play');
-      checkEmits(node);
       const now = { emitting: true, start: engine.clock.time };
-      if (node.has(Emitter)) node.set(Emitter, now);
-      if (node.has(ParticleEffect)) node.set(ParticleEffect, now);
+      const found: [Node, ComponentType][] = [];
+      node.traverse((one) => {
+        if (one.drawn(Emitter)?.from === null) found.push([one, Emitter]);
+        if (one.drawn(ParticleEffect)) found.push([one, ParticleEffect]);
+      });
+      if (found.length === 0) checkEmits(node);
+      for (const [one, type] of found) write(one, type, now);
     },
     of(node) {
       engine.world.checkOwn(node, 'particles.of');
@@ -50,6 +56,7 @@ export function serviceOf(roster: Roster): ParticleService {
       const records = new Block(memory);
       for (const system of roster.systems) {
         for (const stream of system.streams.filter((one) => one.node === node)) {
+          system.seen = engine.clock.time;
           system.advanceTo(engine.clock.time);
           const origin = node.worldPosition;
           const first = records.reserve((stream.swarm.size + 1) * 32) / 4;

@@ -10,21 +10,21 @@ import { mix } from './chance.ts';
 import { collide, type Impact } from './collisions.ts';
 import type { Emitter, EmitterValues, ParticleEffect } from './components.ts';
 import type { PlacedField } from './fields.ts';
+import type { Forces } from './forces.ts';
 import { BORN, CLEAR_UNTIL, CLEAR_X, SINCE, X } from './layout.ts';
 import { demandOf, limitOf } from './limits.ts';
 import type { Memory } from './memory.ts';
 import { Obstacles } from './obstacles.ts';
-import { lengthOf, needsStart } from './schedule.ts';
+import { lengthOf } from './schedule.ts';
 import { type Ground, longestLife, STEP, Stream } from './stream.ts';
 import { Surface } from './surface.ts';
-import { Track } from './track.ts';
+import { STEADY, Track } from './track.ts';
 
 /** What all systems of an engine go by. */
 export interface Setting {
   readonly engine: CoreEngine;
   readonly memory: Memory;
-  gravity: Vec3;
-  fields: readonly PlacedField[];
+  readonly forces: Forces;
   /** The share of colliding particles that the world can afford. */
   collidingShare: number;
   warn(code: string, message: string): void;
@@ -74,9 +74,16 @@ export class System implements Ground {
   span = 0;
   /** Until then it holds something that a replay would not give. */
   remembersUntil = -Infinity;
+  readonly appeared: number;
+  /** When it was last drawn or read. */
+  seen = -Infinity;
   readonly #setting: Setting;
-  readonly #appeared: number;
   #reach = new Box3();
+  /** Where the particles from before the latest edits can get to, and until when. */
+  #earlier = { reach: new Box3(), until: -Infinity };
+  #movedAt = -Infinity;
+  /** Whether `finished` is still to come. */
+  #unfinished = false;
   #reachSpeed = 0;
   #reports = 0;
   /** When the last particle from before the latest edit is gone. */
@@ -86,7 +93,7 @@ export class System implements Ground {
     const [{ node, values }] = layers;
     const streams: Stream[] = [];
     this.#setting = setting;
-    this.#appeared = setting.engine.clock.time;
+    this.appeared = setting.engine.clock.time;
     this.node = node;
     this.type = type;
     this.sector = sector;
@@ -96,13 +103,13 @@ export class System implements Ground {
       streams.push(new Stream(this, layer.node, layer.values, layer.parent === null ? null : streams[layer.parent]));
     this.streams = streams;
     this.solid = streams.some(({ collides }) => collides);
-    this.track = new Track(this.#poseNow());
-    this.commit(-Infinity);
+    this.track = new Track(new Matrix4().makeScale(0, 0, 0));
+    this.restart();
   }
 
   /** Whether no time has passed since it appeared. */
   get isNew(): boolean {
-    return this.#setting.engine.clock.time === this.#appeared;
+    return this.#setting.engine.clock.time === this.appeared;
   }
 
   isOpenAt(time: number): boolean {
@@ -114,7 +121,18 @@ export class System implements Ground {
     this.track.restart(this.#poseNow());
     // A restore may have brought another seed.
     for (const stream of this.streams) stream.schedule = { ...stream.schedule, key: 0 };
+    this.#earlier.until = -Infinity;
     this.commit(-Infinity);
+    this.#unfinished = this.ends > -Infinity;
+  }
+
+  /** True at the one fixed step at which its last particle has gone, unless it is about to start again. */
+  finishesAt(time: number): boolean {
+    const [{ latest, values }] = this.streams;
+    const was = this.#unfinished;
+    if (latest.emitting && (!values.emitting || latest.start !== values.start)) return false;
+    this.#unfinished = this.ends > time + ROUNDING;
+    return was && !this.#unfinished;
   }
 
   get shown(): boolean {
@@ -129,7 +147,7 @@ export class System implements Ground {
   /** A solid one goes by the shared pose, so that its hits do not depend on how frames are drawn. */
   #poseNow(): Matrix4 {
     const matrix = this.solid ? this.node.worldMatrix : this.node.drawnMatrix;
-    return matrix.every(Number.isFinite) ? new Matrix4().fromArray(matrix) : new Matrix4().makeScale(0, 0, 0);
+    return matrix.every(Number.isFinite) ? new Matrix4().fromArray(matrix) : this.track.latest;
   }
 
   /** Whether it can take these layers as an edit, and keep its particles. */
@@ -151,6 +169,10 @@ export class System implements Ground {
     if (!wasOpen || this.time < time - ROUNDING) this.sleep();
     if (!wasOpen) this.#lastOut = -Infinity;
     else if (roots.some(({ values }) => values.emitting)) this.#lastOut = Math.min(time + this.span, this.ends);
+    if (this.#lastOut > time) {
+      const { reach, until } = this.#earlier;
+      this.#earlier = { reach: until > time ? reach.union(this.#reach) : this.#reach, until: this.#lastOut };
+    }
     // With none out, it has an empty past, which a replay must not fill in.
     if (!wasOpen && time > -Infinity && edits[0].start === this.streams[0].values.start) {
       this.#recentre(time);
@@ -166,7 +188,9 @@ export class System implements Ground {
     for (const stream of this.streams.toReversed())
       stream.span = longestLife(stream.values) + 2 * STEP + Math.max(0, ...stream.children.map(({ span }) => span));
     const lastShown = ({ values, schedule, span }: Stream): number =>
-      values.emitting ? (schedule.start ?? 0) + lengthOf(values) + span : -Infinity;
+      values.emitting && (values.rate > 0 || values.bursts.length > 0)
+        ? (schedule.start ?? 0) + lengthOf(values) + span
+        : -Infinity;
     this.span = Math.max(...roots.map(({ span }) => span));
     this.remembersUntil = Math.max(time + this.span, this.#lastOut);
     this.opens =
@@ -176,16 +200,17 @@ export class System implements Ground {
   }
 
   #adopt(stream: Stream, values: EmitterValues, index: number, time: number): void {
-    const { engine, gravity } = this.#setting;
+    const { engine, forces } = this.#setting;
     const { values: old, node, schedule } = stream;
-    const start = values.start ?? (needsStart(values) ? -tickAt(-this.#appeared) * STEP : null);
+    const { start, seed } = values;
     // An edit is taken up at a fixed step, which may be just after the start that it gives.
     if (start !== schedule.start && start !== null)
       stream.emittedTo = Math.min(stream.emittedTo, Math.max(start, time - stream.span) - 2 * ROUNDING);
+    const name = seed ?? `${node.id}/${start === null ? '' : Math.round(start * 1000)}`;
     const key =
-      schedule.key !== 0 && old.seed === values.seed
+      schedule.key !== 0 && old.seed === seed && old.start === start
         ? schedule.key
-        : mix(new Random(`${engine.random.seed}/${values.seed ?? node.id}`).next() * 2 ** 32, index);
+        : mix(new Random(`${engine.random.seed}/${name}`).next() * 2 ** 32, index);
     stream.values = values;
     stream.schedule = { values, key, start, share: 1 };
     const top = living(values.surface) ?? node;
@@ -194,13 +219,17 @@ export class System implements Ground {
     stream.acceleration
       .fromArray(values.acceleration)
       .multiplyScalar(this.scale)
-      .addScaledVector(new Vector3(...gravity), values.gravity)
+      .addScaledVector(new Vector3(...forces.gravity), values.gravity)
       .addScaledVector(new Vector3(...values.wind), values.drag);
+  }
+
+  meets({ sector, reach }: PlacedField): boolean {
+    return !this.local && sector === this.sector && (!reach || reach.intersectsBox(this.bounds));
   }
 
   /** Works out where its particles can get to, which fields they may meet there, and how many it may have. */
   survey(): void {
-    const { fields, collidingShare, warn } = this.#setting;
+    const { forces, collidingShare, warn } = this.#setting;
     for (const stream of this.streams) stream.fields = [];
     // A field may carry them into another.
     for (let found = -1, near: PlacedField[] = []; near.length > found; ) {
@@ -209,9 +238,7 @@ export class System implements Ground {
       this.#reach = reachOf(this.streams);
       this.#reachSpeed = this.track.topSpeed;
       this.#place();
-      const meets = ({ sector, reach }: PlacedField): boolean =>
-        !this.local && sector === this.sector && (!reach || reach.intersectsBox(this.bounds));
-      near = fields.filter(meets);
+      near = forces.fields.filter((field) => this.meets(field));
     }
     for (const stream of this.streams) {
       const [demand, limit] = [demandOf(stream), limitOf(stream)];
@@ -232,19 +259,35 @@ export class System implements Ground {
   #place(): void {
     const { bounds, track } = this;
     bounds.copy(this.#reach);
+    if (this.#earlier.until > this.#setting.engine.clock.time) bounds.union(this.#earlier.reach);
     if (this.local) bounds.applyMatrix4(track.latest);
     else bounds.set(bounds.min.add(track.box.min), bounds.max.add(track.box.max));
   }
 
-  /** Notes where its node is at `to`, having stood still until `from`. Returns whether its scale has changed. */
+  /** Notes that its node, from where it was at `from`, comes by `to` to where it now is. Returns whether its scale has changed. */
   follow(from: number, to: number): boolean {
     const { track } = this;
     const pose = this.#poseNow();
     if (pose.equals(track.latest)) return false;
-    track.move(pose, from, to, to - this.span);
-    if (track.topSpeed > this.#reachSpeed || this.#setting.fields.some(({ reach }) => reach)) this.survey();
+    track.move(pose, from, to, from - this.span);
+    if (track.topSpeed > this.#reachSpeed || this.#setting.forces.fields.some(({ reach }) => reach)) this.survey();
     else this.#place();
     return !this.local && Math.abs(pose.getMaxScaleOnAxis() / this.scale - 1) > 1e-6;
+  }
+
+  /** `follow`, at a fixed step. One that is moved less often than that takes as long over each move. */
+  followStep(time: number): boolean {
+    const before = this.track.latest;
+    const gap = time - this.#movedAt;
+    const rescaled = this.follow(time - STEP, time - STEP + (gap < STEADY ? Math.max(gap, STEP) : STEP));
+    if (this.track.latest !== before) this.#movedAt = time;
+    return rescaled;
+  }
+
+  /** It has been where it now is since that time. */
+  jump(time: number): void {
+    const pose = this.#poseNow();
+    if (!pose.equals(this.track.latest)) this.track.jump(pose, time);
   }
 
   get lag(): number {

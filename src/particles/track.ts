@@ -5,9 +5,11 @@ interface Key {
   readonly matrix: Matrix4;
 }
 
-/** Any faster, in metres a second, and a move is a jump, which leaves no trail. */
-const JUMP_SPEED = 1000;
-const JUMP_LENGTH = 10;
+/** A move is a jump, and leaves no trail, if it is longer than this many metres and so many times as fast as the one before. */
+const JUMP_LENGTH = 2;
+const JUMP_SPEEDUP = 4;
+/** A move that follows another within this many seconds goes on from it. */
+export const STEADY = 0.11;
 
 /** Where an emitter has lately been, so that particles born between frames start where it then was. */
 export class Track {
@@ -21,34 +23,64 @@ export class Track {
   /** The key that `pose` is a copy of. */
   #resting: Key | null = null;
   #cursor = 0;
+  #lastMove = { time: -Infinity, speed: 0 };
+  /** What lies before this is never rewritten. */
+  #jumped = -Infinity;
 
   constructor(matrix: Matrix4) {
     this.restart(matrix);
   }
 
+  get #last(): Key {
+    return this.#keys[this.#keys.length - 1];
+  }
+
   get latest(): Matrix4 {
-    return this.#keys[this.#keys.length - 1].matrix;
+    return this.#last.matrix;
   }
 
   /** It has always been there. */
   restart(matrix: Matrix4): void {
     this.#keys = [];
+    this.#jumped = this.#lastMove.time = -Infinity;
     this.#trim(0);
     this.#add({ time: -Infinity, matrix });
   }
 
-  /** It stood still until `from`, and has come here by `to`. What is older than `kept` is forgotten. */
+  /** It sets off at `from`, and has come here by `to`. What is older than `kept` is forgotten. */
   move(matrix: Matrix4, from: number, to: number, kept: number): void {
-    const last = this.#keys[this.#keys.length - 1];
-    const length = placeOf(matrix).distanceTo(placeOf(last.matrix));
-    const left = Math.max(from, last.time);
-    const jumped = to <= left || length > Math.max(JUMP_LENGTH, JUMP_SPEED * (to - left));
-    if (last.time === to && this.#keys.at(-2)?.time === to) this.#keys.pop();
-    else if (last.time < (jumped ? to : left)) this.#add({ time: jumped ? to : left, matrix: last.matrix });
-    this.#add({ time: to, matrix });
+    const length = placeOf(matrix).distanceTo(placeOf(this.latest));
+    const before = from - this.#lastMove.time < STEADY ? this.#lastMove.speed : 0;
+    const speed = to > from ? length / (to - from) : 0;
+    const left = Math.max(from, this.#jumped);
+    this.#lastMove = { time: to, speed };
+    if (to <= left || (length > JUMP_LENGTH && speed > JUMP_SPEEDUP * before)) this.jump(matrix, left);
+    else {
+      this.#cut(left);
+      this.#add({ time: to, matrix });
+    }
     // Half at a time, so that the box is seldom made again.
     const half = this.#keys.length >> 1;
     if (this.#keys[half].time < kept) this.#trim(half);
+  }
+
+  /** It is there from that time on. */
+  jump(matrix: Matrix4, time: number): void {
+    this.#jumped = Math.max(this.#jumped, time);
+    this.#cut(this.#jumped);
+    if (this.#keys.at(-2)?.time === this.#jumped) this.#keys.pop();
+    this.#add({ time: this.#jumped, matrix });
+  }
+
+  /** Has it end at a time, with the pose that it then has. */
+  #cut(time: number): void {
+    let { matrix } = this.#last;
+    if (this.#last.time > time) {
+      this.read(time);
+      matrix = this.pose.clone();
+      while (this.#keys.length > 1 && this.#last.time > time) this.#keys.pop();
+    }
+    if (this.#last.time < time) this.#add({ time, matrix });
   }
 
   #trim(count: number): void {

@@ -34,6 +34,16 @@ describe('at 30 and at 144 frames a second', () => {
       engine.on('update', ({ time }) => node.setPosition(3 * time, 0, -time));
       return [node];
     },
+    'an emitter that fixed steps move': ({ engine, emitter }) => {
+      const node = emitter({ ...FOUNTAIN, inherit: 1 });
+      engine.on('fixed', ({ time }) => node.setPosition(3 * Math.sin(time), 0, 3 * Math.cos(time) - 3));
+      return [node];
+    },
+    'an emitter that jumps': ({ engine, emitter }) => {
+      const node = emitter(FOUNTAIN);
+      engine.on('fixed', () => engine.clock.tick === 91 && node.setPosition(5, 0, 0));
+      return [node];
+    },
     'edits between frames': ({ engine, emitter }) => {
       const node = emitter(FOUNTAIN);
       engine.clock.after(1.105, () => node.set(Emitter, { rate: 200, wind: [3, 0, 0] }));
@@ -104,13 +114,15 @@ test('the seed and the node decide which particles there are', async () => {
   expect(await first(1, { seed: 9 }, 1)).toEqual(await first(1, { seed: 9 }));
 });
 
-test('emitters that do not push write nothing, and move no body', async () => {
+test('endless emitters that do not push write nothing, and move no body', async () => {
   const hashes = [];
   for (const withParticles of [true, false]) {
     const { engine, world, of, run } = await stage({ plugins: [physics()] });
     ground(world);
     world.spawn({ position: [0, 2, 0] }, Body(), Collider({ radius: 0.5 }));
-    const nodes = withParticles ? PRESETS.map((preset) => world.spawn({}, ParticleEffect({ preset }))) : [];
+    const nodes = withParticles
+      ? PRESETS.filter((preset) => preset !== 'explosion').map((preset) => world.spawn({}, ParticleEffect({ preset })))
+      : [];
     const cursor = world.cursor();
     cursor.take();
     run(1, 30, () => nodes.map(of));
@@ -129,6 +141,19 @@ test('a restored world has the particles that it had', async () => {
   run(1, 30, () => nodes.map(of));
   await restore(engine, saved);
   expectTwins(nodes.flatMap(of), then, 1e-3);
+});
+
+test('a burst goes on from where it was in another engine, and one that is spent stays so', async () => {
+  const [here, there] = [await stage(), await stage()];
+  const blast = (name) => here.world.spawn({ name }, ParticleEffect({ preset: 'explosion' }));
+  blast('spent');
+  here.run(6, 30);
+  const node = blast('fresh');
+  here.run(0.5, 30);
+  await restore(there.engine, await snapshot(here.engine));
+  for (const { run } of [here, there]) run(0.2, 30);
+  expect(there.of(there.world.find('spent'))).toEqual([]);
+  expectTwins(there.of(there.world.find('fresh')), here.of(node), 1e-3);
 });
 
 test('a world file keeps emitters, effects and sprites, with or without the plugin', async () => {

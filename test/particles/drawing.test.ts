@@ -16,6 +16,17 @@ onBothBackends((stage) => {
     expectLight(shot.on(0.25, -0.25), [0.25, 0, 0.75], 12);
   });
 
+  test('particles that are out stay in sight when an edit would no longer take any so far', async () => {
+    const shot = await stage.draw(async (s) => {
+      const node = s.speck({ life: 9, speed: 20, size: 0.5 }, { position: [0, -20, 0] });
+      await s.engine.ready();
+      s.engine.step(1);
+      node.set(s.Emitter, { speed: 0 });
+      s.engine.step(1 / 60);
+    });
+    expect(isLit(shot.on(0, 1 / 3))).toBe(true);
+  });
+
   test('glow adds light, and the rest covers', async () => {
     const shot = await stage.draw((s) => {
       s.panel({ unlit: true, color: [0, 0.4, 0] }, { position: [0, 0, -1] });

@@ -118,6 +118,50 @@ describe('timing', () => {
     expect(heard).toHaveLength(2);
   });
 
+  test('one that has finished turns itself off, and on plays it again with other particles', async () => {
+    const { emitter, of, run } = await stage();
+    const node = emitter({ ...burst(1), spread: 3, life: 0.5 });
+    const [first] = of(node);
+    run(1);
+    expect(node.get(Emitter)).toMatchObject({ emitting: false, start: null });
+    node.set(Emitter, { emitting: true });
+    run(0.25);
+    expect(of(node)[0].age).toBeCloseTo(0.25, 4);
+    expect(gap(of(node)[0].velocity, first.velocity)).toBeGreaterThan(0.01);
+  });
+
+  test('one that is edited at each frame still finishes, once', async () => {
+    const { engine, world, run } = await stage();
+    const node = world.spawn({}, ParticleEffect({ preset: 'explosion' }), Emitter({ rate: 0 }));
+    const heard = [];
+    for (const type of [ParticleEffect, Emitter]) world.events.on(type.events.finished, () => heard.push(type));
+    run(6, 30, () => node.set(ParticleEffect, { wind: [engine.clock.time, 0, 0] }));
+    expect(heard).toEqual([ParticleEffect]);
+  });
+
+  test.each(['input', 'fixed', 'update'])('one that is placed and played in `%s` goes off there', async (phase) => {
+    const { engine, world, emitter, of, run } = await stage();
+    const parent = world.spawn();
+    const node = emitter({ ...burst(3), speed: 0, emitting: false }, { parent });
+    run(1, 30);
+    const stop = engine.on(phase, () => {
+      engine.get(Particles).play(parent.setPosition(1, 0, 0));
+      stop();
+    });
+    run(0.5, 30);
+    expect(of(node).map(({ position }) => position)).toEqual(Array(3).fill([1, 0, 0]));
+  });
+
+  test('a jet that is turned off splashes until its last drop is down', async () => {
+    const { world, of, run } = await stage();
+    world.spawn({ position: [0, -0.5, 0] }, Mesh({ geometry: box(9, 1, 9) }));
+    const node = world.spawn({ position: [0, 1, 0] }, ParticleEffect({ preset: 'waterJet' }));
+    run(0.1, 60, () => of(node));
+    node.set(ParticleEffect, { emitting: false });
+    run(1);
+    expect(of(node).filter(({ age }) => age < 0.2).length).toBeGreaterThan(50);
+  });
+
   test('when it stops emitting, those that are out live on, even if nobody was looking', async () => {
     const { emitter, of, run } = await stage();
     const node = emitter({ rate: 60, life: 8 });
@@ -187,6 +231,19 @@ describe('limits', () => {
     const { length } = engine.get(Particles).of(node);
     expect(length).toBeLessThanOrEqual(most);
     expect(warnings()).toEqual([`emitter "geyser" is held to ${most} particles at once, and emits fewer than it asks`]);
+  });
+
+  test('those that are off, or whose particles are never out together, do not count', async () => {
+    const { emitter, of, run } = await stage();
+    const colliding = { collision: 'bounce', life: 1, start: 0 };
+    for (let i = 0; i < 20; i++) emitter({ ...colliding, rate: 1000, emitting: false });
+    const bursts = Array.from({ length: 30 }, (_, index) => ({ time: 2 * index, count: 300 }));
+    const nodes = [
+      emitter({ ...colliding, rate: 0, bursts }),
+      emitter({ ...colliding, rate: 20_000, duration: 0.02, repeat: 5 }),
+    ];
+    run(0.1);
+    expect(nodes.map((node) => of(node).length)).toEqual([300, 400]);
   });
 
   test('a chain of sub-emitters cannot grow without end', async () => {

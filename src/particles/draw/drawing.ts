@@ -73,6 +73,7 @@ class ParticleDrawing implements Drawing {
     this.#origin = origin;
     this.#drawn = { version: this.#roster.version, time: this.#time, moving: false, unfinished: false };
     this.#replayed = 0;
+    this.#roster.pictured = this.#time;
     this.#records.begin(origin);
     this.#calls.beginFrame(lightingVersion);
   }
@@ -107,7 +108,7 @@ class ParticleDrawing implements Drawing {
       }
       if (!this.#advance(system)) continue;
       for (const [layer, stream] of system.streams.entries()) {
-        const manner = stream.shown ? this.#manners.ofStream(stream) : null;
+        const manner = stream.shown ? this.#manners.ofStream(stream, time) : null;
         if (manner) shown.push({ manner, distance: manner.mesh ? Infinity : distance, layer, system, stream });
         count += stream.swarm.size;
       }
@@ -116,6 +117,7 @@ class ParticleDrawing implements Drawing {
 
   /** Returns whether it is up to date. */
   #advance(system: System): boolean {
+    system.seen = this.#time;
     const late = this.#frames.hurried && this.#time - system.time > 0.25;
     const waits = late && this.#replayed > REPLAY_MS;
     this.#drawn.unfinished ||= waits;

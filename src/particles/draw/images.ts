@@ -25,7 +25,7 @@ function flame(): Painter {
     const risen = Math.sqrt(height + 0.12);
     const bent = x + sway.at(x * 0.2 + phase, risen * 0.95 - 2 * phase) * (0.08 + 0.5 * height);
     const width = 0.8 * Math.sqrt(ramp(-0.05, 0.25, height)) * (1 - 0.62 * height);
-    const body = 1 - (bent / width) ** 2 * 0.9 - height * 1.15;
+    const body = 1 - (bent / width) ** 2 * 0.9 - height * 1.15 - 0.6 * ramp(0.72, 1, height);
     const heat = body + licks.at(bent * 0.42, risen * 0.7 - 2 * phase) * (0.25 + 0.6 * height);
     // It burns in thin sheets, which are brightest where they are seen edge on.
     const sheets = ramp(0.1, -0.6, veins.at(bent * 0.3 + 0.3, risen * 0.36 - phase)) + ramp(0.3, 0.08, heat);
@@ -34,7 +34,10 @@ function flame(): Painter {
     out[1] = blend(0.33, 0.74, warmth);
     out[2] = blend(0.03, 0.28, warmth * warmth);
     out[3] =
-      ramp(0, 0.05 + 0.16 * height, heat) * (0.55 + 0.35 * sheets) * ramp(0, 0.17, height) * inset(x, Math.max(y, 0));
+      ramp(0, 0.05 + 0.16 * height, heat) *
+      Math.min(0.6 + 0.35 * sheets, 1) *
+      ramp(0, 0.17, height) *
+      inset(x, Math.max(y, 0));
   };
 }
 

@@ -1,4 +1,4 @@
-import type { DataTexture, Texture as ThreeTexture } from 'three/webgpu';
+import { type DataTexture, type Texture as ThreeTexture, Vector3 } from 'three/webgpu';
 import type { DrawerTools } from '../../render/drawers/drawer.ts';
 import { material } from '../../scene/material.ts';
 import type { Texture } from '../../scene/texture.ts';
@@ -8,6 +8,8 @@ import type { Stream } from '../stream.ts';
 import { IMAGES, paint } from './images.ts';
 import { type Manner, STYLE_TEXELS, Style, type Variant } from './style.ts';
 
+/** Upright particles lean with the air as a flame does that rises at this many metres a second. */
+const RISE = 2.5;
 const PLAIN = material({}).values;
 
 /** Works out how each stream and sprite is drawn, and keeps that until it is edited. */
@@ -39,7 +41,7 @@ export class Manners {
   }
 
   /** Null while there is nothing to draw it with. */
-  ofStream(stream: Stream): Manner | null {
+  ofStream(stream: Stream, time: number): Manner | null {
     const { latest, ground } = stream;
     const isMesh = latest.draw === 'mesh';
     const texture = (isMesh ? latest.material?.values.colorMap?.texture : null) ?? latest.texture;
@@ -51,7 +53,15 @@ export class Manners {
       known = { manner: this.#forEmitter(latest, image), from: latest, surface };
       this.#known.set(stream, known);
     }
-    known.manner.numbers[Style.Size * 4] = latest.size * ground.track.latest.getMaxScaleOnAxis();
+    const scale = ground.track.latest.getMaxScaleOnAxis();
+    known.manner.numbers[Style.Size * 4] = latest.size * scale;
+    if (latest.draw === 'upright') {
+      ground.track.read(time);
+      const up = new Vector3(...latest.wind).sub(ground.track.velocity);
+      up.setY(up.y + RISE * Math.sqrt(scale))
+        .normalize()
+        .toArray(known.manner.numbers, Style.Shape * 4);
+    }
     return known.manner;
   }
 
@@ -65,7 +75,7 @@ export class Manners {
       draw,
       adds: adds && !mesh,
       lit: mesh && values.material ? !surface.unlit : values.lit,
-      soft: !mesh && values.soft > 0 && this.#tools.sceneDistance !== null,
+      soft: !mesh && draw !== 'flat' && values.soft > 0 && this.#tools.sceneDistance !== null,
       cells: columns * rows > 1 && !mesh ? 'fade' : 'one',
       sprite: false,
       onTop: false,
@@ -96,7 +106,7 @@ export class Manners {
     const image = this.#imageOf(values.texture, 'disc');
     if (!image) return null;
     let known = this.#known.get(sprite);
-    if (known?.manner.image !== image) {
+    if (known?.from !== values || known.manner.image !== image) {
       known = { manner: this.#forSprite(sprite, image), from: values };
       this.#known.set(sprite, known);
     }

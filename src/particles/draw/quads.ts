@@ -88,11 +88,19 @@ function placeCorner(tables: Tables, variant: Variant): void {
   let { size } = particle;
   let corner: Node<'vec2'> = positionGeometry.xy;
   let opacity = particle.color.a;
-  let right = variant.draw === 'flat' ? vec3(1, 0, 0) : across(vec3(0, 1, 0), facing);
+  const leans = variant.draw === 'upright' && !variant.sprite;
+  const axis = leans ? particle.style(Style.Shape).xyz : vec3(0, 1, 0);
+  let right = variant.draw === 'flat' ? vec3(1, 0, 0) : across(axis, facing);
   let up: Node<'vec3'> = variant.draw === 'flat' ? vec3(0, 0, -1) : facing.cross(right);
   if (variant.draw === 'upright' && variant.sprite) up = vec3(0, 1, 0);
-  // From above, an upright particle leans back, or it would be seen edge on.
-  else if (variant.draw === 'upright') up = mix(vec3(0, 1, 0), up, facing.y.pow2()).normalize();
+  if (leans) {
+    // Seen end on, it turns to face the eye, and shrinks to a blob around its point.
+    const endOn = facing.dot(axis).pow2().toVar();
+    up = mix(axis, up, endOn)
+      .normalize()
+      .mul(mix(1, 0.65, endOn));
+    corner = corner.add(vec2(0, mix(0.5, 0.12, endOn.pow2())));
+  }
   if (variant.sprite) {
     const shape = particle.style(Style.Shape);
     corner = corner.add(0.5).sub(shape.xy);
@@ -103,12 +111,11 @@ function placeCorner(tables: Tables, variant: Variant): void {
       up = mix(up, cameraWorldMatrix.mul(vec4(0, 1, 0, 0)).xyz, shape.z);
     }
   } else {
-    if (variant.draw === 'upright') corner = corner.add(vec2(0, 0.5));
     const wanted = size;
     size = size.max(pixel.mul(LEAST_PIXELS)).toVar();
     const thinned = wanted.div(size.max(1e-30));
     // One that the eye is about to pass through fades first.
-    const near = smoothstep(0.1, 0.7, toEye.length().div(wanted.max(1e-30))).max(lens);
+    const near = smoothstep(0.04, 0.3, toEye.length().div(wanted.max(1e-30))).max(lens);
     opacity = opacity.mul(variant.draw === 'streak' ? thinned : thinned.pow2()).mul(near);
   }
 

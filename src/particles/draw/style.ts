@@ -25,7 +25,7 @@ export const Style = {
   Turn: 2,
   /** Columns, rows, cells in a life (a sprite's cell), and whether the first is random. */
   Cells: 3,
-  /** A streak's seconds. A sprite's anchor and whether its size is in pixels. A mesh's alignment, roughness, metal and cut-off. */
+  /** A streak's seconds. Where an upright particle points. A sprite's anchor and whether its size is in pixels. A mesh's alignment, roughness, metal and cut-off. */
   Shape: 4,
   /** Of a mesh. */
   Emissive: 5,

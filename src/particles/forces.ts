@@ -1,0 +1,31 @@
+import type { Vec3 } from '../core/math.ts';
+import type { Node } from '../core/node.ts';
+import type { World } from '../core/world.ts';
+import { ForceField, PhysicsSettings } from '../physics/components/bodies.ts';
+import { PlacedField } from './fields.ts';
+
+/** The world's gravity and fields. */
+export class Forces {
+  gravity: Vec3 = [0, 0, 0];
+  fields: readonly PlacedField[] = [];
+  /** Those that they come from. */
+  nodes: readonly Node[] = [];
+
+  /** Returns what has changed: whether gravity has, and the fields as they were and are. */
+  read(world: World): { fell: boolean; fields: PlacedField[] } {
+    const [settings, sources] = [world.query(PhysicsSettings), world.query(ForceField)];
+    const { gravity } = settings.at(-1)?.get(PhysicsSettings) ?? PhysicsSettings.schema.defaults;
+    const fell = gravity.some((value, axis) => value !== this.gravity[axis]);
+    const old = new Map(this.fields.map((field) => [field.node, field]));
+    const added: PlacedField[] = [];
+    this.gravity = gravity;
+    this.nodes = [...settings, ...sources];
+    this.fields = sources.map((node) => {
+      const [known, now] = [old.get(node), new PlacedField(node)];
+      if (!known?.equals(now)) return added[added.push(now) - 1];
+      old.delete(node);
+      return known;
+    });
+    return { fell, fields: [...old.values(), ...added] };
+  }
+}
