@@ -21,6 +21,8 @@ function show(hearth: Node, heat: number, speed: number): void {
     .override(ParticleEffect, { emitting: heat > 0.1, wind })
     .override(SoundSource, { volume: heat });
   hearth.find('spout')?.override(ParticleEffect, { emitting: heat > 0.7, wind });
+  hearth.find('steam')?.override(ParticleEffect, { wind });
+  hearth.find('firelight')?.override({ position: [0, 0.12 + 0.5 * heat, 0] });
   hearth.find('wind')?.override(SoundSource, { volume: Math.min(1, speed / 5) });
 }
 
@@ -33,14 +35,14 @@ export const blazing = definePlugin({
     context.on('fixed', ({ dt }) => {
       for (const node of world.query(Blaze)) {
         const { heat = 0, fuel = 0 } = node.get(Blaze) ?? {};
-        if (heat !== fuel) node.set(Blaze, { heat: Math.max(heat - 0.6 * dt, Math.min(heat + 0.4 * dt, fuel)) });
+        if (heat !== fuel) node.set(Blaze, { heat: Math.max(heat - 1.1 * dt, Math.min(heat + 0.4 * dt, fuel)) });
       }
     });
     context.on('update', () => {
       const flicker = 0.7 + 0.35 * noise(clock.time * 9, 0.5) + 0.25 * noise(clock.time * 2.3, 7.5);
       for (const node of world.query(Blaze)) {
         const blaze = node.get(Blaze) ?? Blaze().values;
-        node.find('firelight')?.override(Light, { intensity: 11 * blaze.heat * flicker + 0.25 });
+        node.find('firelight')?.override(Light, { intensity: 11 * blaze.heat * flicker + 0.1 });
         if (!shown.has(blaze)) show(node, blaze.heat, blaze.wind);
         shown.add(blaze);
       }

@@ -25,16 +25,18 @@ export function addControls(engine: Engine, { hearth, radio, launch }: Camp): vo
   );
   controls.toggle({ label: 'Radio', value: true }, (playing) => radio.set(SoundSource, { playing }));
 
+  const isBurning = (): boolean => (hearth.node.get(Blaze)?.heat ?? 0) > 0.1;
   const buttons = controls.row();
   buttons.button('Poke', () => {
-    engine.get(Particles).play(hearth.sparks);
+    if (isBurning()) engine.get(Particles).play(hearth.sparks);
     engine.get(Sounds).play(knock, { at: hearth.sparks, minDistance: 2, radius: 0.8 });
   });
   buttons.button('Douse', () => {
+    if (hearth.hose.get(ParticleEffect)?.emitting) return;
     engine.get(Particles).play(hearth.hose);
     clock.after(0.7, () => {
-      if (hearth.node.get(Blaze)?.heat) {
-        engine.get(Particles).play(hearth.steam);
+      if (isBurning()) {
+        hearth.steam.set(ParticleEffect, { emitting: true, start: clock.time + 0.6 });
         engine.get(Sounds).play(hiss, { at: hearth.steam, minDistance: 2, radius: 0.8 });
       }
       feed(0);

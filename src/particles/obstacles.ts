@@ -1,10 +1,25 @@
-import { Vector3 } from 'three';
+import { Box3, Matrix4, Vector3 } from 'three';
 import type { CoreEngine } from '../core/engine.ts';
 import type { Node } from '../core/node.ts';
 import { Body } from '../physics/components/bodies.ts';
 import { Physics, type PhysicsWorld } from '../physics/service.ts';
 import { raycast } from '../picking/raycast.ts';
+import { Mesh } from '../scene/components.ts';
 import { isWithin } from '../scene/placement.ts';
+
+/** The diagonal, in metres, past which a mesh around an emitter is a tank or a room. */
+const LARGEST_NOZZLE = 2;
+
+/** The emitter's parent, if that is a small mesh with the emitter inside it. */
+function nozzleOf({ parent, worldPosition }: Node): Node | null {
+  const bounds = parent?.get(Mesh)?.geometry?.bounds;
+  if (!parent || !bounds) return null;
+  const box = new Box3(new Vector3(...bounds.min), new Vector3(...bounds.max));
+  box.applyMatrix4(new Matrix4().fromArray(parent.worldMatrix));
+  return box.containsPoint(new Vector3(...worldPosition)) && box.min.distanceTo(box.max) < LARGEST_NOZZLE
+    ? parent
+    : null;
+}
 
 export interface Obstacle {
   readonly node: Node;
@@ -21,7 +36,7 @@ export interface Obstacle {
 
 /**
  * What an emitter's particles can hit, for one step. With physics that is all that stops a character, which does not
- * depend on how frames are drawn; without, it is the meshes. The emitter's own meshes and body are left out.
+ * depend on how frames are drawn; without, it is the meshes. The emitter's own meshes, nozzle and body are left out.
  */
 export class Obstacles {
   readonly physics: PhysicsWorld | undefined;
@@ -35,7 +50,8 @@ export class Obstacles {
     this.#sector = sector;
     const own = this.physics?.bodyOf(emitter);
     const carrier = own && this.#canMove(own) ? own : null;
-    this.#filter = (node) => node !== carrier && !isWithin(node, emitter);
+    const nozzle = nozzleOf(emitter);
+    this.#filter = (node) => node !== carrier && node !== nozzle && !isWithin(node, emitter);
   }
 
   #canMove(body: Node): boolean {
@@ -64,7 +80,6 @@ export class Obstacles {
     const velocity = physics && moves ? new Vector3(...physics.velocity(hit.node, hit.point)) : new Vector3();
     const mass = physics && moves ? physics.mass(hit.node) : Infinity;
     const [point, normal] = [new Vector3(...hit.point), new Vector3(...hit.normal)];
-    if (normal.dot(direction) > 0) normal.negate();
     return { node: hit.node, distance: hit.distance, point, normal, velocity, moves, mass };
   }
 }

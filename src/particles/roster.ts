@@ -99,7 +99,10 @@ export class Roster {
     const remeshed = removed.length > 0 || rearranged || touched(Mesh).length + changes.editedAssets.size > 0;
     for (const system of this.systems) {
       if (bits[system.node.index] & Change.Moved) (this.#stepping ? this.#stepped : this.#moved).add(system);
-      if (remeshed && system.streams.some(({ surface }) => surface?.isOutdated())) this.#edit(system);
+      if (
+        system.streams.some(({ surface }) => surface && (remeshed || surface.hasNode(stirred)) && surface.isOutdated())
+      )
+        this.#edit(system);
     }
     if (this.sprites.update(changes, sprites, rearranged)) this.version++;
   }

@@ -41,7 +41,8 @@ export function forEachBirth(
       const after = (n + chance(id, Draw.Moment)) / rate;
       const within = repeat === null ? after : after - Math.floor(after / repeat) * repeat;
       const time = zero + after;
-      if (time > from && time <= to && within < (duration ?? Infinity)) visit(time, id);
+      if (within >= (duration ?? Infinity)) n = Math.max(n, Math.floor((after - within + (repeat ?? 0)) * rate) - 2);
+      else if (time > from && time <= to) visit(time, id);
     }
   }
   for (let index = 0; index < bursts.length; index++) {

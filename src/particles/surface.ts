@@ -14,6 +14,24 @@ interface Part {
   readonly matrix: Matrix4;
 }
 
+interface Source extends Omit<Part, 'totals'> {
+  readonly node: Node;
+  readonly geometry: Geometry;
+}
+
+function sourcesOf(top: Node, emitter: Node): Source[] {
+  const toEmitter = new Matrix4().fromArray(emitter.worldMatrix).invert();
+  const sources: Source[] = [];
+  forEachShownMesh(top, false, (node, geometry, rows) => {
+    const matrix = new Matrix4()
+      .fromArray([...rows, 0, 0, 0, 1])
+      .transpose()
+      .premultiply(toEmitter);
+    sources.push({ node, geometry, values: geometry.values, matrix });
+  });
+  return sources;
+}
+
 function readTriangle({ positions, indices }: Geometry['values'], index: number, out: Triangle): Triangle {
   const at = index * 3;
   out.a.fromArray(positions, (indices?.[at] ?? at) * 3);
@@ -53,30 +71,27 @@ export class Surface {
   readonly radius: number = 0;
   readonly top: Node;
   readonly #parts: Part[] = [];
-  /** Of every shown mesh, with or without an area. */
-  readonly #sources: unknown[] = [];
+  readonly #emitter: Node;
+  /** Every shown mesh, with or without an area. */
+  readonly #sources: Source[];
   readonly #totals: number[] = [];
   readonly #triangle = new Triangle();
 
   constructor(top: Node, emitter: Node) {
-    const toEmitter = new Matrix4().fromArray(emitter.worldMatrix).invert();
     const bounds = new Box3();
     this.top = top;
-    forEachShownMesh(top, false, (_node, geometry, rows) => {
-      this.#sources.push(geometry.values);
-      if (geometry.values.topology !== 'triangles' || !geometry.bounds) return;
-      const matrix = new Matrix4()
-        .fromArray([...rows, 0, 0, 0, 1])
-        .transpose()
-        .premultiply(toEmitter);
+    this.#emitter = emitter;
+    this.#sources = sourcesOf(top, emitter);
+    for (const { geometry, matrix } of this.#sources) {
+      if (geometry.values.topology !== 'triangles' || !geometry.bounds) continue;
       const part = { values: geometry.values, totals: totalsOf(geometry), matrix };
       const area = (part.totals.at(-1) ?? 0) * this.#growth(part);
-      if (!(area > 0)) return;
+      if (!(area > 0)) continue;
       this.#parts.push(part);
       this.#totals.push((this.#totals.at(-1) ?? 0) + area);
       const { min, max } = geometry.bounds;
       bounds.union(new Box3(new Vector3(...min), new Vector3(...max)).applyMatrix4(matrix));
-    });
+    }
     if (!this.empty) this.radius = bounds.min.negate().max(bounds.max).length();
   }
 
@@ -84,11 +99,22 @@ export class Surface {
     return this.#parts.length === 0;
   }
 
-  /** Whether meshes have come, gone or been edited. */
+  /** Whether it passes for the emitter or for any mesh. */
+  hasNode(passes: (node: Node) => boolean): boolean {
+    return passes(this.#emitter) || this.#sources.some(({ node }) => passes(node));
+  }
+
+  /** Whether meshes have come, gone, been edited, or moved as the emitter sees them. */
   isOutdated(): boolean {
-    const now: unknown[] = [];
-    if (this.top.alive) forEachShownMesh(this.top, false, (_node, geometry) => now.push(geometry.values));
-    return now.length !== this.#sources.length || now.some((values, index) => values !== this.#sources[index]);
+    const now = this.top.alive && this.#emitter.alive ? sourcesOf(this.top, this.#emitter) : [];
+    const differs = ({ values, matrix }: Source, index: number): boolean => {
+      const known = this.#sources[index];
+      return (
+        values !== known.values ||
+        matrix.elements.some((value, at) => Math.abs(value - known.matrix.elements[at]) > 1e-6)
+      );
+    };
+    return now.length !== this.#sources.length || now.some(differs);
   }
 
   /** How many times its matrix makes a part's area, from a sample of its triangles. */

@@ -168,7 +168,8 @@ export class System implements Ground {
     const wasOpen = time > -Infinity && this.isOpenAt(time);
     if (!wasOpen || this.time < time - ROUNDING) this.sleep();
     if (!wasOpen) this.#lastOut = -Infinity;
-    else if (roots.some(({ values }) => values.emitting)) this.#lastOut = Math.min(time + this.span, this.ends);
+    else if (roots.some(({ values }) => values.emitting))
+      this.#lastOut = Math.max(this.#lastOut, Math.min(time + this.span, this.ends));
     if (this.#lastOut > time) {
       const { reach, until } = this.#earlier;
       this.#earlier = { reach: until > time ? reach.union(this.#reach) : this.#reach, until: this.#lastOut };

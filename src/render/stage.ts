@@ -98,7 +98,7 @@ export class Stage {
         features,
         exposure: data.exposure,
         sceneDistance: features.softEdges ? distances.node : null,
-        image: (texture) => this.textures.get(texture, 'color').current,
+        image: (texture) => this.textures.get(texture, 'picture').current,
         lighting: (normal, { shadowTaps } = {}) => [
           new DirectLighting(lights, normal, float(1), shadowTaps),
           ...surroundings.lighting(),

@@ -64,7 +64,16 @@ describe.each([
     });
     expect(of(node)).toHaveLength(60);
     expect(farthest).toBeGreaterThan(0.99);
-    expect(farthest).toBeLessThan(1.06);
+    // Rays follow the chords of a path, so a bend may reach a little through a sheet before it is turned back.
+    expect(farthest).toBeLessThan(1.15);
+  });
+
+  test('a jet leaves the nozzle that it lies in', async () => {
+    const { world, emitter, of, run } = await stage({ plugins: plugins() });
+    const parent = world.spawn({}, Mesh({ geometry: box(0.1, 0.3, 0.1) }));
+    const node = emitter({ ...burst(1), speed: 2, spread: 0, collision: 'die' }, { parent });
+    run(1);
+    expect(of(node)[0].position[1]).toBeCloseTo(2 * (59 / 60), 3);
   });
 
   test("they pass through their emitter's own meshes, and through other sectors", async () => {

@@ -27,6 +27,18 @@ onBothBackends((stage) => {
     expect(isLit(shot.on(0, 1 / 3))).toBe(true);
   });
 
+  test("the black of a picture's clear texels does not darken its edges", async () => {
+    const shot = await stage.draw(async (s) => {
+      const canvas = new OffscreenCanvas(4, 4);
+      Object.assign(canvas.getContext('2d'), { fillStyle: 'white' }).fillRect(0, 0, 2, 2);
+      const bytes = new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
+      s.environment.set(s.Environment, { background: 'white' });
+      s.world.spawn({}, s.Sprite({ texture: s.texture({ bytes }), color: [1, 1, 0], height: 2 }));
+    });
+    expectLight(shot.on(-0.5, 0.5), [1, 1, 0]);
+    expectLight(shot.on(0, 0.5), [1, 1, 0.5], 12);
+  });
+
   test('glow adds light, and the rest covers', async () => {
     const shot = await stage.draw((s) => {
       s.panel({ unlit: true, color: [0, 0.4, 0] }, { position: [0, 0, -1] });

@@ -70,6 +70,18 @@ describe('shapes', () => {
     }
   });
 
+  test('a surface is followed when it moves, and when only its emitter does', async () => {
+    const { world, emitter, of, run } = await stage();
+    const surface = world.spawn({}, Mesh({ geometry: box(0.2) }));
+    const node = emitter({ shape: 'mesh', surface, rate: 100, speed: 0, life: 0.2 });
+    for (const moved of [surface, node]) {
+      run(0.1);
+      moved.setPosition(10, 0, moved === node ? 5 : 0);
+      run(0.5);
+      expect(Math.max(...of(node).map(({ position }) => gap(position, [10, 0, 0])))).toBeCloseTo(0.15, 1);
+    }
+  });
+
   test('a surface that has no triangles emits nothing, until it gets some', async () => {
     const { world, emitter, of, run } = await stage();
     const surface = world.spawn();
@@ -222,6 +234,7 @@ describe('limits', () => {
   test.each([
     [{ rate: 1e12, life: 0.01 }, 1e6],
     [{ ...burst(1e9), life: 1 }, 1e6],
+    [{ rate: 1e12, duration: 1e-6, repeat: 0.02 }, 1e6],
     [{ rate: 1e6, life: 100, turbulence: 1 }, 16666],
     [{ rate: 1e6, collision: 'die', life: 1 }, 4000],
   ])('%j is capped, with a warning', async (fields, most) => {

@@ -29,7 +29,7 @@ export interface DrawerTools {
   readonly exposure: ShaderNode<'float'>;
   /** Metres along the view's axis to what is behind this pixel, for an object that `readsDepth`. Null if that is off. */
   readonly sceneDistance: ShaderNode<'float'> | null;
-  /** A texture that the world uses, as a colour. Null until it is decoded. Ask at each frame, since an edit replaces it. */
+  /** A texture that the world uses, as a colour to be blended by its alpha. Null until it is decoded. Ask at each frame, since an edit replaces it. */
   image(texture: Texture): ThreeTexture | null;
   /** It is freed with the drawing. */
   table(): DrawerTable;

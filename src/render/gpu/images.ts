@@ -1,7 +1,15 @@
-import { CompressedTexture, DataTexture, DataUtils, HalfFloatType, Texture as ThreeTexture } from 'three/webgpu';
+import {
+  CompressedTexture,
+  DataTexture,
+  DataUtils,
+  HalfFloatType,
+  Texture as ThreeTexture,
+  UnsignedByteType,
+} from 'three/webgpu';
 import { decodeImage } from '../../files/images/decode.ts';
 import { imageType } from '../../files/images.ts';
 import type { Pixels, TextureValues } from '../../scene/texture.ts';
+import { bleed } from './bleed.ts';
 import type { Device } from './device.ts';
 import type { Ktx2Decoder } from './ktx2.ts';
 
@@ -15,6 +23,22 @@ export function fromPixels({ width, height, data }: Pixels): ThreeTexture {
   const halves = new Uint16Array(data.length);
   for (let i = 0; i < data.length; i++) halves[i] = DataUtils.toHalfFloat(Math.min(Math.max(data[i], 0), LARGEST_HALF));
   return Object.assign(new DataTexture(halves, width, height), { type: HalfFloatType });
+}
+
+/** Replaces a new image by one whose clear texels cannot darken its edges. Compressed and HDR ones stay as they are. */
+export function withCleanEdges(image: ThreeTexture): ThreeTexture {
+  if (image instanceof CompressedTexture || image.type !== UnsignedByteType || image.mipmaps.length > 0) return image;
+  const { width, height } = image.image as { width: number; height: number };
+  let data: Uint8ClampedArray;
+  if (image.image instanceof ImageBitmap) {
+    const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
+    if (!context) return image;
+    context.drawImage(image.image, 0, 0);
+    data = context.getImageData(0, 0, width, height).data;
+    image.image.close();
+  } else data = new Uint8ClampedArray((image.image as { data: Uint8Array }).data);
+  bleed({ width, height, data });
+  return fromPixels({ width, height, data });
 }
 
 /** Turns image files into three.js textures, top row first. Each decoder is fetched on its first use. */

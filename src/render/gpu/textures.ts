@@ -16,11 +16,14 @@ import { messageOf } from '../../core/errors.ts';
 import type { Texture, TextureValues } from '../../scene/texture.ts';
 import type { Features } from '../quality.ts';
 import type { Device } from './device.ts';
-import { fromPixels, ImageDecoder } from './images.ts';
+import { fromPixels, ImageDecoder, withCleanEdges } from './images.ts';
 
 const WRAPS = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping };
 
-/** One texture asset as colour or as data. It outlives edits, so batches can hold it. */
+/** A picture is a colour that is always blended by its alpha. */
+type Use = 'color' | 'data' | 'picture';
+
+/** One texture asset in one use. It outlives edits, so batches can hold it. */
 export interface GpuTexture {
   readonly id: number;
   /** Null until it is decoded, and if it cannot be. */
@@ -38,7 +41,9 @@ export interface TextureEvents {
 
 /** The GPU copies of textures, each made on first use and dropped with the asset's last user. */
 export class Textures {
-  readonly #copies = new Map<Texture, { color?: GpuTexture; data?: GpuTexture }>();
+  readonly #copies = new Map<Texture, Partial<Record<Use, GpuTexture>>>();
+  /** Those that a camera draws into. */
+  readonly #takenOver = new WeakSet<Texture>();
   readonly #pending = new Set<Promise<void>>();
   readonly #unsent = new Set<GpuTexture>();
   readonly #device: Device;
@@ -54,12 +59,13 @@ export class Textures {
     this.#events = events;
   }
 
-  get(texture: Texture, use: 'color' | 'data'): GpuTexture {
+  get(texture: Texture, wanted: Use): GpuTexture {
+    const use = wanted === 'picture' && this.#takenOver.has(texture) ? 'color' : wanted;
     const copies = this.#copies.get(texture) ?? {};
     this.#copies.set(texture, copies);
     if (!copies[use]) {
       copies[use] = { id: this.#nextId++, current: null, request: null, asked: false };
-      this.#load(copies[use], texture.values, use === 'color');
+      this.#load(copies[use], texture.values, use);
     }
     copies[use].asked = true;
     return copies[use];
@@ -69,6 +75,7 @@ export class Textures {
   takeOver(texture: Texture, width: number, height: number): GpuTexture {
     const copy = this.get(texture, 'color');
     const image = new DataTexture(null, width, height);
+    this.#takenOver.add(texture);
     image.source.dataReady = false;
     discard(copy.current);
     this.#unsent.delete(copy);
@@ -76,9 +83,9 @@ export class Textures {
   }
 
   edited(texture: Texture): void {
-    const { color, data } = this.#copies.get(texture) ?? {};
-    if (color) this.#load(color, texture.values, true);
-    if (data) this.#load(data, texture.values, false);
+    this.#takenOver.delete(texture);
+    for (const [use, copy] of Object.entries(this.#copies.get(texture) ?? {}))
+      this.#load(copy, texture.values, use as Use);
   }
 
   release(texture: Texture): void {
@@ -88,6 +95,7 @@ export class Textures {
       copy.current = null;
     }
     this.#copies.delete(texture);
+    this.#takenOver.delete(texture);
   }
 
   /** Sends the images that were decoded since the last call, until `deadline`. Returns whether all are sent. */
@@ -108,7 +116,7 @@ export class Textures {
     await Promise.all(this.#pending);
   }
 
-  #load(copy: GpuTexture, values: TextureValues, isColor: boolean): void {
+  #load(copy: GpuTexture, values: TextureValues, use: Use): void {
     const request = {};
     copy.request = request;
     const accept = (image: ThreeTexture): void => {
@@ -120,7 +128,7 @@ export class Textures {
       // An edit to an image that is already on show must not hold frames back, so it is sent with its draw.
       if (!copy.current) this.#unsent.add(copy);
       discard(copy.current);
-      copy.current = this.#configure(image, values, isColor);
+      copy.current = this.#configure(use === 'picture' ? withCleanEdges(image) : image, values, use !== 'data');
       this.#events.decoded();
     };
     const fail = (error: unknown): void => {
