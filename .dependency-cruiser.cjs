@@ -3,11 +3,11 @@ const LAYERS = {
   core: '^src/(core|kernels)/',
   scene: '^src/(geometry|scene)/',
   features:
-    '^src/(?![^/]+/draw/)(animation|audio|cameras|files|input|particles|physics|picking|portals|saving|ui|visibility)/',
+    '^src/(?![^/]+/draw/)(animation|audio|cameras|files|input|net|particles|physics|picking|portals|saving|ui|visibility)/',
   engine: '^src/(engine|index|optional|three)\\.ts$',
   render: '^src/(render|[^/]+/draw)/',
   viewer: '^src/viewer/',
-  cli: '^src/cli/',
+  cli: '^src/(cli|server)/',
 };
 const names = Object.keys(LAYERS);
 const paths = Object.values(LAYERS);

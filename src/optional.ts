@@ -4,6 +4,7 @@ import type { ComponentType } from './core/component.ts';
 import type { CoreEngine } from './core/engine.ts';
 import { Components, type Plugin } from './core/plugin.ts';
 import { RIG_COMPONENTS, Rig } from './input/rig/components.ts';
+import { NET_COMPONENTS } from './net/components.ts';
 import { PARTICLE_COMPONENTS } from './particles/components.ts';
 import { MOVERS, PHYSICS_COMPONENTS } from './physics/components/index.ts';
 import { UI_COMPONENTS } from './ui/components.ts';
@@ -24,6 +25,7 @@ const OPTIONAL_PLUGINS = [
   { name: 'ui', components: UI_COMPONENTS, needing: UI_COMPONENTS },
   { name: 'particles', components: PARTICLE_COMPONENTS, needing: PARTICLE_COMPONENTS },
   { name: 'audio', components: AUDIO_COMPONENTS, needing: SOUNDING },
+  { name: 'net', components: NET_COMPONENTS, needing: [] },
 ] as const satisfies readonly OptionalPlugin[];
 
 export type OptionalName = (typeof OPTIONAL_PLUGINS)[number]['name'];

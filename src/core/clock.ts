@@ -28,6 +28,8 @@ export class Clock {
   maxStep = 0.1;
   /** @internal Runs before each timer and fixed step, so that what they find does not depend on the frame rate. */
   catchUp: (() => void) | null = null;
+  /** @internal Is given the seconds that a frame would cover, and returns those that it does, to follow another clock. */
+  pace: ((dt: number) => number) | null = null;
   #scale = 1;
   /** Latest first. */
   #timers: Timer[] = [];
@@ -69,7 +71,8 @@ export class Clock {
 
   /** @internal The seconds of this clock that a step of `elapsed` stands for. */
   scaled(elapsed: number): number {
-    return span.parse(elapsed, 'step') * (this.paused ? 0 : this.#scale);
+    const dt = span.parse(elapsed, 'step') * (this.paused ? 0 : this.#scale);
+    return this.pace?.(dt) ?? dt;
   }
 
   /** @internal Moves on by `dt`. Timers and fixed steps run at their own instants, whatever the frame rate. */

@@ -19,7 +19,9 @@ export interface Field<Value = unknown, Input = Value> {
   readonly of?: Field<unknown, never>;
   /** The fields of a record. */
   readonly fields?: ReadonlyMap<string, Field<unknown, never>>;
-  /** How a kind of your own is saved. */
+  /** In a shared world, the only roles that are sent its value. */
+  readonly roles?: readonly string[];
+  /** How a kind of your own is saved and sent. */
   readonly file?: FileForm<Value>;
   /** Returns an immutable value, or throws naming `path`. */
   parse(input: Input, path: string): Value;

@@ -20,6 +20,8 @@ export const Change = {
   Moved: 1024,
   /** @internal The node that had this index is gone; another may have it now. */
   Vacated: 2048,
+  /** `world.isRemote` may have changed for it. */
+  Control: 4096,
 } as const;
 
 /** What a reader has not yet seen, coalesced by field. It says what changed; the values are in the world. */

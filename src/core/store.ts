@@ -39,6 +39,8 @@ export class Store {
   });
   size = 0;
   driver: Driver | null = null;
+  /** Set in a shared world. */
+  isRemote: ((node: Node) => boolean) | null = null;
   /** Built on the first look-up, since most worlds never need their ids as text. */
   #byId: Map<string, Node> | null = null;
 
@@ -180,6 +182,12 @@ export class Store {
       this.tree.locals.data.set(local, node.index * LOCAL);
       for (const [type, values] of overrides) this.overrides.put(node, type, values);
     };
+  }
+
+  /** Says that another machine, or this one, now moves a node and all below it. */
+  handOver(top: Node): void {
+    for (const { index } of this.subtree(top.index)) this.journal.node(index, Change.Control);
+    this.history.log?.push(() => top.alive && this.handOver(top));
   }
 
   localOf(node: Node): Float64Array {

@@ -44,6 +44,8 @@ export class World {
   #assetSerial = 0;
   /** @internal Destroyed handles that new nodes with their ids take over, so that a restore keeps code's references. */
   revivable: ReadonlyMap<string, Node> | undefined;
+  /** @internal Gives the ids of new nodes, in place of the count. */
+  newId: (() => string) | null = null;
 
   constructor({ idPrefix = 'w' }: { idPrefix?: string } = {}) {
     this.idPrefix = idPrefix;
@@ -92,7 +94,7 @@ export class World {
     }
     if (id !== undefined) this.#countPast(id);
     const handle = id === undefined ? undefined : this.revivable?.get(id);
-    const node = handle ?? new Node(this, ++this.#created, id ?? ++this.#lastId, facts);
+    const node = handle ?? new Node(this, ++this.#created, id ?? this.newId?.() ?? ++this.#lastId, facts);
     this.store.insert(node, parent, null);
     if (handle) this.store.setFacts(handle, facts);
     return node;
@@ -131,6 +133,14 @@ export class World {
 
   byId(id: string): Node | undefined {
     return this.store.byId.get(id);
+  }
+
+  /**
+   * Whether another machine decides where a node is: on a client, each shared node that it does not hold, and on a server, each
+   * that a participant does. A system that simulates should leave such a node alone.
+   */
+  isRemote(node: Node): boolean {
+    return this.store.isRemote?.(node) ?? false;
   }
 
   /** The first node with that name, parents first. */

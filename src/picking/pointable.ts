@@ -29,6 +29,7 @@ const schema = new Schema<PointerDetails, PointerInput>('pointer event', fields)
 const details: Field<PointerDetails, PointerInput> = {
   kind: 'pointer',
   default: schema.defaults,
+  fields: schema.fields,
   parse: (input) => schema.merge(schema.defaults, input),
   mapNodes: (value, replace) => schema.mapNodes(value, replace),
 };
