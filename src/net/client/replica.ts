@@ -165,7 +165,8 @@ export class Replica implements Finding {
     const now = performance.now();
     if (changes.empty) return;
     for (const id of changes.removed) if (this.nodes.has(id)) this.doubt(id, QUIET);
-    for (const asset of changes.editedAssets.keys()) this.#doubtedAssets.set(asset, now + QUIET);
+    for (const asset of [...changes.editedAssets.keys(), ...changes.releasedAssets.keys()])
+      this.#doubtedAssets.set(asset, now + QUIET);
     changes.forEachNode((node, bits) => {
       const isSeenTo = !(bits & SHARED_BITS & ~MOTION) && (this.motion.has(node) || this.#host.predicts(node));
       if (bits & SHARED_BITS && !isSeenTo && this.nodes.get(node.id) === node) this.doubt(node.id, QUIET);
