@@ -5,7 +5,9 @@ export { type Command, type CommandOptions, Commands, defineCommand, NetEvents, 
 export { Held, Ownable, Presence, type Role, RoomSettings, visibleTo } from './components.ts';
 export { holderOf, ownerOf } from './ownership.ts';
 export type { Participant } from './participant.ts';
-export { net } from './plugin.ts';
+export type { AvatarFrame, AvatarMaker, AvatarParts } from './people/avatar.ts';
+export { Lead, type LeadService, type LeadState } from './people/lead.ts';
+export { type NetOptions, net } from './plugin.ts';
 export {
   type Intent,
   Intents,

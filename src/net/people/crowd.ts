@@ -1,0 +1,87 @@
+// Shows everyone else who is here.
+import { Vector3 } from 'three';
+import type { Node } from '../../core/node.ts';
+import type { Frame, PluginContext } from '../../core/plugin.ts';
+import { living, placementOf } from '../../scene/placement.ts';
+import { Presence } from '../components.ts';
+import { type Participant, participantAt } from '../participant.ts';
+import type { Observed } from '../plugin.ts';
+import { Net } from '../service.ts';
+import { Avatar, type AvatarMaker } from './avatar.ts';
+import { Beams } from './beams.ts';
+import { figures } from './figure.ts';
+import { Lead } from './lead.ts';
+
+/** So many of the nearest have names, and faces that move. */
+const NEAREST = 24;
+/** Someone whose eyes are nearer to the camera than this, in their own scale, would only block the view. */
+const TOO_CLOSE = 0.6;
+/** After the session has placed this machine's own person. */
+const ORDER = 3e9;
+
+export function showPeople(context: PluginContext<Observed>, maker: AvatarMaker = figures()): void {
+  const { engine } = context;
+  const { world, observer } = engine;
+  const avatars = new Map<Node, Avatar>();
+  const beams = new Beams();
+  const [eye, head] = [new Vector3(), new Vector3()];
+  let lettering: Promise<void> | undefined;
+
+  const supplyText = async (): Promise<void> => {
+    const { ui } = await import('../../ui/plugin.ts');
+    if (!engine.disposed && !engine.plugins.includes('ui')) await engine.use(ui());
+  };
+
+  const avatarOf = (person: Participant): Avatar => {
+    const known = avatars.get(person.node);
+    if (known) return known;
+    // Known before it is dressed, so that a maker that throws does so once.
+    const avatar = new Avatar(person);
+    avatars.set(person.node, avatar);
+    lettering ??= engine.track(supplyText()).catch((error) => engine.reporter.error(error, 'net'));
+    try {
+      avatar.dress(maker);
+    } catch (error) {
+      engine.reporter.error(error, 'avatars');
+    }
+    return avatar;
+  };
+
+  const update = ({ dt, time }: Frame): void => {
+    const isShown = ({ presence }: Participant): boolean => !presence.away && presence.role !== 'spectator';
+    const people = world.query(Presence).map(participantAt).filter(isShown);
+    for (const [node, avatar] of avatars) {
+      if (avatar.parts.root.alive && isShown(avatar.person)) continue;
+      avatars.delete(node);
+      avatar.remove();
+    }
+    const { camera } = observer;
+    if (camera) eye.copy(placementOf(camera).position);
+    beams.update(
+      people.filter(({ presence }) => presence.pointing),
+      eye,
+    );
+    if (people.length === 0) return;
+
+    const [{ me }, lead] = [engine.get(Net), engine.get(Lead)];
+    const followed = lead.state === 'following' ? lead.leader : null;
+    const others = people
+      .filter((person) => person !== me)
+      .map((person) => {
+        head.fromArray((living(person.presence.head) ?? person.node).worldPosition);
+        return { person, distance: camera ? head.distanceTo(eye) : Infinity };
+      });
+    if (others.length > NEAREST) others.sort((a, b) => a.distance - b.distance);
+    others.forEach(({ person, distance }, rank) => {
+      const inTheWay = person === followed || distance < TOO_CLOSE * person.node.scale[1];
+      const level = 0;
+      avatarOf(person).update(inTheWay ? null : { dt, time, level, isNear: rank < NEAREST });
+    });
+  };
+
+  context.on('late', update, { order: ORDER });
+  context.onDispose(() => {
+    for (const avatar of avatars.values()) avatar.remove();
+    beams.update([], eye);
+  });
+}
