@@ -15,7 +15,7 @@ const MAX_REPORTS = 1000;
 /** Where the engine and every plugin put what went wrong without stopping the program. */
 export class Reporter {
   readonly #reports = new Map<string, Report>();
-  readonly #listeners = new Set<(report: Report) => void>();
+  readonly #listeners = new Set<(report: Report, thrown?: unknown) => void>();
 
   /** The latest 1,000 distinct reports, oldest first. */
   get reports(): Report[] {
@@ -32,7 +32,7 @@ export class Reporter {
   }
 
   /** While anything listens, the console is left alone. Returns a function that stops listening. */
-  listen(listener: (report: Report) => void): () => void {
+  listen(listener: (report: Report, thrown?: unknown) => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
@@ -50,7 +50,7 @@ export class Reporter {
     }
     this.#reports.set(key, report);
     if (this.#reports.size > MAX_REPORTS) this.#reports.delete(this.#reports.keys().next().value as string);
-    for (const listener of this.#listeners) listener(report);
+    for (const listener of this.#listeners) listener(report, error);
     if (this.#listeners.size > 0) return;
     if (report.level === 'error') console.error(`cyclorama (${report.source}):`, error);
     else console.warn(`cyclorama (${report.source}): ${report.message}`);

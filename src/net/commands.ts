@@ -66,6 +66,11 @@ export const Commands = {
   /** Brings everyone to the sender. */
   gather: defineCommand('net.gather', field.record({}), HOSTS),
   lead: defineCommand('net.lead', field.boolean(), HOSTS),
+  /** Returns what to put after the room's address to invite someone in each role: `#key=...`. */
+  links: defineCommand('net.links', field.record({}), {
+    ...HOSTS,
+    result: field.record({ host: field.string(), participant: field.string(), spectator: field.string() }),
+  }),
 };
 
 const who = { id: person, name: field.string() };

@@ -56,7 +56,7 @@ function listen(onRevision: (revision: Revision) => void): void {
   let changes: EventSource | undefined;
   const connect = (): void => {
     changes?.close();
-    changes = document.hidden ? undefined : new EventSource('/changes');
+    changes = document.hidden ? undefined : new EventSource('changes');
     changes?.addEventListener('message', ({ data }) => onRevision(JSON.parse(data)));
   };
   document.addEventListener('visibilitychange', connect);

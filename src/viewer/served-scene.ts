@@ -1,5 +1,6 @@
 import { CycloramaError, messageOf } from '../core/errors.ts';
 import { createEngine, type Engine, type LoadOptions } from '../index.ts';
+import { Net } from '../net/service.ts';
 import { renderer } from '../render/index.ts';
 import type { DrawOptions, Manifest, ServedScript } from './stage/manifest.ts';
 import { checkScript, hasScheme, type Locator, routeLoads, type ScriptModule } from './stage/script.ts';
@@ -18,7 +19,7 @@ export interface Source {
 }
 
 export async function fetchManifest(): Promise<Manifest> {
-  return (await fetch('/scene.json')).json();
+  return (await fetch('scene.json')).json();
 }
 
 /** The user named a file on disk, to whom an address and its status mean nothing. */
@@ -27,7 +28,9 @@ function asMissing(error: unknown, file: string, remedy: string): unknown {
   return isMissing ? new CycloramaError('file-missing', 'no such file', { file, remedy, cause: error }) : error;
 }
 
-function onServer({ name, url, root, volume }: ServedScript): Locator {
+function onServer(script: ServedScript): Locator {
+  const { name, root } = script;
+  const [url, volume] = [script.url, script.volume].map((address) => new URL(address, location.href).pathname);
   const addressOf = (written: string | URL): URL => {
     const path = String(written).replace(/^file:\/\/\/?/, '/');
     if (hasScheme(path)) return new URL(path);
@@ -45,7 +48,7 @@ function onServer({ name, url, root, volume }: ServedScript): Locator {
       const relative = typeof written === 'string' && !/^([\\/]|[a-z]+:)/i.test(written);
       const shown = relative ? name.replace(/[^\\/]*$/, '') + written.replace(/^\.\//, '') : `/${onDisk(address)}`;
       if (ownRoot === undefined) {
-        const inside = onDisk(address).startsWith(onDisk(new URL(root, address)));
+        const inside = onDisk(address).startsWith(onDisk(new URL(root, location.href)));
         return { input: address.href, name: shown, root: inside ? root : new URL('.', address).href };
       }
       address.searchParams.set('root', onDisk(addressOf(ownRoot)));
@@ -66,7 +69,10 @@ export async function servedSource({ title, scripts, models, load }: Manifest): 
     title,
     served: true,
     scripts: await Promise.all(
-      scripts.map(async (file) => ({ file, module: checkScript(await import(file.code), file.name) })),
+      scripts.map(async (file) => ({
+        file,
+        module: checkScript(await import(new URL(file.code, location.href).href), file.name),
+      })),
     ),
     models: models.map(
       ({ url, name, root }) =>
@@ -84,14 +90,19 @@ export function engineFor(source: Source, canvas: HTMLCanvasElement, draw: DrawO
 }
 
 /** Builds each script's base world, then runs its part for the one local participant. */
-export async function runScripts(engine: Engine, { scripts }: Source, { load }: Manifest): Promise<void> {
-  for (const { file, module } of scripts) {
-    routeLoads(engine, load, onServer(file));
+export async function runScripts(engine: Engine, source: Source, manifest: Manifest): Promise<void> {
+  for (const { file, module } of source.scripts) {
+    routeLoads(engine, manifest.load, onServer(file));
     await module.default(engine);
   }
+  await runLocal(engine, source, manifest);
+}
+
+/** Runs each script's part for this page's participant. */
+export async function runLocal(engine: Engine, { scripts }: Source, { load }: Manifest): Promise<void> {
   for (const { file, module } of scripts) {
     routeLoads(engine, load, onServer(file));
-    await module.local?.(engine, { id: 'local', name: 'Local' });
+    await module.local?.(engine, engine.extensions(Net).at(-1)?.me ?? { id: 'local', name: 'Local' });
   }
 }
 
@@ -99,7 +110,7 @@ export async function runScripts(engine: Engine, { scripts }: Source, { load }: 
 export async function describeFailure(error: unknown, sceneName: string): Promise<string> {
   if (error instanceof CycloramaError && error.file) return error.message;
   const stack = error instanceof Error ? (error.stack ?? '').slice(-3000) : '';
-  const place: string | null = await fetch(`/place?${new URLSearchParams({ stack })}`)
+  const place: string | null = await fetch(`place?${new URLSearchParams({ stack })}`)
     .then((response) => response.json())
     .catch(() => null);
   return [place ?? sceneName, messageOf(error)].filter(Boolean).join(': ');

@@ -12,7 +12,7 @@ const OURS = /^[\da-f]{64}\.prepared(\.[\da-f-]{36})?$/;
 const SMALLEST_APART = 2 ** 16;
 const DIGEST_BYTES = 64;
 
-function usersFolder(): string {
+export function usersFolder(): string {
   const { platform, env } = process;
   const home = process.getBuiltinModule('node:os').homedir();
   if (platform === 'win32') return join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'cyclorama', 'Cache');

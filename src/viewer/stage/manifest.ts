@@ -46,6 +46,8 @@ export interface Manifest {
   load: LoadDefaults;
   draw: DrawOptions;
   revision: Revision;
+  /** Under `serve`. `authored` says that a script or a world file built the room. */
+  room?: { name: string; authored: boolean };
 }
 
 /** The camera and the moment that `render` was asked for. */
