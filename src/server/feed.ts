@@ -13,6 +13,7 @@ import type { Catalogue } from './catalogue.ts';
 
 /** A thing that has been still for so many ticks has come to rest. */
 const STILL = 4;
+const MOST_ORDERED = 256;
 const WHOLE: Marks = { bits: Change.Created };
 
 /** For each role, the patches to apply in turn. All have the first. */
@@ -122,6 +123,12 @@ export class Feed {
     const { world } = this.#engine;
     const marks = new Map(ids.flatMap((id) => (world.byId(id) ? [[world.byId(id) as Node, WHOLE]] : [])));
     const patch = { ...this.#publish(marks, []), gone: ids.filter((id) => !world.byId(id)) };
+    // The client's own guesses may have upset the order of their siblings.
+    for (const parent of new Set([...marks.keys()].map((node) => node.parent))) {
+      const siblings = (parent?.children ?? world.roots).map(({ id }) => id);
+      for (const [index, id] of siblings.length <= MOST_ORDERED ? siblings.entries() : [])
+        patch.nodes?.push({ id, parent: parent?.id ?? null, after: siblings[index - 1] ?? null });
+    }
     return this.#withSecrets(patch, (node) => marks.get(node));
   }
 

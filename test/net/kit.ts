@@ -82,12 +82,17 @@ export async function stage(
   function transportOver(way) {
     return {
       connect(listener) {
-        const due = [0, 0];
+        const [due, queues] = [
+          [0, 0],
+          [[], []],
+        ];
         let open = true;
         const pass = (direction, deliver) => {
           if (way.dead) open = false;
           due[direction] = Math.max(due[direction], performance.now() + way.delay + random.next() * way.jitter);
-          if (open) setTimeout(deliver, due[direction] - performance.now());
+          // Timers are rounded, and could overtake each other.
+          if (open) queues[direction].push(deliver);
+          if (open) setTimeout(() => queues[direction].shift()(), due[direction] - performance.now());
         };
         const down = {
           send(bytes) {

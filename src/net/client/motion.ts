@@ -76,7 +76,8 @@ export class Motion {
   /** Takes the exact pose of a node that is under way, to be reached in its turn. Returns whether it has. */
   settle(node: Node, { position, rotation, handle, parent, add, set }: NodeRecord, wall: number, now: number): boolean {
     const predicted = this.#cast.predicts(node);
-    if (!predicted && (parent !== undefined || add?.InSector !== undefined || set?.InSector)) this.#things.delete(node);
+    const isReparented = parent !== undefined && (position || rotation);
+    if (!predicted && (isReparented || add?.InSector !== undefined || set?.InSector)) this.#things.delete(node);
     const mover = this.#things.get(node);
     if ((!mover && !predicted) || (handle === undefined && !position && !rotation)) return false;
     const before = handle === undefined ? (mover?.track.last ?? restOf(node)) : [0, 0, 0, 0, 0, 0, 1];

@@ -44,6 +44,8 @@ export class Replica implements Finding {
   readonly #bySlot = new Map<number, Node>();
   /** By id: when each may be asked for, and by when it must be. */
   readonly #doubts = new Map<string, { soonest: number; latest: number }>();
+  /** Those that have been asked for. The answer may be lost with the link. */
+  readonly #asked = new Set<string>();
   readonly #doubtedAssets = new Map<Asset, number>();
   /** The user is working these, so the server's echoes would only drag them back. */
   readonly #shielded = new Map<string, number>();
@@ -123,6 +125,7 @@ export class Replica implements Finding {
   #adopt(node: Node, handle: number): void {
     this.#unbind(node);
     this.nodes.set(node.id, node);
+    this.#asked.delete(node.id);
     this.handles.set(node, handle);
     this.#byHandle.set(handle, node);
   }
@@ -137,13 +140,14 @@ export class Replica implements Finding {
     if (node) this.#unbind(node);
     this.nodes.delete(id);
     this.#doubts.delete(id);
+    this.#asked.delete(id);
   }
 
   /** Makes it the room as it now is. Without `base`, it is a room that this has had the base world of. */
   reset(base: Patch | undefined, patches: readonly Patch[], wall: number): void {
     this.noteStrays();
     this.motion.clear();
-    for (const id of this.#shielded.keys()) this.doubt(id);
+    for (const id of [...this.#shielded.keys(), ...this.#asked]) this.doubt(id);
     this.#shielded.clear();
     const idsOf = (lists: (readonly { id: string }[] | undefined)[]): Set<string> =>
       new Set(lists.flatMap((list) => list?.map(({ id }) => id) ?? []));
@@ -198,7 +202,7 @@ export class Replica implements Finding {
       if (Math.min(soonest, latest) > now || this.#shielded.has(id)) continue;
       if (due.push(id) === MOST_REFRESHED) break;
     }
-    for (const id of due) this.#doubts.delete(id);
+    for (const id of due) if (this.#doubts.delete(id)) this.#asked.add(id);
     if (due.length > 0) this.#refreshed = now;
     return due;
   }

@@ -16,6 +16,8 @@ interface Sample {
 
 /** Plays back streamed poses, just late enough to have the next one at hand. */
 export class Track {
+  /** Whether all that it has heard has been read. */
+  isOver = true;
   readonly #poses: number;
   #samples: Sample[] = [];
   #delay = 0;
@@ -31,15 +33,11 @@ export class Track {
     return this.#samples.at(-1)?.values;
   }
 
-  /** Whether all that it has heard has been played. */
-  get isOver(): boolean {
-    return this.#playhead >= (this.#samples.at(-1)?.time ?? -Infinity);
-  }
-
   /** `now` and `taken` are on the server's wall clock. It keeps `values`. */
   add(values: Float64Array, taken: number, now: number, jumps = false): void {
     const last = this.#samples.at(-1);
     const time = Math.max(Math.min(taken, now), (last?.time ?? -Infinity) + 1);
+    this.isOver = false;
     const rested = !last || time - last.time > LONGEST_GAP;
     if (last && rested) this.#samples.push({ ...last, time: time - 1000 / RATE, jumps: false });
     // Of a rotation's two quaternions, it takes the nearer.
@@ -63,6 +61,7 @@ export class Track {
     this.#readAt = now;
     while (samples.length > 1 && samples[1].time <= this.#playhead) samples.shift();
     const [from, to] = samples;
+    this.isOver = !to;
     out.set(from.values);
     if (!to || to.jumps || this.#playhead <= from.time) return;
     const share = (this.#playhead - from.time) / (to.time - from.time);
