@@ -203,6 +203,7 @@ export const field = {
   optional: <Value, Input>(of: Field<Value, Input>): Field<Value | null, Input | null> => ({
     kind: 'optional',
     default: null,
+    roles: of.roles,
     of,
     parse: (input, path) => (input === null ? null : of.parse(input, path)),
     assetsIn: of.assetsIn && ((value) => (value === null ? [] : (of.assetsIn?.(value) ?? []))),
@@ -212,6 +213,7 @@ export const field = {
   list: <Value, Input>(of: Field<Value, Input>): Field<readonly Value[], readonly Input[]> => ({
     kind: 'list',
     default: Object.freeze([]),
+    roles: of.roles,
     of,
     parse(input, path) {
       if (!Array.isArray(input)) throw invalid(path, 'an array', input);
@@ -224,6 +226,8 @@ export const field = {
   /** Several fields as one value, such as the items of a list. Those not given take their defaults. */
   record<const F extends Fields>(fields: F): Field<ValuesOf<F>, InputOf<F>> {
     const schema = new Schema<ValuesOf<F>, InputOf<F>>('record', fields);
+    for (const [key, { roles }] of schema.fields)
+      if (roles) throw invalid(`record.${key}`, '`visibleTo` the whole record, not a part of it', roles);
     const holds = (method: 'assetsIn' | 'mapNodes'): boolean => [...schema.fields.values()].some((of) => of[method]);
     const assetsIn = (value: ValuesOf<F>): Asset[] => {
       const assets: Asset[] = [];

@@ -4,7 +4,7 @@ import { type Field, field } from '../core/fields.ts';
 export const ROLES = ['host', 'participant', 'spectator'] as const;
 export type Role = (typeof ROLES)[number];
 
-/** A field of a component that is sent only to some roles. The others see its default. */
+/** A field of a component, and not one within another field, that is sent only to some roles. The others see its default. */
 export function visibleTo<Value, Input>(roles: readonly Role[], of: Field<Value, Input>): Field<Value, Input> {
   return { ...of, roles: field.list(field.choice(...ROLES)).parse(roles, 'visibleTo') };
 }
@@ -62,6 +62,8 @@ export const RoomSettings = defineComponent('RoomSettings', {
   maxSpeed: field.optional(field.number({ default: 10, min: 0, unit: 'm/s' })),
   /** The most nodes that a participant may own and still create more. With 0 only hosts build. */
   quota: count(1000, 1e6),
+  /** The same for the data of those nodes and their assets. */
+  quotaMegabytes: field.number({ default: 32, min: 0 }),
 });
 
 export const NET_COMPONENTS: readonly ComponentType[] = [Presence, Ownable, Held, RoomSettings];

@@ -41,12 +41,12 @@ export class Observer {
     this.#world = world;
   }
 
-  /** The camera that was chosen; failing that the first spawned, and failing that the first from a file. */
+  /** The camera that was chosen; failing that the first spawned, and failing that the first from a file or a room. */
   get camera(): Node | null {
     if (this.#chosen?.alive && this.#chosen.drawn(Camera)) return this.#chosen;
     const cameras = this.#world.queryDrawn(Camera).filter((node) => !drawsAside(node));
     const meant = cameras.filter((node) => !node.drawn(Camera)?.viewpoint);
-    const own = meant.find((node) => !this.fromFiles.has(node));
+    const own = meant.find((node) => !this.fromFiles.has(node) && !this.#world.isRemote(node));
     return own ?? cameras.find((node) => this.fromFiles.get(node)) ?? meant[0] ?? cameras[0] ?? null;
   }
   set camera(node: Node | null) {

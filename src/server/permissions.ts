@@ -10,7 +10,7 @@ import { applyNodes } from '../net/apply.ts';
 import { applyEdits, isEnclosed, withEnclosed } from '../net/assets.ts';
 import { refuse } from '../net/commands.ts';
 import { Held, Ownable, Presence, RoomSettings } from '../net/components.ts';
-import { holderOf, ownerOf, settingsOf } from '../net/ownership.ts';
+import { holderOf, ownerOf } from '../net/ownership.ts';
 import type { Participant } from '../net/participant.ts';
 import type { AssetRecord, NodeRecord, Patch } from '../net/patch.ts';
 import { Net } from '../net/service.ts';
@@ -21,6 +21,7 @@ import { vocabularyOf } from '../saving/world/vocabulary.ts';
 import { CameraTexture, CameraWindow, Environment } from '../scene/components.ts';
 import { ownerOf as nearestWith } from '../scene/placement.ts';
 import { HudText } from '../ui/text/components.ts';
+import { checkQuota, holdingsOf } from './quota.ts';
 
 /** They change the world for everyone, wherever their node is. */
 const FOR_HOSTS: readonly ComponentType[] = [
@@ -143,6 +144,7 @@ export function applyWrite(engine: CoreEngine, patch: Patch, writer: Writer, sha
   }
 
   const owners = [...moved].flatMap((id) => (freshIds.has(id) ? [] : [[id, ownerOf(world.byId(id) as Node)]]));
+  const before = isHost ? { nodes: 0, bytes: 0 } : holdingsOf(world, sender);
   const finding = withEnclosed(assets, vocabulary, shared);
   for (const { id, fields = {} } of assets.filter((record: AssetRecord) => !isEnclosed(record))) {
     if (!isHost) refuse('only a host may edit a shared asset', 'Give your node a new one.');
@@ -167,15 +169,7 @@ export function applyWrite(engine: CoreEngine, patch: Patch, writer: Writer, sha
   // A part that is taken out of its whole stays its owner's.
   for (const [id, owner] of owners)
     if (owner && ownerOf(world.byId(id) as Node) !== owner) world.byId(id)?.set(Ownable, { owner });
-  if (!isHost && fresh.length > 0) checkQuota(engine, sender);
+  if (!isHost) checkQuota(world, sender, before);
   for (const check of engine.get(Net).checks) check(sender, nodes);
   writer.spawned = fresh.reduce((most, { id }) => Math.max(most, Number(id.slice(prefix.length))), writer.spawned);
-}
-
-function checkQuota({ world }: CoreEngine, sender: Participant): void {
-  const { quota } = settingsOf(world);
-  const owned = new Set<Node>();
-  for (const [node, { owner }] of (world.store.components.get(Ownable) ?? []) as Map<Node, { owner: string }>)
-    if (owner === sender.id) node.traverse((one) => owned.add(one));
-  if (owned.size > quota) refuse(quota ? `you may own at most ${quota} nodes` : 'only hosts build here');
 }

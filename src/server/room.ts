@@ -2,25 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { CycloramaError, messageOf } from '../core/errors.ts';
 import type { Vec3 } from '../core/math.ts';
 import { Held, type Role } from '../net/components.ts';
-import type { SentEvent, Times, Update, Welcome } from '../net/messages.ts';
+import type { Hello, SentEvent, Times, Update, Welcome } from '../net/messages.ts';
 import { holderOf, settingsOf } from '../net/ownership.ts';
 import { net, type Observed } from '../net/plugin.ts';
 import { SLOTS } from '../net/poses.ts';
 import { Intents, Net } from '../net/service.ts';
 import { parseValue } from '../net/values.ts';
-import {
-  type Farewell,
-  LARGEST_VOICE,
-  type Link,
-  type Listener,
-  MOST_REQUESTS,
-  malformed,
-  message,
-  Op,
-  POSES_A_SEEN,
-  PROTOCOL,
-  RATE,
-} from '../net/wire.ts';
+import { type Farewell, type Link, type Listener, malformed, message, Op, RATE } from '../net/wire.ts';
 import { boundsOf } from '../scene/measure.ts';
 import { Authority } from './authority.ts';
 import { Catalogue } from './catalogue.ts';
@@ -28,10 +16,10 @@ import { Desk } from './desk.ts';
 import { Door, final } from './door.ts';
 import { Feed } from './feed.ts';
 import { Herald } from './herald.ts';
-import { protocolOf, readHello, readIntent, readPing, readPlace, readRefresh, readRequest } from './inbox.ts';
 import { Ledger } from './ledger.ts';
 import { Members } from './members.ts';
-import { Peer } from './peer.ts';
+import type { Peer } from './peer.ts';
+import { BEAT, Reception } from './reception.ts';
 import { Relay } from './relay.ts';
 import { Seat } from './seat.ts';
 import type { Store } from './store.ts';
@@ -55,11 +43,11 @@ export interface RoomOptions {
 }
 
 /** In milliseconds. */
-const [TICK, BEAT, CHECKPOINT, SILENCE, GREETING] = [1000 / RATE, 2000, 5000, 20_000, 10_000];
+const [TICK, CHECKPOINT] = [1000 / RATE, 5000];
 /** The most seconds that one tick simulates. A server that is slower than that falls behind the wall. */
 const LONGEST_STEP = 0.25;
-/** A client with more bytes waiting is dropped. It gets the present state when it comes back. */
-const LONGEST_QUEUE = 16 * 2 ** 20;
+/** Each is sent the whole present state, so a crowd that comes at once is let in over some ticks. */
+const MOST_ARRIVALS = 10;
 const RESTARTING: Farewell = { code: 'stopping', message: 'the server is stopping', final: false };
 /** The prefix of the ids that a room's engine gives, which must differ from that of any client's. */
 export const ROOM_PREFIX = 'r';
@@ -80,7 +68,7 @@ export class Room {
   readonly #herald: Herald;
   readonly #relay: Relay;
   readonly #authority: Authority;
-  readonly #peers = new Set<Peer>();
+  readonly #reception: Reception;
   readonly #facts: Pick<Welcome, 'run' | 'anchor' | 'base' | 'camera'>;
   readonly #opened = performance.now();
   #intents: { peer: Peer; intent: SentEvent }[] = [];
@@ -143,6 +131,14 @@ export class Room {
     [this.#door, this.#desk, this.#herald] = [door, desk, herald];
     this.#relay = new Relay(engine.world, door.seats, facts.anchor);
     this.#authority = new Authority({ engine, desk, door, herald, members, ledger });
+    this.#reception = new Reception(this.counters, {
+      pose: (seat, bytes) => seat.hear(bytes, this.#tick + 1, this.#maxSpeed),
+      voice: (seat, packet) => this.#relay.speak(seat, packet),
+      request: (peer, request) => desk.ask(peer, request),
+      intent: (peer, intent) => this.#intents.push({ peer, intent }),
+      clocks: () => this.#clocks,
+      dropped: ({ person }, { code, message }) => options.onEvent?.({ type: 'dropped', id: person?.id, code, message }),
+    });
     engine.get(Net).backend = this.#authority;
     engine.world.store.isRemote = (node) => holderOf(node) !== '';
     for (const node of engine.world.query(Held)) node.store.handOver(node);
@@ -161,25 +157,9 @@ export class Room {
 
   /** Takes a client's connection. `admit` says which role its key gives, if any. */
   accept(link: Link, admit: (key: string) => Role | null): Listener {
-    const peer = new Peer(link, admit, this.counters);
-    this.#peers.add(peer);
-    if (this.#closing) peer.close(RESTARTING);
-    return {
-      closed: () => peer.close(),
-      receive: (bytes) => {
-        try {
-          if (!peer.closed) this.#receive(peer, bytes);
-        } catch (error) {
-          const { code, problem } = error instanceof CycloramaError ? error : malformed(messageOf(error));
-          this.#drop(peer, final(code, problem));
-        }
-      },
-    };
-  }
-
-  #drop(peer: Peer, why: Farewell): void {
-    this.#options.onEvent?.({ type: 'dropped', id: peer.person?.id, code: why.code, message: why.message });
-    peer.close(why);
+    const listener = this.#reception.accept(link, admit);
+    if (this.#closing) for (const peer of this.#reception.peers) peer.close(RESTARTING);
+    return listener;
   }
 
   get #wall(): number {
@@ -190,42 +170,6 @@ export class Room {
     const [{ time, scale, paused }, wall] = [this.engine.clock, this.#wall];
     const since = paused ? 0 : Math.min((wall - this.#times.stepped) / 1000, LONGEST_STEP) * scale;
     return { wall, time: time + since, scale, paused };
-  }
-
-  #receive(peer: Peer, bytes: Uint8Array): void {
-    const [op] = bytes;
-    peer.charge(bytes.length);
-    this.counters.bytesIn += bytes.length;
-    this.counters.messagesIn++;
-    const { seat } = peer;
-    if (op === Op.Bye) {
-      peer.hasLeft = true;
-      peer.close();
-    } else if (op === Op.Hello && !peer.hello) {
-      const theirs = protocolOf(bytes);
-      if (theirs === PROTOCOL) peer.hello = readHello(bytes);
-      else
-        this.#drop(
-          peer,
-          final('protocol', `this client speaks protocol ${Number(theirs)}, and the server ${PROTOCOL}`),
-        );
-    } else if (!seat) throw malformed('it came before the welcome');
-    else if (op === Op.Pose) seat.hear(bytes, this.#tick + 1, this.#maxSpeed);
-    else if (op === Op.Seen) peer.unseen = Math.max(0, peer.unseen - POSES_A_SEEN);
-    else if (op === Op.Voice && bytes.length > 3 && bytes.length <= 3 + LARGEST_VOICE)
-      this.#relay.speak(seat, bytes.subarray(1));
-    else if (op === Op.Ping) peer.send(message(Op.Pong, { ...this.#clocks, asked: readPing(bytes) }));
-    else if (op === Op.Place) seat.hearPlace(readPlace(bytes));
-    else if (op === Op.Intent) this.#intents.push({ peer, intent: readIntent(bytes) });
-    else if (op === Op.Refresh) {
-      const ids = readRefresh(bytes);
-      peer.charge(0, ids.length / 20);
-      for (const id of ids) peer.wanted.add(id);
-    } else if (op === Op.Request && ++peer.unanswered <= MOST_REQUESTS) this.#desk.ask(peer, readRequest(bytes));
-    else
-      throw malformed(
-        op === Op.Request ? `over ${MOST_REQUESTS} requests are unanswered` : `there is no message ${op} of that size`,
-      );
   }
 
   #schedule(): void {
@@ -239,7 +183,7 @@ export class Room {
     this.#schedule();
     this.#tick++;
     try {
-      this.#watchPeers(start);
+      this.#beat(start);
       if (!this.#turn) this.#advance(start);
       this.#relay.send(this.#tick, start, this.#turn ? new Map() : this.#feed.moving);
       const isDue = this.#desk.isBusy || (start - this.#times.checkpoint >= CHECKPOINT && this.#isUnsaved);
@@ -250,22 +194,13 @@ export class Room {
     this.#options.onEvent?.({ type: 'tick', milliseconds: this.#wall - start });
   }
 
-  #watchPeers(wall: number): void {
+  /** A change of the clock's pace is a beat too, since clients learn of it from the answer to their ping. */
+  #beat(wall: number): void {
     const { scale, paused } = this.engine.clock;
     const beats = wall - this.#times.beat >= BEAT || this.#pace !== `${scale} ${paused}`;
     if (!beats) return;
     [this.#times.beat, this.#pace] = [wall, `${scale} ${paused}`];
-    for (const peer of this.#peers) {
-      // Counted in beats, so that a server that was busy does not blame its clients.
-      const patience = (peer.hello ? SILENCE : GREETING) / BEAT;
-      peer.silentBeats = performance.now() - peer.heard < BEAT ? 0 : peer.silentBeats + 1;
-      if (peer.closed) this.#peers.delete(peer);
-      else if (peer.silentBeats >= patience)
-        this.#drop(peer, { code: 'silent', message: 'nothing has been heard from you', final: false });
-      else if (peer.link.buffered > LONGEST_QUEUE + peer.allowance)
-        this.#drop(peer, { code: 'too-slow', message: 'you have fallen too far behind', final: false });
-      else if (peer.seat) peer.send(message(Op.Beat));
-    }
+    this.#reception.beat();
   }
 
   /** Runs the world on, and tells everyone. An empty room sleeps. */
@@ -274,11 +209,13 @@ export class Room {
     const seconds = Math.min((wall - this.#times.stepped) / 1000, LONGEST_STEP);
     this.#times.stepped = wall;
     this.#maxSpeed = settingsOf(engine.world).maxSpeed;
+    // Before anyone is seen off, so that the script hears of the last to leave.
+    const wasOccupied = this.#door.seats.size > 0;
     this.#door.update();
     const arrivals = this.#admit();
     for (const seat of this.#door.seats) seat.write();
     for (const { peer, intent } of this.#intents.splice(0)) this.#hearIntent(peer, intent);
-    if (this.#door.seats.size > 0) {
+    if (wasOccupied || arrivals.length > 0) {
       this.#isUnsaved = true;
       try {
         engine.step(seconds, { draw: false });
@@ -288,7 +225,7 @@ export class Room {
     }
     this.#publish(this.#tick);
     this.#welcome(arrivals);
-    for (const peer of this.#peers) {
+    for (const peer of this.#reception.peers) {
       if (peer.wanted.size === 0 || !peer.role) continue;
       const patches = this.#feed.again([...peer.wanted])(peer.role);
       peer.wanted.clear();
@@ -303,11 +240,11 @@ export class Room {
 
   #admit(): Peer[] {
     const capacity = Math.min(this.#options.capacity ?? 1000, SLOTS / 2);
-    return [...this.#peers].filter((peer) => {
-      if (!peer.hello || peer.person || peer.closed) return false;
-      const seat = this.#door.admit(peer, peer.hello, capacity);
+    const waiting = [...this.#reception.peers].filter(({ hello, seat, closed }) => hello && !seat && !closed);
+    return waiting.slice(0, MOST_ARRIVALS).filter((peer) => {
+      const seat = this.#door.admit(peer, peer.hello as Hello, capacity);
       if (seat instanceof Seat) peer.seat = seat;
-      else this.#drop(peer, seat);
+      else this.#reception.drop(peer, seat);
       return seat instanceof Seat;
     });
   }
@@ -340,14 +277,16 @@ export class Room {
       peer.person,
     ];
     if (!intent || !node || !sender || sender.role === 'spectator') return;
+    let given: unknown;
     try {
-      const given = parseValue(intent.event.payload, value, this.#desk.finding, name);
+      given = parseValue(intent.event.payload, value, this.#desk.finding, name);
       world.withOrigin(sender.id, () => {
         const accepted = intent.accept(node, given, sender);
         if (accepted !== undefined) world.events.emit(intent.event, accepted as never, node);
       });
     } catch (error) {
-      this.#drop(peer, final('bad-message', malformed(messageOf(error)).problem));
+      if (given === undefined) this.#reception.drop(peer, final('bad-message', malformed(messageOf(error)).problem));
+      else this.engine.reporter.error(error, name);
     }
   }
 
@@ -392,7 +331,7 @@ export class Room {
     const close = async (): Promise<void> => {
       clearTimeout(this.#timer);
       await this.#turn;
-      for (const peer of this.#peers) peer.close(RESTARTING);
+      for (const peer of this.#reception.peers) peer.close(RESTARTING);
       this.#desk.abandon(new CycloramaError('room-closed', 'the room has closed', { remedy: 'Nothing has changed.' }));
       const error = cause ?? (await this.#checkpoint());
       this.#feed.close();

@@ -42,6 +42,7 @@ export async function stage(
 ) {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'performance', 'Date'] });
   const random = new Random(seed);
+  vi.spyOn(Math, 'random').mockImplementation(() => random.next());
   const [clients, engines, events] = [[], [], []];
   const reportsOf = (engine) => {
     const messages = engine.reporter.reports.map(({ message }) => message);
@@ -177,6 +178,7 @@ export async function stage(
     for (const { engine } of clients) engine.dispose();
     if (kit.room) await kit.stop();
     vi.useRealTimers();
+    vi.restoreAllMocks();
     expect(left).toEqual([]);
   });
   await kit.open();

@@ -1,5 +1,6 @@
 import {
   box,
+  Camera,
   Components,
   clip,
   defineComponent,
@@ -159,6 +160,21 @@ test('a field reaches only the roles that may see it, and so does its asset', as
         .join(),
     ),
   ).toEqual(['FIFTY,FORTY,GOLDEN', 'GOLDEN', undefined]);
+});
+
+test('a hidden field within a list hides the list, and one within a record is refused', () => {
+  const secret = visibleTo(['host'], field.string());
+  expect(field.list(field.optional(secret)).roles).toEqual(['host']);
+  expect(() => field.record({ secret })).toThrow('the whole record');
+});
+
+test("the room's camera is only where each starts", async () => {
+  const kit = await stage(({ world }) => world.spawn({ name: 'start' }, Camera()));
+  const { engine, world, session, camera } = await kit.join();
+  camera.destroy();
+  expect(engine.observer.camera).toBe(session.startingView);
+  const own = world.spawn({}, Camera());
+  expect([session.startingView.name, engine.observer.camera]).toEqual(['start', own]);
 });
 
 test('someone who is still loading has the present state, and the geometry follows with its edits', async () => {

@@ -27,6 +27,7 @@ function shop(engine) {
   const till = world.spawn({ name: 'till' }, Till());
   world.spawn({ name: 'ball', position: [0, 1, 0] }, Grabbable());
   world.spawn({ name: 'coin' }, Ownable());
+  world.spawn({}, RoomSettings({ quotaMegabytes: 0.2 }));
   net.handle(Pay, ({ coins }, sender) => {
     till.set(Till, { coins: till.get(Till).coins + coins });
     net.send(Rang, coins, coins === 7 ? { to: sender } : {});
@@ -199,7 +200,7 @@ describe('the store', () => {
 describe("a participant's transaction", () => {
   test('shows at once, keeps its handles, and makes them the owner', async () => {
     const { kit, a, b, until, run } = await twoInShop();
-    let chair;
+    let chair = null;
     const making = a.net.transaction(() => {
       chair = a.world.spawn({ name: 'chair' }, Mesh({ geometry: box(), material: material({ color: 'teal' }) }));
       a.world.spawn({ name: 'cushion', parent: chair });
@@ -224,6 +225,7 @@ describe("a participant's transaction", () => {
     'write a hidden field': [({ world }) => world.spawn({}, Till({ code: 1 })), /Till.code is hidden/],
     'edit a shared asset': [({ world }) => world.find('chair').get(Mesh).material.set({ color: 'red' }), /only a host/],
     'put a thing nowhere': [({ world }) => world.spawn({ position: [Number.NaN, 0, 0] }), /out of range/],
+    'hoard bytes': [({ world }) => world.spawn({ properties: { text: 'x'.repeat(300_000) } }), /at most 0.2 MB/],
     'exceed the quota': [({ world }) => Array.from({ length: 1001 }, () => world.spawn()), /at most 1000/],
   };
 
@@ -256,12 +258,10 @@ describe("a participant's transaction", () => {
     expect(await outcome(a.net.command(Commands.gather, {}))).toMatch(/a participant may not/);
     expect(
       await outcome(
-        host.net.transaction(() =>
-          host.world
-            .find('till')
-            .set(Till, { code: 4 })
-            .add(RoomSettings({ quota: 0 })),
-        ),
+        host.net.transaction(() => [
+          host.world.find('till').set(Till, { code: 4 }),
+          host.world.spawn({}, RoomSettings({ quota: 0 })),
+        ]),
       ),
     ).toBe('done');
     expect([await build(a), server.world.find('till').get(Till).code]).toEqual(['only hosts build here', 4]);
