@@ -231,8 +231,10 @@ class GraphicsService {
       if (!stage) return;
       this.governor.interrupted();
       const size = this.#update(stage, this.governor.trade);
+      // Textures come up twice, since a drawer asks for its images only once it has been culled.
       if (stage.textures.busy) await stage.textures.settled();
       else if (!stage.prepare(size, performance.now() + SLICE_MS)) await new Promise((resolve) => setTimeout(resolve));
+      else if (stage.textures.busy) await stage.textures.settled();
       else if (stage.culling.requests.busy) await stage.culling.requests.settled();
       else if (stage.impostors.due) stage.bake(performance.now() + SLICE_MS);
       else return this.finished();

@@ -20,7 +20,7 @@ import { fromPixels, ImageDecoder, withCleanEdges } from './images.ts';
 
 const WRAPS = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping };
 
-/** A picture is a colour that is always blended by its alpha. */
+/** A picture is a colour that is always blended by its alpha, and never tiled. */
 type Use = 'color' | 'data' | 'picture';
 
 /** One texture asset in one use. It outlives edits, so batches can hold it. */
@@ -128,7 +128,10 @@ export class Textures {
       // An edit to an image that is already on show must not hold frames back, so it is sent with its draw.
       if (!copy.current) this.#unsent.add(copy);
       discard(copy.current);
-      copy.current = this.#configure(use === 'picture' ? withCleanEdges(image) : image, values, use !== 'data');
+      copy.current =
+        use === 'picture'
+          ? this.#configure(withCleanEdges(image), { ...values, wrapU: 'clamp', wrapV: 'clamp' }, true)
+          : this.#configure(image, values, use === 'color');
       this.#events.decoded();
     };
     const fail = (error: unknown): void => {
