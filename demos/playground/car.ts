@@ -62,7 +62,10 @@ function keepUpright(engine: Engine, car: Node): void {
 /** Using the car puts the player in it, and using anything while in it gets them out. */
 export function parkCar(engine: Engine, position: Vec3, player: Node): void {
   const { world, observer } = engine;
-  const car = buildCar(engine, position).add(Driver({ enabled: false }), Usable({ label: 'Get in' }));
+  const car = buildCar(engine, position);
+  // In a room everyone has a player of their own, which this code does not know of.
+  if (engine.plugins.includes('net')) return;
+  car.add(Driver({ enabled: false }), Usable({ label: 'Get in' }));
   const lens = [Camera({ fov: 60, far: 2000 }), CameraTransition()];
   const camera = world.spawn({ name: 'behind the car' }, ...lens, ChaseCamera({ target: car, distance: 7, height: 1 }));
   const bonnet = FirstPersonCamera({ target: car, offset: [0, 0.75, -0.8], mounted: true, hideTarget: false });

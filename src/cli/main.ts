@@ -2,15 +2,15 @@
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { messageOf } from '../core/errors.ts';
-import { parseFov, parsePoint, parsePort, parseSize, parseTime } from './flags.ts';
+import { parseCount, parseFov, parseMegabytes, parsePoint, parsePort, parseSize, parseTime } from './flags.ts';
 import { finish } from './output.ts';
 
 const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
 const SCENE =
-  'a model or world file, a folder or zip of models, a script module or a bundled demo (campfire, city, harbour, parade, playground, portals, showroom)';
+  'a model or world file, a folder or zip of models, a script module or a bundled demo (campfire, city, gathering, harbour, parade, playground, portals, showroom)';
 
 const program = new Command('cyclorama')
-  .description('Open, inspect and draw 3D scenes.')
+  .description('Open, inspect, draw and share 3D scenes.')
   .version(version)
   .exitOverride()
   .configureOutput({ outputError: () => {} });
@@ -26,20 +26,52 @@ function sceneCommand(name: string, description: string): Command {
     .option('--allow-network', "let a scene's references reach the network");
 }
 
+function servingCommand(name: string, description: string): Command {
+  return sceneCommand(name, description)
+    .option('--port <n>', 'the port to listen on; 0 takes any free one (default: 4360 if it is free)', parsePort)
+    .option('--host', 'open it to the network over HTTPS, and print a QR code')
+    .option('--bind <address>', "as --host, on one of this machine's addresses only")
+    .option('--cert <file>', 'a certificate in PEM (default with --host: a self-signed one, which is kept)')
+    .option('--key <file>', 'its private key');
+}
+
 function backendOption(): Option {
   return new Option('--backend <name>', 'the graphics API').choices(['auto', 'webgpu', 'webgl2']).default('auto');
 }
 
 // Each command is imported when it runs, so that `info` pays for no browser, bundler or renderer.
-sceneCommand('view', 'serve the viewer, print its address and open it')
+servingCommand('view', 'serve the viewer, print its address and open it')
   .argument('[scenes...]', SCENE)
-  .option('--port <n>', 'the port to listen on; 0 takes any free one (default: 4360 if it is free)', parsePort)
   .option('--no-open', 'do not open a browser')
   .option('--no-occlusion', 'start with occlusion culling off')
   .option('--no-lod', 'start with everything at full detail')
   .option('--no-governor', 'never trade quality for frame rate')
   .addOption(backendOption())
   .action(async (scenes, flags) => (await import('./commands/view.ts')).view(scenes, flags));
+
+servingCommand('serve', 'host a scene as a lasting world that several people are in')
+  .argument('<scene>', SCENE)
+  .option('--data <dir>', 'where the rooms and the secret of their links are kept (default: cyclorama-data/SCENE)')
+  .option('--room <names>', 'the rooms, with commas between (default: main)', (text, earlier: string[] = []) => [
+    ...earlier,
+    ...text.split(',').map((name) => name.trim()),
+  ])
+  .addOption(
+    new Option(
+      '--guests <role>',
+      'the role of a visitor with no secret link (default: participant, but none with --host or --public-url)',
+    ).choices(['host', 'participant', 'spectator', 'none']),
+  )
+  .option('--new-links', 'make new secret links, and end the old ones')
+  .option('--public-url <url>', 'the address by which people reach it through a proxy; it may have a path')
+  .option('--no-tls', 'with --host, leave HTTPS to a proxy on another machine')
+  .option('--capacity <n>', 'the most people in a room (default: 1000)', parseCount(1024))
+  .option('--store-limit <mb>', 'refuse changes once the store holds this many megabytes', parseMegabytes)
+  .option('--bots <n>', 'have this many clients walk about in the first room', parseCount(1000))
+  .addOption(
+    new Option('--log <level>', 'what to log').choices(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  )
+  .action(async (scene, flags) => (await import('./commands/serve.ts')).serve(scene, flags));
 
 sceneCommand('info', 'load a scene with no browser, and report on it')
   .argument('<scene>', SCENE)

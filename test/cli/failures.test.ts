@@ -24,7 +24,10 @@ const FILES = {
 };
 
 test.each([
-  ['info gone.glb', /gone\.glb: no such file.*campfire, city, harbour, parade, playground, portals, showroom/],
+  [
+    'info gone.glb',
+    /gone\.glb: no such file.*campfire, city, gathering, harbour, parade, playground, portals, showroom/,
+  ],
   ['info bad.obj', /bad\.obj: line 4: /],
   ['info cut.gltf --json', /cut\.gltf: /],
   ['info empty', /empty: the folder holds no model/],

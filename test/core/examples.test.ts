@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { createEngine, Look, measure } from 'cyclorama';
+import { Net } from 'cyclorama/net';
 import { expect, test } from 'vitest';
 import { expectNear } from './checks.ts';
 
@@ -8,7 +9,7 @@ async function simulate(name: string, seconds: number) {
   const script = await import(`../../examples/${name}.ts`);
   const engine = await createEngine({ plugins: script.plugins });
   await script.default(engine);
-  await script.local?.(engine);
+  await script.local?.(engine, engine.extensions(Net).at(-1)?.me);
   for (let frame = 0; frame < Math.round(seconds * 60); frame++) engine.step(1 / 60);
   expect(engine.reporter.reports).toEqual([]);
   return engine.world;

@@ -49,8 +49,8 @@ export async function stage(
     engine.reporter.clear();
     return messages;
   };
-  const newEngine = async (more, own = plugins()) => {
-    const engine = await createEngine({ plugins: [net(), ...own], ...more });
+  const newEngine = async (more, own = plugins(), avatars) => {
+    const engine = await createEngine({ plugins: [net({ avatars }), ...own], ...more });
     engine.reporter.listen(() => {});
     engines.push(engine);
     return engine;
@@ -154,8 +154,16 @@ export async function stage(
       await until(room.close(crash ? new Error('crash') : undefined));
     },
     /** A client, with a camera of its own at `position`. */
-    async join({ role = 'participant', name, identity, position = [0, 1.6, 0], plugins: own, ...conditions } = {}) {
-      const engine = await newEngine({}, own);
+    async join({
+      role = 'participant',
+      name,
+      identity,
+      position = [0, 1.6, 0],
+      plugins: own,
+      avatars,
+      ...conditions
+    } = {}) {
+      const engine = await newEngine({}, own, avatars);
       const way = {
         delay: 20,
         jitter: 0,
