@@ -16,6 +16,8 @@ export class Player {
   readonly rigs: Rigs;
   /** Those that reached their end in this frame. */
   readonly finishedTweens = new Set<string>();
+  /** On a client, the shared nodes that tweens are writing, with those tweens' keys. */
+  readonly sharedTweens = new Map<Node, string[]>();
   readonly #milestones: Milestone[] = [];
   readonly #waiters = new Set<{ outcome(): boolean | undefined; resolve(reachedEnd: boolean): void }>();
   /** Events have been emitted up to this instant. */

@@ -1,5 +1,6 @@
 import type { ComponentType } from '../core/component.ts';
 import { Components, type Plugin } from '../core/plugin.ts';
+import { derive } from '../scene/sharing.ts';
 import { Animator } from './animator.ts';
 import { Player } from './player.ts';
 import { Rigs } from './rigs.ts';
@@ -21,15 +22,16 @@ export const animation: Plugin = {
     const player = new Player(rigs);
     world.store.driver = rigs;
     for (const type of [Animator, Tweens]) context.add(Components, type);
+    const tweens = (): void => runTweens(player);
     const catchUp = (): void => {
-      runTweens(player);
+      derive(world, tweens);
       player.settle();
     };
     clock.catchUp = catchUp;
     context.on(
       'update',
       (frame) => {
-        player.update(frame);
+        derive(world, () => player.update(frame));
         catchUp();
       },
       { order: ORDER },

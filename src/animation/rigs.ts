@@ -4,7 +4,7 @@ import { CycloramaError } from '../core/errors.ts';
 import { Change, type Changes, type Cursor } from '../core/journal.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
-import { ModelInstance } from '../files/model.ts';
+import { ModelInstance, SharedModel } from '../files/model.ts';
 import { PARENT } from '../kernels/layout.ts';
 import { Morph, Skin } from '../scene/skin.ts';
 import { Animator } from './animator.ts';
@@ -129,7 +129,8 @@ export class Rigs implements Driver {
       if (node && bits[index] & Change.Created && node.has(Animator)) this.#unbound.add(node);
       if (node && bits[index] & structural & ~Change.Vacated) this.#readBelow(node, bits[index]);
     }
-    for (const root of components.get(ModelInstance)?.keys() ?? []) this.#unbind(root.index);
+    for (const type of [ModelInstance, SharedModel])
+      for (const root of components.get(type)?.keys() ?? []) this.#unbind(root.index);
     for (const root of components.get(Animator)?.keys() ?? []) {
       const rig = this.all.get(root.index);
       if (rig?.retime(root.get(Animator)?.tracks ?? [])) {

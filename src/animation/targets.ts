@@ -2,15 +2,17 @@
 import { CycloramaError } from '../core/errors.ts';
 import { partId } from '../core/ids.ts';
 import type { Node } from '../core/node.ts';
-import { frameOf, reframeValues } from '../files/frame.ts';
-import { ModelInstance } from '../files/model.ts';
+import { type Frame, frameOf, reframeValues } from '../files/frame.ts';
+import { ModelInstance, SharedModel } from '../files/model.ts';
 import type { Track } from './animator.ts';
 import type { Channel, Clip, ClipValues } from './clip.ts';
 import { Curve } from './curve.ts';
 
 /** The clips of the model that a node is the root of. */
 export function clipsOf(node: Node): readonly Clip[] {
-  return node.get(ModelInstance)?.model?.animations ?? [];
+  return (
+    node.get(ModelInstance)?.model?.animations ?? (node.get(SharedModel)?.clips as readonly Clip[] | undefined) ?? []
+  );
 }
 
 export function findClip(node: Node, { clip, name }: Pick<Track, 'clip' | 'name'>): Clip | undefined {
@@ -25,12 +27,16 @@ export function noSuchClip(node: Node, name: string): CycloramaError {
   });
 }
 
+export function placingOf(root: Node): Frame {
+  const [placed, { factor, turn }] = [root.get(ModelInstance), root.get(SharedModel) ?? SharedModel.schema.defaults];
+  return placed ? frameOf(placed) : { factor, turn: turn ?? undefined };
+}
+
 const compiled = new WeakMap<ClipValues, Map<string, readonly Curve[]>>();
 
 /** Loading puts `units` and `up` into a model's topmost parts, so its own clips need them there too. */
 export function curvesOf(root: Node, clip: Clip): readonly Curve[] {
-  const placed = clipsOf(root).includes(clip) ? root.get(ModelInstance) : undefined;
-  const frame = placed ? frameOf(placed) : { factor: 1 };
+  const frame = clipsOf(root).includes(clip) ? placingOf(root) : { factor: 1 };
   const converted = (channel: Channel): Channel =>
     (frame.factor === 1 && !frame.turn) || channel.node.lastIndexOf('/') > 0
       ? channel

@@ -3,6 +3,7 @@ import { messageOf } from '../core/errors.ts';
 import { field, invalid } from '../core/fields.ts';
 import { Node } from '../core/node.ts';
 import { unknownKey } from '../core/schema.ts';
+import { isReplica, sharings } from '../scene/sharing.ts';
 import { normalize, slerp } from './curve.ts';
 import { EASINGS, type Easing } from './easing.ts';
 import { Player } from './player.ts';
@@ -115,8 +116,18 @@ function propertyFor(node: Node, one: Tween, typeNamed: TypeFinder): Property {
   return property;
 }
 
+/** A tween that the server has cut short has run on here, until that was heard. */
+function doubtStopped(running: Player['sharedTweens']): void {
+  for (const [node, keys] of running) {
+    const present = node.alive ? itemsOf(node).map((one) => keyOf(node, one)) : keys;
+    if (keys.some((key) => !present.includes(key))) sharings.get(node.world)?.doubt(node);
+    running.delete(node);
+  }
+}
+
 /** Writes the values of a world's tweens. */
-export function runTweens({ rigs, finishedTweens }: Player): void {
+export function runTweens({ rigs, finishedTweens, sharedTweens }: Player): void {
+  doubtStopped(sharedTweens);
   const { world, context } = rigs;
   const { time } = rigs.clock;
   const byNode = world.store.components.get(Tweens);
@@ -138,5 +149,10 @@ export function runTweens({ rigs, finishedTweens }: Player): void {
       }
     });
     if (items.length === 0 || items.some((one, i) => one !== left[i])) setItems(node, left);
+    if (isReplica(node))
+      sharedTweens.set(
+        node,
+        left.flatMap((one) => (one.start <= time ? [keyOf(node, one)] : [])),
+      );
   }
 }

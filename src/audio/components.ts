@@ -1,4 +1,5 @@
 import { defineComponent } from '../core/component.ts';
+import { defineEvent } from '../core/events.ts';
 import { field } from '../core/fields.ts';
 import type { ValuesOf } from '../core/schema.ts';
 import type { Sound } from './sound.ts';
@@ -86,6 +87,20 @@ export const SoundSettings = defineComponent('SoundSettings', {
   /** False has every sound arrive at once. */
   delay: field.boolean({ default: true }),
 });
+
+/** @internal From a server's `Sounds.play`. With no sound it changes an earlier shot, and with no voicing either it stops that. */
+export const OneShot = defineEvent(
+  'audio.shot',
+  field.record({
+    shot: field.number(),
+    sound: field.asset<Sound>('sound'),
+    voicing: field.optional(field.record(VOICING)),
+    start: field.instant(),
+    node: field.node(),
+    point: field.vec3(),
+    sector: field.node(),
+  }),
+);
 
 export const SOUNDING = [SoundSource, SoundZone];
 export const AUDIO_COMPONENTS = [...SOUNDING, SoundBus, SoundSettings];

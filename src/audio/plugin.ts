@@ -10,7 +10,8 @@ import { BAD_SOUND, durationOf, measure } from './durations.ts';
 import { Hearing } from './hearing/hearing.ts';
 import { Buffers } from './playback/buffers.ts';
 import { Output } from './playback/output.ts';
-import { type Playing, type PlayOptions, Sounds, unheard } from './service.ts';
+import { type Playing, type PlayOptions, Sounds, unheard, VoiceOutlet } from './service.ts';
+import { SharedShots } from './shared-shots.ts';
 import { Sound } from './sound.ts';
 import { positionAt, Timekeeper } from './timekeeper.ts';
 
@@ -63,6 +64,7 @@ export function audio({ context: given, ...options }: AudioOptions = {}): Plugin
       const buffers = new Buffers(output, warn);
       const hearing = output.state === 'silent' ? null : new Hearing(engine, output, buffers, settings, context.warn);
       const timekeeper = new Timekeeper(world, clock);
+      const shots = new SharedShots(world);
       const assets = world.cursor({ drawn: true });
       context.onDispose(() => {
         for (const part of [assets, timekeeper, hearing, output]) part?.close();
@@ -103,19 +105,28 @@ export function audio({ context: given, ...options }: AudioOptions = {}): Plugin
         if (!durationOf(checkSound(sound))) void measured(sound);
         // Opened now, since some browsers start a context only within a gesture.
         const take = output.open() && hearing?.emitters.play(sound, voicing, start, place, sector);
+        const shared = shots.play(sound, voicing, start, place, sector);
         return {
           set(changes) {
             voicing = voicingSchema.merge(voicing, changes);
             take?.revoice(voicing, clock.time);
+            shared?.set(voicing);
           },
-          stop: () => take?.stop(clock.time),
+          stop() {
+            take?.stop(clock.time);
+            shared?.stop();
+          },
         };
       }
+
+      context.onDispose(shots.listen(clock, play));
+      context.provide(VoiceOutlet, { open: () => output.open(), panning: settings.panning });
 
       context.provide(Sounds, {
         play,
         async prepare(sound) {
-          await measured(checkSound(sound));
+          shots.keep(checkSound(sound));
+          await measured(sound);
           await buffers.prepare(sound);
         },
         durationOf: (sound) => durationOf(checkSound(sound)),

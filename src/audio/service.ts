@@ -2,6 +2,8 @@ import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import { defineService, type Point } from '../core/plugin.ts';
 import type { Voicing } from './components.ts';
+import type { Graph } from './playback/output.ts';
+import type { Panning } from './playback/panners.ts';
 import type { Sound } from './sound.ts';
 
 export interface PlayOptions extends Partial<Voicing> {
@@ -20,7 +22,7 @@ export interface Playing {
 }
 
 export interface Sounds {
-  /** Plays a sound for this participant alone. It leaves nothing in the world. */
+  /** Plays a sound for this participant alone or, on a server, for everyone. It leaves nothing to save. */
   play(sound: Sound, options?: PlayOptions): Playing;
   /** Measures and decodes a sound ahead of its first use. */
   prepare(sound: Sound): Promise<void>;
@@ -41,6 +43,10 @@ export interface Sounds {
 
 /** `engine.get(Sounds)`, once the plugin `audio()` is installed. */
 export const Sounds: Point<Sounds> = defineService('sounds');
+
+/** @internal Where people's voices join the mix. */
+export const VoiceOutlet: Point<{ open(): Graph | undefined; readonly panning: Panning }> =
+  defineService('voice outlet');
 
 /** @internal Engines that a command steps by itself, and that nobody listens to. */
 export const unheard = new WeakSet<object>();

@@ -3,6 +3,7 @@ import type { ComponentValues } from '../core/component.ts';
 import { Change, type Cursor } from '../core/journal.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
+import { isReplica } from '../scene/sharing.ts';
 import { SoundSource } from './components.ts';
 import { durationOf } from './durations.ts';
 
@@ -18,6 +19,13 @@ export function positionAt({ sound, playing, start, offset, pitch, loop }: Sourc
   return loop && duration > 0 ? played % duration : Math.min(played, duration);
 }
 
+/** In seconds. The server's word that a source has ended may be this far ahead of a client's clock. */
+const AHEAD = 0.25;
+
+function endOf({ sound, start, offset, pitch }: SourceValues): number {
+  return (start ?? Infinity) + Math.max(((sound && durationOf(sound)) ?? Infinity) - offset, 0) / pitch;
+}
+
 /** Keeps `start` and `offset` true through pauses, seeks and changes of pitch, and ends sounds. It needs no audio. */
 export class Timekeeper {
   readonly #world: World;
@@ -26,6 +34,8 @@ export class Timekeeper {
   /** The last record of each source that is playing. */
   readonly #known = new WeakMap<Node, SourceValues>();
   readonly #finite = new Set<Node>();
+  /** For shared sources, which a client does not write: the last end that it has told of. */
+  readonly #told = new WeakMap<Node, number>();
 
   constructor(world: World, clock: Clock) {
     this.#world = world;
@@ -48,14 +58,22 @@ export class Timekeeper {
 
   #settle(node: Node): void {
     const given = node.get(SoundSource);
-    const correction = given && this.#correction(given, this.#known.get(node));
+    const before = this.#known.get(node);
+    const correction = given && !isReplica(node) && this.#correction(given, before);
     if (correction) node.set(SoundSource, correction);
+    const wasRewound = given?.playing === false && given.offset === 0 && before && this.#finite.has(node);
+    if (wasRewound && isReplica(node) && endOf(before) < this.#clock.time + AHEAD) this.#tell(node, endOf(before));
     const values = node.get(SoundSource);
     const runs = values?.playing && values.sound;
     if (runs) this.#known.set(node, values);
     else this.#known.delete(node);
     if (runs && !values.loop) this.#finite.add(node);
     else this.#finite.delete(node);
+  }
+
+  #tell(node: Node, end: number): void {
+    if (this.#told.get(node) !== end) this.#world.events.emit(SoundSource.events.ended, end, node);
+    this.#told.set(node, end);
   }
 
   #correction(values: SourceValues, before: SourceValues | undefined): Partial<SourceValues> | undefined {
@@ -79,9 +97,14 @@ export class Timekeeper {
         this.#finite.delete(node);
         continue;
       }
-      const end = values.start + Math.max((durationOf(values.sound) ?? Infinity) - values.offset, 0) / values.pitch;
+      const end = endOf(values);
       if (end > this.#clock.time + ROUNDING) continue;
       ending(node);
+      if (isReplica(node)) {
+        this.#finite.delete(node);
+        this.#tell(node, end);
+        continue;
+      }
       node.set(SoundSource, { playing: false, start: null, offset: 0 });
       this.#settle(node);
       this.#world.events.emit(SoundSource.events.ended, end, node);

@@ -8,6 +8,7 @@ import { controlledCameras } from '../portals/crossing.ts';
 import { Camera } from '../scene/components.ts';
 import { isWithin, placementOf, scaleOf } from '../scene/placement.ts';
 import { overrideLook } from '../scene/private-look.ts';
+import { hasUser } from '../scene/sharing.ts';
 import { Chase } from './chase.ts';
 import { ChaseCamera, FirstPersonCamera, FlyCamera, OrbitCamera, TourCamera, TrackingCamera } from './components.ts';
 import { type Controller, headingOf } from './controller.ts';
@@ -59,7 +60,7 @@ export class Director {
     for (const node of known.keys()) controlledCameras.delete(node);
     for (const [type, Kind] of kinds) {
       for (const node of this.#engine.world.query(type)) {
-        if (this.#controllers.has(node)) continue;
+        if (this.#controllers.has(node) || this.#engine.world.isRemote(node)) continue;
         const old = known.get(node);
         const fits = old?.controller.type === type && old.controller.target === old.target;
         const controller = fits ? old.controller : new Kind(this.#engine, node, type as never);
@@ -76,7 +77,8 @@ export class Director {
   }
 
   get #active(): Controller | undefined {
-    return this.#controllerOf(this.#engine.observer.camera);
+    const { camera } = this.#engine.observer;
+    return camera && hasUser(camera) ? this.#controllerOf(camera) : undefined;
   }
 
   steer(): void {

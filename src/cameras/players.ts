@@ -1,4 +1,5 @@
 // Turns actions into the fields of characters and vehicles.
+
 import { MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
 import type { ComponentValues } from '../core/component.ts';
 import type { CoreEngine } from '../core/engine.ts';
@@ -7,6 +8,7 @@ import { characterState } from '../input/rig/view.ts';
 import type { Input } from '../input/service.ts';
 import { Character } from '../physics/components/characters.ts';
 import { Vehicle } from '../physics/components/vehicles.ts';
+import { hasUser } from '../scene/sharing.ts';
 import { Driver, Player } from './components.ts';
 import { headingIn } from './controller.ts';
 import { shortest } from './pose.ts';
@@ -45,8 +47,8 @@ export class Players {
 
   step(dt: number, outlookOn: (player: Node) => Outlook): void {
     const { world } = this.#engine;
-    const players = world.query(Player, Character).filter((node) => node.get(Player)?.enabled);
-    const drivers = world.query(Driver, Vehicle).filter((node) => node.get(Driver)?.enabled);
+    const players = world.query(Player, Character).filter((node) => node.get(Player)?.enabled && hasUser(node));
+    const drivers = world.query(Driver, Vehicle).filter((node) => node.get(Driver)?.enabled && hasUser(node));
     this.release([...players, ...drivers]);
     for (const node of players) this.#walk(node, dt, outlookOn(node));
     for (const node of drivers) this.#drive(node, dt);
@@ -56,11 +58,11 @@ export class Players {
   release(kept: readonly Node[] = []): void {
     for (const node of this.#walked.keys()) {
       if (kept.includes(node) || !this.#walked.delete(node)) continue;
-      if (node.alive && node.has(Character)) node.set(Character, { move: [0, 0, 0] });
+      if (node.alive && node.has(Character) && hasUser(node)) node.set(Character, { move: [0, 0, 0] });
     }
     for (const node of this.#driven) {
       if (kept.includes(node) || !this.#driven.delete(node)) continue;
-      if (node.alive && node.has(Vehicle)) node.set(Vehicle, { throttle: 0, steer: 0, handbrake: 1 });
+      if (node.alive && node.has(Vehicle) && hasUser(node)) node.set(Vehicle, { throttle: 0, steer: 0, handbrake: 1 });
     }
   }
 

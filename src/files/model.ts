@@ -84,6 +84,14 @@ function clipsOf({ nodes, clips }: ModelData): Clip[] {
   );
 }
 
+/** @internal What a client is sent in place of a `ModelInstance`, since only the server has the file. */
+export const SharedModel = defineComponent('SharedModel', {
+  clips: field.list(field.asset<Clip>('clip')),
+  /** How its parts were placed. */
+  factor: field.number({ default: 1 }),
+  turn: field.optional(field.quat()),
+});
+
 /** Marks the root of a loaded model. `units` and `up` say how its parts were placed; changing them moves nothing. */
 export const ModelInstance = defineComponent('ModelInstance', {
   model: field.asset<Model>('model'),

@@ -5,6 +5,7 @@ import { checkOptions } from '../picking/scope.ts';
 import type { Observer } from '../scene/observer.ts';
 import { onceRendered } from '../scene/once-rendered.ts';
 import { NetEvents } from './commands.ts';
+import { shareFeatures } from './hands/share.ts';
 import type { AvatarMaker } from './people/avatar.ts';
 import { Lead, LeadService } from './people/lead.ts';
 import { handleBuiltIns } from './rules.ts';
@@ -37,13 +38,14 @@ export function net(options: NetOptions = {}): Plugin<Observed> {
       service.backend = new Solo(engine, service);
       handleBuiltIns(service, engine);
       context.provide(Net, service);
+      shareFeatures(context, service);
       context.onDispose(
         engine.world.events.on(NetEvents.moved, ({ value }) => moveSelf(service.self, engine.observer, value)),
       );
       context.provide(Lead, new LeadService(context, service));
       const showPeople = async (): Promise<void> =>
         (await import('./people/crowd.ts')).showPeople(context, typeof avatars === 'function' ? avatars : undefined);
-      if (avatars !== false) await (avatars === true ? showPeople() : onceRendered(context, showPeople));
+      if (avatars !== false) await (avatars ? showPeople() : onceRendered(context, showPeople));
     },
   };
 }

@@ -5,6 +5,7 @@ import { invalid } from '../core/fields.ts';
 import type { Quat, Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import { Components, definePoint, defineService, type Point } from '../core/plugin.ts';
+import type { Sharing } from '../scene/sharing.ts';
 import { type Command, Commands, NetEvents, refuse } from './commands.ts';
 import { Presence, type Role } from './components.ts';
 import { type Participant, participantAt, personId } from './participant.ts';
@@ -42,6 +43,8 @@ export interface Intent<Value = unknown> {
   readonly event: EventType<Value, never>;
   /** Whether the client has changed the node ahead of the server, and goes on doing so, as with a slider. */
   readonly edits?: boolean;
+  /** Whether it concerns only the participant, though the node is shared. It is then not passed on. */
+  isPrivate?(node: Node): boolean;
   /** Checks it, and does to the world what it did on the client. Returns the value to emit, or undefined to ignore it. */
   accept(node: Node, value: Value, sender: Participant): Value | undefined;
 }
@@ -56,6 +59,8 @@ export interface Backend {
   command(type: Command, value: unknown): Promise<unknown>;
   holds(node: Node): boolean;
   recent<Value>(type: EventType<Value, never>): Value[];
+  /** A client's. */
+  readonly replica?: Pick<Sharing, 'shares' | 'doubt' | 'derive'>;
   /** Another is about to take its place. */
   dispose?(): void;
   /** These are the authority's. Inside a transaction they wait for it to be stored. */

@@ -11,7 +11,7 @@ import { effectLayers, emitterLayers } from './layers.ts';
 import { demandOf, limitOf, MOST_COLLIDING_IN_ALL, MOST_DEPTH } from './limits.ts';
 import type { Memory } from './memory.ts';
 import { PlacedSprites } from './sprites.ts';
-import { playsOnce, startEmitters, startSprites, write } from './starts.ts';
+import { keepTime, playsOnce, startEmitters, startSprites } from './starts.ts';
 import { STEP } from './stream.ts';
 import { type Layer, ROUNDING, type Setting, System, tickAt } from './system.ts';
 
@@ -216,7 +216,7 @@ export class Roster {
       if (solid && (this.#isWatched(system) || system.acts) && system.isOpenAt(time)) system.advanceTo(time, true);
       if (!system.finishesAt(time)) continue;
       changed = true;
-      if (playsOnce(node, type)) write(node, type, { emitting: false, start: null });
+      if (playsOnce(node, type)) keepTime(node, type, { emitting: false, start: null });
       node.world.events.emit(type.events.finished, {}, node);
     }
     for (const system of this.#edited) {

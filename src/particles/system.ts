@@ -344,7 +344,8 @@ export class System implements Ground {
     { other, point, normal, speed, impulse }: Impact,
   ): void {
     if (!shown) return;
-    if (values.push && physics?.bodyOf(other)) physics.applyImpulse(other, impulse.toArray(), point.toArray());
+    if (values.push && !other.world.isRemote(other) && physics?.bodyOf(other))
+      physics.applyImpulse(other, impulse.toArray(), point.toArray());
     if (!values.reportHits || this.#reports++ >= MOST_REPORTS) return;
     node.world.events.emit(
       this.type.events.hit,

@@ -80,6 +80,7 @@ export class Crossings {
   #partyOf(leader: Solid): Solid[] | null {
     const party = new Set([leader]);
     for (const member of party) {
+      if (this.#context.understudies.has(member.node)) return null;
       for (const partner of member.partners) {
         if (partner?.motion !== 'dynamic' || partner.node.serial < leader.node.serial) return null;
         party.add(partner);

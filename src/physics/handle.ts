@@ -9,6 +9,7 @@ import { joint } from './actors/joint.ts';
 import { ragdoll } from './actors/ragdoll.ts';
 import { rigid } from './actors/rigid.ts';
 import { type Soft, soft } from './actors/soft.ts';
+import { standIn } from './actors/stand-in.ts';
 import { Body, Character, Joint } from './components/index.ts';
 import { label } from './faults.ts';
 import { placementOf } from './frames.ts';
@@ -56,7 +57,9 @@ export class Handle implements PhysicsWorld {
     for (let node: Node | null = given; node; node = node.parent) {
       path.push(node);
       const one =
-        simulation.actor(walker, node) ?? simulation.actor(soft, node) ?? simulation.actor(rigid, node)?.solid;
+        simulation.actor(walker, node) ??
+        simulation.actor(soft, node) ??
+        (simulation.actor(rigid, node) ?? simulation.actor(standIn, node))?.solid;
       if (one) return { node, parts: [one] };
       const doll =
         simulation.actor(ragdoll, node) ??
@@ -114,7 +117,7 @@ export class Handle implements PhysicsWorld {
     for (const part of this.#parts(node, true)) {
       if (!(part instanceof Solid)) part.velocity = linear;
       else if (part.motion === 'dynamic') part.setVelocity(linear, angular ?? part.spin);
-      else if (part.motion === 'kinematic') {
+      else if (part.motion === 'kinematic' && part.node.has(Body) && !part.node.world.isRemote(part.node)) {
         const { parent } = part.node;
         const inParent = (vector: Vector3): Vec3 =>
           (parent ? vector.applyQuaternion(placementOf(parent).rotation.invert()) : vector).toArray();
@@ -206,6 +209,11 @@ export class Handle implements PhysicsWorld {
     const part = this.#find(node)?.parts[0];
     const values = node.get(Character);
     if (part instanceof Walker) return part.describe();
+    const other = this.#simulation.actor(standIn, node);
+    if (other) {
+      const speed = other.solid.velocity.setY(0).length();
+      return { grounded: true, ground: null, stance: values?.stance ?? 'stand', height: other.height, speed };
+    }
     // It is limp, or has been left out.
     if (values) return { grounded: false, ground: null, stance: 'crawl', height: values.crawlHeight, speed: 0 };
     throw new CycloramaError('no-body', `node ${label(node)} is in no character`, { remedy: 'Give it a Character.' });

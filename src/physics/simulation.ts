@@ -4,6 +4,7 @@ import { CycloramaError } from '../core/errors.ts';
 import { Change, type Changes, type Cursor } from '../core/journal.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
+import { sideOf } from '../scene/sharing.ts';
 import { type Actor, type Context, type Kind, STEP } from './actors/actor.ts';
 import { walker } from './actors/character.ts';
 import { PhysicsSettings } from './components/index.ts';
@@ -19,6 +20,7 @@ import { bounded, type Solid } from './solid.ts';
 import type { Space } from './space.ts';
 import { Touches } from './touches.ts';
 import { Tracker } from './tracking.ts';
+import { understudiesOf } from './understudies.ts';
 
 /** Marks what physics writes, which it need not read back. */
 const ORIGIN = 'physics';
@@ -37,6 +39,8 @@ export class Simulation implements Context {
   readonly roster = new Roster(this);
   readonly scenery: Scenery;
   readonly gravity = new Vector3(Number.NaN);
+  understudies: ReadonlySet<Node> = new Set();
+  #side = 'solo';
   substeps = 1;
   #overlap: number | null = null;
   steps = 0;
@@ -113,6 +117,7 @@ export class Simulation implements Context {
     const wasEmpty = changes.anyBits !== 0 && this.space.count === 0;
     this.#changes = changes;
     this.#readSettings();
+    this.#readControl(changes);
     this.#tracker.read(changes, isOwn);
     this.scenery.read(changes, isOwn);
     const broken = this.poses.broken.splice(0);
@@ -123,6 +128,16 @@ export class Simulation implements Context {
     this.roster.settle(broken);
     if (wasEmpty || this.space.hasStrays) this.#recentre();
   };
+
+  #readControl({ anyBits }: Changes): void {
+    const [side, before] = [sideOf(this.world), this.understudies];
+    if (side !== this.#side) this.roster.clear();
+    else if (!(anyBits & Change.Control)) return;
+    this.#side = side;
+    this.understudies = understudiesOf(this.world);
+    for (const node of [...before, ...this.understudies])
+      if (node.alive && before.has(node) !== this.understudies.has(node)) this.roster.renewAll(node);
+  }
 
   #readSettings(): void {
     const { space } = this;

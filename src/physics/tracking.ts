@@ -1,4 +1,5 @@
 // Reads the journal, and tells the roster which actors have to follow.
+
 import type { ComponentType } from '../core/component.ts';
 import { Change, type Changes } from '../core/journal.ts';
 import type { Node } from '../core/node.ts';
@@ -7,6 +8,7 @@ import { Geometry } from '../geometry/geometry.ts';
 import { InSector, Mesh, Sector } from '../scene/components.ts';
 import { characterAbove, walker } from './actors/character.ts';
 import { rigid } from './actors/rigid.ts';
+import { standIn } from './actors/stand-in.ts';
 import { vehicle } from './actors/vehicle.ts';
 import { zone } from './actors/zone.ts';
 import { Body, Character, Collider, Ragdoll, SoftBody, Vehicle, Wheel } from './components/index.ts';
@@ -60,6 +62,7 @@ export class Tracker {
       }
       if (node && change & Change.Created) this.#arrived(node);
       else if (node && change & Change.Parent) this.#regrouped(node);
+      else if (node && change & Change.Control) roster.renewAll(node);
     }
     for (const [type, byNode] of components) for (const [node, keys] of byNode) this.#edited(node, type, keys);
     for (const asset of editedAssets.keys())
@@ -104,7 +107,7 @@ export class Tracker {
 
   #renewCharacter(node: Node): void {
     const character = characterAbove(node);
-    if (character) this.#roster.renew(walker, character);
+    if (character) for (const kind of [walker, standIn]) this.#roster.renew(kind, character);
   }
 
   #edited(node: Node, type: ComponentType, keys: ReadonlySet<string>): void {

@@ -1,6 +1,7 @@
 import { Ray as Line, Matrix4, Plane, Vector3 } from 'three';
 import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
+import { type Hold, holdOf } from '../scene/sharing.ts';
 import type { Ray } from './pixels.ts';
 import { Pointable } from './pointable.ts';
 import type { Hit } from './raycast.ts';
@@ -21,6 +22,7 @@ export class Drag {
   readonly #point: Vector3;
   /** From the point to the node. */
   readonly #grip: Vector3;
+  #hold: Hold | undefined;
 
   constructor(node: Node, hit: Hit, ray: Ray) {
     const kind = node.drawn(Pointable)?.drag;
@@ -53,8 +55,14 @@ export class Drag {
     return true;
   }
 
+  end(): void {
+    this.#hold?.end();
+  }
+
   #moveNode(): void {
     const { node } = this;
+    this.#hold ??= holdOf(node);
+    if (this.#hold.lost) return;
     const { parent } = node;
     const position = this.#point.clone().add(this.#grip);
     if (parent) position.applyMatrix4(new Matrix4().fromArray(parent.worldMatrix).invert());

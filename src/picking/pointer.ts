@@ -168,6 +168,7 @@ export class Pointer {
     this.#holdsPlate = false;
     const press = this.#press;
     this.#press = null;
+    press?.drag?.end();
     if (press?.strayed) this.#tellOfDrag(events.dragEnd, press);
   }
 

@@ -75,6 +75,8 @@ export class Crossings {
   update(portals: Portals, camera: Node | null): void {
     const travellers = travellersOf(this.#world, camera);
     const earlier = new Map(portals.all === this.#earlier ? [] : this.#earlier.map((portal) => [portal.node, portal]));
+    // Whoever moves a node takes it across.
+    for (const node of travellers.keys()) if (this.#world.isRemote(node)) travellers.delete(node);
     for (const [node, eye] of travellers) this.#move(portals, earlier, node, eye);
     this.#tracked = travellers;
     this.#earlier = portals.all;

@@ -13,6 +13,7 @@ import { Portals } from '../../portals/portals.ts';
 import { boundsOf } from '../../scene/measure.ts';
 import { drawnMatrixOf, isWithin, living, ownerOf, scaleOf } from '../../scene/placement.ts';
 import { sectorOf } from '../../scene/sectors.ts';
+import { type Hold, holdOf } from '../../scene/sharing.ts';
 import { rigidPose } from '../../scene/view.ts';
 import { Grabbable, Rig } from './components.ts';
 import { isOwn, standsOn } from './reach.ts';
@@ -39,6 +40,7 @@ const positionOf = (matrix: Matrix4): Vector3 => new Vector3().setFromMatrixPosi
 /** How a hand holds one node. A dynamic body is driven by its velocity, so that it still collides; anything else is placed. */
 export class Grip {
   readonly node: Node;
+  readonly hold: Hold;
   readonly #engine: CoreEngine;
   readonly #rig: Node;
   readonly #hand: Node;
@@ -56,6 +58,7 @@ export class Grip {
   /** With no `hit`, it was handed the node. */
   constructor(engine: CoreEngine, rig: Node, hand: Node, node: Node, hit: Hit | null) {
     [this.#engine, this.#rig, this.#hand, this.node] = [engine, rig, hand, node];
+    this.hold = holdOf(node);
     const world = new Matrix4().fromArray(node.worldMatrix);
     const bounds = boundsOf(node) ?? { min: node.worldPosition, max: node.worldPosition };
     const box = new Box3(new Vector3(...bounds.min), new Vector3(...bounds.max));
@@ -77,7 +80,7 @@ export class Grip {
   }
 
   get isLost(): boolean {
-    return this.#lostFor > LOST_SECONDS;
+    return this.#lostFor > LOST_SECONDS || this.hold.lost;
   }
 
   get #physics(): PhysicsWorld | undefined {
@@ -150,7 +153,7 @@ export class Grip {
 
   /** Once a frame, after the hand has been placed. */
   follow(dt: number): void {
-    if (this.#physics) return;
+    if (this.#physics || this.hold.lost) return;
     const { node } = this;
     const { matrix, sector } = this.#goal(this.#hand.drawnMatrix, this.#roomAhead());
     const local = drawnMatrixOf(node.parent).invert().multiply(matrix);

@@ -6,6 +6,7 @@ import { answersPointers } from '../../picking/pointable.ts';
 import { Pointer } from '../../picking/pointer.ts';
 import type { Hit } from '../../picking/raycast.ts';
 import { living, ownerOf, scaleOf } from '../../scene/placement.ts';
+import { mayHold } from '../../scene/sharing.ts';
 import type { ActionEvent } from '../period.ts';
 import type { Input } from '../service.ts';
 import { Grabbable, Hand, Rig, Usable } from './components.ts';
@@ -92,7 +93,8 @@ export class WorkingHand {
   }
 
   #liftable(target: Target | null): Target | null {
-    if (!target?.grabbable || !standsOn(this.#engine, this.rig, target.grabbable)) return target;
+    if (!target?.grabbable || (mayHold(target.grabbable) && !standsOn(this.#engine, this.rig, target.grabbable)))
+      return target;
     return target.usable && { ...target, grabbable: null };
   }
 
@@ -157,7 +159,8 @@ export class WorkingHand {
 
   #take(node: Node, hit: Hit | null): void {
     const { world } = this.#engine;
-    for (const other of world.query(Hand)) if (other.get(Hand)?.held === node) other.set(Hand, { held: null });
+    for (const other of world.query(Hand))
+      if (other.get(Hand)?.held === node && !world.isRemote(other)) other.set(Hand, { held: null });
     this.#grip = new Grip(this.#engine, this.rig, this.node, node, hit);
     this.node.set(Hand, { held: node });
     world.events.emit(Grabbable.events.grabbed, { hand: this.node, rig: this.rig }, node);
@@ -170,6 +173,7 @@ export class WorkingHand {
     this.#grip = null;
     if (this.node.alive && this.#values.held === node) this.node.set(Hand, { held: null });
     const velocity = node.alive && this.node.alive ? grip.open(thrown) : undefined;
+    grip.hold.end(velocity);
     const details = { hand: this.node, rig: this.rig, velocity, thrown };
     this.#engine.world.events.emit(Grabbable.events.released, details, node);
   }

@@ -4,6 +4,7 @@ import type { Node } from '../../core/node.ts';
 import type { PluginContext } from '../../core/plugin.ts';
 import { AfterRestore } from '../../saving/points.ts';
 import { living, ownerOf, place, scaleOf } from '../../scene/placement.ts';
+import { hasUser } from '../../scene/sharing.ts';
 import type { Input } from '../service.ts';
 import { Hand, Rig } from './components.ts';
 import { WorkingHand } from './hand.ts';
@@ -15,6 +16,8 @@ type Part = keyof typeof PARTS;
 const RESTING_HAND = new Vector3(0.22, -0.3, -0.35);
 /** Hands act before cameras read `look`, carry before physics steps, and are placed after cameras have been. */
 const ORDER = { act: -1100, carry: -400, place: 1200 };
+
+const isWorking = (rig: Node): boolean => rig.get(Rig)?.enabled === true && hasUser(rig);
 
 function partsOf(rig: Node): Record<Part, Node> {
   const entries = (Object.keys(PARTS) as Part[]).map((part) => {
@@ -53,13 +56,13 @@ export function runRigs(context: PluginContext<Watched>, input: Input): void {
 
   const act = ({ dt }: { dt: number }): void => {
     for (const [node, hand] of hands) {
-      if (node.alive && node.has(Hand) && ownerOf(node, Rig) === hand.rig && hand.rig.get(Rig)?.enabled) continue;
+      if (node.alive && node.has(Hand) && ownerOf(node, Rig) === hand.rig && isWorking(hand.rig)) continue;
       hands.delete(node);
       hand.retire();
     }
     for (const node of world.query(Hand)) {
       const rig = ownerOf(node, Rig);
-      if (!rig?.get(Rig)?.enabled) continue;
+      if (!rig || !isWorking(rig)) continue;
       if (!hands.has(node)) hands.set(node, new WorkingHand(engine, input, node, rig));
       hands.get(node)?.act(dt, seenFromOutside.has(rig));
     }
@@ -69,7 +72,7 @@ export function runRigs(context: PluginContext<Watched>, input: Input): void {
     for (const hand of working()) hand.step(dt);
   };
   const draw = ({ dt }: { dt: number }): void => {
-    for (const rig of world.query(Rig)) pose(rig);
+    for (const rig of world.query(Rig)) if (hasUser(rig)) pose(rig);
     for (const hand of working()) hand.follow(dt);
   };
   context.on('input', act, { order: ORDER.act });

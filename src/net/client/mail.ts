@@ -63,7 +63,7 @@ export class Mail {
   intentOf({ type, value, node, origin }: WorldEvent, naming: () => Enclosure): SentEvent | undefined {
     if (origin === FROM_SERVER || !node || !this.#replica.nodes.has(node.id)) return undefined;
     const intent = this.#engine.extensions(Intents).find(({ event }) => event === type);
-    if (!intent) return undefined;
+    if (!intent || intent.isPrivate?.(node)) return undefined;
     if (intent.edits) this.#replica.shield(node);
     return { name: type.name, node: node.id, value: writeValue(type.payload, value, naming()) };
   }

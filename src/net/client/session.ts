@@ -61,6 +61,12 @@ export class Session implements Backend {
   startingView: Node | null = null;
   /** @internal Is given each packet of someone's voice. */
   onVoice: ((speaker: Participant, sequence: number, packet: Uint8Array) => void) | null = null;
+  /** @internal */
+  readonly replica: Backend['replica'] = {
+    shares: ({ id }) => this.#isShared(id),
+    doubt: ({ id }) => this.#replica.doubt(id),
+    derive: (work) => this.#replica.write(work),
+  };
   readonly #engine: Observed;
   readonly #net: NetService;
   readonly #transport: Transport;

@@ -24,6 +24,8 @@ export interface Context {
   /** Whether poses are drawn between steps. */
   readonly interpolates: boolean;
   readonly touches: Touches;
+  /** Remote bodies that are simulated all the same, but move no node. */
+  readonly understudies: ReadonlySet<Node>;
   readonly gravity: Vector3;
   readonly substeps: number;
   /** Fixed steps simulated so far. */

@@ -1,7 +1,9 @@
 import { Matrix3, type Matrix4, Quaternion, Vector3 } from 'three';
+import { Player } from '../../cameras/components.ts';
 import type { ComponentType, ComponentValues } from '../../core/component.ts';
 import type { Node } from '../../core/node.ts';
 import { sectorOf } from '../../scene/sectors.ts';
+import { hasUser } from '../../scene/sharing.ts';
 import { Character, Collider, Ragdoll } from '../components/index.ts';
 import { Unfit } from '../faults.ts';
 import { placementOf, scaleOf, setWorldPosition } from '../frames.ts';
@@ -10,7 +12,8 @@ import { toVector } from '../jolt/scratch.ts';
 import type { CharacterState } from '../service.ts';
 import { bounded, type Solid } from '../solid.ts';
 import { type Actor, type Build, type Kind, type Memo, STEP } from './actor.ts';
-import { carrierOf, LONGEST_SWEEP } from './rigid.ts';
+import { LONGEST_SWEEP } from './pursuit.ts';
+import { carrierOf } from './rigid.ts';
 import { type Filters, normalAlong, throughWall } from './senses.ts';
 
 type Values = ComponentValues<typeof Character>;
@@ -390,12 +393,16 @@ export function characterAbove(node: Node | null): Node | null {
   return at;
 }
 
+export function isLimp(character: Node): boolean {
+  return character.world.query(Ragdoll).some((doll) => doll.get(Ragdoll)?.active && characterAbove(doll) === character);
+}
+
 export const walker: Kind<Walker> = {
   name: 'character',
   components: [Character],
   reads: [Character],
+  // A room's own `Player` is only the pattern for each participant's, and is in nobody's way.
   wants: (node) =>
-    node.has(Character) &&
-    !node.world.query(Ragdoll).some((doll) => doll.get(Ragdoll)?.active && characterAbove(doll) === node),
+    node.has(Character) && (node.has(Player) ? hasUser(node) : !node.world.isRemote(node)) && !isLimp(node),
   build: (build) => new Walker(build),
 };

@@ -3,6 +3,7 @@ import type { Clip } from '../../animation/clip.ts';
 import { clipsOf, findClip } from '../../animation/targets.ts';
 import type { ComponentValues } from '../../core/component.ts';
 import { ModelInstance } from '../../files/model.ts';
+import { isReplica } from '../../scene/sharing.ts';
 import { Gait } from '../components/index.ts';
 import { Unfit } from '../faults.ts';
 import { type Build, type Kind, STEP } from './actor.ts';
@@ -53,7 +54,7 @@ export const gait: Kind = {
   name: 'gait',
   components: [Gait],
   reads: [Gait, ModelInstance],
-  wants: (node) => node.has(Gait),
+  wants: (node) => node.has(Gait) && !isReplica(node),
   build(build) {
     const { node, context } = build;
     const values = node.get(Gait) as Values;

@@ -1,6 +1,7 @@
 import { type Matrix4, Vector3 } from 'three';
 import type { ComponentType } from '../../core/component.ts';
 import type { Node } from '../../core/node.ts';
+import { isReplica } from '../../scene/sharing.ts';
 import { Collider, Joint } from '../components/index.ts';
 import { Unfit } from '../faults.ts';
 import { bodyAbove } from '../fit.ts';
@@ -78,14 +79,15 @@ class Attachment implements Actor {
     if (a && b && a.layer.sector !== b.layer.sector) throw new Unfit('the ends of its joint are in different sectors');
 
     // It goes in the component, or a world saved in mid-swing would take that pose for the joint's zero.
-    if (!given.otherFrame && given.type !== 'distance')
-      node.set(Joint, { otherFrame: presentFrame(node, base, given) });
-    const values = node.get(Joint) as JointValues;
+    const values =
+      given.otherFrame || given.type === 'distance'
+        ? given
+        : this.#settle(given, { otherFrame: presentFrame(node, base, given) });
     if (values.axis.every((part) => part === 0)) build.repaired("its joint's axis has no length, so Y is used");
     const frames = framesOf(values, [other.matrix, own.matrix]);
     this.#points = frames.map((frame) => frame.position);
-    if (values.type === 'distance' && values.min === null && values.max === null)
-      node.set(Joint, { min: this.#gap(), max: this.#gap() });
+    const isUnmeasured = values.type === 'distance' && values.min === null && values.max === null;
+    const now = isUnmeasured ? this.#settle(values, { min: this.#gap(), max: this.#gap() }) : values;
     const ends = frames.map(({ position, rotation }, side): End => {
       const solid = solids[side];
       return {
@@ -95,7 +97,6 @@ class Attachment implements Actor {
       };
     });
 
-    const now = node.get(Joint) as JointValues;
     const { type } = now;
     const makers =
       type === 'custom' ? customCouplings(space, ends.toReversed(), now) : [() => COUPLINGS[type](space, ends, now)];
@@ -110,6 +111,13 @@ class Attachment implements Actor {
       this.#keepRunning();
       this.#checkStrain();
     };
+  }
+
+  /** Fills fields in. Those of a shared joint are the server's to write. */
+  #settle(values: JointValues, found: Parameters<typeof Joint>[0] & object): JointValues {
+    const { node } = this.#build;
+    if (isReplica(node)) return Joint.schema.merge(values, found);
+    return node.set(Joint, found).get(Joint) as JointValues;
   }
 
   /** `named` says that a static body counts too, which keeps the two from colliding. */
@@ -173,7 +181,7 @@ class Attachment implements Actor {
   #checkStrain(): void {
     const { node, context, renew } = this.#build;
     const { breakForce } = node.get(Joint) as JointValues;
-    if (breakForce === null) return;
+    if (breakForce === null || isReplica(node)) return;
     const force = (Math.max(...this.#couplings.map((coupling) => coupling.strain())) * context.substeps) / STEP;
     if (!(force > breakForce && Number.isFinite(force))) return;
     node.set(Joint, { enabled: false });

@@ -3,6 +3,7 @@ import type { ComponentValues } from '../../core/component.ts';
 import type { Node } from '../../core/node.ts';
 import { SCALE } from '../../kernels/layout.ts';
 import { sectorOf } from '../../scene/sectors.ts';
+import { isReplica } from '../../scene/sharing.ts';
 import { Skin } from '../../scene/skin.ts';
 import { Collider, Joint, Ragdoll } from '../components/index.ts';
 import { Unfit } from '../faults.ts';
@@ -257,6 +258,7 @@ export const ragdoll: Kind<Doll> = {
   components: [Ragdoll],
   reads: [Ragdoll, Skin],
   wants: (node, memo) =>
-    node.get(Ragdoll)?.active === true || (memo !== undefined && Math.max(memo[RISING], 0) < recoverySteps(node)),
+    (node.get(Ragdoll)?.active === true || (memo !== undefined && Math.max(memo[RISING], 0) < recoverySteps(node))) &&
+    !isReplica(node),
   build: (build) => new Doll(build),
 };

@@ -9,15 +9,15 @@ import { matrixBelow, placementOf, samePose, sameStretch } from '../frames.ts';
 import type { Jolt } from '../jolt/runtime.ts';
 import { toVector } from '../jolt/scratch.ts';
 import { bounded, type Solid } from '../solid.ts';
-import { type Actor, type Build, type Kind, type Memo, STEP } from './actor.ts';
+import type { Actor, Build, Kind, Memo } from './actor.ts';
 import { type Assembly, assemble } from './assembly.ts';
 import { setInertia, setMass } from './mass.ts';
+import { Pursuit } from './pursuit.ts';
 
 type BodyValues = ComponentValues<typeof Body>;
 
 const STATIC: BodyValues = { ...Body.schema.defaults, type: 'static' };
-/** In metres. A kinematic body that has gone farther in one step has jumped, and sweeps nothing along. */
-export const LONGEST_SWEEP = 5;
+const FOLLOWING = { type: 'kinematic', velocity: [0, 0, 0], angularVelocity: [0, 0, 0] } as const;
 /** Jolt's own limits are those of a game: 500 m/s, and 47 rad/s. */
 const FASTEST = 2000;
 const FASTEST_SPIN = 180;
@@ -55,22 +55,22 @@ export class Rigid implements Actor {
   readonly beforeStep: (() => void) | undefined;
   readonly draw: (() => void) | undefined;
   readonly #build: Build;
-  /** Kinematic, and led by its node rather than by a velocity. */
-  readonly #led: boolean;
-  /** Whether a led body has yet to go where its node is. */
-  #behind = false;
+  /** Of one that is kinematic, and led by its node rather than by a velocity. */
+  readonly #led: Pursuit | undefined;
   /** Its node's local transform at the last step or frame, while the program is writing that. */
   #lastLocal: Float64Array | undefined;
 
   constructor(build: Build) {
     const { node, context, memo } = build;
-    const values = node.get(Body) ?? STATIC;
+    const given = node.get(Body) ?? STATIC;
+    const isRemote = given.type !== 'static' && context.world.isRemote(node);
+    const values = isRemote && !context.understudies.has(node) ? { ...given, ...FOLLOWING } : given;
     const { type } = values;
     const placement = placementOf(node);
     const members = node.has(Body) ? membersOf(node) : [node];
     const colliders = members.filter((member) => member.get(Collider)?.role === 'solid');
     const fitted = colliders.length > 0 || node.has(Collider) ? colliders : [node];
-    const assembly = assemble(build, fitted, placement.stretch, type === 'dynamic') ?? this.#nothing(build);
+    const assembly = assemble(build, fitted, placement.stretch, given.type === 'dynamic') ?? this.#nothing(build);
     this.#build = build;
     this.stretch = placement.stretch;
     this.solid = build.own(
@@ -85,20 +85,20 @@ export class Rigid implements Actor {
         (settings) => this.#adjust(settings, values, assembly.shape),
       ),
     );
-    this.#led = type === 'kinematic' && [...values.velocity, ...values.angularVelocity].every((part) => part === 0);
     if (type === 'static') {
       if (context.steps > 0) context.space.wakeAround(this.solid);
       return;
     }
-    this.drives = node;
+    if (!isRemote) this.drives = node;
     if (type === 'dynamic') setInertia(build, this.solid, values);
-    if (this.#led) {
-      this.#behind = memo?.[6] === 1;
+    if (type === 'kinematic' && [...values.velocity, ...values.angularVelocity].every((part) => part === 0)) {
+      this.#led = new Pursuit(context, this.solid, isRemote);
+      if (memo?.[6] === 1) this.#led.start();
       this.beforeStep = this.#followNode;
       this.draw = this.#rememberLocal;
       return;
     }
-    context.poses.follow(this.solid, this.stretch, carrierOf(node) !== null);
+    if (!isRemote) context.poses.follow(this.solid, this.stretch, carrierOf(node) !== null);
     if (memo && type === 'dynamic') this.#resume(memo);
     else this.#launch(values);
   }
@@ -177,12 +177,17 @@ export class Rigid implements Actor {
     // What has been applied for the coming step.
     const pushes =
       motion === 'dynamic' ? [...toVector(body.GetAccumulatedForce()), ...toVector(body.GetAccumulatedTorque())] : [];
-    return [...solid.velocity, ...solid.spin, Number(this.#behind), ...(pushes.some(Boolean) ? pushes : [])];
+    return [
+      ...solid.velocity,
+      ...solid.spin,
+      Number(this.#led?.isBehind ?? false),
+      ...(pushes.some(Boolean) ? pushes : []),
+    ];
   }
 
   edit(type: ComponentType, keys: ReadonlySet<string>): boolean {
     const values = this.solid.node.get(Body);
-    if (type !== Body || values?.type !== 'dynamic') return false;
+    if (type !== Body || values?.type !== 'dynamic' || this.#led) return false;
     // If it has to be built again, its memo carries this over.
     this.#launch(values, keys);
     return [...keys].every((key) => key === 'velocity' || key === 'angularVelocity');
@@ -194,9 +199,10 @@ export class Rigid implements Actor {
     const placement = placementOf(node);
     if (!sameStretch(placement.stretch, this.stretch)) return false;
     if (this.#led) {
-      this.#behind = true;
+      this.#led.start();
       if (!directly) this.#lastLocal = undefined;
     } else if (
+      context.understudies.has(node) ||
       samePose(placement, solid.pose, solid.centreOfMass.distanceTo(context.space.origin) + solid.centre.length())
     )
       return true;
@@ -227,30 +233,17 @@ export class Rigid implements Actor {
 
   #rememberLocal(): void {
     const { node } = this.solid;
-    if (this.#behind || !this.#lastLocal) this.#lastLocal = node.store.localOf(node);
+    if (this.#led?.isBehind || !this.#lastLocal) this.#lastLocal = node.store.localOf(node);
   }
 
   #followNode(): void {
-    const { solid } = this;
     const { context, node } = this.#build;
-    const { space } = context;
-    if (!this.#behind) {
-      if (solid.awake) solid.setVelocity(new Vector3(), new Vector3());
-      return;
-    }
-    const placement = placementOf(node);
+    const led = this.#led as Pursuit;
+    if (!led.isBehind) return led.rest();
     const before = this.#lastLocal;
     this.#rememberLocal();
-    this.#behind = false;
-    if (placement.position.distanceTo(solid.pose.position) > LONGEST_SWEEP) {
-      space.wakeAround(solid);
-      solid.place(placement);
-      solid.setVelocity(new Vector3(), new Vector3());
-      return;
-    }
-    if (before && this.#lastLocal && context.interpolates) context.smoothing.note(node, before, 0, this.#lastLocal, 0);
-    solid.wake();
-    solid.body.MoveKinematic(space.pointOf(placement, solid.anchor), space.scratch.quat(placement.rotation), STEP);
+    if (led.step(placementOf(node)) && before && this.#lastLocal && context.interpolates)
+      context.smoothing.note(node, before, 0, this.#lastLocal, 0);
   }
 }
 

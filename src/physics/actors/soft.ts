@@ -18,6 +18,8 @@ const POINT_BYTES = 1500;
 const WEIGHT = 9.81;
 /** In metres. Pins that have gone farther in one step have jumped, and the whole goes with them. */
 const LONGEST_PULL = 2;
+/** A client's own simulation of a loose one may stray from the server's by this share of its size. A step makes up `RETURN` of the rest. */
+const [LEEWAY, RETURN] = [0.05, 0.05];
 
 /** A `SoftBody`. Its points are in world axes, about a position that follows their middle. */
 export class Soft implements Actor {
@@ -29,6 +31,9 @@ export class Soft implements Actor {
   readonly pins: ReadonlySet<number>;
   readonly #build: Build;
   readonly #stretch: Matrix4;
+  readonly #size: number;
+  /** Its shape is simulated on every machine, but only one moves its node. */
+  readonly #isRemote: boolean;
   /** The middle of its rest shape, in its node's space. */
   readonly #middle: Vector3;
   /** Where its first point's position and velocity are in the heap, and the floats from one point to the next. */
@@ -72,6 +77,8 @@ export class Soft implements Actor {
     const size = new Box3().setFromPoints(points).getSize(new Vector3()).length();
     if (mesh.faces.length === 0 || !(size > 0.001 && size < 1e5))
       throw new Unfit('its mesh has no size, or is over 100 km across');
+    this.#size = size;
+    this.#isRemote = context.world.isRemote(node);
     const volume = this.#volumeOf(points);
     if (values.type === 'solid' && !(Math.abs(volume) > 1e-6 * size ** 3))
       build.repaired('its mesh holds no volume, so it is cloth');
@@ -219,14 +226,23 @@ export class Soft implements Actor {
     this.#isStale = true;
     if (this.pins.size > 0) return sameStretch(stretch, this.#stretch);
     const position = this.#worldMiddle();
-    if (position.distanceTo(this.solid.centreOfMass) > 1e-5) {
+    if (position.distanceTo(this.solid.centreOfMass) > (this.#isRemote ? LONGEST_PULL + this.#size : 1e-5)) {
       this.solid.place({ position, rotation: new Quaternion() });
       this.#isMoving = false;
     }
     return sameStretch(stretch, this.#stretch);
   }
 
+  #keepUp(): void {
+    const { centreOfMass } = this.solid;
+    const gap = this.#worldMiddle().sub(centreOfMass);
+    const beyond = gap.length() - LEEWAY * this.#size;
+    if (beyond > 0.01 * this.#size)
+      this.solid.place({ position: centreOfMass.add(gap.setLength(beyond * RETURN)), rotation: new Quaternion() });
+  }
+
   beforeStep(): void {
+    if (this.#isRemote && this.pins.size === 0) this.#keepUp();
     const [matrix, pull, point] = [worldMatrixOf(this.drives), new Vector3(), new Vector3()];
     const now = this.read(this.#before);
     for (const pin of this.pins) {
@@ -250,7 +266,7 @@ export class Soft implements Actor {
     this.#isStale = true;
     this.read(this.#after);
     if (!Number.isFinite(this.#after[0] + this.solid.centreOfMass.x)) context.poses.broken.push(node);
-    else if (this.pins.size === 0) {
+    else if (this.pins.size === 0 && !this.#isRemote) {
       const position = this.solid.centreOfMass.sub(this.#worldMiddle()).add(new Vector3(...node.worldPosition));
       context.poses.move(node, () => setWorldPosition(node, position));
     }

@@ -5,7 +5,7 @@ import { Mesh } from '../../scene/components.ts';
 import { Vehicle, Wheel } from '../components/index.ts';
 import { label, Unfit } from '../faults.ts';
 import { boxAround, piecesBelow } from '../fit.ts';
-import { matrixBelow, split } from '../frames.ts';
+import { matrixBelow, placementOf, split } from '../frames.ts';
 import type { Jolt, JoltApi } from '../jolt/runtime.ts';
 import type { Solid } from '../solid.ts';
 import type { Actor, Build, Kind, Memo } from './actor.ts';
@@ -22,6 +22,8 @@ interface Mount {
   readonly width: number;
   /** How far its spring gives under its share of the weight. */
   readonly sag: number;
+  /** The local pose that was last drawn. */
+  drawn?: number[];
 }
 
 /** Jolt's defaults are for a car of this many kilograms. */
@@ -70,6 +72,24 @@ function scaleCurve(curve: Jolt.LinearCurve, points: readonly (readonly [number,
   for (const [slip, friction] of points) curve.AddPoint(slip, friction * Math.min(grip, 100));
 }
 
+const wheelsOf = (node: Node): Node[] => membersOf(node).filter((member) => member !== node && member.has(Wheel));
+
+function drawWheel({ context }: Build, mount: Mount, rise: number, steered: number, rolled: number): void {
+  const { node, toBody, centre } = mount;
+  const position = centre.clone().addScaledVector(Y, rise);
+  const frame = split(toBody.elements).rotation;
+  const turn = new Quaternion().setFromAxisAngle(Y, steered).multiply(new Quaternion().setFromAxisAngle(X, -rolled));
+  const rotation = frame
+    .clone()
+    .invert()
+    .multiply(turn)
+    .multiply(frame)
+    .multiply(new Quaternion(...node.rotation));
+  const pose = [...position.applyMatrix4(toBody.clone().invert()), ...rotation];
+  context.smoothing.note(node, mount.drawn ?? pose, 0, pose, 0, true);
+  mount.drawn = pose;
+}
+
 /** A `Vehicle`, which rides on its node's body. */
 class Car implements Actor {
   readonly #build: Build;
@@ -77,8 +97,6 @@ class Car implements Actor {
   readonly #mounts: readonly Mount[];
   readonly #constraint: Jolt.VehicleConstraint;
   readonly #controller: Jolt.WheeledVehicleController;
-  /** For each wheel, the local pose that was last drawn. */
-  readonly #drawn: (number[] | undefined)[] = [];
 
   constructor(build: Build) {
     const { node, context, key } = build;
@@ -86,7 +104,7 @@ class Car implements Actor {
     const { api } = space;
     const chassis = context.actor(rigid, node);
     if (chassis?.solid.motion !== 'dynamic') throw new Unfit('a vehicle needs a dynamic Body');
-    const wheels = membersOf(node).filter((member) => member !== node && member.has(Wheel));
+    const wheels = wheelsOf(node);
     if (wheels.length === 0 || wheels.length > MOST_WHEELS)
       throw new Unfit(`a vehicle needs from 1 to ${MOST_WHEELS} nodes with a Wheel below it`);
     build.relyOn(chassis.solid);
@@ -240,23 +258,30 @@ class Car implements Actor {
   }
 
   afterStep(): void {
-    for (const [i, { node, toBody, centre, values }] of this.#mounts.entries()) {
+    for (const [i, mount] of this.#mounts.entries()) {
       const wheel = this.#constraint.GetWheel(i);
-      const position = centre.clone().addScaledVector(Y, Math.min(values.travel, 100) - wheel.GetSuspensionLength());
-      const frame = split(toBody.elements).rotation;
-      const turn = new Quaternion().setFromAxisAngle(Y, wheel.GetSteerAngle());
-      turn.multiply(new Quaternion().setFromAxisAngle(X, -wheel.GetRotationAngle()));
-      const rotation = frame
-        .clone()
-        .invert()
-        .multiply(turn)
-        .multiply(frame)
-        .multiply(new Quaternion(...node.rotation));
-      const pose = [...position.applyMatrix4(toBody.clone().invert()), ...rotation];
-      this.#build.context.smoothing.note(node, this.#drawn[i] ?? pose, 0, pose, 0, true);
-      this.#drawn[i] = pose;
+      const rise = Math.min(mount.values.travel, 100) - wheel.GetSuspensionLength();
+      drawWheel(this.#build, mount, rise, wheel.GetSteerAngle(), wheel.GetRotationAngle());
     }
   }
+}
+
+/** A `Vehicle` that another machine moves. Its wheels are only drawn turning. */
+function rolling(build: Build): Actor {
+  const { node } = build;
+  const start = placementOf(node);
+  const mounts = wheelsOf(node).map((wheel) => mountOf(build, wheel, start.stretch));
+  let [last, travelled] = [start.position, 0];
+  return {
+    edit: (type) => type === Vehicle && node.has(Vehicle),
+    afterStep() {
+      const { position, rotation } = placementOf(node);
+      const { steer } = node.get(Vehicle) ?? Vehicle.schema.defaults;
+      travelled += last.sub(position).applyQuaternion(rotation.invert()).z;
+      last = position;
+      for (const mount of mounts) drawWheel(build, mount, 0, -steer * mount.values.steering, travelled / mount.radius);
+    },
+  };
 }
 
 export const vehicle: Kind = {
@@ -264,5 +289,5 @@ export const vehicle: Kind = {
   components: [Vehicle],
   reads: [Vehicle, Wheel, Mesh],
   wants: (node) => node.has(Vehicle),
-  build: (build) => new Car(build),
+  build: (build) => (build.context.world.isRemote(build.node) ? rolling(build) : new Car(build)),
 };

@@ -1,6 +1,7 @@
 import type { Node } from '../../core/node.ts';
 import type { World } from '../../core/world.ts';
-import { ModelInstance } from '../../files/model.ts';
+import { ModelInstance, SharedModel } from '../../files/model.ts';
+import { Presence } from '../../net/components.ts';
 import { Camera, Mesh } from '../../scene/components.ts';
 import { Body, Collider, MOVERS, Walkable } from '../components/index.ts';
 import { bodyAbove } from '../fit.ts';
@@ -18,7 +19,7 @@ export class Solidities {
   readonly stopsBodies: boolean;
 
   constructor(world: World) {
-    const models = world.query(ModelInstance);
+    const models = [...world.query(ModelInstance), ...world.query(SharedModel)];
     this.#world = world;
     for (const node of models.length > 0 ? [...world.query(Body), ...world.query(Collider)] : []) {
       const isGround =
@@ -45,7 +46,7 @@ export class Solidities {
     let said: boolean | undefined;
     for (let at: Node | null = node; at; at = at.parent) {
       const holder = at;
-      if (MOVERS.some((type) => holder.has(type)) || at.has(Camera)) return null;
+      if (MOVERS.some((type) => holder.has(type)) || at.has(Camera) || at.has(Presence)) return null;
       said ??= at.get(Walkable)?.enabled ?? (at.get(Collider)?.role === 'solid' ? false : undefined);
     }
     if (said !== undefined) return said ? 'static' : null;
@@ -57,6 +58,6 @@ export class Solidities {
 
 export function modelAbove(node: Node): Node | null {
   let at: Node | null = node;
-  while (at && !at.has(ModelInstance)) at = at.parent;
+  while (at && !at.has(ModelInstance) && !at.has(SharedModel)) at = at.parent;
   return at;
 }

@@ -6,10 +6,13 @@ import { Panel, PanelButton, PanelInput, type PanelSlider } from './components.t
 
 type SliderValues = ComponentValues<typeof PanelSlider>;
 
+export function isPrivate(node: Node, type: ComponentType, key: string): boolean {
+  return !node.has(type) || key in (node.store.overrides.get(node, type) ?? {});
+}
+
 /** A field that is private to this participant stays so. */
 export function write(node: Node, type: ComponentType, key: string, value: unknown): void {
-  const isPrivate = !node.has(type) || key in (node.store.overrides.get(node, type) ?? {});
-  if (isPrivate) node.override(type, { [key]: value } as never);
+  if (isPrivate(node, type, key)) node.override(type, { [key]: value } as never);
   else node.set(type, { [key]: value } as never);
 }
 

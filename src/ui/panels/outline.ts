@@ -1,5 +1,6 @@
 import type { ComponentValues } from '../../core/component.ts';
 import type { Node } from '../../core/node.ts';
+import { isReplica } from '../../scene/sharing.ts';
 import { PanelList, PanelTree } from './components.ts';
 import { change, clamp, write } from './edits.ts';
 import type { Item } from './items.ts';
@@ -15,7 +16,7 @@ export interface Entry extends Item {
   children: number;
 }
 
-function entriesOf(items: readonly Item[]): Map<string, Entry> {
+export function entriesOf(items: readonly Item[]): Map<string, Entry> {
   const entries = new Map<string, Entry>();
   const ids = new Set(items.map(({ id }) => id).filter(Boolean));
   const twins = new Map<string, number>();
@@ -96,7 +97,9 @@ export class Outline {
   toggle({ key, children }: Entry): void {
     if (children === 0 || !this.#node.alive || !this.#node.drawn(PanelTree)?.enabled) return;
     if (!this.#open.delete(key)) this.#open.add(key);
-    write(this.#node, PanelTree, 'open', [...this.#open]);
+    // Each participant unfolds a shared tree for themselves.
+    if (isReplica(this.#node)) this.#node.override(PanelTree, { open: [...this.#open] });
+    else write(this.#node, PanelTree, 'open', [...this.#open]);
     this.#catchUp();
   }
 

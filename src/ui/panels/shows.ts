@@ -72,6 +72,7 @@ export class Shows implements Panels {
 
   #hide(node: Node): void {
     const surface = this.surfaces.get(node);
+    surface?.putDown();
     if (surface) platesOf(this.#world).delete(surface);
     this.surfaces.delete(node);
     this.onPage.delete(node);

@@ -5,6 +5,7 @@ import { OwnFields } from '../../../core/overrides.ts';
 import type { Line, Plate } from '../../../picking/plates.ts';
 import { localFor, type Placement, placementOf } from '../../../scene/placement.ts';
 import { sectorOf } from '../../../scene/sectors.ts';
+import { type Hold, holdOf } from '../../../scene/sharing.ts';
 import { Panel } from '../components.ts';
 import type { PanelModel } from '../model.ts';
 import { Face } from './face.ts';
@@ -42,6 +43,7 @@ export class Surface implements Plate {
   #placings = 0;
   readonly #touches = new Map<object, { touch: Touch; line: Line }>();
   #carrying: Carrying | null = null;
+  #hold: Hold | undefined;
 
   constructor(model: PanelModel, words: Words) {
     this.face = new Face(model, words);
@@ -119,7 +121,13 @@ export class Surface implements Plate {
 
   release(pointer: object): void {
     this.#touches.get(pointer)?.touch.release();
-    if (this.#carrying?.pointer === pointer) this.#carrying = null;
+    if (this.#carrying?.pointer === pointer) this.putDown();
+  }
+
+  putDown(): void {
+    this.#hold?.end();
+    this.#hold = undefined;
+    this.#carrying = null;
   }
 
   /** While the window is carried, the wheel pushes and pulls it. */
@@ -134,7 +142,7 @@ export class Surface implements Plate {
   leave(pointer: object): void {
     this.#touches.get(pointer)?.touch.leave();
     this.#touches.delete(pointer);
-    if (this.#carrying?.pointer === pointer) this.#carrying = null;
+    if (this.#carrying?.pointer === pointer) this.putDown();
   }
 
   /** One hand may go on typing while the other presses something else. */
@@ -155,6 +163,7 @@ export class Surface implements Plate {
     const from = placementOf(node);
     from.position.add(new Vector3(...this.pointAt(right, down))).sub(new Vector3(...this.pointAt(0, 0)));
     this.#moveTo(from, false);
+    if (!this.#carrying) this.putDown();
   }
 
   /** It keeps its distance, and turns as the ray does about the vertical, so that it goes on facing whoever holds it. */
@@ -174,6 +183,8 @@ export class Surface implements Plate {
     if (!local) return;
     const [position, rotation] = [local.position.toArray(), local.rotation.toArray()];
     const isPrivate = !node.has(Panel) || node.store.overrides.get(node, OwnFields)?.position;
+    if (!isPrivate) this.#hold ??= holdOf(node);
+    if (this.#hold?.lost) return;
     if (isPrivate) node.override(turns ? { position, rotation } : { position });
     else if (turns) node.setPosition(...position).setRotation(...rotation);
     else node.setPosition(...position);

@@ -1,0 +1,73 @@
+// One-shots that a server plays, which its clients hear.
+import type { Clock } from '../core/clock.ts';
+import { UNSAVED } from '../core/facts.ts';
+import type { Vec3 } from '../core/math.ts';
+import { Node } from '../core/node.ts';
+import type { World } from '../core/world.ts';
+import { living } from '../scene/placement.ts';
+import { sharings, sideOf } from '../scene/sharing.ts';
+import { OneShot, SoundSource, type Voicing } from './components.ts';
+import type { Playing, Sounds } from './service.ts';
+import type { Sound } from './sound.ts';
+
+/** So many sounds stay with the clients, and so many shots can still be changed or stopped, besides loops. */
+const [MOST_KEPT, MOST_OPEN] = [128, 256];
+/** In seconds. A shot that comes later, as to a tab that was hidden, is left out. */
+const STALE = 1;
+
+export class SharedShots {
+  readonly #world: World;
+  /** Silent sources, by which each sound is sent only once. The least lately used comes first. */
+  readonly #kept = new Map<Sound, Node>();
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  keep(sound: Sound): void {
+    const kept = this.#kept;
+    if (sideOf(this.#world) !== 'server') return;
+    const node =
+      living(kept.get(sound)) ??
+      this.#world.spawn({ name: 'one-shot', tags: [UNSAVED] }, SoundSource({ sound, playing: false }));
+    kept.delete(sound);
+    kept.set(sound, node);
+    const [[oldest, its]] = kept;
+    if (kept.size > MOST_KEPT && kept.delete(oldest)) living(its)?.destroy();
+  }
+
+  /** Null except on a server. */
+  play(sound: Sound, voicing: Voicing, start: number, at: Node | Vec3, sector: Node | null): Playing | null {
+    const sharing = sharings.get(this.#world);
+    if (sharing?.side !== 'server') return null;
+    // Never the number of a shot from before a restart.
+    const shot = Math.floor(Math.random() * 2 ** 32);
+    const place = at instanceof Node ? { node: at, point: at.worldPosition } : { point: at };
+    this.keep(sound);
+    sharing.announce(OneShot, { shot, sound, voicing, start, sector, ...place });
+    return {
+      set: (changed) => sharing.announce(OneShot, { shot, voicing: changed }),
+      stop: () => sharing.announce(OneShot, { shot }),
+    };
+  }
+
+  /** Plays them on a client. Returns a function that ends that. */
+  listen(clock: Clock, play: Sounds['play']): () => void {
+    const [shots, loops] = [new Map<number, Playing>(), new Map<number, Playing>()];
+    return this.#world.events.on(OneShot, ({ value: { shot, sound, voicing, start, node, point, sector } }) => {
+      if (sideOf(this.#world) !== 'client') return;
+      const playing = shots.get(shot) ?? loops.get(shot);
+      if (!voicing) {
+        playing?.stop();
+        for (const open of [shots, loops]) open.delete(shot);
+      } else if (!sound) playing?.set(voicing);
+      else if (voicing.loop || start > clock.time - STALE) {
+        // Late rather than without its attack.
+        const options = { ...voicing, at: living(node) ?? point, sector, start: Math.max(start, clock.time) };
+        (voicing.loop ? loops : shots).set(shot, play(sound, options));
+        const [oldest] = shots.keys();
+        if (shots.size > MOST_OPEN) shots.delete(oldest);
+      }
+    });
+  }
+}
