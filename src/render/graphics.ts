@@ -231,10 +231,10 @@ class GraphicsService {
       if (!stage) return;
       this.governor.interrupted();
       const size = this.#update(stage, this.governor.trade);
-      // Textures come up twice, since a drawer asks for its images only once it has been culled.
+      // Preparing may start more textures, since a drawer asks for its images only once it has been culled.
+      const isPrepared = !stage.textures.busy && stage.prepare(size, performance.now() + SLICE_MS);
       if (stage.textures.busy) await stage.textures.settled();
-      else if (!stage.prepare(size, performance.now() + SLICE_MS)) await new Promise((resolve) => setTimeout(resolve));
-      else if (stage.textures.busy) await stage.textures.settled();
+      else if (!isPrepared) await new Promise((resolve) => setTimeout(resolve));
       else if (stage.culling.requests.busy) await stage.culling.requests.settled();
       else if (stage.impostors.due) stage.bake(performance.now() + SLICE_MS);
       else return this.finished();
