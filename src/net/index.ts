@@ -17,4 +17,5 @@ export {
   type SendOptions,
   type Whereabouts,
 } from './service.ts';
+export { Voice, type VoiceService, type VoiceState } from './voice/service.ts';
 export type { Farewell, Link, Listener } from './wire.ts';

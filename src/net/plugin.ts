@@ -12,6 +12,7 @@ import { handleBuiltIns } from './rules.ts';
 import { moveSelf } from './self.ts';
 import { Net, NetService } from './service.ts';
 import { Solo } from './solo.ts';
+import { Voice, VoiceService } from './voice/service.ts';
 
 export type Observed = CoreEngine & { readonly observer: Observer };
 
@@ -39,6 +40,7 @@ export function net(options: NetOptions = {}): Plugin<Observed> {
       handleBuiltIns(service, engine);
       context.provide(Net, service);
       shareFeatures(context, service);
+      context.provide(Voice, new VoiceService(context, service));
       context.onDispose(
         engine.world.events.on(NetEvents.moved, ({ value }) => moveSelf(service.self, engine.observer, value)),
       );

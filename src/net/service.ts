@@ -61,6 +61,7 @@ export interface Backend {
   recent<Value>(type: EventType<Value, never>): Value[];
   /** A client's. */
   readonly replica?: Pick<Sharing, 'shares' | 'doubt' | 'derive'>;
+  sendVoice?(sequence: number, packet: Uint8Array): void;
   /** Another is about to take its place. */
   dispose?(): void;
   /** These are the authority's. Inside a transaction they wait for it to be stored. */
@@ -82,6 +83,8 @@ export class NetService {
   readonly events = new Map<string, EventType<unknown, never>>(Object.values(NetEvents).map((one) => [one.name, one]));
   /** @internal They may refuse a participant's transaction. */
   readonly checks = new Set<(sender: Participant, nodes: readonly Node[]) => void>();
+  /** @internal Is given each packet of someone's voice. */
+  onVoice: ((speaker: Participant, sequence: number, packet: Uint8Array) => void) | null = null;
   readonly #engine: CoreEngine;
 
   /** @internal */

@@ -60,7 +60,7 @@ export class Session implements Backend {
   /** The room's own camera, which is only where each participant starts. */
   startingView: Node | null = null;
   /** @internal Is given each packet of someone's voice. */
-  onVoice: ((speaker: Participant, sequence: number, packet: Uint8Array) => void) | null = null;
+  onVoice: NetService['onVoice'] = (...heard) => this.#net.onVoice?.(...heard);
   /** @internal */
   readonly replica: Backend['replica'] = {
     shares: ({ id }) => this.#isShared(id),

@@ -239,7 +239,10 @@ export class Rigid implements Actor {
   #followNode(): void {
     const { context, node } = this.#build;
     const led = this.#led as Pursuit;
-    if (!led.isBehind) return led.rest();
+    if (!led.isBehind) {
+      led.rest();
+      return;
+    }
     const before = this.#lastLocal;
     this.#rememberLocal();
     if (led.step(placementOf(node)) && before && this.#lastLocal && context.interpolates)
