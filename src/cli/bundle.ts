@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
@@ -14,6 +15,9 @@ export interface Bundle {
 /** What source maps are relative to. Nothing is written there. */
 export const BUNDLE_FOLDER = resolve('.cyclorama-bundle');
 
+/** In an address that code resolves against `import.meta.url`, it becomes the way up to the bundle's folder. */
+export const TOP = '@cyclorama-top/';
+
 const NEIGHBOUR = /(new\s+Worker\(\s*)?new\s+URL\(\s*(['"])(\.\.?\/[^'"\n]+)\2\s*,\s*import\.meta\.url\s*,?\s*\)/g;
 
 /** Follows `new URL('./file', import.meta.url)` as Vite does: a worker is bundled, any other file is served. */
@@ -28,10 +32,10 @@ function neighbours(into: Bundle, options: BuildOptions): Plugin {
         const contents = source.replace(NEIGHBOUR, (text, worker: string | undefined, _quote, name: string) => {
           const file = resolve(dirname(path), name);
           if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return text;
-          const folder = `assets/${crypto.randomUUID()}`;
+          const folder = `assets/${createHash('sha256').update(file).digest('hex').slice(0, 16)}`;
           if (worker) workers[`${folder}/worker`] = file;
           else into.files.set(`/${folder}/${basename(file)}`, file);
-          const address = `/${folder}/${worker ? 'worker.js' : encodeURIComponent(basename(file))}`;
+          const address = `${TOP}${folder}/${worker ? 'worker.js' : encodeURIComponent(basename(file))}`;
           return `${worker ?? ''}new URL(${JSON.stringify(address)}, import.meta.url)`;
         });
         if (Object.keys(workers).length > 0) await bundle({ ...options, entryPoints: workers }, into);
@@ -61,7 +65,15 @@ export async function bundle(
     write: false,
     metafile: true,
   });
-  for (const file of outputFiles) into.built.set(`/${relative(outdir, file.path).replaceAll(sep, '/')}`, file.contents);
+  for (const { path, contents } of outputFiles) {
+    const steps = relative(outdir, path).split(sep);
+    const bytes = Buffer.from(contents.buffer, contents.byteOffset, contents.byteLength);
+    const up = '../'.repeat(steps.length - 1) || './';
+    into.built.set(
+      `/${steps.join('/')}`,
+      bytes.includes(TOP) ? Buffer.from(String(bytes).replaceAll(TOP, up)) : contents,
+    );
+  }
   // A package may put nothing in the place of a module that is only for Node.
   const inputs = Object.keys(metafile.inputs).filter((input) => !input.startsWith('(disabled):'));
   into.inputs.push(...inputs.map((input) => resolve(input)));

@@ -47,6 +47,18 @@ export function parseTime(text: string): number {
   return checked(time, time >= 0 && time <= LONGEST_TIME, `a time from 0 to ${LONGEST_TIME} seconds`);
 }
 
+export function parseCount(most: number): (text: string) => number {
+  return (text) => {
+    const count = toNumber(text);
+    return checked(count, Number.isInteger(count) && count >= 0 && count <= most, `a whole number from 0 to ${most}`);
+  };
+}
+
+export function parseMegabytes(text: string): number {
+  const megabytes = toNumber(text);
+  return checked(megabytes * 1e6, megabytes > 0 && megabytes <= 1e7, 'a number of megabytes above 0');
+}
+
 export function parsePort(text: string): number {
   const port = toNumber(text);
   return checked(port, Number.isInteger(port) && port >= 0 && port <= 65_535, 'a port from 0 to 65535');

@@ -17,6 +17,7 @@ import {
   simulate,
 } from '../viewer/stage/script.ts';
 import { loadDefaults, type SceneFlags } from './flags.ts';
+import type { NodeScript } from './node-script.ts';
 import { showProgress } from './output.ts';
 import { findScene, rootFor, type Scene } from './scenes.ts';
 
@@ -54,51 +55,67 @@ export async function withEngine<T>(
   }
 }
 
+/** The error with the line of the script that it came through, unless it names a file of its own. */
+export function inScript(error: unknown, script: NodeScript, path: string): Error {
+  if (error instanceof CycloramaError && error.file) return error;
+  return new Error(`${script.placeOf(error) ?? path}: ${messageOf(error)}`, { cause: error });
+}
+
 /** A failure in `use` names the line of the script that it came through. */
 export async function withScript<T>(path: string, use: (module: ScriptModule) => Promise<T>): Promise<T> {
   const script = await (await import('./node-script.ts')).compileForNode(path);
   // What a script prints must not mix with the result.
   globalThis.console = new Console(process.stderr);
-  const located = (error: unknown): Error => {
-    if (error instanceof CycloramaError && error.file) return error;
-    return new Error(`${script.placeOf(error) ?? path}: ${messageOf(error)}`, { cause: error });
-  };
   const stray = new Promise<never>((_, reject) => process.on('uncaughtException', reject));
   const run = async (): Promise<T> => use(checkScript(await script.import(), path));
-  return Promise.race([run(), stray]).catch((error) => Promise.reject(located(error)));
+  return Promise.race([run(), stray]).catch((error) => Promise.reject(inScript(error, script, path)));
 }
 
-/** `onRead` is told the share of a file that has been read. */
+interface Building {
+  /** For a script. */
+  module?: ScriptModule;
+  /** Is told the share of a file that has been read. */
+  onRead?(share: number): void;
+}
+
+/** Runs a script's `default`, or loads a file. Returns the scene's format. */
+export async function buildWorld(
+  engine: Engine,
+  scene: Scene,
+  flags: SceneFlags,
+  { module, onRead }: Building,
+): Promise<string> {
+  const defaults = loadDefaults(flags);
+  if (module) {
+    routeLoads(engine, defaults, onDisk(scene));
+    await module.default(engine);
+    await engine.ready();
+    return 'script';
+  }
+  let format = '';
+  await engine.load(scene.path, {
+    ...defaults,
+    root: scene.root,
+    onFormat: (found) => {
+      format = found;
+    },
+    onProgress: ({ loaded, total }) => onRead?.(total && loaded / total),
+  });
+  return format;
+}
+
 export async function withScene<T>(
   name: string,
   flags: SceneFlags,
-  onRead: (share: number) => void,
+  onRead: Building['onRead'],
   use: (engine: Engine, format: string) => T | Promise<T>,
 ): Promise<T> {
   const scene = findScene(name, flags);
-  const defaults = loadDefaults(flags);
-  if (scene.kind === 'script') {
-    return withScript(scene.path, (module) =>
-      withEngine(module.plugins, async (engine) => {
-        routeLoads(engine, defaults, onDisk(scene));
-        await module.default(engine);
-        await engine.ready();
-        return use(engine, 'script');
-      }),
+  const run = (module?: ScriptModule): Promise<T> =>
+    withEngine(module?.plugins, async (engine) =>
+      use(engine, await buildWorld(engine, scene, flags, { module, onRead })),
     );
-  }
-  return withEngine([], async (engine) => {
-    let format = '';
-    await engine.load(scene.path, {
-      ...defaults,
-      root: scene.root,
-      onFormat: (found) => {
-        format = found;
-      },
-      onProgress: ({ loaded, total }) => onRead(total && loaded / total),
-    });
-    return use(engine, format);
-  });
+  return scene.kind === 'script' ? withScript(scene.path, run) : run();
 }
 
 /** What `--time` does. */

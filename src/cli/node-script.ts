@@ -7,6 +7,7 @@ import type { ScriptModule } from '../viewer/stage/script.ts';
 import { compileError, placeInScript } from './script-errors.ts';
 
 export interface NodeScript {
+  /** Each call runs its modules afresh. */
   import(): Promise<ScriptModule>;
   /** `file: line N` for an error that came through the script. */
   placeOf(error: unknown): string | undefined;

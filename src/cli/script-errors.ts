@@ -29,6 +29,8 @@ export interface MappedCode {
   /** The folder that the map's sources are relative to. */
   folder: string;
   map: string;
+  /** Set when it is first needed. */
+  parsed?: SourceMap;
 }
 
 /** `file: line N` of the innermost frame of `stack` that lies in a user's code. */
@@ -41,7 +43,8 @@ export function placeInScript(
     const code = codes.find(({ address }) => frame.includes(`${address}:`));
     const [, line, column] = /:(\d+):(\d+)\)?$/.exec(frame) ?? [];
     if (!code || !line) continue;
-    const entry = new SourceMap(JSON.parse(code.map)).findEntry(Number(line) - 1, Number(column) - 1);
+    code.parsed ??= new SourceMap(JSON.parse(code.map));
+    const entry = code.parsed.findEntry(Number(line) - 1, Number(column) - 1);
     if (!('originalSource' in entry)) continue;
     const file = resolve(code.folder, decodeURIComponent(entry.originalSource));
     if (isUsers(file)) return `${shortPath(file)}: line ${entry.originalLine + 1}`;

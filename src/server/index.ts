@@ -1,2 +1,5 @@
+export { openStore } from './embedded-store.ts';
 export { ROOM_PREFIX, Room, type RoomEvent, type RoomOptions } from './room.ts';
+export { type ServedRoom, type Server, serve } from './serve.ts';
+export type { ServeOptions } from './serve-options.ts';
 export type { Commit, Store } from './store.ts';

@@ -1,19 +1,29 @@
-import { open } from 'node:fs/promises';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse, STATUS_CODES } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
-import { extname } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import type { Duplex } from 'node:stream';
 import { CycloramaError, messageOf } from '../../core/errors.ts';
+import { type Network, THIS_MACHINE } from './network.ts';
+import { type Reply, send } from './replies.ts';
 
-/** Sends values as they come, until the function that it returns is called. */
-type Feed = (send: (value: unknown) => void) => () => void;
-/** A file on disk, bytes with the extension that gives their type, or server-sent events. */
-export type Reply = { file: string } | { body: string | Uint8Array; extension: string } | { events: Feed };
-export type Router = (url: URL) => Promise<Reply | undefined>;
+export type { Reply };
+/** `url` starts from the server's own address, whatever path a proxy puts that under. */
+export type Router = (url: URL, request: IncomingMessage) => Promise<Reply | undefined>;
 
 export interface Listener {
+  /** As others reach it, and as this machine does. */
   url: string;
+  localUrl: string;
   close(): void;
+}
+
+interface ListenOptions {
+  network?: Network;
+  /** Takes over a connection that asks for another protocol, or returns the status to refuse it with. */
+  upgrade?(url: URL, request: IncomingMessage, stream: Duplex, head: Buffer): number | undefined;
+  /** Is told of each request with a foreign Host or Origin. */
+  onRefusal?(reason: string, request: IncomingMessage): void;
 }
 
 const HEADERS = {
@@ -25,77 +35,90 @@ const HEADERS = {
   'Cache-Control': 'no-store',
 };
 
-const TYPES: Record<string, string> = {
-  '.html': 'text/html; charset=utf-8',
-  '.css': 'text/css; charset=utf-8',
-  '.js': 'text/javascript; charset=utf-8',
-  '.json': 'application/json',
-  '.map': 'application/json',
-  '.wasm': 'application/wasm',
-};
-const BYTES = 'application/octet-stream';
+const USUAL_PORT = 4360;
+const MOST_CONNECTIONS = 16_384;
+/** In milliseconds, for a connection to say what it wants. */
+const PATIENCE = 20_000;
+const FOREIGN = 'This server answers only its own pages, by its own names. Behind a proxy it needs --public-url.';
 
 /** A foreign Host means DNS rebinding, and a foreign Origin another site's page. Any port passes, for SSH tunnels. */
-function isLocal({ headers: { host = '', origin } }: IncomingMessage): boolean {
-  return (
-    /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i.test(host) && (origin === undefined || origin === `http://${host}`)
-  );
+function isOwn({ headers: { host = '', origin } }: IncomingMessage, { answersTo, tls, publicUrl }: Network): boolean {
+  const [, name = ''] = /^([\w.-]+|\[[\da-f:.]+\])(:\d+)?$/.exec(host.toLowerCase()) ?? [];
+  // Where a proxy adds TLS, the same name without it is another site.
+  const own = !tls && host === publicUrl?.host ? undefined : `${tls ? 'https' : 'http'}://${host}`;
+  return name !== '' && answersTo(name) && [undefined, own, publicUrl?.origin].includes(origin);
 }
 
-function refuse(response: ServerResponse, status: number, reason: string): void {
-  response.writeHead(status, { 'Content-Type': 'text/plain; charset=utf-8' }).end(reason);
+/** A proxy may take its path off a request, or leave it on. */
+function addressOf({ url: target = '/' }: IncomingMessage, { publicUrl }: Network): URL {
+  const url = URL.parse(target, 'http://localhost') ?? new URL('http://localhost/nothing');
+  const path = publicUrl?.pathname ?? '/';
+  if (url.pathname.startsWith(path)) url.pathname = url.pathname.slice(path.length - 1);
+  return url;
 }
 
-async function sendFile(path: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  const file = await open(path);
-  try {
-    // A scene's files never get a type that a browser would run as a page.
-    const type = ['.js', '.wasm'].includes(extname(path)) ? TYPES[extname(path)] : BYTES;
-    response.writeHead(200, { 'Content-Type': type, 'Content-Length': (await file.stat()).size });
-    if (request.method === 'HEAD') response.end();
-    else await pipeline(file.createReadStream({ highWaterMark: 1 << 20, autoClose: false }), response);
-  } finally {
-    await file.close();
-  }
+async function answer(route: Router, network: Network, request: IncomingMessage): Promise<Reply> {
+  if (request.method !== 'GET' && request.method !== 'HEAD') return refusal(405, 'Only GET and HEAD work.');
+  // Without its final slash, a page would look for its code one folder up.
+  const [, folder] = /([^/]+)\/$/.exec(network.publicUrl?.pathname ?? '') ?? [];
+  if (`${request.url}/` === network.publicUrl?.pathname) return { redirect: `./${folder}/` };
+  return (await route(addressOf(request, network), request)) ?? refusal(404, 'The scene has no such file.');
 }
 
-function sendEvents(feed: Feed, request: IncomingMessage, response: ServerResponse): void {
-  response.writeHead(200, { 'Content-Type': 'text/event-stream' });
-  if (request.method === 'HEAD' || response.closed) return void response.end();
-  const stop = feed((value) => response.write(`retry: 1000\ndata: ${JSON.stringify(value)}\n\n`));
-  response.once('close', stop);
-}
+const refusal = (status: number, body: string): Reply => ({ status, body, extension: '.txt' });
 
-async function answer(route: Router, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
-  if (!isLocal(request)) return refuse(response, 403, 'This server answers only its own pages, on localhost.');
-  if (request.method !== 'GET' && request.method !== 'HEAD') return refuse(response, 405, 'Only GET and HEAD work.');
-  try {
-    const reply = await route(new URL(request.url ?? '/', 'http://localhost'));
-    if (!reply) return refuse(response, 404, 'The scene has no such file.');
-    if ('events' in reply) return sendEvents(reply.events, request, response);
-    if ('file' in reply) return await sendFile(reply.file, request, response);
-    response.setHeader('Content-Type', TYPES[reply.extension] ?? BYTES).end(reply.body);
-  } catch (error) {
-    if (response.headersSent) response.destroy();
-    else refuse(response, error instanceof CycloramaError || error instanceof URIError ? 400 : 500, messageOf(error));
-  }
-}
-
-/** Listens on loopback only. Port 0 takes any free port. */
-export async function listen(route: Router, port: number): Promise<Listener> {
-  const server = createServer((request, response) => void answer(route, request, response));
-  await new Promise<void>((resolve, reject) => {
-    server.once('error', (cause: NodeJS.ErrnoException) => {
-      const problem = cause.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${cause.code})`;
-      reject(
-        new CycloramaError('no-port', `port ${port} ${problem}`, { remedy: 'Choose another with --port.', cause }),
-      );
-    });
-    server.listen(port, '127.0.0.1', resolve);
+async function bind(server: Server, port: number, address: string | undefined): Promise<void> {
+  await once(server.listen(port, address), 'listening').catch((cause: NodeJS.ErrnoException) => {
+    if (cause.code === 'EADDRNOTAVAIL')
+      throw new CycloramaError('no-port', `${address} is not this machine's`, { remedy: 'Check --bind.', cause });
+    const problem = cause.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${cause.code})`;
+    throw new CycloramaError('no-port', `port ${port} ${problem}`, { remedy: 'Choose another with --port.', cause });
   });
+}
+
+/** Listens on loopback, unless `network` says otherwise. Port 0 takes any free port, and none the usual one if it is free. */
+export async function listen(
+  route: Router,
+  port: number | undefined,
+  { network = THIS_MACHINE, upgrade, onRefusal }: ListenOptions = {},
+): Promise<Listener> {
+  const isRefused = (request: IncomingMessage): boolean => {
+    if (isOwn(request, network)) return false;
+    onRefusal?.(FOREIGN, request);
+    return true;
+  };
+  const respond = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+    try {
+      await send(isRefused(request) ? refusal(403, FOREIGN) : await answer(route, network, request), request, response);
+    } catch (error) {
+      const status = error instanceof CycloramaError || error instanceof URIError ? 400 : 500;
+      if (response.headersSent) response.destroy();
+      else await send(refusal(status, messageOf(error)), request, response);
+    }
+  };
+  const limits = { headersTimeout: PATIENCE, requestTimeout: PATIENCE, connectionsCheckingInterval: PATIENCE / 4 };
+  const server: Server = network.tls
+    ? createSecureServer({ ...limits, ...network.tls, handshakeTimeout: PATIENCE }, respond)
+    : createServer(limits, respond);
+  server.maxConnections = MOST_CONNECTIONS;
+  if (upgrade) {
+    server.on('upgrade', (request, stream, head) => {
+      stream.on('error', () => {});
+      const status = isRefused(request) ? 403 : upgrade(addressOf(request, network), request, stream, head);
+      const line = status && `HTTP/1.1 ${status} ${STATUS_CODES[status]}`;
+      if (line) stream.end(`${line}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`, () => stream.destroy());
+    });
+  }
+  await bind(server, port ?? USUAL_PORT, network.bind).catch((error) =>
+    // A proxy has been told the port.
+    port === undefined && !network.publicUrl ? bind(server, 0, network.bind) : Promise.reject(error),
+  );
+  const urlBy = (name: string): string =>
+    `${network.tls ? 'https' : 'http'}://${name}:${(server.address() as AddressInfo).port}/`;
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    url: network.publicUrl?.href ?? urlBy(network.name),
+    localUrl: urlBy(network.localName),
     close() {
       server.close();
       server.closeAllConnections();

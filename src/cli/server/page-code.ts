@@ -1,14 +1,16 @@
+import { createHash } from 'node:crypto';
 import { readFileSync, realpathSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Plugin } from 'esbuild';
-import { BUNDLE_FOLDER, type Bundle, bundle } from '../bundle.ts';
+import { build, type Plugin, type PluginBuild } from 'esbuild';
+import { BUNDLE_FOLDER, type Bundle, bundle, TOP } from '../bundle.ts';
 import { isInside, isServerOnly, type Scene } from '../scenes.ts';
-import { compileError, placeInScript } from '../script-errors.ts';
+import { compileError, type MappedCode, placeInScript } from '../script-errors.ts';
 import { addressOf, SCRIPT_FILES } from './mount.ts';
 
-export type PageName = 'viewer' | 'capture';
+/** A room's page is the viewer, with only what its scripts do in a page. */
+export type PageName = 'viewer' | 'capture' | 'room';
 
 const ENGINE = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -24,6 +26,12 @@ function standIn(path: string): string {
   } }));`;
 }
 
+function leaveOutServerFiles(builder: PluginBuild): void {
+  builder.onLoad({ filter: /\.server\./i }, ({ path }) =>
+    isServerOnly(path) ? { contents: standIn(path), loader: 'js' } : undefined,
+  );
+}
+
 const forTheBrowser: Plugin = {
   name: 'for-the-browser',
   setup(builder) {
@@ -34,18 +42,53 @@ const forTheBrowser: Plugin = {
       if (kind !== 'import-statement' || !isUsers(importer) || !isBuiltin(path)) return undefined;
       return { errors: [{ text: `a browser has no ${path}, so import it from a *.server.ts file` }] };
     });
-    builder.onLoad({ filter: /\.server\./i }, ({ path }) =>
-      isServerOnly(path) ? { contents: standIn(path), loader: 'js' } : undefined,
-    );
+    leaveOutServerFiles(builder);
     // A user's file finds its neighbours among the scene's files. One that starts a worker is left to the bundler.
     builder.onLoad({ filter: /\.m?[jt]s$/ }, ({ path }) => {
       const source = isUsers(path) ? readFileSync(path, 'utf8') : '';
       if (!source.includes('import.meta.url') || source.includes('new Worker')) return undefined;
-      const address = `(location.origin + ${JSON.stringify(addressOf(SCRIPT_FILES, path))})`;
+      const address = `(new URL(${JSON.stringify(TOP + addressOf(SCRIPT_FILES, path).slice(1))}, import.meta.url).href)`;
       return { contents: source.replaceAll('import.meta.url', address), loader: path.endsWith('ts') ? 'ts' : 'js' };
     });
   },
 };
+
+const PAGE_PART = 'page-part';
+
+/** The entry point `page-part:FILE` is a script's `plugins` and `local`. What only `default` uses is shaken out. */
+const pageParts: Plugin = {
+  name: PAGE_PART,
+  setup(builder) {
+    builder.onResolve({ filter: /^page-part:/ }, ({ path }) => ({
+      path: path.slice(PAGE_PART.length + 1),
+      namespace: PAGE_PART,
+    }));
+    builder.onLoad({ filter: /./, namespace: PAGE_PART }, ({ path }) => ({
+      contents: `import * as script from ${JSON.stringify(path)};
+        export const plugins = script.plugins, local = script.local;
+        export default () => {};`,
+      resolveDir: dirname(path),
+    }));
+  },
+};
+
+/** What is left of the users' own code in those entry points. */
+async function shakenText(entryPoints: string[]): Promise<string> {
+  const { outputFiles } = await build({
+    entryPoints,
+    bundle: true,
+    write: false,
+    format: 'esm',
+    outdir: BUNDLE_FOLDER,
+    packages: 'external',
+    charset: 'utf8',
+    // It drops the comments, which name each source file.
+    minifyWhitespace: true,
+    logLevel: 'silent',
+    plugins: [pageParts, { name: 'server-only', setup: leaveOutServerFiles }],
+  });
+  return outputFiles.map(({ text }) => text).join('\n');
+}
 
 /** A page and the scene's scripts, bundled together so that they share one copy of the engine. */
 export class PageCode {
@@ -55,27 +98,49 @@ export class PageCode {
   /** The text of those that are code. */
   readonly usersText: string;
 
-  private constructor(built: Bundle) {
+  #maps: MappedCode[] | undefined;
+
+  private constructor(built: Bundle, shaken?: string) {
     this.#bundle = built;
     const isSent = (file: string): boolean => isUsers(file) && !isServerOnly(file);
     const inputs = built.inputs.filter(isSent);
     this.sources = [...inputs, ...[...built.files.values()].filter(isSent)];
-    this.usersText = inputs
-      .filter((file) => /\.(m?[jt]s|json)$/.test(file))
-      .map((file) => readFileSync(file, 'utf8'))
-      .join('\n');
+    this.usersText =
+      shaken ??
+      inputs
+        .filter((file) => /\.(m?[jt]s|json)$/.test(file))
+        .map((file) => readFileSync(file, 'utf8'))
+        .join('\n');
   }
 
   static async build(page: PageName, scripts: readonly Scene[]): Promise<PageCode> {
+    const isRoom = page === 'room';
+    const entries = scripts.map(({ path }) => (isRoom ? `${PAGE_PART}:${resolve(path)}` : resolve(path)));
     const entryPoints = {
-      page: join(ENGINE, 'viewer', `${page}-page.js`),
-      ...Object.fromEntries(scripts.map(({ path }, index) => [`scripts/${index}/main`, resolve(path)])),
+      page: join(ENGINE, 'viewer', `${isRoom ? 'viewer' : page}-page.js`),
+      ...Object.fromEntries(entries.map((entry, index) => [`scripts/${index}/main`, entry])),
     };
     const sourcemap = scripts.length > 0 && 'linked';
-    const built = await bundle({ entryPoints, plugins: [forTheBrowser], sourcemap }).catch((error) =>
-      Promise.reject(compileError(error)),
-    );
-    return new PageCode(built);
+    try {
+      // A map with its sources would give away what was shaken out.
+      const built = await bundle({
+        entryPoints,
+        plugins: [pageParts, forTheBrowser],
+        sourcemap,
+        sourcesContent: !isRoom,
+      });
+      return new PageCode(built, isRoom ? await shakenText(entries) : undefined);
+    } catch (error) {
+      throw compileError(error);
+    }
+  }
+
+  /** Differs whenever the code does. */
+  get hash(): string {
+    const hash = createHash('sha256');
+    for (const path of [...this.#bundle.built.keys()].sort())
+      if (path.endsWith('.js')) hash.update(this.built(path) as Uint8Array);
+    return hash.digest('hex').slice(0, 16);
   }
 
   built(pathname: string): Uint8Array | undefined {
@@ -89,13 +154,13 @@ export class PageCode {
   }
 
   placeOf(stack: string): string | undefined {
-    const codes = [...this.#bundle.built]
-      .filter(([path]) => path.endsWith('.js.map') && stack.includes(path.slice(0, -4)))
+    this.#maps ??= [...this.#bundle.built]
+      .filter(([path]) => path.endsWith('.js.map'))
       .map(([path, map]) => ({
         address: path.slice(0, -4),
         folder: join(BUNDLE_FOLDER, dirname(path)),
         map: new TextDecoder().decode(map),
       }));
-    return placeInScript(stack, codes, (file) => isUsers(file) && !isServerOnly(file));
+    return placeInScript(stack, this.#maps, (file) => isUsers(file) && !isServerOnly(file));
   }
 }

@@ -1,0 +1,162 @@
+import type { IncomingMessage } from 'node:http';
+import { findScene } from '../cli/scenes.ts';
+import { listen } from '../cli/server/http.ts';
+import { networkFor } from '../cli/server/network.ts';
+import { roomPage } from '../cli/server/room-page.ts';
+import { Commands, NetEvents } from '../net/commands.ts';
+import type { Role } from '../net/components.ts';
+import { Net } from '../net/service.ts';
+import { makeDataFolder } from './data-folder.ts';
+import { openStore } from './embedded-store.ts';
+import { HostedScene } from './hosted-scene.ts';
+import { isSameKey, Keys } from './keys.ts';
+import { Log, standardLogger } from './log.ts';
+import { Metrics } from './metrics.ts';
+import type { Room, RoomEvent } from './room.ts';
+import { checkOptions, MAIN_ROOM, type ServeOptions, usualDataFolder } from './serve-options.ts';
+import { pathOfRoom, roomAt, siteRoutes } from './site.ts';
+import { Sockets } from './sockets.ts';
+
+export interface ServedRoom {
+  readonly room: Room;
+  readonly url: string;
+  /** Whoever has one comes in with that role. */
+  readonly links: Readonly<Record<Role, string>>;
+}
+
+export interface Server {
+  /** As others reach it. */
+  readonly url: string;
+  /** As this machine reaches it, past any proxy. */
+  readonly localUrl: string;
+  readonly data: string;
+  readonly rooms: ReadonlyMap<string, ServedRoom>;
+  /** The role of a visitor with no key. */
+  readonly guests: Role | 'none';
+  /** The bearer token for `metrics`. Undefined while only this machine can reach the server, as none is needed then. */
+  readonly metricsKey: string | undefined;
+  /** Settles when it has stopped. It rejects if the last changes could not be stored, or the store was lost. */
+  readonly closed: Promise<void>;
+  /** Logs an error with the line of the script that it came through. It is for those that reach the process. */
+  report(error: unknown): void;
+  /** Stores every room, lets everyone go and frees the port. */
+  close(): Promise<void>;
+}
+
+/** A proxy that the server has not been told of brings strangers, though they seem to come from this machine. */
+const isForwarded = ({ headers }: IncomingMessage): boolean =>
+  ['forwarded', 'x-forwarded-for', 'x-real-ip', 'via'].some((name) => name in headers);
+
+/** Hosts a scene as lasting, shared rooms, with the viewer, on one port. It resolves once people can join. */
+export async function serve(options: ServeOptions): Promise<Server> {
+  checkOptions(options);
+  const flags = { ...options, cache: options.cache ?? true };
+  const scene = findScene(options.scene, flags);
+  const { data = usualDataFolder(scene, options.scene), rooms: names = [MAIN_ROOM], capacity } = options;
+  const [hosted, page] = [await HostedScene.compile(scene, flags), await roomPage(scene, flags)];
+  const log = new Log(typeof options.log === 'object' ? options.log : standardLogger(options.log ?? 'info'));
+  const rooms = new Map<string, Room>();
+  const metrics = new Metrics(rooms);
+  /** Undone last first. */
+  const opened: (() => unknown)[] = [() => log.close()];
+  let [isOpen, failure]: [boolean, unknown] = [false, undefined];
+  let close = (): void => {};
+  const closed = new Promise<void>((resolve) => {
+    close = resolve;
+  }).then(async () => {
+    isOpen = false;
+    for (const undo of opened.reverse()) await undo();
+    if (failure) throw failure;
+  });
+  closed.catch(() => {});
+  const hear = (room: string, event: RoomEvent): void => {
+    metrics.count(room, event);
+    log.event(room, event);
+    if (event.type !== 'closed') return;
+    failure ??= event.error;
+    close();
+  };
+
+  try {
+    await makeDataFolder(data);
+    const network = await networkFor(options, data);
+    const store = options.store ?? (await openStore(data, { maxBytes: options.storeLimit }));
+    if (!options.store) opened.push(() => store.close());
+    const keys = await Keys.keptIn(data, options.newLinks ?? false);
+    const isStranger = (request: IncomingMessage): boolean => network.isPublic || isForwarded(request);
+    const guestsIf = (strangers: boolean): Role | 'none' => options.guests ?? (strangers ? 'none' : 'participant');
+    const sockets = new Sockets(({ name }, { code, message }) => hear(name, { type: 'dropped', code, message }));
+
+    const routes = siteRoutes({
+      rooms,
+      secrets: options.key ? [data, options.key] : [data],
+      isOpen: () => isOpen,
+      page: ({ name }, url) => page(url, { name, authored: hosted.authored }),
+      metrics: (request) =>
+        !isStranger(request) || isSameKey(request.headers.authorization ?? '', `Bearer ${keys.metrics}`)
+          ? metrics.text()
+          : undefined,
+    });
+    const listener = await listen(routes, options.port, {
+      network,
+      onRefusal: (reason, { headers: { host, origin } }) =>
+        log.trouble('warn', { code: 'foreign' }, reason, { host: host?.slice(0, 200), origin: origin?.slice(0, 200) }),
+      upgrade({ pathname }, request, stream, head) {
+        const { room, rest } = roomAt(rooms, pathname);
+        if (!isOpen || !room || rest !== '/socket') return isOpen ? 404 : 503;
+        const guests = guestsIf(isStranger(request));
+        const admit = (key: string): Role | null =>
+          key ? keys.roleOf(room.name, key) : guests === 'none' ? null : guests;
+        return void sockets.upgrade(request, stream, head, room, admit);
+      },
+    });
+    opened.push(listener.close, () => sockets.close());
+    opened.push(() => Promise.all([...rooms.values()].map((room) => room.close())));
+
+    for (const name of names) {
+      const room = await hosted.open({
+        name,
+        store,
+        capacity,
+        onEvent: (event) => hear(name, event),
+        onReport({ level, code, message, source }, thrown) {
+          if (level === 'warning') return log.trouble('warn', { room: name, source, code }, message);
+          metrics.countError(name);
+          log.error(thrown, { room: name, source, place: hosted.placeOf(thrown) });
+        },
+      });
+      rooms.set(name, room);
+      const net = room.engine.get(Net);
+      net.handle(Commands.links, () => keys.linksOf(name));
+      net.on(NetEvents.left, ({ value }) =>
+        log.logger.info({ room: name, person: value.id, name: value.name }, 'left'),
+      );
+    }
+    isOpen = true;
+    log.logger.info({ url: listener.url, rooms: names, data }, 'listening');
+    opened.push(() => log.logger.info('stopping'));
+    const served = [...rooms].map(([name, room]) => {
+      const url = listener.url + pathOfRoom(name);
+      return [name, { room, url, links: keys.linksOf(name, url) }] as const;
+    });
+    return {
+      url: listener.url,
+      localUrl: listener.localUrl,
+      data,
+      rooms: new Map(served),
+      guests: guestsIf(network.isPublic),
+      metricsKey: network.isPublic ? keys.metrics : undefined,
+      closed,
+      report: (error) => log.error(error, { source: 'script', place: hosted.placeOf(error) }),
+      close() {
+        close();
+        return closed;
+      },
+    };
+  } catch (error) {
+    failure = error;
+    close();
+    await closed;
+    throw error;
+  }
+}
