@@ -22,7 +22,10 @@ export async function startProgram(cwd: string, program: string, args: string[],
   onTestFinished(async () => void (await stop('SIGKILL')));
   child.stderr.on('data', (chunk) => (output.stderr += chunk));
   await new Promise((resolve, reject) => {
-    child.stdout.on('data', (chunk) => (output.stdout += chunk).includes(ready) && resolve(null));
+    child.stdout.on('data', (chunk) => {
+      output.stdout += chunk;
+      if (output.stdout.includes(ready)) resolve(null);
+    });
     exited.then(() => reject(new Error(`It ended without an address:\n${output.stderr}`)));
   });
   const rooms = output.stdout.matchAll(/^Room (\S+)\n +host +(\S+)\n +participant +(\S+)\n +spectator +(\S+)/gm);
