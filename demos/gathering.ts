@@ -33,7 +33,9 @@ export default async function (engine: Engine): Promise<void> {
   );
   shared.button('Tidy the table', tidy);
 
-  world.spawn({ name: 'at the table', position: [0, 1.64, 2.7] }, Camera({ fov: 58, far: 1000 })).lookAt([0, 0.95, 0]);
+  world
+    .spawn({ name: 'at the table', position: [0, 1.64, 2.7] }, Camera({ fov: 58, far: 1000 }))
+    .lookAt([0, 0.8, -0.6]);
   world
     .spawn({ name: 'at the globe', position: [1.3, 1.64, -0.3] }, Camera({ fov: 58, far: 1000 }))
     .lookAt([1.7, 1.5, -2]);

@@ -13,13 +13,16 @@ const LAYERS = [
   ['Inner core', 1220, '#ffe9a3'],
 ] as const;
 
+/** Flat noise on three planes, so that the ball has no seam and no pinch. */
+function rough(point: Vec3, scale: number): number {
+  const [x, y, z] = point.map((value) => 20 + value * scale);
+  return (noise(x, y) + noise(y + 7, z) + noise(z + 13, x)) / 3;
+}
+
 function surface(across: number, up: number): Vec3 {
-  const ring = 2.2 * Math.sin(up * Math.PI);
-  const [x, y] = [
-    9 + ring * Math.cos(across * 2 * Math.PI) + 3 * up,
-    9 + ring * Math.sin(across * 2 * Math.PI) + 5 * up,
-  ];
-  const height = noise(x, y) * 0.65 + noise(x * 3, y * 3) * 0.25 + noise(x * 8, y * 8) * 0.1 - 0.54;
+  const [turn, ring] = [across * 2 * Math.PI, Math.sin(up * Math.PI)];
+  const point = [ring * Math.cos(turn), Math.cos(up * Math.PI), ring * Math.sin(turn)] as const;
+  const height = 1.7 * (rough(point, 2.2) * 0.65 + rough(point, 6) * 0.25 + rough(point, 17) * 0.1 - 0.51);
   const ground =
     height < 0 ? blend([58, 138, 196], [22, 66, 138], -height * 7) : blend([92, 146, 74], [190, 168, 116], height * 5);
   return blend(ground, [246, 248, 250], (Math.abs(up - 0.5) - 0.4 + height / 8) * 60);
@@ -40,18 +43,12 @@ export function raiseGlobe(world: World, [x, y, z]: Vec3): Node {
 
 /** Private overrides: each looks inside alone, and a host who leads shows everyone. */
 export function offerLayers(world: World): void {
-  const names = LAYERS.map(([name]) => name);
-  const own = panel(world, {
-    title: 'Look inside the globe',
-    width: 230,
-    dock: 'bottom-left',
-    position: [2.7, 1.9, -1.7],
-  });
-  own.list({ items: names, value: names[0], rows: names.length }, (chosen) => {
-    const depth = names.findIndex((name) => name === chosen);
-    names.forEach((name, index) => {
-      if (index < depth) world.find('globe')?.find(name)?.override(Look, { opacity: 0.12 });
-      else world.find('globe')?.find(name)?.clearOverride(Look);
+  const own = panel(world, { name: 'layers', width: 200, dock: 'bottom-left', position: [2.7, 1.9, -1.7] });
+  own.slider({ label: 'Peel the globe', max: LAYERS.length - 1, step: 1 }, (peeled) => {
+    LAYERS.forEach(([name], index) => {
+      const layer = world.find('globe')?.find(name);
+      if (index < peeled) layer?.override(Look, { opacity: 0.12 });
+      else layer?.clearOverride(Look);
     });
   });
 }

@@ -1,10 +1,12 @@
 import { Matrix4, type Vector3 } from 'three';
 import { viewfinders } from '../audio/service.ts';
 import { type Engine, type Node, pick, raycast, Traveller, teleport, throughPortals } from '../index.ts';
-import { Hand } from '../input/rig/components.ts';
+import { Grabbable, Hand } from '../input/rig/components.ts';
+import { Presence } from '../net/components.ts';
 import { missingPlugins } from '../optional.ts';
 import { pointablesOver } from '../picking/pointable.ts';
 import { Graphics } from '../render/index.ts';
+import { ownerOf } from '../scene/placement.ts';
 import { overrideLook } from '../scene/private-look.ts';
 import { sectorOf } from '../scene/sectors.ts';
 import { bindClicks } from './controls/clicks.ts';
@@ -47,6 +49,8 @@ export class Session {
   readonly play: Play;
   readonly viewpoints: Viewpoints;
   readonly usualSpeed: number;
+  /** In a room the cursor picks things up, and a resized window never moves anyone. */
+  inRoom = false;
   readonly #ended = new AbortController();
   #lastTick = performance.now();
   #bounds = { due: 0, frames: 0 };
@@ -109,7 +113,7 @@ export class Session {
       this.navigator.carry(new Matrix4().fromArray(value.warp), value.scale);
       this.stage.apply();
     });
-    addEventListener('resize', () => this.#framed && !this.play.active && this.frameAll(), { signal });
+    addEventListener('resize', () => this.#framed && !this.inRoom && !this.play.active && this.frameAll(), { signal });
     // The browser keeps the Escape that frees the mouse to itself. A change of window frees it too, but takes the focus.
     const onLockChange = (): void => {
       const isEscape = this.#locked && document.hasFocus() && this.play.input?.pointerLock;
@@ -125,6 +129,7 @@ export class Session {
   #click(x: number, y: number): void {
     if (this.play.active) return;
     const hit = pick(this.engine, x, y);
+    if (hit && (ownerOf(hit.node, Presence) || (this.inRoom && ownerOf(hit.node, Grabbable)))) return;
     if (!hit || pointablesOver(hit.node).length === 0) this.selection.select(hit);
   }
 
@@ -137,7 +142,11 @@ export class Session {
   }
 
   #steer(gesture: () => void): void {
-    if (this.play.active || this.engine.world.query(Hand).some((hand) => hand.get(Hand)?.held)) return;
+    if (
+      this.play.active ||
+      this.engine.world.query(Hand).some((hand) => hand.get(Hand)?.held && !this.engine.world.isRemote(hand))
+    )
+      return;
     this.navigator.flight = null;
     this.#move(gesture);
   }
@@ -232,6 +241,13 @@ export class Session {
   /** Goes back to orbit or flight, from the present view. */
   leavePlay(): void {
     this.#leavingPlay(() => this.play.active && this.#stay());
+  }
+
+  /** Takes the controls, whoever has them, and looks on from the present view. */
+  takeControl(): void {
+    this.#framed = false;
+    this.navigator.flight = null;
+    this.#leavingPlay(() => this.#stay());
   }
 
   #stay(): void {

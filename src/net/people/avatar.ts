@@ -26,6 +26,8 @@ export interface AvatarFrame {
   readonly time: number;
   /** Of their voice, from 0 to 1. */
   readonly level: number;
+  /** Unlike the level, it holds between words. */
+  readonly speaking: boolean;
   /** Whether they are among the nearest few, where small details are worth their cost. */
   readonly isNear: boolean;
 }
@@ -34,8 +36,6 @@ export interface AvatarFrame {
 // biome-ignore lint/suspicious/noConfusingVoidType: a maker with no `return` must fit too
 export type AvatarMaker = (parts: AvatarParts, person: Participant) => ((frame: AvatarFrame) => void) | void;
 
-/** A voice above this level is speech, and its mark outlasts it by so many seconds. */
-export const [SPEECH, SPEECH_LINGERS] = [0.01, 0.4];
 /** How far the head turns before the torso must follow, in radians, and how long the torso takes to catch up. */
 const [NECK, TORSO_LAG] = [0.7, 0.5];
 const ABOVE_EYES = 0.26;
@@ -70,7 +70,6 @@ export class Avatar {
   readonly #tag: Node;
   #animate: ReturnType<AvatarMaker> = undefined;
   #yaw: number | undefined;
-  #spoke = -Infinity;
   #tagged = '';
 
   constructor(person: Participant) {
@@ -111,11 +110,9 @@ export class Avatar {
     torso.setRotation(0, Math.sin(this.#yaw / 2), 0, Math.cos(this.#yaw / 2));
   }
 
-  #showName({ time, level, isNear }: AvatarFrame): void {
+  #showName({ speaking, isNear }: AvatarFrame): void {
     const { name, muted, leading } = this.person.presence;
-    if (level > SPEECH) this.#spoke = time;
-    const speaks = Math.abs(time - this.#spoke) < SPEECH_LINGERS;
-    const mark = muted ? 'muted' : speaks ? 'speaking' : leading ? 'leading' : 'none';
+    const mark = muted ? 'muted' : speaking ? 'speaking' : leading ? 'leading' : 'none';
     const text = `${name}${leading ? ' · leading' : ''}${muted ? ' · muted' : ''}`;
     const tagged = isNear || mark === 'speaking' || leading ? `${mark} ${text}` : '';
     if (tagged === this.#tagged) return;

@@ -7,10 +7,12 @@ import { Presence } from '../components.ts';
 import { type Participant, participantAt } from '../participant.ts';
 import type { Observed } from '../plugin.ts';
 import { Net } from '../service.ts';
+import { Voice } from '../voice/service.ts';
 import { Avatar, type AvatarMaker } from './avatar.ts';
 import { Beams } from './beams.ts';
 import { figures } from './figure.ts';
 import { Lead } from './lead.ts';
+import { Speech } from './speech.ts';
 
 /** So many of the nearest have names, and faces that move. */
 const NEAREST = 24;
@@ -23,9 +25,9 @@ export function showPeople(context: PluginContext<Observed>, maker: AvatarMaker 
   const { engine } = context;
   const { world, observer } = engine;
   const avatars = new Map<Node, Avatar>();
-  const beams = new Beams();
+  const [beams, speech] = [new Beams(), new Speech()];
   const [eye, head] = [new Vector3(), new Vector3()];
-  let lettering: Promise<void> | undefined;
+  let isTextAsked = false;
 
   const supplyText = async (): Promise<void> => {
     const { ui } = await import('../../ui/plugin.ts');
@@ -38,7 +40,8 @@ export function showPeople(context: PluginContext<Observed>, maker: AvatarMaker 
     // Known before it is dressed, so that a maker that throws does so once.
     const avatar = new Avatar(person);
     avatars.set(person.node, avatar);
-    lettering ??= engine.track(supplyText()).catch((error) => engine.reporter.error(error, 'net'));
+    if (!isTextAsked) engine.track(supplyText()).catch((error) => engine.reporter.error(error, 'net'));
+    isTextAsked = true;
     try {
       avatar.dress(maker);
     } catch (error) {
@@ -48,6 +51,8 @@ export function showPeople(context: PluginContext<Observed>, maker: AvatarMaker 
   };
 
   const update = ({ dt, time }: Frame): void => {
+    // A server's nodes would be sent to everyone.
+    if (engine.get(Net).side === 'server') return;
     const isShown = ({ presence }: Participant): boolean => !presence.away && presence.role !== 'spectator';
     const people = world.query(Presence).map(participantAt).filter(isShown);
     for (const [node, avatar] of avatars) {
@@ -63,7 +68,7 @@ export function showPeople(context: PluginContext<Observed>, maker: AvatarMaker 
     );
     if (people.length === 0) return;
 
-    const [{ me }, lead] = [engine.get(Net), engine.get(Lead)];
+    const [{ me }, lead, voice] = [engine.get(Net), engine.get(Lead), engine.get(Voice)];
     const followed = lead.state === 'following' ? lead.leader : null;
     const others = people
       .filter((person) => person !== me)
@@ -74,8 +79,9 @@ export function showPeople(context: PluginContext<Observed>, maker: AvatarMaker 
     if (others.length > NEAREST) others.sort((a, b) => a.distance - b.distance);
     others.forEach(({ person, distance }, rank) => {
       const inTheWay = person === followed || distance < TOO_CLOSE * person.node.scale[1];
-      const level = 0;
-      avatarOf(person).update(inTheWay ? null : { dt, time, level, isNear: rank < NEAREST });
+      const level = voice.levelOf(person);
+      const speaking = speech.speaks(person, level, time);
+      avatarOf(person).update(inTheWay ? null : { dt, time, level, speaking, isNear: rank < NEAREST });
     });
   };
 

@@ -1,5 +1,5 @@
 // The built-in avatar: a round head with a face, a torso and mittens, in the person's colour.
-import { LatheGeometry, Vector2 } from 'three';
+import { type BufferGeometry, LatheGeometry, TorusGeometry, Vector2 } from 'three';
 import type { Vec3 } from '../../core/math.ts';
 import type { Node } from '../../core/node.ts';
 import { type Geometry, geometry } from '../../geometry/geometry.ts';
@@ -25,17 +25,23 @@ const TORSO = [
 ];
 /** Seconds from one blink to the next, and of one. */
 const [BLINK_EVERY, BLINK] = [4.3, 0.12];
-const MOUTH: Vec3 = [0.026, 0.006, 0.012];
+const MOUTH: Vec3 = [0.027, 0.008, 0.012];
 
-function turned(outline: readonly number[][]): Geometry {
-  const points = outline.map(([x, y]) => new Vector2(x, y));
-  const { attributes, index } = new LatheGeometry(points, 20);
+/** The arc of the smile, in radians. */
+const SMILE = 1.7;
+
+function adopt({ attributes, index }: BufferGeometry): Geometry {
   return geometry({ positions: attributes.position.array, normals: attributes.normal.array, indices: index?.array });
 }
 
-/** All that one maker makes share two geometries and two materials. */
+/** All that one maker makes share three geometries and two materials. */
 export function figures(): AvatarMaker {
-  const [ball, chest] = [sphere(1, { segments: 20 }), turned(TORSO)];
+  const ball = sphere(1, { segments: 20 });
+  const outline = TORSO.map(([x, y]) => new Vector2(x, y));
+  const chest = adopt(new LatheGeometry(outline, 20));
+  const smile = adopt(
+    new TorusGeometry(0.04, 0.0045, 5, 8, SMILE).rotateZ(-(Math.PI + SMILE) / 2).translate(0, 0.033, 0),
+  );
   const [cloth, dark] = [material({ roughness: 0.65 }), material({ color: '#14161c', roughness: 0.25 })];
 
   return ({ head, torso, leftHand, rightHand }, { presence: { color, slot } }) => {
@@ -52,7 +58,10 @@ export function figures(): AvatarMaker {
       blob(eyes, [side * 0.052, 0, -0.112], [0.018, 0.026, 0.014], dark);
       blob(head, [side * 0.156, -0.015, 0.03], [0.024, 0.048, 0.048]).add(pale);
     }
-    const mouth = blob(head, [0, -0.066, -0.112], MOUTH, dark);
+    const lips = world.spawn({ parent: head, position: [0, -0.062, -0.119] }).rotateX(-0.3);
+    const closed = world.spawn({ parent: lips }, Mesh({ geometry: smile, material: dark, castShadow: false }));
+    const mouth = blob(lips, [0, 0, 0.006], MOUTH, dark);
+    mouth.visible = false;
     world.spawn(
       { parent: torso, position: [0, 0, 0.04], scale: [1, 1, 0.68] },
       Mesh({ geometry: chest, material: cloth }),
@@ -68,7 +77,10 @@ export function figures(): AvatarMaker {
       const shut = isNear && (time + slot * 1.7) % BLINK_EVERY < BLINK;
       const open = isNear ? Math.min(1, Math.round(12 * Math.sqrt(level)) / 5) : 0;
       if (shut !== wasShut) eyes.setScale(1, shut ? 0.15 : 1, 1);
-      if (open !== wasOpen) mouth.setScale(MOUTH[0], MOUTH[1] + 0.017 * open, MOUTH[2]);
+      if (open !== wasOpen) {
+        mouth.setScale(MOUTH[0], MOUTH[1] + 0.016 * open, MOUTH[2]).visible = open > 0;
+        closed.visible = open === 0;
+      }
       [wasShut, wasOpen] = [shut, open];
     };
   };

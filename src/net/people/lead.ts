@@ -37,8 +37,8 @@ const MOST_OVERRIDES = 4000;
 const LAG = 0.15;
 /** Followers stand behind the presenter, so many to a row, and so many metres apart. */
 const [ROW, APART] = [7, 0.9];
-/** Before the cameras are placed, which then see which one is in use. */
-const ORDER = 1000;
+/** The camera is taken before cameras are placed. `net.self` is taken after rigs and programs have written it. */
+const ORDER = { look: 1000, sit: 1.5e9 };
 
 /** One host presents, and the others see what they see. */
 export class LeadService {
@@ -64,7 +64,12 @@ export class LeadService {
         if (this.#seat && value.by === this.#audience?.leader.id) this.#showPresented();
       }),
     );
-    context.on('late', ({ dt }) => this.#update(dt), { order: ORDER });
+    context.on('late', ({ dt }) => this.#update(dt), { order: ORDER.look });
+    const sit = (): void => {
+      const head = this.#seat?.head;
+      if (head) Object.assign(net.self, { head, body: null, leftHand: null, rightHand: null, pointing: false });
+    };
+    context.on('late', sit, { order: ORDER.sit });
     context.onDispose(() => this.#end());
   }
 
@@ -110,7 +115,6 @@ export class LeadService {
       // It takes the presenter's sector, and must not also pass portals by itself.
       controlledCameras.add(camera);
       observer.camera = camera;
-      Object.assign(self, { head: this.#seat.head, body: null, leftHand: null, rightHand: null, pointing: false });
     }
     this.#showPresented();
   }

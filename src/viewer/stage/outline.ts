@@ -1,5 +1,6 @@
 import { Box3, Matrix3, Vector3 } from 'three';
 import { type Geometry, type Node, Sector, type World } from '../../index.ts';
+import { Presence } from '../../net/components.ts';
 import { extentsOfParticles } from '../../particles/extent.ts';
 import { platesOf } from '../../picking/plates.ts';
 import { forEachPosedMesh, forEachShownMesh } from '../../scene/meshes.ts';
@@ -27,6 +28,15 @@ export function homeSector(world: World): Node | null {
   forEachShownMesh(world, true, (node) => filled.add(sectorOf(node)));
   const [first = null] = filled;
   return filled.has(null) ? null : first;
+}
+
+/** Those who look at a scene are no part of it: framing them would send each farther out than the last. */
+export function withoutPeople<T>(world: World, read: () => T): T {
+  const people = world.query(Presence).filter((node) => node.drawnVisible);
+  for (const node of people) node.override({ visible: false });
+  const result = read();
+  for (const node of people) node.clearOverride();
+  return result;
 }
 
 /** Adds the effects and sprites, but for those that would dwarf the rest, as rain or stars would. */

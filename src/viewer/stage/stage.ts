@@ -1,4 +1,5 @@
 import { Box3, Vector3 } from 'three';
+import { STEERED } from '../../cameras/components.ts';
 import { Pose } from '../../cameras/pose.ts';
 import { CycloramaError } from '../../core/errors.ts';
 import {
@@ -20,7 +21,7 @@ import { boundsOfTexts } from '../../ui/text/extent.ts';
 import { boxOf, clipRange, frame, type Screen } from './framing.ts';
 import { light } from './lighting.ts';
 import type { Shot } from './manifest.ts';
-import { homeSector, outlineOf } from './outline.ts';
+import { homeSector, outlineOf, withoutPeople } from './outline.ts';
 
 /** On the nodes that the stage adds, which are no part of the scene. */
 export const STAGE_TAG = UNSAVED;
@@ -47,7 +48,7 @@ export class Stage {
     const lit = authored || engine.world.query(PrefabInstance).some((root) => root.get(PrefabInstance)?.prefab?.lit);
     const start = shot.camera === undefined ? own : this.#cameraNamed(shot.camera);
     const sector = start ? sectorOf(start) : homeSector(engine.world);
-    const outline = outlineOf(engine.world, sector);
+    const outline = withoutPeople(engine.world, () => outlineOf(engine.world, sector));
     this.box = boxOf(outline);
     this.camera = engine.world.spawn({ name: 'camera', tags: [STAGE_TAG] }, Camera(), Traveller({ maxStep: 1e30 }));
     teleport(this.camera, { sector });
@@ -67,9 +68,11 @@ export class Stage {
     return this.#engine.world.query(Portal).length > 0;
   }
 
-  /** The scene's own cameras. */
+  /** The scene's own cameras. Of a room's, those that are steered are left out, since nobody may steer them. */
   get viewpoints(): Node[] {
-    return this.#engine.world.query(Camera).filter((node) => !node.tags.includes(UNSAVED));
+    const { world } = this.#engine;
+    const isOutOfReach = (node: Node): boolean => world.isRemote(node) && STEERED.some((type) => node.has(type));
+    return world.query(Camera).filter((node) => !node.tags.includes(UNSAVED) && !isOutOfReach(node));
   }
 
   #cameraNamed(name: string): Node {
@@ -136,7 +139,7 @@ export class Stage {
   /** Shows the whole scene as it is now. */
   frameAll(screen: Screen): void {
     const sector = homeSector(this.#engine.world);
-    const outline = outlineOf(this.#engine.world, sector);
+    const outline = withoutPeople(this.#engine.world, () => outlineOf(this.#engine.world, sector));
     this.box.copy(boxOf(outline));
     this.#covered.copy(this.box);
     this.#cover();

@@ -32,6 +32,20 @@ export class Cards {
     );
   }
 
+  /** A state that the user cannot dismiss, with the one thing that they can do about it. */
+  ending(title: string, message: string, way?: { label: string; run(): void }): void {
+    const action = way && button({ class: 'text primary' }, way.run, way.label);
+    const actions = action ? [element('div', { class: 'actions' }, action)] : [];
+    this.#show('failure', 'alert', element('h2', {}, title), element('p', {}, message), ...actions);
+    action?.focus();
+  }
+
+  joining(title: string): void {
+    this.#title.textContent = `Joining ${title}`;
+    this.progress('Connecting', 0);
+    this.#show('loading', 'status', this.#title, this.#detail, this.#bar);
+  }
+
   loading(title: string, cancel: () => void): void {
     this.#title.textContent = `Opening ${title}`;
     this.progress('Starting', 0);

@@ -14,6 +14,15 @@ import { type Tool, Toolbar } from './toolbar.ts';
 import { type Frame, UnitsBar } from './units.ts';
 import { VisibilitySwitches } from './visibility.ts';
 
+/** What a room adds. It takes the place of opening, saving, units and the timeline, which would only change a copy. */
+export interface RoomParts {
+  tools(panels: Panels): Tool[];
+  readonly readout: HTMLElement;
+  readonly footer: readonly HTMLElement[];
+  /** At each frame. */
+  follow(toolbar: Toolbar): void;
+}
+
 export interface ChromeActions {
   choose(kind: 'files' | 'folder'): void;
   reopen(frame: Frame): void;
@@ -58,13 +67,15 @@ export class Chrome {
   readonly #warningCount = element('span');
   readonly #warningButton: HTMLButtonElement;
   readonly #actions: ChromeActions;
+  readonly #room: RoomParts | undefined;
   #session: Session | undefined;
   #state = { mode: 'orbit' as Mode, wireframe: false, statistics: false };
   #shownSpeed = 0;
   /** Who had the controls when the toolbar was last drawn. */
   #shownControl = '';
 
-  constructor(actions: ChromeActions) {
+  constructor(actions: ChromeActions, room?: RoomParts) {
+    this.#room = room;
     this.#actions = actions;
     const warnings: Tool = {
       icon: 'warning',
@@ -86,12 +97,13 @@ export class Chrome {
       element(
         'main',
         {},
-        element('div', { class: 'readouts' }, this.#part.root, this.#statistics.root),
+        element('div', { class: 'readouts' }, this.#part.root, this.#statistics.root, room?.readout ?? ''),
         this.#panels.root,
       ),
       element(
         'footer',
         {},
+        ...(room?.footer ?? []),
         this.#sound.notice,
         this.#hud.hint,
         this.units.root,
@@ -139,6 +151,12 @@ export class Chrome {
       panel: true,
       run: (source: HTMLElement) => this.#panels.toggle(source, title, content),
     });
+    const helping: Tool = {
+      icon: 'help',
+      key: '?',
+      ...panel('Help', () => help(this.#toolbar.shortcuts, !!this.#room)),
+    };
+    if (this.#room) return [...this.#room.tools(this.#panels), helping];
     return [
       { icon: 'open', key: 'O', ...panel('Open', () => [choice('Files…', 'files'), choice('A folder…', 'folder')]) },
       {
@@ -157,7 +175,7 @@ export class Chrome {
         ),
         always: false,
       },
-      { icon: 'help', key: '?', ...panel('Help', () => help(this.#toolbar.shortcuts)) },
+      helping,
     ];
   }
 
@@ -174,6 +192,14 @@ export class Chrome {
       pressed: () => state[name],
       run: () => this.#change({ [name]: !state[name] }),
     });
+    const timeline: Tool = {
+      icon: 'timeline',
+      label: 'Timeline',
+      key: 'T',
+      offered: () => this.#timeline.offered,
+      pressed: () => !this.#timeline.root.hidden,
+      run: () => this.#timeline.show(Boolean(this.#timeline.root.hidden)),
+    };
     return [
       [
         { icon: 'orbit', label: 'Orbit', key: '1', ...mode('orbit') },
@@ -196,14 +222,7 @@ export class Chrome {
           offered: () => (this.#session?.stage.viewpoints.length ?? 0) > 0,
           run: (source) => this.#panels.toggle(source, 'Viewpoints', () => this.#viewpointButtons()),
         },
-        {
-          icon: 'timeline',
-          label: 'Timeline',
-          key: 'T',
-          offered: () => this.#timeline.offered,
-          pressed: () => !this.#timeline.root.hidden,
-          run: () => this.#timeline.show(Boolean(this.#timeline.root.hidden)),
-        },
+        ...(this.#room ? [] : [timeline]),
         { icon: 'wireframe', label: 'Wireframe', key: 'X', ...toggle('wireframe') },
         { icon: 'statistics', label: 'Statistics', key: 'I', ...toggle('statistics') },
         {
@@ -318,6 +337,7 @@ export class Chrome {
       this.#toolbar.refresh();
     }
     this.#hud.follow(session);
+    this.#room?.follow(this.#toolbar);
     this.#sound.follow(session.engine, this.#toolbar);
     this.#part.show(selection.hit);
     this.#timeline.follow();

@@ -79,7 +79,8 @@ export class Hud {
     this.#session = session;
     const { play, engine } = session;
     const { input, active, walker, resizable } = play;
-    const rig = active ? engine.world.query(Rig).find((node) => node.get(Rig)?.enabled) : undefined;
+    const isInUse = (node: Node): boolean => node.get(Rig)?.enabled === true && !engine.world.isRemote(node);
+    const rig = active ? engine.world.query(Rig).find(isInUse) : undefined;
     const { aim, wand } = rig?.get(Rig) ?? {};
     show(this.crosshair, aim === 'view');
     const prompts = input && aim === 'view' ? this.#promptsFor(input, living(wand)) : [];

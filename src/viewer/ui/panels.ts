@@ -27,7 +27,7 @@ export class Panels {
     this.root.setAttribute('aria-label', title);
     this.root.replaceChildren(element('div', { class: 'head' }, element('h2', {}, title), close), body);
     this.root.hidden = false;
-    (body.querySelector<HTMLElement>('button, input') ?? close).focus();
+    (body.querySelector<HTMLElement>('[tabindex="-1"], button, input') ?? close).focus();
     this.#onChange(true);
   }
 
@@ -78,11 +78,16 @@ const HELP: Record<string, [string, string][]> = {
   ],
 };
 
-export function help(shortcuts: [string, string][]): Node[] {
-  return Object.entries({ ...HELP, Shortcuts: shortcuts }).flatMap(([title, rows]) => [
-    element('h3', {}, title),
-    definitions(rows),
-  ]);
+const IN_A_ROOM: [string, string][] = [
+  ['Move a loose thing', 'Drag it'],
+  ['Push to talk', 'Hold T'],
+  ['Follow, or explore', 'B'],
+];
+
+export function help(shortcuts: [string, string][], inRoom: boolean): Node[] {
+  return Object.entries({ ...(inRoom && { Together: IN_A_ROOM }), ...HELP, Shortcuts: shortcuts }).flatMap(
+    ([title, rows]) => [element('h3', {}, title), definitions(rows)],
+  );
 }
 
 const MOST_WARNINGS = 200;

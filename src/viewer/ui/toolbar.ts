@@ -27,7 +27,9 @@ export class Toolbar {
     this.#hasScene = hasScene;
     addEventListener('keydown', (event) => {
       if (isTaken(event) || event.repeat) return;
-      const match = [...this.#buttons].find(([tool, made]) => tool.key === event.key.toUpperCase() && !made.hidden);
+      const match = [...this.#buttons].find(
+        ([tool, made]) => tool.key.toUpperCase() === event.key.toUpperCase() && !made.hidden,
+      );
       match?.[1].click();
     });
   }

@@ -44,11 +44,11 @@ export class Play {
     return this.#engine.extensions(Input).at(-1);
   }
 
-  /** The scene's own. One that is turned off may be sitting in a car. */
+  /** The scene's own, but never a room's. One that is turned off may be sitting in a car. */
   get #player(): Node | undefined {
     const { world } = this.#engine;
-    const players = world.query(Player).filter((node) => node !== this.walker?.body);
-    const drivers = world.query(Driver).filter((node) => node.get(Driver)?.enabled);
+    const players = world.query(Player).filter((node) => node !== this.walker?.body && !world.isRemote(node));
+    const drivers = world.query(Driver).filter((node) => node.get(Driver)?.enabled && !world.isRemote(node));
     return players.find((node) => node.get(Player)?.enabled) ?? drivers[0] ?? players[0];
   }
 
@@ -63,13 +63,17 @@ export class Play {
     return this.loading || this.walker !== null || (this.active && this.#player !== undefined);
   }
 
+  /** Whoever the user is walking. */
+  get body(): Node | null {
+    const body = this.active ? living(this.walker?.body ?? this.#player) : null;
+    return body?.get(Player)?.enabled ? body : null;
+  }
+
   /** Of whoever the user is walking, or is about to. */
   get foothold(): Foothold | undefined {
     if (this.loading) return this.#awaited;
-    const body = this.walker?.body ?? this.#player;
-    return this.active && body?.alive && body.get(Player)?.enabled
-      ? footholdOf(body, this.#engine.observer.camera)
-      : undefined;
+    const { body } = this;
+    return body ? footholdOf(body, this.#engine.observer.camera) : undefined;
   }
 
   /** A script's units are taken to be right. */

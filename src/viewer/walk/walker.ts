@@ -10,6 +10,8 @@ import { sectorOf } from '../../scene/sectors.ts';
 import type { Stage } from '../stage/stage.ts';
 import { findFloor, placeBeside } from './floor.ts';
 
+/** On the rig that drags things in a room while nobody walks. */
+export const CURSOR_RIG = 'cyclorama:cursor';
 const EYES = 1.64;
 const FOV = 65;
 /** A scene whose diagonal is shorter is a thing to look at, more than a place to be in. */
@@ -48,7 +50,7 @@ export function equip(body: Node, stage: Stage): Node[] {
   const added = wanted
     .filter(({ type }) => !own.some((camera) => camera.has(type)))
     .map((follows) => world.spawn({ name: 'walking camera', tags }, Camera(lensFor(body, stage)), follows));
-  const needsRig = walks && world.query(Rig).length === 0;
+  const needsRig = walks && world.query(Rig).every((rig) => world.isRemote(rig) || rig.tags.includes(CURSOR_RIG));
   return [...added, ...(needsRig ? [world.spawn({ name: 'rig', parent: body, tags }, Rig())] : [])];
 }
 
