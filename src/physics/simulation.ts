@@ -20,7 +20,7 @@ import { bounded, type Solid } from './solid.ts';
 import type { Space } from './space.ts';
 import { Touches } from './touches.ts';
 import { Tracker } from './tracking.ts';
-import { understudiesOf } from './understudies.ts';
+import { Understudies } from './understudies.ts';
 
 /** Marks what physics writes, which it need not read back. */
 const ORIGIN = 'physics';
@@ -39,7 +39,7 @@ export class Simulation implements Context {
   readonly roster = new Roster(this);
   readonly scenery: Scenery;
   readonly gravity = new Vector3(Number.NaN);
-  understudies: ReadonlySet<Node> = new Set();
+  readonly #understudies = new Understudies(this, this.roster);
   #side = 'solo';
   substeps = 1;
   #overlap: number | null = null;
@@ -66,6 +66,10 @@ export class Simulation implements Context {
     this.#cursor = world.cursor({ origin: ORIGIN, moves: true });
     this.#tracker = new Tracker(world, this.roster);
     this.#crossings = new Crossings(this, this.roster);
+  }
+
+  get understudies(): ReadonlySet<Node> {
+    return this.#understudies.nodes;
   }
 
   get interpolates(): boolean {
@@ -129,14 +133,11 @@ export class Simulation implements Context {
     if (wasEmpty || this.space.hasStrays) this.#recentre();
   };
 
-  #readControl({ anyBits }: Changes): void {
-    const [side, before] = [sideOf(this.world), this.understudies];
+  #readControl(changes: Changes): void {
+    const side = sideOf(this.world);
     if (side !== this.#side) this.roster.clear();
-    else if (!(anyBits & Change.Control)) return;
     this.#side = side;
-    this.understudies = understudiesOf(this.world);
-    for (const node of [...before, ...this.understudies])
-      if (node.alive && before.has(node) !== this.understudies.has(node)) this.roster.renewAll(node);
+    if (side === 'client') this.#understudies.read(changes);
   }
 
   #readSettings(): void {
@@ -173,6 +174,7 @@ export class Simulation implements Context {
     const { space, roster, poses } = this;
     const checks = this.steps % CHECK_INTERVAL === 0;
     this.#catchUp();
+    this.#understudies.beforeStep();
     if (checks) this.#recentre();
     poses.beginStep(this.interpolates ? this.smoothing : null);
     this.smoothing.beginStep();

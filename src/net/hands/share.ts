@@ -1,6 +1,7 @@
 import { OneShot } from '../../audio/components.ts';
 import { Components, type PluginContext } from '../../core/plugin.ts';
 import { SharedModel } from '../../files/model.ts';
+import { LimpPose } from '../../physics/components/characters.ts';
 import { sharings } from '../../scene/sharing.ts';
 import { addIntents } from '../intents.ts';
 import type { Observed } from '../plugin.ts';
@@ -28,7 +29,7 @@ export function shareFeatures(context: PluginContext<Observed>, net: NetService)
     announce: (type, value) => net.send(type, value),
   });
   context.onDispose(() => sharings.delete(world));
-  context.add(Components, SharedModel);
+  for (const type of [SharedModel, LimpPose]) context.add(Components, type);
   net.events.set(OneShot.name, OneShot);
   addIntents(context);
   tellOfGrabs(context, net);

@@ -3,8 +3,9 @@ import type { ComponentValues } from '../../core/component.ts';
 import type { Node } from '../../core/node.ts';
 import { SCALE } from '../../kernels/layout.ts';
 import { sectorOf } from '../../scene/sectors.ts';
-import { isReplica } from '../../scene/sharing.ts';
+import { isReplica, sideOf } from '../../scene/sharing.ts';
 import { Skin } from '../../scene/skin.ts';
+import { LimpPose } from '../components/characters.ts';
 import { Collider, Joint, Ragdoll } from '../components/index.ts';
 import { Unfit } from '../faults.ts';
 import { matrixOf, type Placement, placementOf, setWorldPosition, split, worldMatrixOf } from '../frames.ts';
@@ -16,6 +17,7 @@ import { COUPLINGS } from './constraints.ts';
 import { hingesOf } from './hinges.ts';
 import { couple } from './joint.ts';
 import { blend, Limbs, type Locals } from './limbs.ts';
+import { followPose, publishPose } from './limp.ts';
 import { setMass } from './mass.ts';
 
 type Values = ComponentValues<typeof Ragdoll>;
@@ -76,6 +78,7 @@ class Doll implements Actor {
     this.#lift = memo?.[LIFT] ?? 0;
     const earlier = memo ? undefined : this.#aStepAgo();
     build.onDrop(() => joints.release(this.#rest));
+    build.onDrop(() => node.alive && node.remove(LimpPose));
     if (values?.active) {
       const { stretch } = placementOf(node);
       this.#addBodies(chooseBones(flesh, joints.joints, joints.matrices(this.#held, stretch)), values, earlier);
@@ -240,6 +243,12 @@ class Doll implements Actor {
 
   update(): void {
     const { node, context } = this.#build;
+    this.#layPose();
+    if (sideOf(context.world) === 'server') publishPose(node, this.#joints.joints);
+  }
+
+  #layPose(): void {
+    const { node, context } = this.#build;
     const { clock } = context;
     if (this.#rising < 0) {
       // One that sleeps, with no clip to undo, leaves the journal alone.
@@ -261,4 +270,12 @@ export const ragdoll: Kind<Doll> = {
     (node.get(Ragdoll)?.active === true || (memo !== undefined && Math.max(memo[RISING], 0) < recoverySteps(node))) &&
     !isReplica(node),
   build: (build) => new Doll(build),
+};
+
+export const limp: Kind = {
+  name: 'limp pose',
+  components: [LimpPose],
+  reads: [LimpPose],
+  wants: (node) => node.has(LimpPose),
+  build: (build) => followPose(build, () => build.context.actor(ragdoll, build.node) !== undefined),
 };

@@ -1,5 +1,5 @@
 import { defineComponent } from '../../core/component.ts';
-import { field } from '../../core/fields.ts';
+import { field, typedNumbers } from '../../core/fields.ts';
 import { filterFields, touchFields } from './bodies.ts';
 
 const metres = (initial: number, min = 0.01) => field.number({ default: initial, min, unit: 'm' });
@@ -63,4 +63,10 @@ export const Ragdoll = defineComponent('Ragdoll', {
   recovery: field.number({ default: 0.6, min: 0, unit: 's' }),
   friction: field.number({ default: 0.7, min: 0 }),
   ...filterFields,
+});
+
+/** @internal From a server to its clients: the local position and rotation of each joint that a `Ragdoll` has taken from its clips. */
+export const LimpPose = defineComponent('LimpPose', {
+  joints: field.list(field.node()),
+  pose: field.optional(typedNumbers(Float32Array)),
 });
