@@ -59,7 +59,7 @@ test("a model's own clip plays on a client, in the units that it was loaded in, 
   await kit.run(1);
   const heard = ann.way.received.length;
   await kit.run(6);
-  const cart = ann.world.findPath(kit.server.world.roots[0].name + '/cart');
+  const cart = ann.world.roots.find((root) => clipsOf(root).length > 0).children[0];
   expect(clipsOf(cart.parent).map(({ name }) => name)).toEqual(['roll']);
   expect(cart.worldPosition[0]).toBeCloseTo(ann.engine.clock.time, 4);
   expect(ann.way.received.slice(heard).filter(([op]) => op === Op.Update)).toEqual([]);
