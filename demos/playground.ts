@@ -26,12 +26,20 @@ export default async function (engine: Engine): Promise<void> {
   standDummy(engine, [-6.4, 1.8, -4.4]);
 
   const player = world.spawn({ name: 'player', position: [0, 0, 6] }, Character({ turnSpeed: 12 }), Player(), Rig());
-  actOutStances(engine, player, dress(player, [0.02, 0.16, 0.6]));
+  dress(player, [0.02, 0.16, 0.6]);
   const lens = [Camera({ fov: 55, far: 2000 }), CameraTransition({ seconds: 0.5 })];
   const behind = ChaseCamera({ target: player, distance: 4.5, shoulder: 0.7, pitch: -0.2 });
   world.spawn({ name: 'behind', position: [0.7, 2.5, 10.4] }, ...lens, behind);
   world.spawn({ name: 'eyes' }, ...lens, FirstPersonCamera({ target: player }));
   parkCar(engine, [6.5, 0.62, -0.5], player);
-  makeSlippery(engine, player);
   soundImpacts(engine);
+}
+
+/** In a room, each participant's player is their own copy of the one above. */
+export async function local(engine: Engine): Promise<void> {
+  const player = engine.world.query(Player).find((node) => !engine.world.isRemote(node));
+  const figure = player?.find('figure');
+  if (!player || !figure) return;
+  actOutStances(engine, player, figure);
+  makeSlippery(engine, player);
 }
