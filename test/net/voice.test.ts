@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createEngine } from 'cyclorama';
 import { audio, Sounds, sound } from 'cyclorama/audio';
 import { ROOM_PREFIX, Room } from 'cyclorama/server';
+import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { bundle } from '../../src/cli/bundle.ts';
@@ -19,7 +20,11 @@ const HEARD = 0.003;
 const until = (read) => expect.poll(read, { timeout: 40_000, interval: 50 });
 
 describeWith('sox', 'voice in a browser', () => {
-  let folder, browser, server, room, port;
+  let folder: string;
+  let browser: Browser;
+  let server: Server;
+  let room: Room;
+  let port: number;
   /** The sizes of the packets of voice that the server has been sent. */
   const packets = [];
 
