@@ -1,6 +1,7 @@
 import type { ComponentType } from '../core/component.ts';
 import type { Node } from '../core/node.ts';
 import type { Geometry } from '../geometry/geometry.ts';
+import { isReplica } from '../scene/sharing.ts';
 import type { Actor, Build, Context, Kind, Memo } from './actors/actor.ts';
 import { walker } from './actors/character.ts';
 import { field } from './actors/field.ts';
@@ -156,6 +157,8 @@ export class Roster {
       this.#users.set(name, users.set(slot, (users.get(slot) ?? 0) | how));
       slot.sources.add(name);
     };
+    // The server tells of a shared node's faults. Here its mesh may only be on its way.
+    const isQuiet = isReplica(node);
     const build: Build = {
       ...{ context, node, key: slot.key, memo: this.#memos.get(slot.key) },
       use: (source) => tie(source, source === node ? Tie.Keeps : Tie.Uses),
@@ -176,7 +179,7 @@ export class Roster {
       onDrop: (cleanUp) => slot.cleanUps.push(cleanUp),
       renew: () => this.renew(kind, node),
       memoOf: (other, holder) => this.#memos.get(keyOf(other, holder)),
-      repaired: (problem, part = node) => repaired(space.warn, part, problem),
+      repaired: (problem, part = node) => isQuiet || repaired(space.warn, part, problem),
     };
     this.#slots.get(kind)?.set(node, slot);
     tie(node, Tie.Watches);
@@ -189,7 +192,7 @@ export class Roster {
       const count = error.code === 'physics-limit' ? (this.#refusals.get(error.message) ?? 0) + 1 : 0;
       if (count > 0) this.#refusals.set(error.message, count);
       if (count > 0) this.#waiting.add(slot);
-      if (count <= MOST_NAMED)
+      if (count <= MOST_NAMED && (count > 0 || !isQuiet))
         space.warn(
           error.code,
           `Node ${label(node)} ${kind === gait ? 'has no gait' : 'is left out of physics'}, as ${error.message}.`,

@@ -1,4 +1,4 @@
-import { box, Camera, clip, Mesh, plane, play, sphere } from 'cyclorama';
+import { box, Camera, clip, geometry, Mesh, plane, play, sphere } from 'cyclorama';
 import { FirstPersonCamera, Player } from 'cyclorama/cameras';
 import { Grabbable, Input, Rig } from 'cyclorama/input';
 import { Body, Character, Collider, Joint, Physics, Ragdoll, SoftBody, Vehicle, Wheel } from 'cyclorama/physics';
@@ -205,4 +205,19 @@ test("a ragdoll's pose reaches clients over its clips, and a car's wheels roll t
   expectNear(chest(ann).rotation, chest(kit.server).rotation, 0.02);
   expect(head(ann).worldPosition[1]).toBeCloseTo(1.53, 1);
   expect(refreshes(ann)).toBe(0);
+});
+
+test('a body whose mesh comes late is solid once it has, with no warning', async () => {
+  const kit = await playroom(({ world }) => {
+    floor(world);
+    const { positions, indices } = sphere(1, { segments: 128 }).values;
+    const heavy = () => Mesh({ geometry: geometry({ positions, indices }) });
+    world.spawn({ name: 'boulder', position: [0, 1, 0] }, heavy(), Body());
+    world.spawn({ position: [5, 1, 0] }, heavy(), Collider());
+  });
+  const ann = await kit.join({ fetchDelay: 300 });
+  const reach = (x) => ann.engine.get(Physics).raycast([x, 5, 0], [0, -1, 0]).distance;
+  expect(reach(0)).toBeCloseTo(5);
+  await kit.until(ann.engine.ready());
+  expectNear([reach(0), reach(5)], [3, 3], 0.02);
 });
