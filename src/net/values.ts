@@ -32,7 +32,11 @@ export function writeValue(field: AnyField, value: unknown, naming: Naming): unk
 
 export function writeFields(fields: AnyFields, values: object, keys: Iterable<string>, naming: Naming): Plain {
   const plain: Plain = {};
-  for (const key of keys) plain[key] = writeValue(fields.get(key) as AnyField, (values as Plain)[key], naming);
+  for (const key of keys) {
+    const [field, value] = [fields.get(key) as AnyField, (values as Plain)[key]];
+    // A reader's geometry leaves out what it has none of.
+    plain[key] = writeValue(field, value === undefined ? field.default : value, naming);
+  }
   return plain;
 }
 
