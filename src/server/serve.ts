@@ -53,7 +53,7 @@ export async function serve(options: ServeOptions): Promise<Server> {
   const flags = { ...options, cache: options.cache ?? true };
   const scene = findScene(options.scene, flags);
   const { data = usualDataFolder(scene, options.scene), rooms: names = [MAIN_ROOM], capacity } = options;
-  const [hosted, page] = [await HostedScene.compile(scene, flags), await roomPage(scene, flags)];
+  const hosted = await HostedScene.compile(scene, flags);
   const log = new Log(typeof options.log === 'object' ? options.log : standardLogger(options.log ?? 'info'));
   const rooms = new Map<string, Room>();
   const metrics = new Metrics(rooms);
@@ -83,6 +83,9 @@ export async function serve(options: ServeOptions): Promise<Server> {
     const store = options.store ?? (await openStore(data, { maxBytes: options.storeLimit }));
     if (!options.store) opened.push(() => store.close());
     const keys = await Keys.keptIn(data, options.newLinks ?? false);
+    // The bundler works in a process of its own, while the rooms are built.
+    const page = roomPage(scene, flags);
+    page.catch(() => {});
     const isStranger = (request: IncomingMessage): boolean => network.isPublic || isForwarded(request);
     const guestsIf = (strangers: boolean): Role | 'none' => options.guests ?? (strangers ? 'none' : 'participant');
     const sockets = new Sockets(({ name }, { code, message }) => hear(name, { type: 'dropped', code, message }));
@@ -91,7 +94,7 @@ export async function serve(options: ServeOptions): Promise<Server> {
       rooms,
       secrets: options.key ? [data, options.key] : [data],
       isOpen: () => isOpen,
-      page: ({ name }, url) => page(url, { name, authored: hosted.authored }),
+      page: async ({ name }, url) => (await page)(url, { name, authored: hosted.authored }),
       metrics: (request) =>
         !isStranger(request) || isSameKey(request.headers.authorization ?? '', `Bearer ${keys.metrics}`)
           ? metrics.text()
@@ -132,6 +135,7 @@ export async function serve(options: ServeOptions): Promise<Server> {
         log.logger.info({ room: name, person: value.id, name: value.name }, 'left'),
       );
     }
+    await page;
     isOpen = true;
     log.logger.info({ url: listener.url, rooms: names, data }, 'listening');
     opened.push(() => log.logger.info('stopping'));

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { ask, startProgram } from '../server/kit.ts';
 import { BACKENDS, type Backend, launchBrowser } from '../support/browser.ts';
 import { addressFrom, execute, startServer, writeFiles } from '../support/command.ts';
 import { describeWith, PROJECT, shared } from '../support/needs.ts';
@@ -120,6 +121,14 @@ describeWith('git', 'outside the checkout', () => {
     expect(JSON.parse(await cyclorama('info harbour --json')).nodes).toBeGreaterThan(20_000);
     await cyclorama('render scene/a.ts -o a.png --size 64x48');
     expect(new Picture(readFileSync(join(folder, 'a.png'))).centre).toSatisfy(isGreen);
+
+    // The store, the certificate and the bots each load what nothing else does.
+    const serve = 'node_modules/cyclorama/dist/cli/main.js serve scene/a.ts --port 0 --bind 127.0.0.1 --bots 2';
+    const server = await startProgram(folder, process.execPath, serve.split(' '));
+    const joined = () => server.logs().filter(({ msg }) => msg === 'joined');
+    await expect.poll(joined, { timeout: 60_000 }).toHaveLength(2);
+    expect((await ask(server.url, 'page.js', { rejectUnauthorized: false })).status).toBe(200);
+    await server.stop();
   }
 
   // The working tree as one commit, so that what is tested is what is on disk.

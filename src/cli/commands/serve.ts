@@ -1,5 +1,6 @@
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
+import { stop as stopBundler } from 'esbuild';
 import type { Logger } from 'pino';
 import { ROLES } from '../../net/components.ts';
 import { startBots } from '../../server/bots/start.ts';
@@ -52,6 +53,8 @@ export async function serve(scene: string, { room, bots, log, ...flags }: ServeF
   process.on('uncaughtException', (error) => report(error)).on('unhandledRejection', (error) => report(error));
 
   const server = await start({ ...flags, scene, rooms: room, log: logger });
+  // The bundler's process keeps all the memory that it has used.
+  await stopBundler();
   report = server.report;
   for (const error of strays) report(error);
   const stopped = interrupted();

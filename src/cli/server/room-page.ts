@@ -18,8 +18,7 @@ function relative({ name, url, root, code, volume }: ServedScript): ServedScript
  * The routes below a room's address: the viewer, and what a script does in a page. The world itself comes from the room, so
  * neither its files nor the code that builds it are served. It stays as it was at the start, as the room does.
  */
-export async function roomPage(scene: Scene, flags: SceneFlags): Promise<RoomPage> {
-  const scripts = scene.kind === 'script' && !isServerOnly(scene.path) ? [scene] : [];
+async function build(scene: Scene, scripts: Scene[], flags: SceneFlags): Promise<RoomPage> {
   const live = await LiveScene.open('room', scripts, new Survey(await createEngine(), flags.cache));
   const manifest: Manifest = {
     title: scene.title,
@@ -38,5 +37,15 @@ export async function roomPage(scene: Scene, flags: SceneFlags): Promise<RoomPag
     return reply && 'body' in reply
       ? { ...reply, compressed: true, immutable: url.pathname.startsWith('/chunks/') }
       : reply;
+  };
+}
+
+/** It rejects if a script cannot run in a page. With none, nothing can fail, so the bundling waits for the first visitor. */
+export async function roomPage(scene: Scene, flags: SceneFlags): Promise<RoomPage> {
+  if (scene.kind === 'script' && !isServerOnly(scene.path)) return build(scene, [scene], flags);
+  let page: Promise<RoomPage> | undefined;
+  return async (url, room) => {
+    page ??= build(scene, [], flags);
+    return (await page)(url, room);
   };
 }
