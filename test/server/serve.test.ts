@@ -121,7 +121,7 @@ describe('links', () => {
 describe('scenes', () => {
   test('a folder is served with its first clips playing, again with its own data in it', async () => {
     const keys = Buffer.from(Float32Array.of(0, 100, 0, 0, 0, 100, 0, 0).buffer);
-    const model = JSON.parse(gltfSquare([{ name: 'lift' }]));
+    const model = JSON.parse(gltfSquare([{ name: 'car' }]));
     model.buffers.push({ byteLength: 32, uri: `data:application/octet-stream;base64,${keys.toString('base64')}` });
     model.bufferViews.push({ buffer: 1, byteLength: 32 });
     model.accessors.push(
@@ -136,7 +136,7 @@ describe('scenes', () => {
     const { engine, world } = await visit(server.url);
     await engine.ready();
     expect(world.query(Mesh)).toHaveLength(2);
-    await expect.poll(() => world.find('lift').position[0], SOON).toBeGreaterThan(0.2);
+    await expect.poll(() => world.find('car').position[0], SOON).toBeGreaterThan(0.2);
     expect(JSON.parse((await ask(server.url, 'scene.json')).text)).toMatchObject({
       models: [],
       room: { authored: false },
