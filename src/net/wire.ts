@@ -41,6 +41,8 @@ export const POSES_A_SEEN = 10;
 /** One end of an ordered, reliable connection. */
 export interface Link {
   send(message: Uint8Array): void;
+  /** As `send`, for bytes that are overwritten as soon as it returns. Without it, `send` gets a copy. */
+  sendBorrowed?(message: Uint8Array): void;
   close(): void;
   /** Bytes that wait to be sent. */
   readonly buffered: number;

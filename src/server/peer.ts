@@ -57,6 +57,14 @@ export class Peer {
     this.link.send(bytes);
   }
 
+  /** For bytes that are about to be overwritten. */
+  sendBorrowed(bytes: Uint8Array): void {
+    if (this.closed) return;
+    this.#counters.bytesOut += bytes.length;
+    if (this.link.sendBorrowed) this.link.sendBorrowed(bytes);
+    else this.link.send(bytes.slice());
+  }
+
   /** Counts some of its traffic, and throws if it is past a limit. */
   charge(bytes: number, messages = 1): void {
     const now = performance.now();

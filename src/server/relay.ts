@@ -13,6 +13,12 @@ const [FAR_TICKS, NEIGHBOUR_TICKS] = [5, 10];
 /** In milliseconds: someone counts as speaking for this long after their last packet. */
 const SPEAKING = 400;
 
+/** Copies someone's pose into a packet, and returns where it ends. */
+function add({ record }: Seat, words: Uint32Array, at: number): number {
+  for (let i = 0; i < WORDS; i++) words[at + i] = record[i];
+  return at + WORDS;
+}
+
 /** Passes self-state on: people's poses, moving things' and voices. Each client gets the latest, or nothing, never a queue. */
 export class Relay {
   readonly #world: World;
@@ -32,9 +38,14 @@ export class Relay {
   #findNeighbours(seat: Seat, shown: readonly Seat[], most: number): void {
     const { near, x, y, z, sector } = seat;
     const distances = this.#distances;
+    // None can be farther than the farthest of those who were near before, which rules most out at once.
+    let bound = near.length === most ? 0 : Infinity;
+    for (const other of near)
+      bound = Math.max(bound, other.isShown && this.#seats.has(other) ? seat.distanceTo(other) ** 2 + 1e-6 : Infinity);
     near.length = 0;
     for (const other of shown) {
       const distance = (other.x - x) ** 2 + (other.y - y) ** 2 + (other.z - z) ** 2;
+      if (distance > bound * 1.001) continue;
       let at = near.length;
       if ((at === most && !(distance < distances[at - 1])) || other === seat || other.sector !== sector) continue;
       for (at = Math.min(at, most - 1); at > 0 && distances[at - 1] > distance; at--) {
@@ -67,31 +78,28 @@ export class Relay {
     if (size > this.#words.byteLength) this.#words = new Uint32Array(Math.ceil(size / 2));
     const words = this.#words;
     const bytes = new Uint8Array(words.buffer);
-    const add = ({ record }: Seat, at: number): number => {
-      for (let i = 0; i < WORDS; i++) words[at + i] = record[i];
-      return at + WORDS;
-    };
     // Most of each packet is the same for all, and stays in place from one to the next.
     const common = shown.filter((seat) => isFarTurn(seat) || (seat === leader && seat.changed === tick));
-    const fill = (seats: readonly Seat[]): number => seats.reduce((at, seat) => add(seat, at), POSES_HEADER / 4);
+    const fill = (seats: readonly Seat[]): number => seats.reduce((at, seat) => add(seat, words, at), POSES_HEADER / 4);
     const afterCommon = fill(common);
+    for (const seat of this.#seats)
+      if (seat.changed === tick && seat !== leader && !isFarTurn(seat)) seat.nearTick = tick;
 
     for (const seat of this.#seats) {
       const { peer } = seat;
       if (!peer) continue;
-      if ((tick + seat.slot) % NEIGHBOUR_TICKS === 0 || seat.stale) this.#findNeighbours(seat, shown, neighbours);
       if (peer.isCongested) {
         seat.stale = true;
         continue;
       }
+      if ((tick + seat.slot) % NEIGHBOUR_TICKS === 0 || seat.stale) this.#findNeighbours(seat, shown, neighbours);
       let at = seat.stale ? fill(shown) : afterCommon;
-      for (const other of seat.stale ? [] : seat.near)
-        if (other.changed === tick && other !== leader && !isFarTurn(other)) at = add(other, at);
+      if (!seat.stale) for (const other of seat.near) if (other.nearTick === tick) at = add(other, words, at);
       const end = this.#addThings(seat, bytes, at * 4, tick, near, range);
       words[0] = Op.Poses | (((at - POSES_HEADER / 4) / WORDS) << 16);
       words[1] = wall;
       if (end > POSES_HEADER) peer.unseen++;
-      if (end > POSES_HEADER) peer.send(Buffer.from(bytes.subarray(0, end)));
+      if (end > POSES_HEADER) peer.sendBorrowed(bytes.subarray(0, end));
       if (seat.stale) fill(common);
       seat.stale = false;
     }

@@ -39,6 +39,8 @@ export class Seat {
   /** Rises with each correction. */
   epoch = 0;
   readonly near: Seat[] = [];
+  /** The latest tick that sent their pose to their neighbours alone. */
+  nearTick = -1;
   /** They have missed poses, and need everyone's. */
   stale = true;
   spoke = -Infinity;

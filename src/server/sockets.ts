@@ -11,6 +11,8 @@ export const MOST_STRANGERS = 256;
 /** In milliseconds: how long the other end has to answer a close. */
 const PARTING = 2000;
 const TOO_BIG = 1009;
+/** A whole, binary, unmasked frame whose length is in the next two bytes, and the lengths that it is for: RFC 6455, 5.2. */
+const [FRAME_START, SHORTEST_FRAMED, LONGEST_FRAMED] = [0x827e_0000, 126, 65_535];
 
 const TOO_LARGE = final('too-large', `a message has over ${LARGEST_MESSAGE} bytes`);
 const NOT_BINARY = final('bad-message', 'a message is malformed: it is text');
@@ -38,6 +40,7 @@ export class Sockets {
   } as ServerOptions<typeof Socket>);
   /** Oldest first. */
   readonly #strangers = new Map<Socket, { address: string | undefined; drop(why: Farewell): void }>();
+  #frame = Buffer.allocUnsafeSlow(4 + LONGEST_FRAMED);
   readonly #onDrop: (room: Room, why: Farewell) => void;
 
   constructor(onDrop: (room: Room, why: Farewell) => void) {
@@ -54,6 +57,7 @@ export class Sockets {
     this.#server.handleUpgrade(request, stream, head, (socket) => {
       const link = {
         send: (bytes: Uint8Array) => socket.send(bytes),
+        sendBorrowed: (bytes: Uint8Array) => this.#sendBorrowed(socket, stream, bytes),
         close: () => socket.close(),
         get buffered() {
           return socket.bufferedAmount;
@@ -83,6 +87,21 @@ export class Sockets {
       this.#strangers.set(socket, { address: request.socket.remoteAddress, drop });
       if (this.#strangers.size > MOST_STRANGERS) this.#evict();
     });
+  }
+
+  /**
+   * Poses are most of a server's work, so they go out as one write from one buffer. That is used again if the system has
+   * taken all of it at once, which it never does under TLS.
+   */
+  #sendBorrowed(socket: Socket, stream: Duplex, bytes: Uint8Array): void {
+    const { length } = bytes;
+    const isIdle = socket.readyState === WebSocket.OPEN && stream.writableLength === 0 && !('encrypted' in stream);
+    if (!isIdle || length < SHORTEST_FRAMED || length > LONGEST_FRAMED) return void socket.send(Buffer.from(bytes));
+    const frame = this.#frame;
+    frame.writeUInt32BE(FRAME_START + length);
+    frame.set(bytes, 4);
+    stream.write(frame.subarray(0, 4 + length));
+    if (stream.writableLength > 0) this.#frame = Buffer.allocUnsafeSlow(frame.length);
   }
 
   #evict(): void {
