@@ -27,7 +27,7 @@ export default async function (engine: Engine): Promise<void> {
     scale: 2.4,
   });
   shared.node.rotateY(0.35);
-  shared.text({ text: 'Drag things from the table, or walk up and carry them.', style: 'note' });
+  shared.text({ text: 'Walk to the table to carry things. In a room, you can also drag them.', style: 'note' });
   shared.slider({ label: 'Turn the globe', max: 360, step: 1, unit: '°' }, (degrees) =>
     globe.setRotation(0, 0, 0, 1).rotateY((degrees * Math.PI) / 180),
   );

@@ -43,7 +43,7 @@ export function raiseGlobe(world: World, [x, y, z]: Vec3): Node {
 
 /** Private overrides: each looks inside alone, and a host who leads shows everyone. */
 export function offerLayers(world: World): void {
-  const own = panel(world, { name: 'layers', width: 200, dock: 'bottom-left', position: [2.7, 1.9, -1.7] });
+  const own = panel(world, { title: 'Just for you', width: 220, dock: 'bottom-left', position: [2.7, 1.9, -1.7] });
   own.slider({ label: 'Peel the globe', max: LAYERS.length - 1, step: 1 }, (peeled) => {
     LAYERS.forEach(([name], index) => {
       const layer = world.find('globe')?.find(name);

@@ -2,7 +2,7 @@ import { Matrix4, type Vector3 } from 'three';
 import { viewfinders } from '../audio/service.ts';
 import { type Engine, type Node, pick, raycast, Traveller, teleport, throughPortals } from '../index.ts';
 import { Grabbable, Hand } from '../input/rig/components.ts';
-import { Presence } from '../net/components.ts';
+import { isScenery } from '../net/people/scenery.ts';
 import { missingPlugins } from '../optional.ts';
 import { pointablesOver } from '../picking/pointable.ts';
 import { Graphics } from '../render/index.ts';
@@ -49,8 +49,8 @@ export class Session {
   readonly play: Play;
   readonly viewpoints: Viewpoints;
   readonly usualSpeed: number;
-  /** In a room the cursor picks things up, and a resized window never moves anyone. */
-  inRoom = false;
+  /** Set in a room. There the cursor picks things up, a resized window moves nobody, and each frames from their own side. */
+  room: { stepAside(): void } | null = null;
   readonly #ended = new AbortController();
   #lastTick = performance.now();
   #bounds = { due: 0, frames: 0 };
@@ -71,7 +71,7 @@ export class Session {
     viewfinders.add(this.stage.camera);
     this.#framed = !this.stage.viewpoints.includes(engine.observer.camera as Node);
     this.navigator = new Navigator(this.stage.pose, (origin, direction) => {
-      const options = { sector: sectorOf(this.stage.camera), backFaces: false };
+      const options = { sector: sectorOf(this.stage.camera), backFaces: false, filter: isScenery };
       const hit = raycast(engine.world, origin.toArray(), direction.toArray(), options);
       // Where it seems to be, even if it is beyond a portal.
       return hit && origin.clone().addScaledVector(direction, hit.distance);
@@ -113,7 +113,7 @@ export class Session {
       this.navigator.carry(new Matrix4().fromArray(value.warp), value.scale);
       this.stage.apply();
     });
-    addEventListener('resize', () => this.#framed && !this.inRoom && !this.play.active && this.frameAll(), { signal });
+    addEventListener('resize', () => this.#framed && !this.room && !this.play.active && this.frameAll(), { signal });
     // The browser keeps the Escape that frees the mouse to itself. A change of window frees it too, but takes the focus.
     const onLockChange = (): void => {
       const isEscape = this.#locked && document.hasFocus() && this.play.input?.pointerLock;
@@ -129,7 +129,7 @@ export class Session {
   #click(x: number, y: number): void {
     if (this.play.active) return;
     const hit = pick(this.engine, x, y);
-    if (hit && (ownerOf(hit.node, Presence) || (this.inRoom && ownerOf(hit.node, Grabbable)))) return;
+    if (hit && (!isScenery(hit.node) || (this.room && ownerOf(hit.node, Grabbable)))) return;
     if (!hit || pointablesOver(hit.node).length === 0) this.selection.select(hit);
   }
 
@@ -272,6 +272,7 @@ export class Session {
     this.#framed = true;
     this.navigator.flight = null;
     this.#leavingPlay(() => this.stage.frameAll(this.#screen));
+    this.room?.stepAside();
   }
 
   lookThrough(camera: Node): void {

@@ -1,8 +1,9 @@
 import { box, createEngine, Mesh, material, UNSAVED } from 'cyclorama';
 import { Commands, net } from 'cyclorama/net';
 import { Character, Physics, physics } from 'cyclorama/physics';
-import { Text } from 'cyclorama/ui';
+import { PanelButton, PanelSlider, PanelText, Text } from 'cyclorama/ui';
 import { expect, test } from 'vitest';
+import * as example from '../../examples/shared.ts';
 import { expectNear } from '../core/checks.ts';
 import { expectAgreement, stage } from './kit.ts';
 
@@ -15,7 +16,9 @@ test('another person is drawn where they are and look, under their name, and on 
   const kit = await stage();
   const ada = await kit.join({ role: 'host', avatars: true });
   const bob = await kit.join({ name: '<b>Bob</b>', position: [2, 1.7, -3] });
+  await kit.run(0.2);
   bob.camera.rotateY(2).rotateX(-0.5);
+  await kit.until(ada.engine.ready());
   await kit.run(4);
   const avatar = avatarOf(ada, bob);
   expectNear(avatar.find('head').worldPosition, [2, 1.7, -3], 0.01);
@@ -27,7 +30,6 @@ test('another person is drawn where they are and look, under their name, and on 
   await kit.until(ada.net.command(Commands.mute, { person: bob.net.me.id }));
   await kit.run(0.1);
   expect(nameOf(ada, bob)).toBe('<b>Bob</b> · muted');
-  await kit.until(ada.engine.ready());
   expect(ada.engine.plugins).toContain('ui');
   expectAgreement(kit);
 });
@@ -67,9 +69,10 @@ test('a crowd shares its assets, has names only nearby, and writes nothing while
   const kit = await stage();
   const ada = await kit.join({ avatars: true });
   for (let i = 30; i > 0; i--) await kit.join({ name: `P${i}`, position: [i, 1.6, 0] });
+  await kit.until(ada.engine.ready());
   await kit.run(1);
   const meshes = ada.world.query(Mesh).map((node) => node.get(Mesh));
-  expect(['geometry', 'material'].map((key) => new Set(meshes.map((mesh) => mesh[key])).size)).toEqual([3, 2]);
+  expect(['geometry', 'material'].map((key) => new Set(meshes.map((mesh) => mesh[key])).size)).toEqual([3, 3]);
   const named = ada.world.query(Text).map((node) => Number(node.get(Text).text.slice(1)));
   expect([named.length, Math.max(...named)]).toEqual([24, 24]);
   const cursor = ada.world.cursor({ drawn: true });
@@ -103,6 +106,7 @@ test('a program dresses people itself, and a fault of its own is reported once',
   const ada = await kit.join({ avatars });
   const bob = await kit.join({ name: 'Bob', position: [2, 1.6, 0] });
   await kit.join({ name: 'Eve', position: [3, 1.6, 0] });
+  await kit.until(ada.engine.ready());
   await kit.run(1);
   expect(meshesIn(avatarOf(ada, bob)).map(({ name }) => name)).toEqual(['head']);
   expect([nameOf(ada, bob), frames.at(-1)]).toMatchObject(['Bob', { level: 0, speaking: false, isNear: true }]);
@@ -115,4 +119,19 @@ test('bad options are named, and a world that nobody is in gets no nodes', async
   const engine = await createEngine({ plugins: [net({ avatars: true })] });
   engine.step();
   expect(engine.world.size).toBe(0);
+});
+
+test('in the example only the host knows the answer, and a right guess is told to all by name', async () => {
+  const plugins = () => example.plugins.filter(({ name }) => name !== 'net');
+  const kit = await stage(example.default, { plugins });
+  const [ada, bob] = [await kit.join({ role: 'host' }), await kit.join({ name: 'Bob' })];
+  for (const { engine, net } of [ada, bob]) await example.local(engine, net.me);
+  const noteOf = ({ world }) => world.query(PanelText)[0].get(PanelText).text;
+  const answer = Number(/As host you know: (\d+)/.exec(noteOf(ada))[1]);
+  const { world } = bob;
+  world.events.emit(PanelSlider.events.changed, answer, world.find('Marbles'));
+  world.events.emit(PanelButton.events.pressed, null, world.find('Guess'));
+  await kit.run(1);
+  expect([noteOf(bob), noteOf(ada)]).toEqual(['Right!', `As host you know: ${answer}.`]);
+  expect(ada.world.query(Text)[0].get(Text).text).toBe(`Bob knew: ${answer}`);
 });

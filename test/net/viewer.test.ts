@@ -140,6 +140,14 @@ test('two browsers see each other move, pass an object, and hear each other', as
   }
   await press(ada, 'People');
   await ada.getByText('Participant, speaking').waitFor();
+  await ada.getByRole('checkbox', { name: 'Push to talk' }).check();
+  await ada.keyboard.press('Escape');
+  await until(bob, 'voice.levelOf(other()) === 0');
+  await ada.keyboard.down('t');
+  await ada.getByRole('button', { name: 'Hold T to talk', pressed: true }).waitFor();
+  await bob.waitForFunction('voice.levelOf(other()) > 0.01');
+  await ada.keyboard.up('t');
+  expect(await ada.evaluate('[voice.pushToTalk, voice.talking]')).toEqual([true, false]);
   await expectNoReports(ada, bob);
 });
 

@@ -32,7 +32,7 @@ export interface AvatarFrame {
   readonly isNear: boolean;
 }
 
-/** Dresses one person. A function that it returns is called at each frame in which they are shown. */
+/** Dresses one person. A function that it returns is called while they are shown: at each frame, if they are near. */
 // biome-ignore lint/suspicious/noConfusingVoidType: a maker with no `return` must fit too
 export type AvatarMaker = (parts: AvatarParts, person: Participant) => ((frame: AvatarFrame) => void) | void;
 
@@ -87,8 +87,8 @@ export class Avatar {
     this.#animate = make(this.parts, this.person);
   }
 
-  /** Null hides it. */
-  update(frame: AvatarFrame | null): void {
+  /** Null hides it. Its name waits for `hasText`. */
+  update(frame: AvatarFrame | null, hasText: boolean): void {
     const [{ root, head, leftHand, rightHand }, { presence }] = [this.parts, this.person];
     if (root.visible !== (frame !== null)) root.visible = frame !== null;
     if (!frame) return;
@@ -96,7 +96,7 @@ export class Avatar {
     copyPose(leftHand, presence.leftHand);
     copyPose(rightHand, presence.rightHand);
     this.#placeTorso(frame.dt);
-    this.#showName(frame);
+    if (hasText) this.#showName(frame);
     this.#animate?.(frame);
   }
 

@@ -7,17 +7,14 @@ import { Walkable } from '../../physics/components/bodies.ts';
 import { raycast } from '../../picking/raycast.ts';
 import { Look, Mesh } from '../../scene/components.ts';
 import { material } from '../../scene/material.ts';
-import { living, ownerOf, place, placementOf } from '../../scene/placement.ts';
-import { Presence } from '../components.ts';
+import { living, place, placementOf } from '../../scene/placement.ts';
 import type { Participant } from '../participant.ts';
+import { isScenery } from './scenery.ts';
 
 /** The length of a ray that meets nothing, in metres. */
 const INTO_THE_AIR = 30;
 /** Radii, as shares of the distance from the eye, so that they keep their size in the picture. */
 const [DOT, RAY] = [0.007, 0.0012];
-
-/** Whether a mesh is no part of a person, nor of their pointer. */
-export const isScenery = (mesh: Node): boolean => !ownerOf(mesh, Presence);
 
 /** A ray from the right hand of each who points, and a dot where it lands. */
 export class Beams {

@@ -16,10 +16,14 @@ import { Speech } from './speech.ts';
 
 /** So many of the nearest have names, and faces that move. */
 const NEAREST = 24;
+/** The rest turn their heads and hands once in so many frames. They still move at each, with their person's node. */
+const TURNS = 6;
 /** Someone whose eyes are nearer to the camera than this, in their own scale, would only block the view. */
 const TOO_CLOSE = 0.6;
 /** After the session has placed this machine's own person. */
 const ORDER = 3e9;
+
+const isShown = ({ presence }: Participant): boolean => !presence.away && presence.role !== 'spectator';
 
 export function showPeople(context: PluginContext<Observed>, maker: AvatarMaker = figures()): void {
   const { engine } = context;
@@ -28,6 +32,10 @@ export function showPeople(context: PluginContext<Observed>, maker: AvatarMaker 
   const [beams, speech] = [new Beams(), new Speech()];
   const [eye, head] = [new Vector3(), new Vector3()];
   let isTextAsked = false;
+  /** Nearest first. */
+  let others: Avatar[] = [];
+  let pointing: Participant[] = [];
+  let turn = 0;
 
   const supplyText = async (): Promise<void> => {
     const { ui } = await import('../../ui/plugin.ts');
@@ -50,38 +58,44 @@ export function showPeople(context: PluginContext<Observed>, maker: AvatarMaker 
     return avatar;
   };
 
-  const update = ({ dt, time }: Frame): void => {
-    // A server's nodes would be sent to everyone.
-    if (engine.get(Net).side === 'server') return;
-    const isShown = ({ presence }: Participant): boolean => !presence.away && presence.role !== 'spectator';
+  const distanceTo = ({ presence, node }: Participant): number =>
+    head.fromArray((living(presence.head) ?? node).worldPosition).distanceTo(eye);
+
+  const survey = (): void => {
     const people = world.query(Presence).map(participantAt).filter(isShown);
     for (const [node, avatar] of avatars) {
       if (avatar.parts.root.alive && isShown(avatar.person)) continue;
       avatars.delete(node);
       avatar.remove();
     }
+    // Alone, asking who this is would spawn them.
+    const me = people.length > 0 ? engine.get(Net).me : null;
+    pointing = people.filter(({ presence }) => presence.pointing);
+    others = people
+      .filter((person) => person !== me)
+      .map((person) => ({ avatar: avatarOf(person), distance: distanceTo(person) }))
+      .sort((a, b) => a.distance - b.distance)
+      .map(({ avatar }) => avatar);
+  };
+
+  const update = ({ dt, time }: Frame): void => {
+    // A server's nodes would be sent to everyone.
+    if (engine.get(Net).side === 'server') return;
     const { camera } = observer;
     if (camera) eye.copy(placementOf(camera).position);
-    beams.update(
-      people.filter(({ presence }) => presence.pointing),
-      eye,
-    );
-    if (people.length === 0) return;
-
-    const [{ me }, lead, voice] = [engine.get(Net), engine.get(Lead), engine.get(Voice)];
+    turn = (turn + 1) % TURNS;
+    if (turn === 0 || others.length <= NEAREST) survey();
+    beams.update(pointing, eye);
+    if (others.length === 0) return;
+    const [lead, voice, hasText] = [engine.get(Lead), engine.get(Voice), engine.plugins.includes('ui')];
     const followed = lead.state === 'following' ? lead.leader : null;
-    const others = people
-      .filter((person) => person !== me)
-      .map((person) => {
-        head.fromArray((living(person.presence.head) ?? person.node).worldPosition);
-        return { person, distance: camera ? head.distanceTo(eye) : Infinity };
-      });
-    if (others.length > NEAREST) others.sort((a, b) => a.distance - b.distance);
-    others.forEach(({ person, distance }, rank) => {
-      const inTheWay = person === followed || distance < TOO_CLOSE * person.node.scale[1];
+    others.forEach((avatar, rank) => {
+      const [{ person }, isNear] = [avatar, rank < NEAREST];
+      if (!(isNear || rank % TURNS === turn) || !avatar.parts.root.alive) return;
+      const isClose = camera && distanceTo(person) < TOO_CLOSE * person.node.scale[1];
       const level = voice.levelOf(person);
-      const speaking = speech.speaks(person, level, time);
-      avatarOf(person).update(inTheWay ? null : { dt, time, level, speaking, isNear: rank < NEAREST });
+      const frame = { dt: isNear ? dt : dt * TURNS, time, level, speaking: speech.speaks(person, level, time), isNear };
+      avatar.update(isClose || person === followed ? null : frame, hasText);
     });
   };
 

@@ -34,25 +34,28 @@ function adopt({ attributes, index }: BufferGeometry): Geometry {
   return geometry({ positions: attributes.position.array, normals: attributes.normal.array, indices: index?.array });
 }
 
-/** All that one maker makes share three geometries and two materials. */
+/** All that one maker makes share three geometries and three materials. */
 export function figures(): AvatarMaker {
-  const ball = sphere(1, { segments: 20 });
+  const ball = sphere(1);
   const outline = TORSO.map(([x, y]) => new Vector2(x, y));
-  const chest = adopt(new LatheGeometry(outline, 20));
+  const chest = adopt(new LatheGeometry(outline, 28));
   const smile = adopt(
     new TorusGeometry(0.04, 0.0045, 5, 8, SMILE).rotateZ(-(Math.PI + SMILE) / 2).translate(0, 0.033, 0),
   );
-  const [cloth, dark] = [material({ roughness: 0.65 }), material({ color: '#14161c', roughness: 0.25 })];
+  const cloth = material({ roughness: 0.65 });
+  // A face glows a little, so that it can be read in shade and at night.
+  const face = material({ roughness: 0.65, emissive: [0.16, 0.14, 0.12] });
+  const dark = material({ color: '#14161c', roughness: 0.25 });
 
   return ({ head, torso, leftHand, rightHand }, { presence: { color, slot } }) => {
     const { world } = head;
-    const blob = (parent: Node, position: Vec3, scale: Vec3, skin: Material = cloth): Node =>
-      world.spawn({ parent, position, scale }, Mesh({ geometry: ball, material: skin, castShadow: skin === cloth }));
+    const blob = (parent: Node, position: Vec3, scale: Vec3, skin: Material = face): Node =>
+      world.spawn({ parent, position, scale }, Mesh({ geometry: ball, material: skin, castShadow: skin !== dark }));
     const pale = Look({ tint: color.map((value) => 0.62 + 0.3 * value) as unknown as Vec3 });
     const bright = Look({ tint: color });
 
     blob(head, [0, -0.015, 0.02], [0.152, 0.158, 0.148]).add(pale);
-    blob(head, [0, 0.022, 0.052], [0.163, 0.158, 0.153]).add(bright);
+    blob(head, [0, 0.022, 0.052], [0.163, 0.158, 0.153], cloth).add(bright);
     const eyes = world.spawn({ parent: head });
     for (const side of [-1, 1]) {
       blob(eyes, [side * 0.052, 0, -0.112], [0.018, 0.026, 0.014], dark);

@@ -6,7 +6,7 @@ import { type Node, type Quat, rayAt, raycast, teleport, UNSAVED, type Vec3 } fr
 import { Grabbable, Hand, Rig, Usable } from '../../input/rig/components.ts';
 import { forwardOf, Gazes } from '../../input/rig/view.ts';
 import { Lead, Net, NetEvents, type NetService } from '../../net/index.ts';
-import { isScenery } from '../../net/people/beams.ts';
+import { isScenery } from '../../net/people/scenery.ts';
 import { isWithin, living, type Placement, place, placementOf, scaleOf } from '../../scene/placement.ts';
 import type { Session } from '../session.ts';
 import { CURSOR_RIG, followersOf } from '../walk/walker.ts';

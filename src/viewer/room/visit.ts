@@ -111,8 +111,8 @@ export class Visit {
     await addMissingPlugins(engine);
     // No frame runs before the stage is set: a presenter's view would be taken for the starting one.
     const session = new Session(engine, canvas, authored);
-    session.inRoom = true;
-    if (!hasCamera && engine.observer.camera === session.stage.camera) frameAside(session.stage, slot);
+    session.room = { stepAside: () => frameAside(session.stage, slot) };
+    if (!hasCamera && engine.observer.camera === session.stage.camera) session.room.stepAside();
     await session.play.open();
     room.attach(session);
     engine.step(0, { draw: false });
