@@ -34,17 +34,17 @@ function usable<Values extends { enabled: boolean }>(node: Node, type: Component
   return values?.enabled ? values : undefined;
 }
 
-/** `fit` returns the value to write, or undefined if the widget could not have given it. */
+/** `check` returns the value to write, or undefined if the widget could not have given it. */
 function edit<Value, Values extends { enabled: boolean; value: Value | null }>(
   type: ComponentType<Values> & { readonly events: { readonly changed: EventType<Value> } },
-  fit: (given: Value, values: Values) => Value | undefined,
+  check: (given: Value, values: Values) => Value | undefined,
 ): Intent {
   return intent(type.events.changed, {
     edits: true,
     isPrivate: (node) => isPrivate(node, type, 'value'),
     accept(node, given) {
       const values = usable(node, type);
-      const value = values && fit(given, values);
+      const value = values && check(given, values);
       if (value === undefined || value === values?.value) return undefined;
       node.set(type, { value } as never);
       return value;
