@@ -84,7 +84,7 @@ function clipsOf({ nodes, clips }: ModelData): Clip[] {
   );
 }
 
-/** @internal What a client is sent in place of a `ModelInstance`, since only the server has the file. */
+/** @internal What a room sends and stores in place of a `ModelInstance`, which needs the file. */
 export const SharedModel = defineComponent('SharedModel', {
   clips: field.list(field.asset<Clip>('clip')),
   /** How its parts were placed. */

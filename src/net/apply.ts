@@ -6,7 +6,6 @@ import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import { FIRST_CHILD, NEXT, POSITION, ROTATION, SCALE } from '../kernels/layout.ts';
 import { restOf } from '../saving/rest.ts';
-import { sideOf } from '../scene/sharing.ts';
 import { IDENTITY, type NodeRecord, type Patch, UNSHARED } from './patch.ts';
 import { type Finding, type Plain, readFields } from './values.ts';
 
@@ -69,7 +68,7 @@ function applyComponents(node: Node, record: NodeRecord, target: Target): void {
   const write = (name: string, plain: Plain | null, whole: boolean): void => {
     try {
       const type = target.types.get(name);
-      if (!type || (UNSHARED.has(type) && sideOf(node.world) !== 'client')) {
+      if (!type || UNSHARED.has(type)) {
         const remedy = 'Add it at `Components`, in a plugin that every machine installs.';
         throw new CycloramaError('unknown-component', `the component "${name}" is not known here`, { remedy });
       }

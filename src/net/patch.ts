@@ -1,10 +1,9 @@
 // A change list. The same form is a room's base world, its updates, its stored rows and a client's transactions.
-import { clipsOf, placingOf } from '../animation/targets.ts';
 import type { ComponentType } from '../core/component.ts';
 import { factSchema, type NodeFacts } from '../core/facts.ts';
 import { Change, type Changes } from '../core/journal.ts';
 import type { Node } from '../core/node.ts';
-import { ModelInstance, SharedModel } from '../files/model.ts';
+import { ModelInstance } from '../files/model.ts';
 import { FIRST_CHILD, LOCAL, NEXT, PARENT, PREVIOUS, ROTATION, SCALE, SHEAR } from '../kernels/layout.ts';
 import { Kept, PrefabInstance } from '../saving/components.ts';
 import { restOf } from '../saving/rest.ts';
@@ -56,7 +55,7 @@ export interface Marks {
 }
 
 /** They tie a node to a file, which only the server has. */
-export const UNSHARED: ReadonlySet<ComponentType> = new Set([ModelInstance, SharedModel, PrefabInstance, Kept]);
+export const UNSHARED: ReadonlySet<ComponentType> = new Set([ModelInstance, PrefabInstance, Kept]);
 export const MOTION = Change.Position | Change.Rotation;
 export const PLACED = Change.Created | Change.Parent;
 
@@ -87,10 +86,6 @@ function writeComponents(node: Node, marks: Marks, naming: Naming, sight: Sight,
   const secret = sight !== 'public' && sight !== 'all';
   for (const type of (created ? node.store.components : marks.components)?.keys() ?? []) {
     const values = node.get(type);
-    if (type === ModelInstance && values && sight === 'public') {
-      const [{ name, fields }, shared] = [SharedModel.schema, { clips: clipsOf(node), ...placingOf(node) }];
-      record.add = { ...record.add, [name]: writeFields(fields, shared, fields.keys(), naming) };
-    }
     if (UNSHARED.has(type) || (!values && (created || secret))) continue;
     const { name, fields } = type.schema;
     const changed = marks.components?.get(type);

@@ -13,6 +13,9 @@ import { vocabularyOf } from '../saving/world/vocabulary.ts';
 /** In bytes. An asset above the first goes in a pack, if those that are new with it come to more than the second. */
 const [HEAVY, WORTH_A_PACK, PACK] = [1024, 65_536, 4 * 2 ** 20];
 
+/** Fields that a packed asset has while it is still blank, since clips are found by name and timed by length. */
+const TOLD_AHEAD = ['name', 'duration'];
+
 export const hashOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 
 interface Entry {
@@ -175,7 +178,11 @@ export class Catalogue {
         while (end < group.length && size < PACK) size += sizeOf(group[end++]);
         const assets = group.slice(first, end);
         const pack = this.addBlob(toBytes(assets.map((asset) => [this.idOf(asset), fresh.get(asset)])), assets.length);
-        for (const asset of assets) this.#sharing(asset).definition = { id: this.idOf(asset), kind: asset.kind, pack };
+        for (const asset of assets) {
+          const keys = TOLD_AHEAD.filter((key) => asset.schema.fields.has(key));
+          const fields = fieldsOf(asset, this.naming(new Set()), keys);
+          this.#sharing(asset).definition = { id: this.idOf(asset), kind: asset.kind, pack, fields };
+        }
       }
     }
   }

@@ -18,6 +18,7 @@ import { Feed } from './feed.ts';
 import { Herald } from './herald.ts';
 import { Ledger } from './ledger.ts';
 import { Members } from './members.ts';
+import { describeModels } from './models.ts';
 import type { Peer } from './peer.ts';
 import { BEAT, Reception } from './reception.ts';
 import { Relay } from './relay.ts';
@@ -100,6 +101,7 @@ export class Room {
     const anchor = [0, 1, 2].map(
       (axis) => Math.round(((bounds?.min[axis] ?? 0) + (bounds?.max[axis] ?? 0)) / 2e4) * 1e4 || 0,
     );
+    describeModels(engine.world);
     const catalogue = new Catalogue(engine);
     const feed = new Feed(engine, catalogue);
     const facts = {
@@ -235,6 +237,7 @@ export class Room {
 
   #publish(tick?: number): void {
     this.#authority.act();
+    describeModels(this.engine.world);
     this.#herald.send(this.#door.seats, this.#wall, this.#feed.take(tick));
   }
 

@@ -1,4 +1,5 @@
 import {
+  Animator,
   box,
   Camera,
   Components,
@@ -9,6 +10,7 @@ import {
   Light,
   Mesh,
   material,
+  play,
   Random,
   sphere,
   texture,
@@ -18,8 +20,10 @@ import { RoomSettings, visibleTo } from 'cyclorama/net';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Op } from '../../src/net/wire.ts';
+import { describeWith, shared } from '../support/needs.ts';
 import { expectAgreement, stage, stateOf } from './kit.ts';
 
+const FOX = 'corpus/gltf/draco/Fox/glTF/Fox.gltf';
 const date = {
   kind: 'date',
   default: new Date(0),
@@ -175,6 +179,36 @@ test("the room's camera is only where each starts", async () => {
   expect(engine.observer.camera).toBe(session.startingView);
   const own = world.spawn({}, Camera());
   expect([session.startingView.name, engine.observer.camera]).toEqual(['start', own]);
+});
+
+describeWith('shared', 'a model that is loaded while the room runs', () => {
+  test('plays its clips by name for latecomers, and after a restart', async () => {
+    const kit = await stage();
+    const early = await kit.join();
+    const { engine, world } = kit.server;
+    const fox = await kit.until(engine.load(shared(FOX), { units: 'cm' }));
+    for (const change of [() => play(fox, 'Run'), () => fox.remove(Animator)]) {
+      change();
+      await kit.run(0.2);
+    }
+    await kit.join();
+    play(fox, 'Run');
+    await kit.run(0.5);
+    expectAgreement(kit);
+    const before = stateOf(world);
+    await kit.stop();
+    await kit.open();
+    expect(stateOf(kit.server.world)).toEqual(before);
+    play(kit.server.world.byId(fox.id), 'Walk');
+    await kit.run(3);
+    const paw = (client) => client.world.find('b_LeftFoot02_018').worldPosition;
+    const stride = [];
+    await kit.run(0.5, () => stride.push(paw(early)[2] - paw(kit.server)[2], paw(early)[2]));
+    const [errors, places] = [0, 1].map((odd) => stride.filter((_, at) => at % 2 === odd));
+    expect(Math.max(...places) - Math.min(...places)).toBeGreaterThan(0.2);
+    expect(Math.min(...errors.map(Math.abs))).toBeLessThan(0.02);
+    expectAgreement(kit);
+  });
 });
 
 test('someone who is still loading has the present state, and the geometry follows with its edits', async () => {

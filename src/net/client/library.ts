@@ -79,7 +79,11 @@ export class Library {
     const packed = pack ? known?.packed : undefined;
     const made = packed
       ? undefined
-      : createAsset(pack ? { id, kind, fields: BLANKS[kind] } : record, vocabulary, this.#host.finding);
+      : createAsset(
+          pack ? { id, kind, fields: { ...BLANKS[kind], ...record.fields } } : record,
+          vocabulary,
+          this.#host.finding,
+        );
     const entry = known ?? { asset: made as Asset, values: {} };
     entry.values = packed ?? (made as Asset).values;
     entry.waiting = pack && !packed ? { pack, edits: [] } : undefined;
