@@ -1,6 +1,8 @@
 // Two panels that work one ring: one on the page, and one in the world, with a camera's picture and a text field.
 import { blankTexture, Camera, CameraTexture, type Engine, Look, Mesh, material, plane, torus } from 'cyclorama';
-import { PanelProgress, PanelSlider, PanelText, panel } from 'cyclorama/ui';
+import { PanelProgress, PanelSlider, PanelText, panel, ui } from 'cyclorama/ui';
+
+export const plugins = [ui()];
 
 export default async function (engine: Engine): Promise<void> {
   const { world } = engine;
