@@ -36,6 +36,7 @@ export abstract class Asset<Values extends object = object, Input extends object
 
   set(changes: Input): this {
     this.replace(this.schema.merge(this.#values, changes));
+    assetWrites.listener?.(this as Asset, this.schema.keysIn(changes));
     return this;
   }
 
@@ -49,3 +50,6 @@ export abstract class Asset<Values extends object = object, Input extends object
     for (const watcher of this.watchers) watcher.edited(this, before, keys);
   }
 }
+
+/** @internal Is told of each `set` on any asset, though it changes nothing or no world uses the asset. */
+export const assetWrites: { listener: ((asset: Asset, keys: readonly string[]) => void) | null } = { listener: null };

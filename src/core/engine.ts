@@ -103,7 +103,7 @@ export class CoreEngine {
     const value = this.extensions(service).at(-1);
     if (value !== undefined) return value;
     throw new CycloramaError('missing-service', `no plugin provides "${service.name}"`, {
-      remedy: 'Add its plugin to `createEngine`.',
+      remedy: "Add its plugin to `createEngine`, or to a script's `plugins`.",
     });
   }
 

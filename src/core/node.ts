@@ -326,6 +326,7 @@ export class Node {
   /** Writes some fields, adding the component with its defaults first if the node has none. */
   set<Values extends object, Input extends object>(type: ComponentType<Values, Input>, changes: NoInfer<Input>): this {
     this.store.setComponent(this, type, type.schema.merge(this.get(type) ?? type.schema.defaults, changes));
+    if (this.store.journalsRestated) this.store.journal.component(this, type, type.schema.keysIn(changes));
     return this;
   }
 

@@ -47,6 +47,11 @@ export class Schema<Values extends object = object, Input extends object = objec
     return Object.freeze(record) as Base;
   }
 
+  /** The fields that some input gives a value. */
+  keysIn(input: Input): string[] {
+    return [...this.fields.keys()].filter((key) => (input as AnyRecord)[key] !== undefined);
+  }
+
   forEachAsset(record: Partial<Values>, visit: (asset: Asset) => void): void {
     for (const [key, entry] of this.#assetFields) {
       const value = (record as AnyRecord)[key];

@@ -223,9 +223,12 @@ export class Store {
     });
   }
 
+  /** While true, a value that is set to what it is counts as a change, since another machine may have another. */
+  journalsRestated = false;
+
   setFact<Key extends keyof NodeFacts>(node: Node, key: Key, value: NodeFacts[Key]): void {
     const before = node.facts[key];
-    if (before === value) return;
+    if (before === value && !this.journalsRestated) return;
     node.facts = { ...node.facts, [key]: value };
     this.journal.node(node.index, FACT_BITS[key]);
     this.history.log?.push(() => node.alive && this.setFact(node, key, before));

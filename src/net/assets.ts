@@ -63,6 +63,10 @@ export class Enclosure implements Naming {
     this.#known = known;
   }
 
+  get enclosed(): Asset[] {
+    return [...this.#ids.keys()];
+  }
+
   asset(asset: Asset): string {
     const known = this.#known(asset) ?? this.#ids.get(asset);
     if (known) return known;

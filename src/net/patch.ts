@@ -1,4 +1,5 @@
 // A change list. The same form is a room's base world, its updates, its stored rows and a client's transactions.
+import { Tweens } from '../animation/tween.ts';
 import type { ComponentType } from '../core/component.ts';
 import { factSchema, type NodeFacts } from '../core/facts.ts';
 import { Change, type Changes } from '../core/journal.ts';
@@ -81,11 +82,22 @@ export function marksOf(changes: Changes): Map<Node, Marks> {
 /** Which fields a record holds: those that all may see, every one, or only those that a role sees beyond the first. */
 export type Sight = 'public' | 'all' | Role;
 
+/** A tween tells the values of its field. */
+function publicTweens(node: Node): object | undefined {
+  const { items } = node.get(Tweens) ?? {};
+  const types = [...node.store.components.keys()];
+  const isPublic = ({ property }: { property: string }): boolean => {
+    const [name, key] = property.split('.');
+    return !types.some(({ schema }) => schema.name === name && schema.fields.get(key)?.roles);
+  };
+  return items && { items: items.filter(isPublic) };
+}
+
 function writeComponents(node: Node, marks: Marks, naming: Naming, sight: Sight, record: NodeRecord): void {
   const created = marks.bits & Change.Created;
   const secret = sight !== 'public' && sight !== 'all';
   for (const type of (created ? node.store.components : marks.components)?.keys() ?? []) {
-    const values = node.get(type);
+    const values = type === Tweens && sight === 'public' ? publicTweens(node) : node.get(type);
     if (UNSHARED.has(type) || (!values && (created || secret))) continue;
     const { name, fields } = type.schema;
     const changed = marks.components?.get(type);

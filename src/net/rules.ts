@@ -77,7 +77,7 @@ function handleProperty(net: NetService): void {
   });
 }
 
-function handleTrade(net: NetService): void {
+function handleTrade(net: NetService, { world }: CoreEngine): void {
   type Terms = Required<Parameters<typeof NetEvents.offered.payload.parse>[0]>;
   const offers = new Map<number, Terms>();
   const forEachGood = (
@@ -95,6 +95,7 @@ function handleTrade(net: NetService): void {
     const to = [terms.from, terms.to].flatMap((id) => net.person(id) ?? []);
     net.send(NetEvents.settled, { ...terms, accepted }, { to });
     offers.delete(terms.offer);
+    world.store.history.log?.push(() => offers.set(terms.offer, terms));
   };
 
   net.handle(Commands.offer, (value, sender) => {
@@ -107,6 +108,7 @@ function handleTrade(net: NetService): void {
     const own = [...offers.values()].filter(({ from }) => from === sender.id);
     if (own.length >= MOST_OFFERS) settle(own[0], false);
     offers.set(terms.offer, terms);
+    world.store.history.log?.push(() => offers.delete(terms.offer));
     net.send(NetEvents.offered, terms, { to });
     return terms.offer;
   });
@@ -181,7 +183,7 @@ function handleHosting(net: NetService): void {
 export function handleBuiltIns(net: NetService, engine: CoreEngine): void {
   handleHolding(net, engine);
   handleProperty(net);
-  handleTrade(net);
+  handleTrade(net, engine);
   handleTalk(net);
   handleHosting(net);
 }

@@ -10,13 +10,18 @@ import { type Command, Commands, NetEvents, refuse } from './commands.ts';
 import { Presence, type Role } from './components.ts';
 import { type Participant, participantAt, personId } from './participant.ts';
 
+type Recipient = Participant | null | undefined;
+
 export interface SendOptions {
-  /** Everyone, unless given. */
-  to?: Participant | readonly Participant[];
+  /** Everyone, unless it is there. Null and undefined, as for someone who has left, are nobody. */
+  to?: Recipient | readonly Recipient[];
   node?: Node | null;
   /** So many of the latest of its type are kept, and given to those who join later. */
   keep?: number;
 }
+
+/** @internal */
+export type Addressed = Omit<SendOptions, 'to'> & { to?: readonly Participant[] };
 
 /** Where to put someone. */
 export interface Whereabouts {
@@ -62,15 +67,22 @@ export interface Backend {
   /** A client's. */
   readonly replica?: Pick<Sharing, 'shares' | 'doubt' | 'derive'>;
   sendVoice?(sequence: number, packet: Uint8Array): void;
+  /** Something listens for those who join. */
+  greet?(): void;
   /** Another is about to take its place. */
   dispose?(): void;
   /** These are the authority's. Inside a transaction they wait for it to be stored. */
-  send?(type: EventType<unknown, never>, value: unknown, options: SendOptions): void;
+  send?(type: EventType<unknown, never>, value: unknown, options: Addressed): void;
   move?(person: Participant, to: Whereabouts): void;
   judge?(person: Participant, verdict: { muted?: boolean; role?: Role; removed?: boolean }): void;
 }
 
 type Handler<Value, Result> = (value: Value, sender: Participant) => Result;
+
+function cannotWait(name: string): CycloramaError {
+  const remedy = 'Make it a plain function. For slow work, return at once, and `send` the result later.';
+  return new CycloramaError('async-transaction', `the handler of "${name}" cannot wait`, { remedy });
+}
 
 /** The same calls work alone, on a server and on a client, so one script serves all three. */
 export class NetService {
@@ -124,6 +136,14 @@ export class NetService {
    * refused, it rejects, and they are undone.
    */
   transaction(change: () => void): Promise<void> {
+    if (this.#engine.world.store.history.log)
+      throw new CycloramaError(
+        'nested-transaction',
+        'a shared transaction cannot be part of another, or of a handler',
+        {
+          remedy: 'Make all the changes in one.',
+        },
+      );
     return this.backend.transaction(change);
   }
 
@@ -135,6 +155,7 @@ export class NetService {
   /** On the authority, each command of that type runs `handler` as a transaction. Returns a function that ends that. */
   handle<Value, Input, Result>(type: Command<Value, Input, Result>, handler: Handler<Value, Result>): () => void {
     if (typeof handler !== 'function') throw invalid('net.handle', 'a function', handler);
+    if (handler.constructor.name === 'AsyncFunction') throw cannotWait(type.name);
     const [before, entry] = [this.handlers.get(type.name), { type: type as Command, run: handler }];
     this.handlers.set(type.name, entry);
     return () => {
@@ -153,13 +174,16 @@ export class NetService {
   /** Emits an event on the authority, and for each participant that it is sent to. */
   send<Value, Input>(type: EventType<Value, Input>, value: Input, options: SendOptions = {}): void {
     const sent = type as EventType<unknown, never>;
-    this.#authority('send').send(sent, type.payload.parse(value, type.name), options);
+    const to = 'to' in options ? [options.to].flat().filter((one) => one !== null && one !== undefined) : undefined;
+    if (to?.some((one) => typeof one.id !== 'string')) throw invalid('net.send options.to', 'participants', options.to);
+    this.#authority('send').send(sent, type.payload.parse(value, type.name), { ...options, to });
     this.#engine.world.events.emit(type, value, options.node);
   }
 
   /** As `world.events.on`. A client needs this to know an event of your own by its name. */
   on<Value>(type: EventType<Value, never>, listener: (event: WorldEvent<Value>) => void): () => void {
     this.events.set(type.name, type);
+    if (type.name === NetEvents.joined.name) this.backend.greet?.();
     return this.#engine.world.events.on(type, listener);
   }
 
@@ -218,10 +242,7 @@ export class NetService {
     if (!type.roles.includes(sender.role)) refuse(`a ${sender.role} may not send "${name}"`);
     const value = read(type);
     const result = this.#engine.world.withOrigin(sender.id, () => run(value as never, sender));
-    if (result instanceof Promise) {
-      const remedy = 'Make it a plain function. For slow work, return at once, and `send` the result later.';
-      throw new CycloramaError('async-transaction', `the handler of "${name}" cannot wait`, { remedy });
-    }
+    if (result instanceof Promise) throw cannotWait(name);
     return type.result?.parse(result as never, `the result of ${name}`);
   }
 

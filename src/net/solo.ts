@@ -5,7 +5,7 @@ import { type Command, NetEvents } from './commands.ts';
 import { Keepsakes } from './keepsakes.ts';
 import { holderOf } from './ownership.ts';
 import { type Participant, spawnPerson } from './participant.ts';
-import type { Backend, NetService, SendOptions, Whereabouts } from './service.ts';
+import type { Addressed, Backend, NetService, Whereabouts } from './service.ts';
 
 export const LOCAL_ID = 'local';
 
@@ -14,8 +14,10 @@ export class Solo implements Backend {
   readonly side = 'solo';
   readonly #engine: CoreEngine;
   readonly #net: NetService;
-  readonly #kept = new Keepsakes<unknown>();
+  /** What a room that takes this one's place goes on keeping. */
+  readonly kept = new Keepsakes<Parameters<Solo['send']>>();
   #me: Participant | undefined;
+  #isGreeted = false;
 
   constructor(engine: CoreEngine, net: NetService) {
     this.#engine = engine;
@@ -45,12 +47,21 @@ export class Solo implements Backend {
     return holderOf(node) === LOCAL_ID;
   }
 
-  send({ name }: EventType<unknown, never>, value: unknown, { keep = 0 }: SendOptions): void {
-    this.#kept.add(name, keep, value);
+  send(type: EventType<unknown, never>, value: unknown, options: Addressed): void {
+    if (!options.to) this.kept.add(type.name, options.keep ?? 0, [type, value, options]);
   }
 
   recent<Value>({ name }: EventType<Value, never>): Value[] {
-    return [...this.#kept.of(name)] as Value[];
+    return this.kept.of(name).map(([, value]) => value as Value);
+  }
+
+  /** At the next step, by when a script has set itself up, and a server or a client has taken over. */
+  greet(): void {
+    if (this.#isGreeted) return;
+    this.#isGreeted = true;
+    this.#engine.clock.after(0, () => {
+      if (this.#net.backend === this) this.#net.send(NetEvents.joined, { id: LOCAL_ID, name: this.me.name });
+    });
   }
 
   dispose(): void {

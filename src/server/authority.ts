@@ -3,7 +3,7 @@ import { CycloramaError } from '../core/errors.ts';
 import type { EventType } from '../core/events.ts';
 import type { Command } from '../net/commands.ts';
 import type { Participant } from '../net/participant.ts';
-import type { Backend, SendOptions, Whereabouts } from '../net/service.ts';
+import type { Addressed, Backend, Whereabouts } from '../net/service.ts';
 import type { Desk } from './desk.ts';
 import { type Door, REMOVED } from './door.ts';
 import type { Herald } from './herald.ts';
@@ -59,7 +59,7 @@ export class Authority implements Backend {
     return this.#parts.herald.recent(name) as Value[];
   }
 
-  send(type: EventType<unknown, never>, value: unknown, options: SendOptions): void {
+  send(type: EventType<unknown, never>, value: unknown, options: Addressed): void {
     this.#later(() => this.#parts.herald.add(type, value, options));
   }
 

@@ -132,8 +132,10 @@ export class Desk {
     const jobs = this.#jobs.splice(0).filter((job) => !('peer' in job) || !job.peer.closed);
     const outcomes = jobs.map((job) => ('peer' in job ? this.#serve(job) : this.#attempt(job, job.change)));
     const start = performance.now();
+    // One that finds all as it wants it vouches for what was written before, outside any transaction. Chat and the like do not.
+    const vouches = jobs.some((job) => !('peer' in job) || !job.request.command?.startsWith('net.'));
     try {
-      if (ledger.collect(true) || ledger.isUrgent) {
+      if (ledger.collect(true) || ledger.isUrgent || (vouches && ledger.isBehind)) {
         await ledger.commit(false);
         stored(performance.now() - start);
       }

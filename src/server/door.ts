@@ -9,6 +9,7 @@ import { cleanName, spawnPerson } from '../net/participant.ts';
 import { SLOTS } from '../net/poses.ts';
 import { Net } from '../net/service.ts';
 import type { Farewell } from '../net/wire.ts';
+import type { Ledger } from './ledger.ts';
 import type { Members } from './members.ts';
 import type { Peer } from './peer.ts';
 import { Seat } from './seat.ts';
@@ -21,6 +22,7 @@ export class Door {
   readonly #byId = new Map<string, Seat>();
   readonly #engine: CoreEngine;
   readonly #members: Members;
+  readonly #ledger: Ledger;
   readonly #anchor: Vec3;
   readonly #opened = performance.now();
   readonly #sessions = new WeakMap<Seat, string>();
@@ -28,9 +30,10 @@ export class Door {
   #nextSlot = 0;
   #guests = 0;
 
-  constructor(engine: CoreEngine, members: Members, anchor: Vec3) {
+  constructor(engine: CoreEngine, { members, ledger }: { members: Members; ledger: Ledger }, anchor: Vec3) {
     this.#engine = engine;
     this.#members = members;
+    this.#ledger = ledger;
     this.#anchor = anchor;
   }
 
@@ -57,6 +60,7 @@ export class Door {
     seat.peer?.close(final('replaced', 'you have joined from somewhere else'));
     const leading = seat.person.presence.leading && role === 'host';
     seat.person.node.set(Presence, { role, leading, away: false, name: cleanName(name) || undefined });
+    if (role === 'spectator') this.#free((holder) => holder === id);
     Object.assign(seat, { peer, stale: true });
     this.#sessions.set(seat, session);
     return seat;
@@ -83,6 +87,7 @@ export class Door {
     const { id, name, node } = seat.person;
     if (!this.seats.delete(seat)) return;
     this.#byId.delete(id);
+    if (node.alive) for (const thing of this.#ledger.carriedBy(node)) thing.setParent(null, { keepWorldPose: true });
     if (node.alive) node.destroy();
     this.#free((holder) => holder === id);
     this.#engine.get(Net).send(NetEvents.left, { id, name });

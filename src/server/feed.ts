@@ -1,19 +1,22 @@
 import { Tweens } from '../animation/tween.ts';
 import type { Asset } from '../core/asset.ts';
+import type { ComponentType } from '../core/component.ts';
 import type { CoreEngine } from '../core/engine.ts';
 import { Change, type Changes, type Cursor } from '../core/journal.ts';
 import type { Node } from '../core/node.ts';
 import { ROLES, type Role } from '../net/components.ts';
 import { SELF_STATE } from '../net/participant.ts';
-import { type Marks, MOTION, marksOf, type NodeRecord, type Patch, recordsOf } from '../net/patch.ts';
+import { type Marks, MOTION, marksOf, type NodeRecord, type Patch, recordsOf, UNSHARED } from '../net/patch.ts';
 import { handleOf } from '../net/poses.ts';
 import { toBytes } from '../net/wire.ts';
+import { vocabularyOf } from '../saving/world/vocabulary.ts';
 import { InSector } from '../scene/components.ts';
 import type { Catalogue } from './catalogue.ts';
 
 /** A thing that has been still for so many ticks has come to rest. */
 const STILL = 4;
 const MOST_ORDERED = 256;
+const movesIt = ({ property }: { property: string }): boolean => property === 'position' || property === 'rotation';
 const WHOLE: Marks = { bits: Change.Created };
 
 /** For each role, the patches to apply in turn. All have the first. */
@@ -29,6 +32,7 @@ export class Feed {
   readonly moving = new Map<Node, number>();
   readonly #engine: CoreEngine;
   readonly #catalogue: Catalogue;
+  readonly #checked = new Set<ComponentType>();
   readonly #live: Cursor;
   readonly #whole: Cursor;
   /** Those that have lately moved once, which may be the start of a motion. */
@@ -47,10 +51,21 @@ export class Feed {
   }
 
   #publish(marks: ReadonlyMap<Node, Marks>, edited: Iterable<Asset>): Patch {
+    this.#warnOfUnknown();
     const used = new Set<Asset>();
     const nodes = recordsOf(marks, this.#catalogue.naming(used), 'public');
     for (const record of nodes) if (record.handle !== undefined) record.handle = handleOf(this.#nodeOf(record));
     return { assets: this.#catalogue.publish(used, edited), nodes };
+  }
+
+  #warnOfUnknown(): void {
+    for (const [type, { size }] of this.#engine.world.store.components) {
+      if (size === 0 || this.#checked.has(type) || UNSHARED.has(type)) continue;
+      this.#checked.add(type);
+      if (vocabularyOf(this.#engine).components.has(type.schema.name)) continue;
+      const problem = `"${type.schema.name}" will not reach clients, nor outlast a restart`;
+      this.#engine.reporter.warn('unknown-component', `${problem}. Add it at \`Components\`, in a plugin.`, 'server');
+    }
   }
 
   #nodeOf({ id }: NodeRecord): Node {
@@ -95,7 +110,7 @@ export class Feed {
       const goesOn =
         tick !== undefined && isPlain && (moving.has(node) || (this.#nudged.get(node) ?? -STILL) > tick - STILL);
       // Clients work a tween out for themselves.
-      const isTweened = tick !== undefined && isPlain && node.has(Tweens);
+      const isTweened = tick !== undefined && isPlain && node.get(Tweens)?.items.some(movesIt);
       its.bits = goesOn || isTweened ? its.bits & ~MOTION : its.bits | MOTION;
       if (its.bits === 0) marks.delete(node);
       if (goesOn && !isTweened) moving.set(node, tick);

@@ -2,7 +2,7 @@ import type { EventType } from '../core/events.ts';
 import type { Role } from '../net/components.ts';
 import { Keepsakes } from '../net/keepsakes.ts';
 import type { SentEvent, Update } from '../net/messages.ts';
-import type { SendOptions } from '../net/service.ts';
+import type { Addressed } from '../net/service.ts';
 import { writeValue } from '../net/values.ts';
 import { message, Op } from '../net/wire.ts';
 import type { Catalogue } from './catalogue.ts';
@@ -12,7 +12,7 @@ import type { Seat } from './seat.ts';
 interface Notice {
   readonly type: EventType<unknown, never>;
   readonly value: unknown;
-  readonly options: SendOptions;
+  readonly options: Addressed;
   kept?: SentEvent['kept'];
 }
 
@@ -27,7 +27,7 @@ export class Herald {
     this.#catalogue = catalogue;
   }
 
-  add(type: Notice['type'], value: unknown, options: SendOptions): void {
+  add(type: Notice['type'], value: unknown, options: Addressed): void {
     const notice: Notice = { type, value, options };
     this.#notices.push(notice);
     if (!options.keep || options.to) return;
@@ -62,7 +62,7 @@ export class Herald {
     if (!patches && this.#notices.length === 0) return;
     const notices = this.#notices.splice(0).map((notice) => ({
       event: this.#encode(notice),
-      to: notice.options.to && new Set([notice.options.to].flat().map(({ id }) => id)),
+      to: notice.options.to && new Set(notice.options.to.map(({ id }) => id)),
     }));
     const encode = (role: Role, id?: string): Uint8Array | null => {
       const events = notices.flatMap(({ event, to }) => (!to || to.has(id ?? '') ? [event] : []));

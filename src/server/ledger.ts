@@ -9,10 +9,12 @@ import type { Node } from '../core/node.ts';
 import { changedKeys } from '../core/schema.ts';
 import { NEXT } from '../kernels/layout.ts';
 import { fieldsOf } from '../net/assets.ts';
+import { Presence } from '../net/components.ts';
 import { SELF_STATE } from '../net/participant.ts';
 import { inOrder, MOTION, marksOf, marksOn, PLACED, recordOf } from '../net/patch.ts';
 import { unusualKeys } from '../net/values.ts';
 import { fromBytes, toBytes } from '../net/wire.ts';
+import { ownerOf as nearestWith } from '../scene/placement.ts';
 import type { Catalogue } from './catalogue.ts';
 import { type Restored, restore } from './restore.ts';
 import {
@@ -31,11 +33,6 @@ import type { Store } from './store.ts';
 /** Nodes that are spawned at run time count from here, so that a scene may grow without taking their ids. */
 const FIRST_ID = 1e9;
 const TRIES = 3;
-
-function isSaved(node: Node): boolean {
-  for (let at: Node | null = node; at; at = at.parent) if (at.tags.includes(UNSAVED)) return false;
-  return true;
-}
 
 interface Parts {
   readonly room: string;
@@ -120,6 +117,26 @@ export class Ledger {
     for (const id of this.#storedAssets) if (!needed.has(id)) this.put(ASSET + id, null);
   }
 
+  /** What was the world's before it was hung on a person stays so, though the person is not saved. */
+  #isSaved(node: Node): boolean {
+    let isOlder = false;
+    for (let at: Node | null = node; at; at = at.parent) {
+      if (at.tags.includes(UNSAVED)) return isOlder && nearestWith(at, Presence) !== null;
+      isOlder ||= this.#baseNames.has(at.id) || this.#stored.has(nodeKey(at.id, undefined));
+    }
+    return true;
+  }
+
+  /** The saved nodes that hang on a person. */
+  carriedBy(person: Node): Node[] {
+    return person.children.flatMap((child) => (this.#isSaved(child) ? [child] : this.carriedBy(child)));
+  }
+
+  /** Whether more than motion has changed since the last commit. */
+  get isBehind(): boolean {
+    return this.#dirtyAssets.size > 0 || [...this.#dirty.values()].includes(false);
+  }
+
   /** Has the next commit write a row of another kind, or with null delete it. */
   put(key: string, value: unknown): void {
     this.#loose.set(key, value);
@@ -143,7 +160,7 @@ export class Ledger {
     for (const [node, after] of inOrder(marks)) {
       const { bits = 0 } = marks.get(node) ?? {};
       if (bits & (Change.Parent | Change.Tags)) node.traverse(({ id }) => mark(id));
-      if (!isSaved(node)) continue;
+      if (!this.#isSaved(node)) continue;
       mark(node.id, !inTransaction && !(bits & ~MOTION));
       if (!(bits & PLACED) || stamped.has(node)) continue;
       // Rows are put back by appending, so those that it has gone ahead of are placed again too.
@@ -163,15 +180,19 @@ export class Ledger {
     const { engine, catalogue, sinceBase } = this.#parts;
     const node = engine.world.byId(id);
     if (!node) return this.#baseNames.has(id) ? { uses: [] } : null;
-    if (!isSaved(node)) return null;
+    if (!this.#isSaved(node)) return null;
     const own = new Set<Asset>();
     const record = recordOf(node, marksOn(sinceBase, node), catalogue.naming(own), 'all');
     const [placed, kept] = [this.#restored.placed.get(id), this.#restored.leftovers.get(id)];
     if (placed !== undefined) record.parent = node.parent?.id ?? null;
+    if (node.parent && !this.#isSaved(node.parent))
+      Object.assign(record, { parent: null, position: [...node.worldPosition], rotation: [...node.worldRotation] });
+    const parentName = this.#baseNames.get(record.parent ?? '');
     if (kept?.add) record.add = { ...kept.add, ...record.add };
     if (kept?.set) record.set = { ...kept.set, ...record.set };
     for (const asset of own) used.add(asset);
-    return { record, placed, uses: [...[...own].map((asset) => catalogue.idOf(asset)), ...(kept?.uses ?? [])] };
+    const uses = [...[...own].map((asset) => catalogue.idOf(asset)), ...(kept?.uses ?? [])];
+    return { record, placed, parentName, uses };
   }
 
   /** Adds the rows of the assets that `used` has and the store lacks, and of those that have been edited or dropped. */

@@ -1,4 +1,7 @@
 // A client's own transaction: its form, and who may write what.
+
+import { Animator } from '../animation/animator.ts';
+import { Tweens } from '../animation/tween.ts';
 import { SoundBus, SoundSettings } from '../audio/components.ts';
 import type { ComponentType } from '../core/component.ts';
 import type { CoreEngine } from '../core/engine.ts';
@@ -16,7 +19,10 @@ import type { AssetRecord, NodeRecord, Patch } from '../net/patch.ts';
 import { Net } from '../net/service.ts';
 import type { Finding } from '../net/values.ts';
 import { malformed } from '../net/wire.ts';
-import { PhysicsSettings } from '../physics/components/bodies.ts';
+import { ForceField, PhysicsSettings } from '../physics/components/bodies.ts';
+import { LimpPose } from '../physics/components/characters.ts';
+import { Joint } from '../physics/components/joints.ts';
+import { Portal } from '../portals/components.ts';
 import { vocabularyOf } from '../saving/world/vocabulary.ts';
 import { CameraTexture, CameraWindow, Environment } from '../scene/components.ts';
 import { ownerOf as nearestWith } from '../scene/placement.ts';
@@ -26,7 +32,7 @@ import { checkQuota, holdingsOf } from './quota.ts';
 /** They change the world for everyone, wherever their node is. */
 const FOR_HOSTS: readonly ComponentType[] = [
   ...[Environment, PhysicsSettings, SoundSettings, SoundBus],
-  ...[RoomSettings, HudText, CameraWindow, CameraTexture],
+  ...[RoomSettings, HudText, CameraWindow, CameraTexture, ForceField, Portal],
 ];
 /** In metres. */
 const FARTHEST = 1e12;
@@ -117,6 +123,35 @@ function checkRecord(
   }
 }
 
+/** The server writes what a tween or a clip names, so a participant may name only what they could write. */
+function checkAnimated(path: string, { sender }: Writer, types: ReadonlyMap<string, ComponentType>): void {
+  const [name, ...keys] = path.replace(/^material\./, 'Mesh.$&').split('.');
+  const type = types.get(name);
+  if (!type) return;
+  if ([...FOR_HOSTS, Presence].includes(type)) refuse(`only a host may write ${name}`);
+  let at: Partial<Field<unknown, never>> | undefined = { fields: type.schema.fields };
+  for (const key of keys) {
+    if (at?.kind === 'optional') at = at.of;
+    if (at?.kind === 'asset') refuse('only a host may animate an asset');
+    at = at?.kind === 'list' ? at.of : at?.fields?.get(key);
+    if (at?.roles?.includes(sender.role) === false) refuse(`${name}.${key} is hidden from you`);
+  }
+}
+
+/** Refuses what a participant has just written, if it would act on something that is not theirs. */
+function checkReach(
+  node: Node,
+  { add, set }: NodeRecord,
+  writer: Writer,
+  types: ReadonlyMap<string, ComponentType>,
+): void {
+  const wrote = <Values extends object>(type: ComponentType<Values, never>): Values | undefined =>
+    (add?.[type.schema.name] ?? set?.[type.schema.name]) ? node.get(type) : undefined;
+  for (const other of [wrote(Joint)?.other, ...(wrote(LimpPose)?.joints ?? [])]) if (other) checkNode(other, writer);
+  const channels = wrote(Animator)?.tracks.flatMap(({ clip }) => clip?.values.channels ?? []) ?? [];
+  for (const { property } of [...(wrote(Tweens)?.items ?? []), ...channels]) checkAnimated(property, writer, types);
+}
+
 /** Applies a client's patch, or refuses it. Call it inside a transaction. */
 export function applyWrite(engine: CoreEngine, patch: Patch, writer: Writer, shared: Finding): void {
   const { world } = engine;
@@ -169,6 +204,8 @@ export function applyWrite(engine: CoreEngine, patch: Patch, writer: Writer, sha
   // A part that is taken out of its whole stays its owner's.
   for (const [id, owner] of owners)
     if (owner && ownerOf(world.byId(id) as Node) !== owner) world.byId(id)?.set(Ownable, { owner });
+  if (!isHost)
+    for (const [index, node] of nodes.entries()) checkReach(node, records[index], writer, vocabulary.components);
   if (!isHost) checkQuota(world, sender, before);
   for (const check of engine.get(Net).checks) check(sender, nodes);
   writer.spawned = fresh.reduce((most, { id }) => Math.max(most, Number(id.slice(prefix.length))), writer.spawned);

@@ -34,8 +34,10 @@ function weigh(record: object): { bytes: number; assets: Asset[] } {
 export function holdingsOf({ store }: World, { id }: Participant): Holdings {
   const nodes = new Set<Node>();
   const records = new Set<object>();
+  // What they made counts though they give it away, or there would be no bound.
+  const isTheirs = (node: Node): boolean => node.get(Ownable)?.owner === id || node.id.startsWith(`${id}.`);
   for (const node of store.components.get(Ownable)?.keys() ?? [])
-    if (node.get(Ownable)?.owner === id && !nodes.has(node)) node.traverse((one) => nodes.add(one));
+    if (isTheirs(node) && !nodes.has(node)) node.traverse((one) => nodes.add(one));
   for (const node of nodes) {
     records.add(node.facts);
     for (const byNode of store.components.values()) if (byNode.has(node)) records.add(byNode.get(node) as object);

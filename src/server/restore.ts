@@ -78,8 +78,10 @@ export function restore(
       }
     } else if (key.startsWith(NODE)) {
       const [[id, name], row] = [fromNodeKey(key), value as NodeRow];
-      const fits = (baseNames.get(id) ?? null) === name;
-      if (!fits && row.record) warn(`"${name || id}"`, 'the scene no longer has that node.');
+      const isThere = (baseNames.get(id) ?? null) === name;
+      const fits = isThere && baseNames.get(row.record?.parent ?? '') === row.parentName;
+      const what = `"${name || row.record?.facts?.name || id}"`;
+      if (!fits && row.record) warn(what, `the scene no longer has ${isThere ? 'its parent' : 'that node'}.`);
       if (!fits) for (const asset of row.uses) restored.pinned.add(asset);
       else if (row.record) fitting.set(id, row);
       else gone.push(id);

@@ -7,6 +7,7 @@ import { holderOf, settingsOf } from '../net/ownership.ts';
 import { net, type Observed } from '../net/plugin.ts';
 import { SLOTS } from '../net/poses.ts';
 import { Intents, Net } from '../net/service.ts';
+import { Solo } from '../net/solo.ts';
 import { parseValue } from '../net/values.ts';
 import { type Farewell, type Link, type Listener, malformed, message, Op, RATE } from '../net/wire.ts';
 import { boundsOf } from '../scene/measure.ts';
@@ -124,7 +125,7 @@ export class Room {
     const { engine } = options;
     const members = new Members(ledger);
     const [door, desk, herald] = [
-      new Door(engine, members, facts.anchor),
+      new Door(engine, { members, ledger }, facts.anchor),
       new Desk(engine, { catalogue, ledger, members }),
       new Herald(catalogue),
     ];
@@ -141,6 +142,8 @@ export class Room {
       clocks: () => this.#clocks,
       dropped: ({ person }, { code, message }) => options.onEvent?.({ type: 'dropped', id: person?.id, code, message }),
     });
+    const { backend } = engine.get(Net);
+    if (backend instanceof Solo) for (const sent of backend.kept.all) herald.add(...sent);
     engine.get(Net).backend = this.#authority;
     engine.world.store.isRemote = (node) => holderOf(node) !== '';
     for (const node of engine.world.query(Held)) node.store.handOver(node);

@@ -19,6 +19,8 @@ export interface NodeRow {
   record?: NodeRecord;
   /** Siblings that were placed at run time are in the order of this. */
   placed?: number;
+  /** Where it has been put below a node of the base world: that one's name there. */
+  parentName?: string;
   /** The assets that it refers to. */
   uses: string[];
 }

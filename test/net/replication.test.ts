@@ -186,7 +186,7 @@ describeWith('shared', 'a model that is loaded while the room runs', () => {
     const kit = await stage();
     const early = await kit.join();
     const { engine, world } = kit.server;
-    const fox = await kit.until(engine.load(shared(FOX), { units: 'cm' }));
+    const fox = await engine.load(shared(FOX), { units: 'cm' });
     for (const change of [() => play(fox, 'Run'), () => fox.remove(Animator)]) {
       change();
       await kit.run(0.2);

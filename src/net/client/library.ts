@@ -15,8 +15,8 @@ interface Entry {
   values: object;
   /** While it is blank: the pack that it waits for, and the edits that came meanwhile. */
   waiting?: { pack: string; edits: Plain[] };
-  /** As its pack had it. */
-  packed?: object;
+  /** As the last pack that it came in had it. */
+  packed?: { pack: string; values: object };
 }
 
 interface Host {
@@ -75,8 +75,7 @@ export class Library {
 
   #define(record: AssetRecord, known: Entry | undefined, vocabulary: Vocabulary): void {
     const { id, kind = '', pack } = record;
-    // An id is a hash of the content, so what has been fetched once is still good.
-    const packed = pack ? known?.packed : undefined;
+    const packed = pack && known?.packed?.pack === pack ? known.packed.values : undefined;
     const made = packed
       ? undefined
       : createAsset(
@@ -118,11 +117,8 @@ export class Library {
       const entry = this.#entries.get(id);
       if (entry?.waiting?.pack !== pack) continue;
       const { edits } = entry.waiting;
-      entry.values = entry.packed = createAsset(
-        { ...fromBytes<AssetRecord>(bytes), id },
-        vocabulary,
-        this.#host.finding,
-      ).values;
+      entry.values = createAsset({ ...fromBytes<AssetRecord>(bytes), id }, vocabulary, this.#host.finding).values;
+      entry.packed = { pack, values: entry.values };
       entry.waiting = undefined;
       entry.asset.replace(entry.values);
       for (const fields of edits) this.#edit(entry, fields);

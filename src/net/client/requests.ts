@@ -2,8 +2,12 @@ import { CycloramaError } from '../../core/errors.ts';
 import type { Answer, Request } from '../messages.ts';
 import { LARGEST_MESSAGE, MOST_REQUESTS, message, Op } from '../wire.ts';
 
-/** Bytes that may be unanswered at once, which keeps a client within the server's limit of rate. */
+/** Bytes that may be unanswered at once. */
 const MOST_BYTES = LARGEST_MESSAGE;
+/** Requests and bytes a second. They leave room for poses and voice within the server's limit of rate. */
+const [REQUESTS, BYTES] = [250, 0.8 * LARGEST_MESSAGE];
+/** So many milliseconds' worth may go at once. */
+const BURST = 2000;
 
 interface Pending {
   readonly bytes: Uint8Array;
@@ -16,6 +20,9 @@ export class Requests {
   readonly #pending = new Map<number, Pending>();
   #send: ((bytes: Uint8Array) => void) | null = null;
   #count = 0;
+  /** When all that has been sent would have gone, at the steady rate. */
+  #spent = 0;
+  #timer: ReturnType<typeof setTimeout> | undefined;
 
   /** `settle` is told whether it was accepted, as the answer arrives and before any later message. */
   ask(request: Omit<Request, 'n' | 'done'>, settle?: (accepted: boolean) => void): Promise<Answer> {
@@ -42,10 +49,18 @@ export class Requests {
 
   #flush(): void {
     let [count, size] = [0, 0];
+    clearTimeout(this.#timer);
     for (const pending of this.#pending.values()) {
       size += pending.bytes.length;
       if (!this.#send || ++count > MOST_REQUESTS || size > MOST_BYTES) return;
-      if (!pending.sent) this.#send(pending.bytes);
+      if (pending.sent) continue;
+      const now = performance.now();
+      if (this.#spent - now > BURST) {
+        this.#timer = setTimeout(() => this.#flush(), this.#spent - now - BURST + 1);
+        return;
+      }
+      this.#spent = Math.max(this.#spent, now) + 1000 * Math.max(1 / REQUESTS, pending.bytes.length / BYTES);
+      this.#send(pending.bytes);
       pending.sent = true;
     }
   }

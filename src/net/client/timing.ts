@@ -49,7 +49,7 @@ export class Timing {
     const behind = this.time - clock.time;
     const { scale, paused } = this.#times;
     Object.assign(clock, { scale, paused });
-    if (Math.abs(behind - dt) > JUMP * Math.max(scale, 1)) {
+    if (paused ? behind !== 0 : Math.abs(behind - dt) > JUMP * Math.max(scale, 1)) {
       this.set(clock);
       return 0;
     }
