@@ -4,12 +4,12 @@ import type { ComponentType } from '../core/component.ts';
 import type { CoreEngine } from '../core/engine.ts';
 import { Change, type Changes, type Cursor } from '../core/journal.ts';
 import type { Node } from '../core/node.ts';
+import { Components } from '../core/plugin.ts';
 import { ROLES, type Role } from '../net/components.ts';
 import { SELF_STATE } from '../net/participant.ts';
 import { type Marks, MOTION, marksOf, type NodeRecord, type Patch, recordsOf, UNSHARED } from '../net/patch.ts';
 import { handleOf } from '../net/poses.ts';
 import { toBytes } from '../net/wire.ts';
-import { vocabularyOf } from '../saving/world/vocabulary.ts';
 import { InSector } from '../scene/components.ts';
 import type { Catalogue } from './catalogue.ts';
 
@@ -62,7 +62,7 @@ export class Feed {
     for (const [type, { size }] of this.#engine.world.store.components) {
       if (size === 0 || this.#checked.has(type) || UNSHARED.has(type)) continue;
       this.#checked.add(type);
-      if (vocabularyOf(this.#engine).components.has(type.schema.name)) continue;
+      if (this.#engine.extensions(Components).includes(type)) continue;
       const problem = `"${type.schema.name}" will not reach clients, nor outlast a restart`;
       this.#engine.reporter.warn('unknown-component', `${problem}. Add it at \`Components\`, in a plugin.`, 'server');
     }
