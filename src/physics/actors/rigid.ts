@@ -186,8 +186,9 @@ export class Rigid implements Actor {
   }
 
   edit(type: ComponentType, keys: ReadonlySet<string>): boolean {
-    const values = this.solid.node.get(Body);
-    if (type !== Body || values?.type !== 'dynamic' || this.#led) return false;
+    const { node } = this.solid;
+    const values = node.get(Body);
+    if (type !== Body || values?.type !== 'dynamic' || (this.#led && node.world.isRemote(node))) return false;
     // If it has to be built again, its memo carries this over.
     this.#launch(values, keys);
     return [...keys].every((key) => key === 'velocity' || key === 'angularVelocity');
