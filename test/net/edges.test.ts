@@ -6,6 +6,7 @@ import {
   defineComponent,
   defineEvent,
   field,
+  geometry,
   Mesh,
   material,
   Tweens,
@@ -23,6 +24,7 @@ import {
   RoomSettings,
   visibleTo,
 } from 'cyclorama/net';
+import { Joint } from 'cyclorama/physics';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { expectAgreement, stage } from './kit.ts';
 
@@ -240,4 +242,31 @@ test('the server warns of a component that no plugin has added', async () => {
   kit.server.world.spawn({}, Till());
   await kit.run(0.2);
   expect(kit.reportsOf(kit.server.engine)).toEqual([expect.stringContaining('"Till" will not reach clients')]);
+});
+
+test('a participant may join their nodes to their own only', async () => {
+  const kit = await stage(({ world }) => world.spawn({ name: 'safe' }), {
+    plugins: () => [{ name: 'joints', setup: (context) => context.add(Components, Joint) }],
+  });
+  const { net, world } = await kit.join();
+  const joining = (other) => kit.until(net.transaction(() => world.spawn({}, Joint({ other: other() }))));
+  await expect(joining(() => world.find('safe'))).rejects.toThrow('"safe" is not yours');
+  await joining(() => world.spawn());
+  expectAgreement(kit);
+});
+
+test('a large asset that was edited comes anew after a restart', async () => {
+  const kit = await stage();
+  const guest = await kit.join();
+  const { net, world } = kit.server;
+  const points = (scale) => Float32Array.from({ length: 27_000 }, (_, at) => scale * Math.sin(at));
+  const hill = geometry({ positions: points(1) });
+  await kit.until(net.transaction(() => world.spawn({ name: 'hill' }, Mesh({ geometry: hill }))));
+  await kit.run(0.5);
+  await kit.until(net.transaction(() => hill.set({ positions: points(2) })));
+  await kit.stop();
+  await kit.open();
+  await kit.run(4);
+  expect(guest.session.state).toBe('joined');
+  expect(guest.world.find('hill').get(Mesh).geometry.values.positions[1]).toBeCloseTo(2 * Math.sin(1), 5);
 });
