@@ -4,6 +4,7 @@ import { CoreEngine, type CoreOptions } from './core/engine.ts';
 import type { Node } from './core/node.ts';
 import { Components, type PluginContext as PluginContextOf, type Plugin as PluginOf } from './core/plugin.ts';
 import { unknownKey } from './core/schema.ts';
+import type { Bundle, BundleOptions } from './files/bundle.ts';
 import {
   type CacheOptions,
   type FetchOptions,
@@ -62,6 +63,12 @@ export class Engine extends CoreEngine {
   async readFile(input: LoadInput, options?: FetchOptions): Promise<Uint8Array> {
     this.checkLive();
     return this.track(this.#loader.readFile(input, options));
+  }
+
+  /** For a reader of files that are not models: `use` gets the file, and the way to those that it refers to. */
+  async readBundle<T>(input: LoadInput, options: BundleOptions, use: (bundle: Bundle) => Promise<T>): Promise<T> {
+    this.checkLive();
+    return this.track(this.#loader.readBundle(input, options, use));
   }
 
   /**

@@ -39,6 +39,15 @@ function backendOption(): Option {
   return new Option('--backend <name>', 'the graphics API').choices(['auto', 'webgpu', 'webgl2']).default('auto');
 }
 
+const displayOption = new Option(
+  '--display <file>',
+  "a display file (ours, SGCT's or MPCDI), or a preset (wall, tiled-wall, l, cave3 to cave6, dome, cylinder, equirectangular)",
+);
+const stereoOption = new Option('--stereo <mode>', "how to show two eyes, in place of the display's own way").choices(
+  'none side-by-side top-bottom interleaved anaglyph windows'.split(' '),
+);
+const swapEyesOption = new Option('--swap-eyes', "give each eye the other's picture");
+
 // Each command is imported when it runs, so that `info` pays for no browser, bundler or renderer.
 servingCommand('view', 'serve the viewer, print its address and open it')
   .argument('[scenes...]', SCENE)
@@ -88,6 +97,15 @@ sceneCommand('render', 'draw a scene to a PNG with a headless browser')
   .option('--target <x,y,z>', 'the point that it looks at', parsePoint)
   .option('--fov <deg>', 'its vertical field of view', parseFov)
   .option('--camera <name>', "look through one of the scene's cameras")
+  .addOption(displayOption)
+  .option(
+    '--head <x,y,z>',
+    "with --display, where the head is in the room, in metres (default: the display's)",
+    parsePoint,
+  )
+  .addOption(stereoOption)
+  .addOption(swapEyesOption)
+  .option('--test-pattern', "with --display, draw a grid, each screen's name and its eye in place of the scene")
   .option('--time <s>', 'simulate this many seconds first', parseTime)
   .option('--json', 'print statistics as JSON')
   .option('--no-occlusion', 'turn occlusion culling off')

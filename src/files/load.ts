@@ -4,6 +4,7 @@ import { CycloramaError } from '../core/errors.ts';
 import { Components } from '../core/plugin.ts';
 import { Texture } from '../scene/texture.ts';
 import { untilAborted } from './abort.ts';
+import type { Bundle } from './bundle.ts';
 import type { Cache } from './cache/store.ts';
 import type { Assembly, CompositeContext, Opened, Sampling } from './composite.ts';
 import { Faults, quote } from './faults.ts';
@@ -19,8 +20,8 @@ import { type Progress, Reading } from './reading.ts';
 import type { SharedModels } from './shared-models.ts';
 import { FileSystem } from './sources/file-system.ts';
 import type { Mounts } from './sources/mounts.ts';
-import { folderOf, normalize, withSlashes } from './sources/paths.ts';
-import type { Source } from './sources/place.ts';
+import { asFolder, folderOf, normalize, withSlashes } from './sources/paths.ts';
+import type { Source, Stored } from './sources/place.ts';
 import { resolveReference } from './sources/references.ts';
 import { spawnModel } from './spawn.ts';
 import { Turns } from './turns.ts';
@@ -86,6 +87,24 @@ export class Load {
 
   bytes(source: Source): Promise<Uint8Array> {
     return this.#reading(source, (reading) => reading.bytes());
+  }
+
+  bundle(source: Source): Bundle {
+    return {
+      name: source.name,
+      size: source.size,
+      isFolder: Boolean(source.list),
+      head: () => this.#reading(source, (reading) => reading.head(), false),
+      bytes: () => this.bytes(source),
+      follow: async (reference) => this.bundle(await this.#follow(source, reference, false)),
+      members: async () => {
+        const folder = source.list ? source : await this.files.archive(source, source.name);
+        const files = (await folder.list?.(this.#settings.signal)) ?? [];
+        const nameOf = ({ path }: Stored): string => asFolder(source.name) + path.slice(asFolder(folder.path).length);
+        return files.map((file) => this.bundle(this.files.named(file, nameOf(file), folder.place ?? source.place)));
+      },
+      warn: (code, message) => this.warnings.push({ code, message: `${source.name}: ${message}` }),
+    };
   }
 
   texture(source: Source, sampling: Sampling = {}): Promise<Texture> {

@@ -6,6 +6,7 @@ import type { Node } from '../core/node.ts';
 import { unknownKey } from '../core/schema.ts';
 import type { Texture } from '../scene/texture.ts';
 import { builtInReaders } from './built-in.ts';
+import type { Bundle, BundleOptions } from './bundle.ts';
 import { BUILD } from './cache/build.generated.ts';
 import { type CacheOptions, cacheFor } from './cache/store.ts';
 import type { Opened, Sampling } from './composite.ts';
@@ -112,6 +113,11 @@ export class Loader {
 
   readFile(input: LoadInput, { signal, onProgress }: FetchOptions = {}): Promise<Uint8Array> {
     return this.#run({ signal, onProgress }, async (load) => load.bytes(await load.files.source(input)));
+  }
+
+  readBundle<T>(input: LoadInput, options: BundleOptions, use: (bundle: Bundle) => Promise<T>): Promise<T> {
+    const { signal, onProgress } = options;
+    return this.#run({ signal, onProgress }, async (load) => use(load.bundle(await load.files.source(input, options))));
   }
 
   /** Rejects the loads that are under way, and ends the workers. */

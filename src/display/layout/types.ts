@@ -1,4 +1,5 @@
 // A display as checked, complete data. Lengths are metres in the room: Y is up, and the front is towards -Z.
+import type { Json } from '../../core/fields.ts';
 import type { Quat, Vec2, Vec3 } from '../../core/math.ts';
 import type { Frustum, Viewport } from '../../scene/view.ts';
 
@@ -133,5 +134,7 @@ export interface DisplayLayout {
   readonly control: string;
   /** Where other machines find the leader. */
   readonly leader: { readonly address: string; readonly port: number | null } | null;
+  /** An SGCT file's trackers, as its JSON has them, or null. They are kept, but not used. */
+  readonly trackers: Json;
   readonly windows: readonly DisplayWindow[];
 }

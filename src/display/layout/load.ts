@@ -1,0 +1,16 @@
+import type { Bundle, BundleOptions } from '../../files/bundle.ts';
+import type { LoadInput } from '../../files/sources/source.ts';
+import type { DisplayLayout } from './types.ts';
+
+/** What is needed of an engine. */
+interface Files {
+  readBundle<T>(input: LoadInput, options: BundleOptions, use: (bundle: Bundle) => Promise<T>): Promise<T>;
+}
+
+/**
+ * Opens a display file of ours, of SGCT's or in MPCDI, with its meshes and masks. What is ignored in it is reported as
+ * warnings. No address in it is contacted.
+ */
+export function loadDisplay(engine: Files, input: LoadInput, options: BundleOptions = {}): Promise<DisplayLayout> {
+  return engine.readBundle(input, options, async (bundle) => (await import('./files/read.ts')).readDisplay(bundle));
+}
