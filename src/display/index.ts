@@ -5,5 +5,7 @@ export { type DesktopStereoOptions, desktopStereo } from './layout/presets.ts';
 export { checkShowable, type StereoOptions, withStereo } from './layout/stereo.ts';
 export { decodeLayout, encodeLayout } from './layout/transfer.ts';
 export type * from './layout/types.ts';
+export { type DisplayOptions, display } from './plugin.ts';
 export { Display, type ShowOptions } from './service.ts';
 export type { HeadPose, Vantage } from './vantage.ts';
+export { checkHead } from './views.ts';

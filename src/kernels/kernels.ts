@@ -49,6 +49,8 @@ export interface Kernels {
 
   setViewpoint(...eyeGazeAndTolerances: number[]): void;
   beginMerging(out: At): void;
+  resumeMerging(count: number): void;
+  joinWalks(list: At, count: number): void;
   countStandIns(): number;
   countMerged(): number;
   bindLevels(

@@ -3,11 +3,13 @@ import { CycloramaError } from '../core/errors.ts';
 import type { Vec2 } from '../core/math.ts';
 import { defineService, type Point } from '../core/plugin.ts';
 import type { Engine } from '../engine.ts';
+import { adapt } from '../scene/adaptation.ts';
 import { CanvasFitter, type CanvasSize } from './canvas.ts';
 import { type DebugOptions, DebugViews } from './debug/debug-views.ts';
 import { Governing } from './governing.ts';
 import { FULL_QUALITY, type Governor, type Trade } from './governor.ts';
 import { type Backend, type Canvas, Device } from './gpu/device.ts';
+import type { Output } from './output.ts';
 import { Pacer } from './pacer.ts';
 import { chooseFeatures, type Fallback, type Features, type Quality } from './quality.ts';
 import { occlusionField, pixelErrorField, qualityField, type Settings, scaleField, switchField } from './settings.ts';
@@ -55,6 +57,10 @@ class GraphicsService {
     cpuMs: 0,
     gpuBytes: 0,
   };
+  /** While it is set, it is given up in place of the governor's trade, as when a cluster's leader decides for all. */
+  imposed: Trade | null = null;
+  /** Whether the renderer sets `observer.adaptation` from its own `luminance`. */
+  adapts = true;
   readonly #engine: Engine;
   readonly #settings: Settings;
   readonly #fitter: CanvasFitter;
@@ -64,6 +70,7 @@ class GraphicsService {
   #device: Device;
   /** Null while the device is lost. */
   #stage: Stage | null = null;
+  #outputs: readonly Output[] = [];
   #recovery: Promise<void> = Promise.resolve();
   #slice = SLICE_MS / 2;
   readonly #lifetime = new AbortController();
@@ -154,6 +161,31 @@ class GraphicsService {
     return this.#debug.options;
   }
 
+  /** The geometric mean of the views' light before exposure. Null unless the `Environment` has `autoExposure`. */
+  get luminance(): number | null {
+    return this.#stage?.luminance ?? null;
+  }
+
+  /** @internal Draws to it, until a later one is added or the returned function is called. It rebuilds shaders. */
+  addOutput(output: Output): () => void {
+    const change = (outputs: readonly Output[]): void => {
+      const before = this.#output;
+      this.#outputs = outputs;
+      if (this.#stage && this.#output !== before) this.#build();
+    };
+    change([...this.#outputs, output]);
+    return () => change(this.#outputs.filter((other) => other !== output));
+  }
+
+  get #output(): Output | null {
+    return this.#outputs.at(-1) ?? null;
+  }
+
+  /** @internal Resolves when a lost device is back. */
+  recovered(): Promise<void> {
+    return this.#recovery;
+  }
+
   /** @internal */
   get shownSize(): Vec2 {
     return this.#fitter.shown;
@@ -189,8 +221,12 @@ class GraphicsService {
   }
 
   /** @internal A frame that is not `forced` is left out if nothing changed, or put off if it would hold the page. */
-  frame(forced: boolean): void {
-    if (forced || !this.#pacer.busy) this.#draw(forced, this.#governing.trade());
+  frame(forced: boolean, dt: number): void {
+    const { observer } = this.#engine;
+    if (this.adapts && (this.luminance !== null || observer.adaptation !== 1))
+      observer.adaptation = adapt(observer.adaptation, this.luminance, dt, observer.environment);
+    const atOnce = forced || Boolean(this.#output?.urgent);
+    if (atOnce || !this.#pacer.busy) this.#draw(atOnce, this.imposed ?? this.#governing.trade());
   }
 
   #draw(forced: boolean, trade: Trade): void {
@@ -230,7 +266,7 @@ class GraphicsService {
       const stage = this.#stage;
       if (!stage) return;
       this.governor.interrupted();
-      const size = this.#update(stage, this.governor.trade);
+      const size = this.#update(stage, this.imposed ?? this.governor.trade);
       // Preparing may start more textures, since a drawer asks for its images only once it has been culled.
       const isPrepared = !stage.textures.busy && stage.prepare(size, performance.now() + SLICE_MS);
       if (stage.textures.busy) await stage.textures.settled();
@@ -242,7 +278,11 @@ class GraphicsService {
   }
 
   #update(stage: Stage, { detail, shadows, resolution }: Trade): CanvasSize {
-    const size = this.#fitter.fit(this.#device, stage.features.pixelRatio, this.resolutionScale * resolution);
+    const scale = this.resolutionScale * resolution;
+    // Rows of stereo and a projector's masks need the canvas to have the display's own pixels.
+    const size = this.#output
+      ? this.#fitter.fit(this.#device, Infinity, 1)
+      : this.#fitter.fit(this.#device, stage.features.pixelRatio, scale);
     const { occlusion, lod } = this.#settings;
     const pixelError = this.pixelError * detail;
     const before = stage.culling.settings;
@@ -250,19 +290,19 @@ class GraphicsService {
     if (changed) stage.culling.settings = { occlusion, lod, pixelError };
     if (changed || size.resized) stage.stale = true;
     stage.shadowScale = shadows;
-    stage.update(size);
+    stage.update(size, scale);
     this.#debug.update(stage, size);
     return size;
   }
 
   #chosen(): ReturnType<typeof chooseFeatures> {
-    return chooseFeatures(this.quality, this.#settings.features, this.#device.limits);
+    return chooseFeatures(this.quality, this.#settings.features, this.#device.limits, this.#output?.limits);
   }
 
   #build(): void {
     const { renderer } = this.#device;
     this.#dropStage();
-    this.#stage = new Stage(this.#engine, this.#device, this.features, this.#settings.studio);
+    this.#stage = new Stage(this.#engine, this.#device, this.features, this.#settings.studio, this.#output);
     renderer.onDeviceLost = ({ message }) => {
       if (this.#stage)
         this.#recovery = this.#recover(message).catch((error) => this.#engine.reporter.error(error, 'renderer'));

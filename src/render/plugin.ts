@@ -73,7 +73,7 @@ export function renderer({ canvas, features: asked = {}, ...rest }: RendererOpti
       context.provide(Graphics, graphics);
       context.provide(ShownSize, () => graphics.shownSize);
       context.add(Preparations, () => graphics.prepare());
-      context.on('render', ({ forced }) => graphics.frame(forced));
+      context.on('render', ({ forced, dt }) => graphics.frame(forced, dt));
       context.on('input', () => graphics.beginFrame(), { order: -Number.MAX_VALUE });
       if (!('style' in canvas)) return;
       context.provide(Surface, canvas);

@@ -54,15 +54,16 @@ export interface Fallback {
   used: number;
 }
 
-/** The one way in which features fall back: each is what was asked, or the level's, up to the device's limit. */
+/** The one way in which features fall back: each is what was asked, or the level's, up to the device's and the output's limits. */
 export function chooseFeatures(
   quality: Quality,
   asked: Partial<Features>,
   limits: Partial<Features>,
+  profile: Partial<Features> = {},
 ): { features: Features; fallbacks: Fallback[] } {
   const all = FEATURE_NAMES.map((feature) => {
     const wanted = asked[feature] ?? WANTED[feature][QUALITIES.indexOf(quality)];
-    const allowed = Math.min(wanted, limits[feature] ?? wanted);
+    const allowed = Math.min(wanted, limits[feature] ?? wanted, profile[feature] ?? wanted);
     // The atlas packs only squares whose sides are powers of two.
     return { feature, wanted, used: feature === 'shadowSize' ? 2 ** Math.floor(Math.log2(allowed)) : allowed };
   });

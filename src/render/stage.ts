@@ -12,13 +12,16 @@ import { Drawings } from './drawers/drawings.ts';
 import { Hooks, type Pass, Passes, type SlotColumn, SlotColumns } from './extensions.ts';
 import type { Device } from './gpu/device.ts';
 import { Textures } from './gpu/textures.ts';
+import { projectFromView } from './gpu/view-camera.ts';
 import { Impostors } from './impostors/impostors.ts';
 import { DirectLighting } from './lighting/direct.ts';
 import { Lights } from './lighting/lights.ts';
 import { Surroundings } from './lighting/surroundings.ts';
 import { Mirror } from './mirror.ts';
+import type { Output, OutputFrame, Presenter } from './output.ts';
 import { Distances } from './passes/distances.ts';
 import { Feeds } from './passes/feeds.ts';
+import { Meter } from './passes/meter.ts';
 import { Painter } from './passes/painter.ts';
 import { sceneTarget, type ToneMapping } from './passes/picture.ts';
 import type { FrameTotals } from './passes/scene-pass.ts';
@@ -50,6 +53,10 @@ export class Stage {
   readonly #cache: PictureCache;
   readonly #drawings: Drawings;
   readonly #feeds: Feeds;
+  readonly #presenter: Presenter | null;
+  #output: OutputFrame | null = null;
+  #meter: Meter | null = null;
+  #adaptation = 1;
   #views: View[] = [];
   #windows: WindowView[] = [];
   #toneMapping: ToneMapping = 'neutral';
@@ -59,7 +66,7 @@ export class Stage {
   /** Whether the picture on the canvas is out of date. */
   stale = true;
 
-  constructor(engine: Engine, device: Device, features: Features, studio: boolean) {
+  constructor(engine: Engine, device: Device, features: Features, studio: boolean, output: Output | null) {
     const { renderer } = device;
     this.#engine = engine;
     this.#device = device;
@@ -85,6 +92,8 @@ export class Stage {
     });
     const lights = new Lights(device, slots, features);
     const surroundings = new Surroundings(renderer, this.textures, studio);
+    surroundings.passthrough = output?.passthrough ?? false;
+    this.#presenter = output?.open(device, features) ?? null;
     this.#lights = lights;
     this.#surroundings = surroundings;
     const lighting: Lighting = (normal) => [
@@ -97,6 +106,7 @@ export class Stage {
         renderer,
         features,
         exposure: data.exposure,
+        project: projectFromView,
         sceneDistance: features.softEdges ? distances.node : null,
         image: (texture) => this.textures.get(texture, 'picture').current,
         lighting: (normal, { shadowTaps } = {}) => [
@@ -119,6 +129,7 @@ export class Stage {
     this.#feeds = new Feeds({ world: engine.world, clock: engine.clock, renderer, features, textures: this.textures });
     this.painter = new Painter({
       feeds: this.#feeds,
+      presenter: this.#presenter,
       world: engine.world,
       lights,
       cache: this.#cache,
@@ -163,17 +174,29 @@ export class Stage {
     this.#lights.shadowScale = scale;
   }
 
-  /** Catches up with the world. */
-  update({ width, height }: CanvasSize): void {
-    const { observer } = this.#engine;
-    this.#views = observer.views(width / height).filter(this.#isUsable);
-    this.#windows = observer.windows(width / height).filter(this.#isUsable);
+  /** Null unless the `Environment` adapts its exposure. */
+  get luminance(): number | null {
+    return this.#meter?.luminance ?? null;
+  }
+
+  /** Catches up with the world. An output draws its pictures at `resolution` times their size. */
+  update(canvas: CanvasSize, resolution: number): void {
+    const { observer, world } = this.#engine;
+    const aspect = canvas.width / canvas.height;
+    this.#updateExtensions();
+    const { hasEffects: effects, hasPasses } = this.painter;
+    this.#output =
+      this.#presenter?.plan({ canvas, resolution, effects, plain: !hasPasses && Portals.of(world).empty }) ?? null;
+    this.#views = this.#output?.shots.map(({ view }) => view) ?? observer.views(aspect).filter(this.#isUsable);
+    this.#windows = this.#output?.windows === false ? [] : observer.windows(aspect).filter(this.#isUsable);
+    if (this.#output?.changed) this.stale = true;
+    if (observer.adaptation !== this.#adaptation) this.#redrawAll();
+    this.#adaptation = observer.adaptation;
     if (this.#views.length > 0) observer.follow(this.#views[0]);
     this.#mirror.slots.update(observer.origin);
     Portals.of(this.#engine.world).report(this.#engine.reporter);
     if (observer.version !== this.#observerVersion) this.stale = true;
     this.#observerVersion = observer.version;
-    this.#updateExtensions();
     this.#feeds.update(this.#isUsable);
     if (this.#drawings.update(this.#engine.extensions(Drawers))) this.#redrawDrawings();
     if (this.#passes.some(isAnimated) || this.#mirror.data.hooks.some(isAnimated)) this.stale = true;
@@ -181,7 +204,7 @@ export class Stage {
     if (this.#feeds.want(this.stale)) this.stale = true;
     if (!this.stale) return;
 
-    if (this.#surroundings.update(observer.environments, this.#warn)) this.#programs.clear();
+    if (this.#surroundings.update(observer.environments, observer.adaptation, this.#warn)) this.#programs.clear();
     this.#toneMapping = this.#surroundings.of(this.#views[0]?.sector).values.toneMapping;
   }
 
@@ -236,9 +259,10 @@ export class Stage {
 
     lists.beginFrame();
     this.#drawings.begin({ origin: slots.origin, views: this.#views, lightingVersion: this.#programs.version });
-    const sights = this.painter.cull(this.#views, this.#windows, size);
+    const sights = this.painter.cull(this.#views, this.#windows, size, this.#output);
     // Lit between their pictures too, or shadows would be packed differently from frame to frame.
-    const resting = this.#feeds.resting.map((view) => ({ view, seen: view, depth: 0 }));
+    const undrawn = [...(this.#output?.elsewhere ?? []), ...this.#feeds.resting];
+    const resting = undrawn.map((view) => ({ view, seen: view, depth: 0 }));
     const { shadowed } = lights;
     lights.update([...sights, ...resting], {
       exposureOf: (sector) => this.#surroundings.of(sector).values.exposure,
@@ -275,7 +299,21 @@ export class Stage {
     this.impostors.settle(1);
     this.bake(0);
     this.#lights.atlas.draw(this.#lists, origin);
-    return this.painter.paint(origin, this.#toneMapping);
+    const totals = this.painter.paint(origin, this.#toneMapping);
+    this.#measure();
+    return totals;
+  }
+
+  #measure(): void {
+    const { autoExposure, exposure } = this.#surroundings.of(this.#views[0]?.sector).values;
+    if (autoExposure === 0) {
+      this.#meter?.dispose();
+      this.#meter = null;
+      return;
+    }
+    this.#meter ??= new Meter(this.#device.renderer);
+    // The last picture before a rest must not go unmeasured.
+    if (!this.#meter.measure(this.painter.ownPictures, exposure)) this.stale = true;
   }
 
   dispose(): void {
@@ -290,8 +328,10 @@ export class Stage {
       this.painter,
       this.#feeds,
       this.#cache,
+      this.#presenter,
+      this.#meter,
     ];
-    for (const part of parts) part.dispose();
+    for (const part of parts) part?.dispose();
   }
 }
 

@@ -115,6 +115,8 @@ export const Environment = defineComponent('Environment', {
   /** Right (+X), left, up, down, front (-Z) and back, as seen from inside. They also light a world with no `image`. */
   skybox: field.list(field.asset<Texture>('texture')),
   exposure: field.number({ default: 1, min: 0 }),
+  /** The most stops by which exposure adapts to what is seen, either way. */
+  autoExposure: field.number({ min: 0, max: 24 }),
   toneMapping: field.choice('neutral', 'agx', 'aces', 'none'),
 });
 

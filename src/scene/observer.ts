@@ -7,7 +7,7 @@ import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import { Camera, CameraTexture, CameraWindow, Environment } from './components.ts';
 import { sectorOf } from './sectors.ts';
-import { type Frustum, type View, type Viewport, viewOf } from './view.ts';
+import { type Frustum, judgedFrom, type View, type Viewport, viewOf } from './view.ts';
 
 export interface ViewOptions {
   /** A node with a `Camera`; the observer's own unless given. */
@@ -31,6 +31,10 @@ export class Observer {
   origin: Vec3 = [0, 0, 0];
   /** Rises when the camera or the views are chosen. */
   version = 0;
+  /** Multiplies every exposure. The renderer sets it, as the `Environment`'s `autoExposure` allows. */
+  adaptation = 1;
+  /** @internal While a display is shown, it gives the views. */
+  display: ((aspect: number) => View[]) | null = null;
   /** @internal Cameras of loaded world files, which are viewpoints too: true for one that its file starts from. */
   readonly fromFiles = new WeakMap<Node, boolean>();
   readonly #world: World;
@@ -77,7 +81,7 @@ export class Observer {
   }
 
   get exposure(): number {
-    return this.environment.exposure;
+    return this.environment.exposure * this.adaptation;
   }
 
   /** Chooses what each frame draws. Null goes back to one view of the camera, over the whole canvas. */
@@ -95,6 +99,7 @@ export class Observer {
 
   /** The views as they stand, for a canvas of that width over height. Those with no camera are left out. */
   views(aspect: number): View[] {
+    if (this.display) return this.display(aspect);
     const own = this.camera;
     return this.#views.flatMap(({ camera = own, viewport, frustum }) => {
       const view = camera && viewOf(camera, aspect, viewport);
@@ -114,7 +119,7 @@ export class Observer {
 
   /** Moves the origin to the eye of `view` if that has strayed too far from it. */
   follow(view: View): void {
-    const eye = new Vector3().setFromMatrixPosition(view.pose);
+    const eye = new Vector3(...judgedFrom(view));
     const reach = ORIGIN_REACH * (view.orthographic ? view.top - view.bottom : view.near);
     if (eye.distanceTo(new Vector3(...this.origin)) > reach) this.origin = eye.toArray();
   }

@@ -31,6 +31,19 @@ export interface View extends Frustum {
   readonly opening?: readonly Vector3[];
   /** It is a window's or a texture's, and not one of the observer's own. */
   readonly aside?: boolean;
+  /** Given for one of several eyes or walls. Detail and shadows are judged from it, so that all of them agree. */
+  readonly head?: Head;
+  /** It stands for these, which it encloses. They are drawn from one list, with its near and far. */
+  readonly eyes?: readonly View[];
+  /** The part of it that holds the head-up display: all unless given, and none if null. */
+  readonly hud?: Frustum | null;
+}
+
+export interface Head {
+  /** In the world. */
+  readonly position: Vec3;
+  /** The finest pixel of any of its views, at one metre. */
+  readonly pixel: number;
 }
 
 const WHOLE: Viewport = [0, 0, 1, 1];
@@ -54,6 +67,11 @@ export function rigidPose(matrix: ArrayLike<number>): Matrix4 {
   return new Matrix4()
     .makeBasis(right, back.clone().cross(right), back)
     .setPosition(matrix[12], matrix[13], matrix[14]);
+}
+
+/** In the world: where a view's detail and shadows are judged from. */
+export function judgedFrom({ head, pose: { elements: m } }: View): Vec3 {
+  return head?.position ?? [m[12], m[13], m[14]];
 }
 
 /** The view's pose relative to the origin of drawing, where single precision is enough. */

@@ -71,9 +71,11 @@ export class Culling {
   standInCount = 0;
   readonly #slots: Slots;
   readonly #thrift = new Thrift();
-  readonly #rows: Record<'marks' | 'standIns' | 'entries' | 'asking', Rows>;
+  readonly #rows: Record<'marks' | 'standIns' | 'entries' | 'asking' | 'earlier', Rows>;
   readonly #entries: Column<Uint32Array>;
   readonly #asking: Column<Uint32Array>;
+  /** What the eyes so far have seen. */
+  readonly #earlier: Column<Uint32Array>;
   readonly #viewpoints: Viewpoint[] = [];
   #occlusion: Occlusion | null = null;
   /** The last view, if it was culled by occlusion. */
@@ -83,10 +85,11 @@ export class Culling {
     const rows = (): Rows => new Rows(slots.arena);
     this.#slots = slots;
     this.requests = new LevelRequests(slots.shapes, listener);
-    this.#rows = { marks: rows(), standIns: rows(), entries: rows(), asking: rows() };
+    this.#rows = { marks: rows(), standIns: rows(), entries: rows(), asking: rows(), earlier: rows() };
     this.marks = this.#rows.marks.column(Uint32Array);
     this.standIns = this.#rows.standIns.column(Float32Array, STAND_IN);
     this.#entries = this.#rows.entries.column(Uint32Array);
+    this.#earlier = this.#rows.earlier.column(Uint32Array);
     this.#asking = this.#rows.asking.column(Uint32Array);
   }
 
@@ -136,22 +139,26 @@ export class Culling {
   }
 
   #jobFor(view: View, pixels: Pixels | null): Job {
-    const { origin } = this.#slots;
     const { lod, pixelError } = this.settings;
     const viewpoints = this.#viewpoints;
     const own = viewpointOf(view, pixels ?? [1, 1], lod && pixels ? pixelError : 0);
     let lane = viewpoints.findIndex((other) => (pixels ? isSameViewpoint(other, own) : other.sector === own.sector));
     if (lane < 0 && pixels) lane = viewpoints.push(own) - 1;
-    const clip = view.clip?.map((plane) => plane.clone().translate(new Vector3(...origin).negate())) ?? [];
-    const planes = [...planesOf(view, origin), ...clip];
-    for (const plane of planes) plane.constant += this.reach;
     return {
       view,
       pixels,
-      planes,
+      planes: this.#planesOf(view),
       viewpoint: viewpoints[lane] ?? own,
       lane: lod && lane < STAGED_VIEWPOINTS ? lane : -1,
     };
+  }
+
+  #planesOf(view: View): Plane[] {
+    const { origin } = this.#slots;
+    const clip = view.clip?.map((plane) => plane.clone().translate(new Vector3(...origin).negate())) ?? [];
+    const planes = [...planesOf(view, origin), ...clip];
+    for (const plane of planes) plane.constant += this.reach;
+    return planes;
   }
 
   /** Binds all that a walk reads, and returns where the view's clip planes are. */
@@ -189,15 +196,18 @@ export class Culling {
     const root = index.rootOf(view.sector ?? null);
     const merging = mayMerge && lane >= 0 && !this.deformed;
     index.reserveWalk(planes.length);
-    if (merging) this.#rows.standIns.reserve(this.standInCount + index.branchCount);
+    if (merging) this.#rows.standIns.reserve(this.standInCount + index.branchCount * (view.eyes?.length ?? 1));
     const list = (): number => arena.kernels.listFound(end, visible.at);
     const { occlusion } = this.settings;
     this.#occluded = null;
     if (root !== 0 && pixels && occluding && occlusion && !this.stats.resting && !this.deformed) {
       this.#occlusion ??= new Occlusion(this.#slots);
       this.#occlusion.thorough = occlusion === 'always';
-      this.#occlusion.walk(view, pixels, root, () => this.#begin(job, merging), list);
-      this.#occluded = job;
+      if (view.eyes) this.#walkEyes(job, root, merging, list);
+      else {
+        this.#occlusion.walk(view, pixels, root, () => this.#begin(job, merging), list);
+        this.#occluded = job;
+      }
       this.stats.occluded = this.#occlusion.work.hiddenSlots;
       this.stats.occluders = this.#occlusion.work.occluders;
     } else {
@@ -205,6 +215,28 @@ export class Culling {
       if (root !== 0) arena.kernels.walk(root, 0);
     }
     return list();
+  }
+
+  /** Takes what any eye may see. One buffer from between them would miss the gaps that open to either side. */
+  #walkEyes(job: Job, root: number, merging: boolean, list: () => number): void {
+    const { arena, end } = this.#slots;
+    const { kernels } = arena;
+    const { near, far, eyes = [] } = job.view;
+    this.#rows.earlier.reserve(end);
+    let [count, standIns] = [0, 0];
+    for (const [index, eye] of eyes.entries()) {
+      const view = { ...eye, near, far };
+      const own = { ...job, view, planes: this.#planesOf(view) };
+      const begin = (): number => {
+        const planesAt = this.#begin(own, merging);
+        kernels.resumeMerging(standIns);
+        return planesAt;
+      };
+      this.#occlusion?.walk(view, job.pixels as Pixels, root, begin, list);
+      kernels.joinWalks(this.#earlier.at, count);
+      standIns = kernels.countStandIns();
+      if (index < eyes.length - 1) count = kernels.listFound(end, this.#earlier.at);
+    }
   }
 
   #askPlugin(culler: Culler, job: Job): number {

@@ -1,6 +1,6 @@
 import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
-import type { View } from '../scene/view.ts';
+import { judgedFrom, type View } from '../scene/view.ts';
 import type { Pixels } from './occlusion.ts';
 
 /** Where detail is judged from. Views from one eye, with pixels of one size, share it and so show the same levels. */
@@ -19,10 +19,11 @@ export interface Viewpoint {
 
 export function viewpointOf(view: View, [width, height]: Pixels, pixelError: number): Viewpoint {
   const m = view.pose.elements;
-  const tolerance = pixelError * Math.min((view.right - view.left) / width, (view.top - view.bottom) / height);
+  const pixel = view.head?.pixel ?? Math.min((view.right - view.left) / width, (view.top - view.bottom) / height);
+  const tolerance = pixelError * pixel;
   return {
     sector: view.sector ?? null,
-    eye: [m[12], m[13], m[14]],
+    eye: judgedFrom(view),
     gaze: view.orthographic ? [m[8], m[9], m[10]] : [0, 0, 0],
     perMetre: view.orthographic ? 0 : tolerance,
     atAnyDistance: view.orthographic ? tolerance : 0,

@@ -40,6 +40,7 @@ export async function serveSite({ modules = DEFAULT_MODULES, mounts = {}, isolat
       'cyclorama/particles': join(PROJECT, 'src/particles/index.ts'),
       'cyclorama/audio': join(PROJECT, 'src/audio/index.ts'),
       'cyclorama/ui': join(PROJECT, 'src/ui/index.ts'),
+      'cyclorama/display': join(PROJECT, 'src/display/index.ts'),
       'cyclorama/render': join(PROJECT, 'src/render/index.ts'),
       'cyclorama/three': join(PROJECT, 'src/three.ts'),
     },

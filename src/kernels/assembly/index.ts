@@ -2,7 +2,7 @@
 export { bindCoverage, clearCoverage, countTilesMerged } from './coverage';
 export { groupEntries } from './group';
 export { bindLevels, chooseLevels, chosenByEye, countAsked, countShown } from './levels';
-export { beginMerging, countMerged, countStandIns } from './merge';
+export { beginMerging, countMerged, countStandIns, resumeMerging } from './merge';
 export { bindOcclusion, hidesBox, occlude } from './occlusion';
 export { bindPlanes } from './quad';
 export { coverOutside, takeTrianglesDrawn } from './raster';
@@ -23,4 +23,4 @@ export {
   touchSlots,
 } from './tree';
 export { setViewpoint } from './viewpoint';
-export { beginWalk, enclose, listFound, walk } from './walk';
+export { beginWalk, enclose, joinWalks, listFound, walk } from './walk';

@@ -45,6 +45,28 @@ export function beginMerging(out: usize): void {
   merged = 0;
 }
 
+/** Has the next walk add to the stand-ins that an earlier one left at the same place. */
+export function resumeMerging(count: u32): void {
+  standInCount = count;
+}
+
+/** Drops each stand-in whose slot has an earlier one, or has its bit set in `taken`. */
+export function dropRepeatedStandIns(taken: usize): void {
+  let kept: u32 = 0;
+  for (let i: u32 = 0; i < standInCount; i++) {
+    const slot = load<f32>(standIns + i * STAND_IN_BYTES, 12) as u32;
+    const bits = load<u8>(taken + (slot >> 3)) as u32;
+    if ((bits & (1 << (slot & 7))) !== 0) continue;
+    store<u8>(taken + (slot >> 3), bits | (1 << (slot & 7)));
+    memory.copy(standIns + kept++ * STAND_IN_BYTES, standIns + i * STAND_IN_BYTES, STAND_IN_BYTES);
+  }
+  standInCount = kept;
+  for (let i: u32 = 0; i < kept; i++) {
+    const slot = load<f32>(standIns + i * STAND_IN_BYTES, 12) as u32;
+    store<u8>(taken + (slot >> 3), (load<u8>(taken + (slot >> 3)) as u32) & ~(1 << (slot & 7)));
+  }
+}
+
 export function countStandIns(): u32 {
   return standInCount;
 }

@@ -1,5 +1,5 @@
 // Finds the slots inside some planes. They are kept as bits, so that they come out in the order of their numbers.
-import { merge } from './merge';
+import { dropRepeatedStandIns, merge } from './merge';
 import { classifyChildren } from './quad';
 import { ALL_FLAGS, ANY_FLAGS, boxAt, branchAt, childBox, childOf, countOf, flags, HIGH, isLeaf, LOW } from './rows';
 
@@ -38,6 +38,12 @@ export function walk(branch: u32, inside: bool): void {
       else if (isWanted(child)) take(child);
     }
   }
+}
+
+/** Adds what an earlier walk listed to what this one has taken. */
+export function joinWalks(list: usize, count: u32): void {
+  for (let i: u32 = 0; i < count; i++) take(load<u32>(list + (i << 2)));
+  dropRepeatedStandIns(found);
 }
 
 /** Lists the slots that were taken, in order, and clears their bits. Returns the count. */

@@ -1,6 +1,7 @@
 import {
   type Box3,
   type BufferGeometry,
+  type Camera,
   type Material,
   type Mesh,
   type Object3D,
@@ -261,7 +262,7 @@ export class DrawLists {
   }
 
   /** Draws a list into the renderer's target, and adds what that took to `totals`. */
-  draw(renderer: WebGPURenderer, camera: ViewCamera, list: DrawList, totals?: Submitted, backdrop?: Object3D): void {
+  draw(renderer: WebGPURenderer, camera: Camera, list: DrawList, totals?: Submitted, backdrop?: Object3D): void {
     const { children } = this.#scene;
     const multiDraw = 'isWebGLBackend' in renderer.backend;
     this.#pass++;

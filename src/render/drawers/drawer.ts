@@ -27,6 +27,8 @@ export interface DrawerTools {
   readonly features: Features;
   /** Of the view being drawn. */
   readonly exposure: ShaderNode<'float'>;
+  /** To clip space, from the space of the view that was given to `cull`. In a headset that view stands for both eyes. */
+  project(point: ShaderNode<'vec4'>): ShaderNode<'vec4'>;
   /** Metres along the view's axis to what is behind this pixel, for an object that `readsDepth`. Null if that is off. */
   readonly sceneDistance: ShaderNode<'float'> | null;
   /** A texture that the world uses, as a colour to be blended by its alpha. Null until it is decoded. Ask at each frame, since an edit replaces it. */

@@ -1,7 +1,9 @@
+import { cameraProjectionMatrix, cameraViewMatrix, Fn, renderGroup, uniform } from 'three/tsl';
 import {
   Camera,
   type CoordinateSystem,
   Matrix4,
+  type Node,
   type Plane,
   Vector3,
   WebGLCoordinateSystem,
@@ -20,6 +22,17 @@ export function projectionOf(view: View, system: CoordinateSystem, reversed: boo
   return view.orthographic
     ? out.makeOrthographic(left, right, top, bottom, near, far, system, reversed)
     : out.makePerspective(left * near, right * near, top * near, bottom * near, near, far, system, reversed);
+}
+
+const culledPose = uniform(new Matrix4())
+  .setGroup(renderGroup)
+  .onRenderUpdate(({ camera }) => camera?.matrixWorld);
+
+/** To clip space from that of the view that was culled, which in a headset is neither eye's. */
+export function projectFromView(point: Node<'vec4'>): Node<'vec4'> {
+  return Fn(({ camera }) =>
+    cameraProjectionMatrix.mul(camera && 'cameras' in camera ? cameraViewMatrix.mul(culledPose.mul(point)) : point),
+  )();
 }
 
 /** A view in the form that three.js draws from. */

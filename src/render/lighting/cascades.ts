@@ -35,8 +35,9 @@ function widthOf({ min, max }: Box3): number {
   return Math.max(max.x - min.x, max.y - min.y, 0);
 }
 
-function isNarrow({ orthographic, left, right, bottom, top }: View): boolean {
-  return orthographic || Math.max(right - left, top - bottom) < 2 * NARROW;
+/** A tile of a wall may be narrow, but has to agree with the others. */
+function isNarrow({ orthographic, left, right, bottom, top, head }: View): boolean {
+  return !head && (orthographic || Math.max(right - left, top - bottom) < 2 * NARROW);
 }
 
 /** The sun's tiles, nearest first. Each is cut down to the casters, which gives a small scene every texel. */

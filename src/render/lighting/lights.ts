@@ -2,7 +2,7 @@ import { renderGroup, uniform } from 'three/tsl';
 import { Box3, MathUtils, Matrix4, Vector2, Vector3, WebGPUCoordinateSystem } from 'three/webgpu';
 import type { Bounds, Vec3 } from '../../core/math.ts';
 import type { Node } from '../../core/node.ts';
-import { poseFrom, type View } from '../../scene/view.ts';
+import { judgedFrom, poseFrom, type View } from '../../scene/view.ts';
 import { SlotFlag, type Slots } from '../../visibility/slots.ts';
 import type { Device } from '../gpu/device.ts';
 import { Table } from '../gpu/table.ts';
@@ -194,6 +194,7 @@ export class Lights {
 
 /** Between the observer's eyes if any is in the sector, and otherwise where the first portal puts one. */
 function eyeOf(views: readonly LitView[]): Vector3 {
+  if (views[0].view.head) return new Vector3(...judgedFrom(views[0].view));
   const eyes = views.filter(({ depth }, index) => depth === 0 || index === 0);
   const sum = eyes.reduce((all, { view }) => all.add(new Vector3().setFromMatrixPosition(view.pose)), new Vector3());
   return sum.divideScalar(eyes.length);

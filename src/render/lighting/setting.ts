@@ -60,7 +60,7 @@ export class Setting {
     this.#uniforms = uniforms;
   }
 
-  update(values: EnvironmentValues): void {
+  update(values: EnvironmentValues, hasBackdrop: boolean): void {
     const decoded = (asset: Texture | null): ThreeTexture[] => {
       const current = asset && this.#textures.get(asset, 'color').current;
       return current ? [current] : [];
@@ -69,7 +69,8 @@ export class Setting {
     const decodedFaces = values.skybox.flatMap(decoded);
     const faces = decodedFaces.length === 6 ? decodedFaces : [];
     const lighting = image.length > 0 ? image : faces;
-    const seen = flat.length > 0 ? flat : faces.length > 0 || !values.showImage ? faces : image;
+    const behind = flat.length > 0 ? flat : faces.length > 0 || !values.showImage ? faces : image;
+    const seen = hasBackdrop ? behind : [];
     this.values = values;
 
     const [lightingKey, seenKey] = [lighting, seen].map((images) => images.map(({ id }) => id).join());

@@ -34,6 +34,8 @@ class CurrentImage extends PMREMNode {
 export class Surroundings {
   /** Of the view being drawn. */
   readonly aspect = uniform(1).setGroup(renderGroup);
+  /** Whether the real world stands in for every background. */
+  passthrough = false;
   readonly #renderer: WebGPURenderer;
   readonly #textures: Textures;
   readonly #offersStudio: boolean;
@@ -56,6 +58,7 @@ export class Surroundings {
   /** Returns whether shaders have to be built again. */
   update(
     environments: ReadonlyMap<Node | null, EnvironmentValues>,
+    adaptation: number,
     warn: (code: string, message: string) => void,
   ): boolean {
     for (const [sector, setting] of this.#settings) {
@@ -74,7 +77,8 @@ export class Surroundings {
           turn: this.#turn,
         });
       this.#settings.set(sector, setting);
-      setting.update(values);
+      const background = this.passthrough ? ([0, 0, 0] as const) : values.background;
+      setting.update({ ...values, background, exposure: values.exposure * adaptation }, !this.passthrough);
     }
     const settings = [...this.#settings.values()];
     const [hadImage, hadStudio] = [this.#image !== null, this.#anyStudio];

@@ -1,4 +1,4 @@
-import { Color } from 'three/webgpu';
+import { Color, type Texture } from 'three/webgpu';
 import type { Vec3 } from '../../core/math.ts';
 import type { Reporter } from '../../core/reporter.ts';
 import { CameraWindow } from '../../scene/components.ts';
@@ -7,6 +7,7 @@ import type { View } from '../../scene/view.ts';
 import type { CanvasSize } from '../canvas.ts';
 import type { Pass } from '../extensions.ts';
 import { ViewCamera } from '../gpu/view-camera.ts';
+import type { OutputFrame, Presenter } from '../output.ts';
 import { type Sight, wholeSight } from '../portals/sight.ts';
 import type { Feed, Feeds } from './feeds.ts';
 import { OUTPUT, orderPasses, SCENE } from './order.ts';
@@ -16,6 +17,8 @@ import { type FrameTotals, type SceneParts, ScenePass } from './scene-pass.ts';
 interface PainterParts extends SceneParts {
   reporter: Reporter;
   feeds: Feeds;
+  /** Null while the views go straight to the canvas. */
+  presenter: Presenter | null;
 }
 
 /** One view, culled and ready to draw. */
@@ -26,6 +29,8 @@ interface Plan {
   pixels: [number, number, number, number];
   /** What it is drawn for, if not the canvas. */
   feed?: Feed;
+  /** Its picture is left for the presenter. */
+  presented?: boolean;
 }
 
 /** Runs the passes over each view, and puts the pictures on the canvas. */
@@ -42,6 +47,7 @@ export class Painter {
   /** In the order that they are drawn: textures, the observer's views, windows. */
   #plans: Plan[] = [];
   #density = 1;
+  #presenterIsWarm = false;
 
   constructor(parts: PainterParts) {
     this.#parts = parts;
@@ -57,22 +63,44 @@ export class Painter {
     for (const picture of [...this.#pictures, ...this.#windowPictures]) picture.forgetEffects();
   }
 
+  /** Whether there is a pass besides the built-in ones. */
+  get hasPasses(): boolean {
+    return this.passes.length > 2;
+  }
+
+  get hasEffects(): boolean {
+    return this.passes.some(({ effect }) => effect);
+  }
+
+  /** What the observer's own views were last drawn into, before any effect. */
+  get ownPictures(): Texture[] {
+    return this.#plans.flatMap(({ sight: { view }, picture }) =>
+      view.aside || view.eyes ? [] : picture.scene.texture,
+    );
+  }
+
   /** Returns the views, those of the textures that they show, and all that is seen through portals. */
-  cull(views: readonly View[], windows: readonly WindowView[], size: CanvasSize): readonly Sight[] {
+  cull(
+    views: readonly View[],
+    windows: readonly WindowView[],
+    size: CanvasSize,
+    output: OutputFrame | null,
+  ): readonly Sight[] {
     const { renderer, features, feeds } = this.#parts;
-    const onCanvas = (some: readonly View[], pictures: Picture[]): Plan[] => {
+    const plansOf = (some: readonly View[], pictures: Picture[], shots?: OutputFrame['shots']): Plan[] => {
       for (const picture of pictures.splice(some.length)) picture.dispose();
       return some.map((view, index) => {
         pictures[index] ??= new Picture(renderer, features);
-        return this.#plan(view, pictures[index], pixelsOf(view, size));
+        if (!shots) return this.#plan(view, pictures[index], pixelsOf(view, size));
+        return { ...this.#plan(view, pictures[index], [0, 0, ...shots[index].size]), presented: true };
       });
     };
-    this.#density = size.density;
-    this.#plans = [...onCanvas(views, this.#pictures), ...onCanvas(windows, this.#windowPictures)];
+    this.#density = output?.density ?? size.density;
+    this.#plans = [...plansOf(views, this.#pictures, output?.shots), ...plansOf(windows, this.#windowPictures)];
     for (const [index, window] of windows.entries()) frame(this.#plans[views.length + index], window, size.density);
     feeds.beginFrame();
     const roots = this.#plans.map(({ sight }) => sight);
-    return this.#scene.cull(roots, this.frozen, size.density, (culled) => {
+    return this.#scene.cull(roots, this.frozen, this.#density, (culled) => {
       const plans = feeds
         .shownIn(culled)
         .map((feed) => ({ ...this.#plan(feed.view as View, feed.picture, [0, 0, ...feed.size]), feed }));
@@ -82,17 +110,22 @@ export class Painter {
   }
 
   #plan(view: View, picture: Picture, pixels: Plan['pixels']): Plan {
-    const readsDepth = this.passes.some(({ effect }) => effect);
-    picture.begin(pixels[2], pixels[3], readsDepth);
-    return { sight: wholeSight(view, [pixels[2], pixels[3]], this.#parts.features.reversedDepth > 0), picture, pixels };
+    picture.begin(pixels[2], pixels[3], this.hasEffects || this.#parts.surroundings.passthrough);
+    // A headset's own depth buffer has 24 bits, reversed or not.
+    const floatDepth = this.#parts.features.reversedDepth > 0 && !view.eyes;
+    return { sight: wholeSight(view, [pixels[2], pixels[3]], floatDepth), picture, pixels };
   }
 
   /** Builds and uploads what the views need, until `deadline`. Returns whether that is done. */
   warm(origin: Vec3, toneMapping: ToneMapping, deadline: number): boolean {
+    // A headset cannot wait, so it builds as it draws.
+    if (this.#plans.some(({ sight }) => sight.view.eyes)) return true;
     if (this.#plans.length > 0 && !this.#scene.warm(this.#plans[0].picture.scene, origin, deadline)) return false;
     // Last, since it blanks the canvas.
+    if (!this.#presenterIsWarm) this.#present(toneMapping);
+    this.#presenterIsWarm = true;
     for (const plan of this.#plans) {
-      if (plan.picture.canPresent(this.#toneMappingOf(plan, toneMapping))) continue;
+      if (plan.presented || plan.picture.canPresent(this.#toneMappingOf(plan, toneMapping))) continue;
       this.#finish(plan, origin, this.#toneMappingOf(plan, toneMapping));
       plan.picture.current = plan.picture.scene;
     }
@@ -103,9 +136,10 @@ export class Painter {
     const totals = { drawCalls: 0, trianglesDrawn: 0, visible: 0, portalViews: 0 };
     const painting = { origin, density: this.#density, totals };
     this.#scene.drawPictures(painting);
+    const { presenter, feeds } = this.#parts;
     const coversCanvas = this.#firstOnCanvas?.viewport.every((value, i) => value === (i < 2 ? 0 : 1));
-    if (!coversCanvas) this.#clearCanvas();
-    for (const plan of this.#plans) {
+    if (!coversCanvas && !presenter) this.#clearCanvas();
+    const draw = (plan: Plan): void => {
       const { sight, picture, feed } = plan;
       for (let takes = feed?.takes ?? 1; takes > 0; takes--) {
         picture.current = picture.scene;
@@ -113,9 +147,27 @@ export class Painter {
         this.#finish(plan, origin, this.#toneMappingOf(plan, toneMapping));
         feed?.deliver(this.#parts.renderer);
       }
+    };
+    const windows = this.#plans.length - this.#windowPictures.length;
+    for (const plan of this.#plans.slice(0, windows)) {
+      const { sight } = plan;
+      if (!sight.view.eyes) draw(plan);
+      else
+        presenter?.direct?.(toneMapping, (direct) => this.#scene.draw(sight, direct.target, { ...painting, direct }));
     }
-    this.#parts.feeds.drawn(this.#plans.flatMap(({ feed }) => feed ?? []));
+    this.#present(toneMapping);
+    for (const plan of this.#plans.slice(windows)) draw(plan);
+    feeds.drawn(this.#plans.flatMap(({ feed }) => feed ?? []));
     return totals;
+  }
+
+  #present(toneMapping: ToneMapping): void {
+    const { presenter } = this.#parts;
+    if (!presenter || this.#plans.some(({ sight }) => sight.view.eyes)) return;
+    presenter.present(
+      this.#plans.flatMap(({ presented, picture }) => (presented ? picture : [])),
+      toneMapping,
+    );
   }
 
   get #firstOnCanvas(): View | undefined {
@@ -127,7 +179,7 @@ export class Painter {
   }
 
   /** Runs the passes after `scene`. One that throws is reported, and the frame goes on without it. */
-  #finish({ sight: { view, ranges }, picture, pixels }: Plan, origin: Vec3, toneMapping: ToneMapping): void {
+  #finish({ sight: { view, ranges }, picture, pixels, presented }: Plan, origin: Vec3, toneMapping: ToneMapping): void {
     const { renderer, data, reporter } = this.#parts;
     // The depth that passes find is that of the nearest range.
     const camera = this.#camera.show(ranges[ranges.length - 1], origin);
@@ -143,6 +195,7 @@ export class Painter {
         reporter.error(error, `pass "${pass.name}"`);
       }
     }
+    if (presented) return;
     renderer.setViewport(...pixels);
     picture.present(toneMapping);
   }

@@ -35,6 +35,12 @@ import { distanceIn } from './distances.ts';
 const TONE_MAPS = { neutral: neutralToneMapping, agx: agxToneMapping, aces: acesFilmicToneMapping, none: null };
 export type ToneMapping = keyof typeof TONE_MAPS;
 
+/** From 0 to 1, and still linear. `exact` is the share that skips tone mapping. */
+export function toneMapped(rgb: Node<'vec3'>, exact: Node<'float'>, toneMapping: ToneMapping): Node<'vec3'> {
+  const mapped = (TONE_MAPS[toneMapping]?.(rgb, float(1)) ?? rgb) as Node<'vec3'>;
+  return mix(mapped, rgb, exact.saturate()).saturate();
+}
+
 /** All targets that meshes are drawn into are alike, so that they share their pipelines. */
 export function sceneTarget({ hdr, samples, reversedDepth }: Features): RenderTarget {
   const depthTexture = new DepthTexture(1, 1, reversedDepth ? FloatType : UnsignedIntType);
@@ -108,8 +114,7 @@ export class Picture {
     this.#draw(this.current, toneMapping, () => {
       const upturned = this.#output && 'isWebGLBackend' in this.#renderer.backend;
       const { rgb, a } = texture(this.current.texture, upturned ? vec2(uv().x, uv().y.oneMinus()) : uv());
-      const mapped = (TONE_MAPS[toneMapping]?.(rgb, float(1)) ?? rgb) as Node<'vec3'>;
-      const shown = mix(mapped, rgb, a.saturate()).saturate();
+      const shown = toneMapped(rgb, a, toneMapping);
       if (this.#output) return vec4(shown, 1);
       return vec4(sRGBTransferOETF(this.border?.around(shown) ?? shown) as Node<'vec3'>, 1);
     });

@@ -1,4 +1,4 @@
-import { Color, type Object3D, type RenderTarget, type WebGPURenderer } from 'three/webgpu';
+import { type Camera, Color, type Object3D, type RenderTarget, type WebGPURenderer } from 'three/webgpu';
 import type { Vec3 } from '../../core/math.ts';
 import type { World } from '../../core/world.ts';
 import { Portals } from '../../portals/portals.ts';
@@ -9,6 +9,7 @@ import type { Drawings } from '../drawers/drawings.ts';
 import { type CutView, ViewCamera } from '../gpu/view-camera.ts';
 import type { Lights } from '../lighting/lights.ts';
 import type { Surroundings } from '../lighting/surroundings.ts';
+import type { DirectTarget } from '../output.ts';
 import { Masks } from '../portals/masks.ts';
 import type { PictureCache } from '../portals/picture-cache.ts';
 import type { Layer, Sight } from '../portals/sight.ts';
@@ -44,6 +45,8 @@ export interface Painting {
   /** Pixels for each CSS pixel. */
   readonly density: number;
   readonly totals: FrameTotals;
+  /** For a view with `eyes`. */
+  readonly direct?: DirectTarget;
 }
 
 /** Draws the world into a view's target: what is beyond each portal first, and then what is around it. */
@@ -127,7 +130,9 @@ export class ScenePass {
     data.pixel.value.set((2 * painting.density) / width, (2 * painting.density) / height);
     surroundings.aspect.value = width / height;
     renderer.setRenderTarget(target);
-    renderer.setClearColor(this.#background.fromArray(surroundings.of(sight.view.sector).values.background), 1);
+    const { background } = surroundings.of(sight.view.sector).values;
+    const clear = painting.direct?.clearColor(background) ?? [...background, 1];
+    renderer.setClearColor(this.#background.fromArray(clear), clear[3]);
     this.#fresh = true;
     this.#drawSight(sight, target, painting);
     renderer.autoClearColor = true;
@@ -174,20 +179,17 @@ export class ScenePass {
     lists.draw(renderer, camera, { ...list, calls: list.calls.slice(split) }, painting.totals);
   }
 
-  #drawLayer({ range, list, guests }: Layer, underneath: Object3D | undefined, { origin, totals }: Painting): void {
+  #drawLayer({ range, list, guests }: Layer, underneath: Object3D | undefined, painting: Painting): void {
+    const { origin, totals, direct } = painting;
     const { renderer, lists } = this.#parts;
     renderer.autoClear = true;
     renderer.autoClearColor = this.#fresh;
     this.#fresh = false;
     totals.visible += list.visible;
+    const own = this.#enter(range, origin);
+    const camera: Camera = direct?.camera(range, origin) ?? own;
     // Guests go between the masks and the meshes, some of which may be blended over them.
-    lists.draw(
-      renderer,
-      this.#enter(range, origin),
-      guests.length > 0 ? { ...list, calls: [] } : list,
-      totals,
-      underneath,
-    );
+    lists.draw(renderer, camera, guests.length > 0 ? { ...list, calls: [] } : list, totals, underneath);
     if (guests.length === 0) return;
     renderer.autoClear = false;
     for (const part of [...guests, { view: range, list }])

@@ -71,6 +71,7 @@ export function warped<V extends CutView>(view: V, warp: Matrix4, scale: number)
     near: view.near * scale,
     far: view.far * scale,
     cut: view.cut?.clone().applyMatrix4(warp),
+    head: view.head && { ...view.head, position: new Vector3(...view.head.position).applyMatrix4(warp).toArray() },
   };
 }
 

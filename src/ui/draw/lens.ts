@@ -1,7 +1,15 @@
-import type { Vector3 } from 'three/webgpu';
+import { Vector3 } from 'three/webgpu';
 import type { DrawerView } from '../../render/drawers/drawer.ts';
-import type { View } from '../../scene/view.ts';
+import type { Frustum, View } from '../../scene/view.ts';
 import type { Sheet } from './quads.ts';
+
+/** In distances between the eyes: about two metres. */
+const READING_DISTANCE = 32;
+
+function spanOf(eyes: readonly View[]): number {
+  const [first, last] = [eyes[0], eyes[eyes.length - 1]].map(({ pose }) => new Vector3().setFromMatrixPosition(pose));
+  return first.distanceTo(last);
+}
 
 /** One view, as text needs to know it. Its space has the eye at the origin, looking along -Z. */
 export class Lens {
@@ -70,9 +78,25 @@ export class Lens {
     else for (const vector of [origin, across, down]) vector.multiplyScalar(to / from);
   }
 
-  /** A depth that is safely between near and far. */
+  /** Where to draw what is on top of all, so that it is not clipped. Two eyes would see that it had been moved. */
+  depthOnTop(depth: number): number {
+    return this.view.eyes ? depth : this.middle;
+  }
+
+  /** The same view, narrowed to those sides. */
+  within(part: Frustum): Lens {
+    const { view, density } = this;
+    const pixels = [
+      (this.width * density * (part.right - part.left)) / (view.right - view.left),
+      (this.height * density * (part.top - part.bottom)) / (view.top - view.bottom),
+    ] as const;
+    return new Lens({ view: { ...view, ...part }, pixels, density });
+  }
+
+  /** A depth that is safely between near and far, and for two eyes is easy to read at. */
   get middle(): number {
-    const { near, far, orthographic } = this.view;
+    const { near, far, orthographic, eyes } = this.view;
+    if (eyes) return Math.min(Math.max(READING_DISTANCE * spanOf(eyes), 2 * near), far / 2);
     return orthographic ? (near + far) / 2 : Math.sqrt(near * far);
   }
 

@@ -112,7 +112,7 @@ export class Overlays {
       }
     }
     if (origin.z >= 0) return false;
-    lens.slide(this.#sheet, -origin.z, lens.middle);
+    lens.slide(this.#sheet, -origin.z, lens.depthOnTop(-origin.z));
     return true;
   }
 

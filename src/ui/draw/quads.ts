@@ -58,6 +58,7 @@ export class Quads {
     const rows = (most: number): number => Math.min(most, Math.max(tools.features.textureSize, 2048));
     this.#tools = tools;
     this.#sources = {
+      project: tools.project,
       quads: tools.table(),
       inks: tools.table(),
       plain: new Atlas(1, rows(PLAIN_ROWS)),

@@ -113,17 +113,20 @@ export class TextDrawing implements Drawing {
   }
 
   #overlay(lens: Lens, own: number, cover: Cover): void {
-    const [x, y, across, down] = this.#views[own].viewport;
+    const { viewport, hud } = this.#views[own];
+    const [x, y, across, down] = viewport;
     const [left, top] = [(x * lens.width) / across, (y * lens.height) / down];
     const { free, boxes } = coverIn(cover, { left, top, right: left + lens.width, bottom: top + lens.height });
-    const huds = this.#overlays.placeHud(this.#huds.members, free);
+    const hudLens = hud ? lens.within(hud) : lens;
+    const room = hud ? { left: 0, top: 0, right: hudLens.width, bottom: hudLens.height } : free;
+    const huds = hud === null ? [] : this.#overlays.placeHud(this.#huds.members, room);
     if (own === 0 && this.#labels.members.length > 0) {
-      const taken = huds.map(({ left, top, right, bottom }) => ({ left, top, right, bottom }));
+      const taken = (hud ? [] : huds).map(({ left, top, right, bottom }) => ({ left, top, right, bottom }));
       this.#arrange(lens, { free, boxes: [...boxes, ...taken] });
     }
     if (this.#first && looksAlike(this.#first.view, lens.view))
       this.#overlays.drawLabels(this.#host.board.posted, this.#first, lens);
-    this.#overlays.drawHud(huds, lens);
+    this.#overlays.drawHud(huds, hudLens);
   }
 
   #arrange(lens: Lens, cover: Cover): void {

@@ -1,5 +1,4 @@
 import {
-  cameraProjectionMatrix,
   Fn,
   float,
   If,
@@ -17,7 +16,7 @@ import {
   vec4,
 } from 'three/tsl';
 import { CustomBlending, DoubleSide, type Node, NodeMaterial, OneFactor, OneMinusSrcAlphaFactor } from 'three/webgpu';
-import type { DrawerTable } from '../../render/drawers/drawer.ts';
+import type { DrawerTable, DrawerTools } from '../../render/drawers/drawer.ts';
 import { ATLAS_WIDTH, type Atlas } from './atlas.ts';
 import { FIELD_RANGE } from './distance-field.ts';
 import { APRON, Kind } from './tiles.ts';
@@ -37,13 +36,14 @@ export interface TextSources {
   inks: DrawerTable;
   plain: Atlas;
   colored: Atlas;
+  project: DrawerTools['project'];
 }
 
 type Vec2Node = Node<'vec2'>;
 type FloatNode = Node<'float'>;
 
 /** Draws the quads from an object's `userData.first` on. */
-export function textMaterial({ quads, inks, plain, colored }: TextSources, depthTest: boolean): NodeMaterial {
+export function textMaterial({ quads, inks, plain, colored, project }: TextSources, depthTest: boolean): NodeMaterial {
   const first = uniform(0, 'int').onObjectUpdate(({ object }) => object?.userData.first);
   const address = int(instanceIndex).add(first).mul(QUAD_TEXELS);
   const [drawn, box, facts] = [0, 1, 2].map((texel) => quads.read(address.add(texel)));
@@ -89,9 +89,7 @@ export function textMaterial({ quads, inks, plain, colored }: TextSources, depth
   })();
 
   return Object.assign(new NodeMaterial(), {
-    vertexNode: cameraProjectionMatrix.mul(
-      vec4(origin.xyz.add(across.xyz.mul(corner.x)).add(down.xyz.mul(corner.y)), 1),
-    ),
+    vertexNode: project(vec4(origin.xyz.add(across.xyz.mul(corner.x)).add(down.xyz.mul(corner.y)), 1)),
     fragmentNode,
     side: DoubleSide,
     forceSinglePass: true,
