@@ -114,6 +114,12 @@ export class Director {
     }
   }
 
+  /** `Locomotion` has turned the user, whose camera may keep a heading of its own. */
+  turn(angle: number): void {
+    const active = this.#active;
+    if (active instanceof Follower) active.swing(angle);
+  }
+
   update(dt: number): void {
     this.transitions.lift();
     this.#gather();

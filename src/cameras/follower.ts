@@ -50,6 +50,12 @@ export abstract class Follower<Values extends Following = Following> extends Con
     this.face({ yaw: shortest(yaw), pitch });
   }
 
+  /** To the left. One that has no heading of its own turns with its target. */
+  swing(angle: number): void {
+    const { yaw } = this.values;
+    if (yaw !== null && !this.mounted) this.face({ yaw: shortest(yaw + angle) });
+  }
+
   override carry(warp: Matrix4): void {
     const { yaw } = this.values;
     this.trail.carry(warp);

@@ -1,5 +1,6 @@
 import { field } from '../core/fields.ts';
 import type { Plugin } from '../core/plugin.ts';
+import { Locomotion } from '../input/rig/components.ts';
 import { Gazes, type Watched } from '../input/rig/view.ts';
 import { Input } from '../input/service.ts';
 import { Traveller } from '../portals/components.ts';
@@ -47,6 +48,7 @@ export function cameras(): Plugin<Watched> {
       context.onDispose(
         world.events.on(Traveller.events.crossed, ({ node, value }) => node?.alive && director.carry(node, value)),
       );
+      context.onDispose(world.events.on(Locomotion.events.turned, ({ value }) => director.turn(value)));
       context.onDispose(() => {
         director.reset();
         players.release();

@@ -22,6 +22,9 @@ export interface CoreOptions {
   idPrefix?: string;
 }
 
+/** @internal Asks for one call at the next frame, and returns a function that cancels it. */
+export type FrameSource = (run: (now: number) => void) => () => void;
+
 interface Scheduled {
   system: System;
   order: number;
@@ -41,6 +44,7 @@ export class CoreEngine {
   readonly #pending = new Set<Promise<unknown>>();
   #failures: { error: unknown; source: string }[] = [];
   #cancelLoop: (() => void) | null = null;
+  #nextFrame: FrameSource = nextFrame;
   #stepping = false;
   #disposed = false;
 
@@ -138,12 +142,20 @@ export class CoreEngine {
     if (this.running) return;
     let last: number | undefined;
     const frame = (now: number): void => {
-      this.#cancelLoop = nextFrame(frame);
+      this.#cancelLoop = this.#nextFrame(frame);
       const elapsed = Math.min(Math.max(now - (last ?? now), 0) / 1000, this.clock.maxStep);
       last = now;
       for (const { error, source } of this.#runFrame(elapsed, false, true)) this.reporter.error(error, source);
     };
-    this.#cancelLoop = nextFrame(frame);
+    this.#cancelLoop = this.#nextFrame(frame);
+  }
+
+  /** @internal Has `start` take its frames from a display of its own, such as a headset. Null goes back to the page's. */
+  paceBy(source: FrameSource | null): void {
+    this.#nextFrame = source ?? nextFrame;
+    if (!this.running) return;
+    this.stop();
+    this.start();
   }
 
   stop(): void {

@@ -1,3 +1,4 @@
+export { type ImmerseOptions, type Immersion, immerse } from './immersion.ts';
 export { displayLayout } from './layout/check.ts';
 export type * from './layout/description.ts';
 export { loadDisplay } from './layout/load.ts';

@@ -8,6 +8,10 @@ export const GAMEPAD_BUTTONS = (
   'south east west north leftBumper rightBumper leftTrigger rightTrigger select start ' +
   'leftStickPress rightStickPress up down left right home'
 ).split(' ');
+/** A tracked controller's, in the order of the `xr-standard` mapping and then as makers have them. */
+export const CONTROLLER_BUTTONS = ['trigger', 'squeeze', 'padPress', 'stickPress', 'primary', 'secondary'];
+/** A bare hand's. */
+export const HAND_GESTURES = ['pinch', 'fist', 'middlePinch'] as const;
 /** Any other control of `touch` is a button on the screen. */
 export const TOUCH_GESTURES = ['press', 'twoFingers', 'pinch', 'stick', 'drag'];
 
@@ -19,10 +23,18 @@ interface Vocabulary {
   example?: string;
 }
 
+const TRACKED: Vocabulary = {
+  singles: [...CONTROLLER_BUTTONS, ...HAND_GESTURES],
+  pairs: ['stick'],
+  others: /^button\d+$/,
+};
+
 const KNOWN = new Map<string, Vocabulary>([
   ['keyboard', { singles: [], pairs: [], others: /^[A-Z]\w+$/, example: 'a `KeyboardEvent.code`, such as KeyW' }],
   ['mouse', { singles: [...MOUSE_BUTTONS, 'wheel', 'wheelUp', 'wheelDown'], pairs: ['move', 'drag'] }],
   ['gamepad', { singles: GAMEPAD_BUTTONS, pairs: ['leftStick', 'rightStick'], others: /^(button|axis)\d+$/ }],
+  ['leftHand', TRACKED],
+  ['rightHand', TRACKED],
   ['touch', { singles: [], pairs: ['stick', 'drag'], others: /^(?!(stick|drag)$)/, example: 'stickX or a name' }],
 ]);
 
@@ -73,6 +85,10 @@ const SPOKEN = new Map(
     'keyboard/ArrowDown': '↓',
     'keyboard/Equal': '+',
     'keyboard/Minus': '−',
+    'keyboard/Comma': ',',
+    'keyboard/Period': '.',
+    'keyboard/BracketLeft': '[',
+    'keyboard/BracketRight': ']',
     'gamepad/south': 'A',
     'gamepad/east': 'B',
     'gamepad/west': 'X',

@@ -215,6 +215,7 @@ export class Hub implements Input {
 
   rumble(effect: Partial<Rumble> & { device?: string } = {}): void {
     const { device, ...rumble } = effects.merge(effects.defaults, effect);
-    for (const [{ id }, state] of this.#devices.connected) if (!device || device === id) state.rumble?.(rumble);
+    for (const [{ id, kind }, state] of this.#devices.connected)
+      if (!device || device === id || device === kind) state.rumble?.(rumble);
   }
 }

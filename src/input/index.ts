@@ -5,5 +5,5 @@ export type { Device, DeviceFeed, DeviceOptions, Rumble } from './devices.ts';
 export { InputEvents } from './events.ts';
 export type { ActionEvent } from './period.ts';
 export { type InputOptions, input } from './plugin.ts';
-export { Grabbable, Hand, Rig, Usable } from './rig/components.ts';
+export { Grabbable, Hand, Locomotion, Rig, Usable } from './rig/components.ts';
 export { Input, type InputSource, InputSources, type OpenSource, type RebindOptions } from './service.ts';

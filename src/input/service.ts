@@ -51,7 +51,7 @@ export interface Input {
   /** Where the mouse or a finger is in the picture, in CSS pixels. Null while a gamepad is in use, or the mouse is locked. */
   readonly cursor: Vec2 | null;
   connect(options: DeviceOptions): DeviceFeed;
-  /** Shakes one device by its id, or else all that can. Unless given: both motors in full, for 0.2 s. */
+  /** Shakes the devices of one id or kind, or else all that can. Unless given: both motors in full, for 0.2 s. */
   rumble(effect?: Partial<Rumble> & { device?: string }): void;
   /** Whether a click is to lock the mouse. Cameras set it. */
   pointerLock: boolean;

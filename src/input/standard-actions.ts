@@ -4,7 +4,9 @@ const keys = (...codes: string[]): string[] => codes.map((code) => `keyboard/${c
 const [left, right, down, up] = keys('KeyA', 'KeyD', 'KeyS', 'KeyW');
 const [arrowLeft, arrowRight, arrowDown, arrowUp] = keys('ArrowLeft', 'ArrowRight', 'ArrowDown', 'ArrowUp');
 
-/** What the rig, the cameras, `Player` and `Driver` read. */
+const grips = (hand: string): string[] => ['trigger', 'squeeze', 'pinch', 'fist'].map((name) => `${hand}/${name}`);
+
+/** What the rig, `Locomotion`, the cameras, `Player` and `Driver` read. */
 export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
   move: {
     type: 'vector',
@@ -13,6 +15,7 @@ export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
       { left: arrowLeft, right: arrowRight, down: arrowDown, up: arrowUp },
       'gamepad/leftStick',
       'touch/stick',
+      'leftHand/stick',
     ],
   },
   // In radians.
@@ -34,6 +37,7 @@ export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
       'touch/pinch',
       { negative: 'keyboard/Minus', positive: 'keyboard/Equal', scale: 1.5 },
       { negative: 'gamepad/down', positive: 'gamepad/up', scale: 1.5 },
+      { control: 'rightHand/stickY', scale: 1.5 },
     ],
   },
   pan: { bindings: ['mouse/right', 'mouse/middle', 'touch/twoFingers', 'gamepad/leftBumper'] },
@@ -43,6 +47,7 @@ export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
       { negative: 'keyboard/KeyQ', positive: 'keyboard/KeyE' },
       { negative: 'gamepad/leftBumper', positive: 'gamepad/rightBumper' },
       { negative: 'touch/down', positive: 'touch/up' },
+      { negative: 'rightHand/stickY-', positive: 'rightHand/secondary' },
     ],
   },
   throttle: {
@@ -53,6 +58,7 @@ export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
       { negative: arrowDown, positive: arrowUp },
       { negative: 'gamepad/leftTrigger', positive: 'gamepad/rightTrigger' },
       { control: 'touch/stickY', deadZone: 0.1 },
+      'leftHand/stickY',
     ],
   },
   steer: {
@@ -62,15 +68,55 @@ export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
       { negative: arrowLeft, positive: arrowRight },
       'gamepad/leftStickX',
       { control: 'touch/stickX', deadZone: 0.1 },
+      'leftHand/stickX',
     ],
   },
-  handbrake: { bindings: ['keyboard/Space', 'gamepad/south', 'touch/brake'] },
-  jump: { bindings: ['keyboard/Space', 'gamepad/south', 'touch/jump'] },
-  run: { bindings: [...keys('ShiftLeft', 'ShiftRight'), 'gamepad/leftStickPress', 'gamepad/leftTrigger', 'touch/run'] },
+  handbrake: { bindings: ['keyboard/Space', 'gamepad/south', 'touch/brake', 'rightHand/secondary'] },
+  jump: { bindings: ['keyboard/Space', 'gamepad/south', 'touch/jump', 'rightHand/secondary'] },
+  run: {
+    bindings: [
+      ...keys('ShiftLeft', 'ShiftRight'),
+      'gamepad/leftStickPress',
+      'gamepad/leftTrigger',
+      'touch/run',
+      'leftHand/stickPress',
+    ],
+  },
   crouch: { bindings: ['keyboard/KeyC', 'gamepad/east', 'touch/crouch'] },
   crawl: { bindings: ['keyboard/KeyZ', 'gamepad/rightStickPress', 'touch/crawl'] },
-  grab: { bindings: ['mouse/left', 'keyboard/KeyG', 'gamepad/rightTrigger', 'touch/press'] },
+  grab: { bindings: ['mouse/left', 'keyboard/KeyG', 'gamepad/rightTrigger', 'touch/press', ...grips('rightHand')] },
+  leftGrab: { label: 'Grab with the left hand', bindings: grips('leftHand') },
   throw: { bindings: ['mouse/right', 'keyboard/KeyQ', 'gamepad/rightBumper', 'touch/throw'] },
-  use: { bindings: ['keyboard/KeyE', 'gamepad/west', 'touch/use'] },
+  use: { bindings: ['keyboard/KeyE', 'gamepad/west', 'touch/use', 'rightHand/primary'] },
   view: { bindings: ['keyboard/KeyV', 'gamepad/north', 'touch/view'] },
+  // To the right.
+  turn: {
+    type: 'axis',
+    bindings: [
+      { negative: 'keyboard/Comma', positive: 'keyboard/Period' },
+      { negative: 'gamepad/left', positive: 'gamepad/right' },
+      'rightHand/stickX',
+    ],
+  },
+  teleport: {
+    bindings: [
+      'keyboard/KeyJ',
+      'gamepad/up',
+      'touch/teleport',
+      'rightHand/stickY+',
+      'rightHand/middlePinch',
+      'leftHand/middlePinch',
+    ],
+  },
+  fly: { bindings: ['keyboard/KeyL', 'gamepad/down', 'touch/fly', 'rightHand/stickPress'] },
+  // The logarithm of how many times larger.
+  resize: {
+    type: 'axis',
+    relative: true,
+    bindings: [
+      { negative: 'keyboard/BracketLeft', positive: 'keyboard/BracketRight' },
+      { negative: 'gamepad/select', positive: 'gamepad/start' },
+      { negative: 'leftHand/primary', positive: 'leftHand/secondary' },
+    ],
+  },
 };

@@ -22,6 +22,9 @@ export interface Scope {
   accepts(node: Node): boolean;
 }
 
+/** @internal Meshes that are drawn and never found, such as a hand's ray. */
+export const intangibles = new WeakSet<Node>();
+
 export function checkOptions(place: string, options: object, keys: readonly string[]): void {
   if (typeof options !== 'object' || options === null) throw invalid(place, 'an object of options', options);
   for (const key in options) if (!keys.includes(key)) throw unknownKey(place, key, keys);
@@ -53,6 +56,7 @@ export function openScope(within: World | Node, { filter, sector }: ScopeOptions
     world,
     slots,
     sector: sector === undefined ? top && sectorOf(top) : sector,
-    accepts: (node) => (!top || tree.contains(top.index, node.index)) && (!filter || filter(node)),
+    accepts: (node) =>
+      !intangibles.has(node) && (!top || tree.contains(top.index, node.index)) && (!filter || filter(node)),
   };
 }

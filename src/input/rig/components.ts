@@ -53,4 +53,38 @@ export const Usable = defineComponent('Usable', {
   used: field.event(field.record({ ...by, point: field.vec3() })),
 });
 
-export const RIG_COMPONENTS: readonly ComponentType[] = [Rig, Hand, Grabbable, Usable];
+const allowed = field.boolean({ default: true });
+
+/**
+ * Moves its node's `Rig`, or the `Character` that has the rig, by the standard actions. Lengths and speeds follow the rig's scale.
+ */
+export const Locomotion = defineComponent('Locomotion', {
+  enabled,
+  /** Of `move`, which `run` doubles. A `Player` walks at its own. */
+  speed: field.number({ default: 2, min: 0, unit: 'm/s' }),
+  /** While it is set, `move` goes where the head looks and `rise` goes up. A `Character` has its own `flying`. */
+  flying: field.boolean(),
+  /** Whether the action `fly` takes off and lands. */
+  canFly: allowed,
+  flySpeed: field.number({ default: 4, min: 0, unit: 'm/s' }),
+  turning: field.choice('snap', 'smooth', 'none'),
+  snapAngle: field.number({ default: Math.PI / 6, min: 0, max: Math.PI, unit: 'rad' }),
+  turnSpeed: field.number({ default: 1.6, min: 0, unit: 'rad/s' }),
+  /** How far the arc of `teleport` carries over level ground. With 0 there is no teleporting. */
+  range: field.number({ default: 12, min: 0, unit: 'm' }),
+  /** The steepest ground that it lands on. */
+  maxSlope: field.number({ default: 0.7, min: 0, max: Math.PI / 2, unit: 'rad' }),
+  /** How long a teleport takes, to black and back. */
+  fade: field.number({ default: 0.24, min: 0, unit: 's' }),
+  /** The height in the world of an unseen floor to land on, for a scene that has none. */
+  floor: field.optional(field.number({ unit: 'm' })),
+  /** `resize` keeps the scale between these. */
+  minScale: field.number({ default: 0.01, min: 1e-9 }),
+  maxScale: field.number({ default: 100, min: 1e-9 }),
+  /** Both are places of the feet, in the world. */
+  teleported: field.event(field.record({ from: field.vec3(), to: field.vec3() })),
+  /** By so many radians to the left. */
+  turned: field.event(field.number()),
+});
+
+export const RIG_COMPONENTS: readonly ComponentType[] = [Rig, Hand, Grabbable, Usable, Locomotion];

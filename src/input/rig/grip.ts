@@ -179,9 +179,21 @@ export class Grip {
     return hit ? Math.max(hit.distance / scale - margin, margin) : this.#distance;
   }
 
+  /** The person has jumped by `warp`. A body would otherwise have to fly after them, through whatever is in the way. */
+  jump(warp: Matrix4, sector: Node | null): void {
+    const { node } = this;
+    this.#lastPoint?.applyMatrix4(warp);
+    if (!this.#physics || this.#jointed || this.hold.lost) return;
+    const local = drawnMatrixOf(node.parent)
+      .invert()
+      .multiply(warp)
+      .multiply(new Matrix4().fromArray(node.worldMatrix));
+    teleport(node.setMatrix(local.elements), { sector });
+  }
+
   /** Lets go, and returns the velocity that the node leaves with. */
   open(thrown: boolean): Vec3 {
-    const [physics, { node }, scale] = [this.#physics, this, scaleOf(this.#hand)];
+    const [physics, { node }, scale] = [this.#physics, this, scaleOf(living(this.#rig) ?? this.#hand)];
     const moving = physics ? new Vector3(...physics.velocity(node)) : this.#velocity;
     const velocity = moving.clampLength(0, this.isLost ? 0 : MOST_FLICK * scale);
     if (thrown) {

@@ -1,3 +1,4 @@
+import type { Matrix4 } from 'three';
 import type { ComponentValues } from '../../core/component.ts';
 import type { Vec2 } from '../../core/math.ts';
 import type { Node } from '../../core/node.ts';
@@ -11,7 +12,8 @@ import type { ActionEvent } from '../period.ts';
 import type { Input } from '../service.ts';
 import { Grabbable, Hand, Rig, Usable } from './components.ts';
 import { Grip } from './grip.ts';
-import { rayOf, standsOn, type Target, targetAlong, targetNearby } from './reach.ts';
+import { rayOf, standsOn, type Target, targetAlong, targetNearby, targetTouched } from './reach.ts';
+import { originalOf } from './stand-ins.ts';
 import { cursorRay, type Watched } from './view.ts';
 
 /** A shorter press keeps hold of what it picks up until the next. A longer one lets go when it ends. */
@@ -49,13 +51,19 @@ export class WorkingHand {
     return this.rig.get(Rig)?.aim;
   }
 
+  get #by(): { hand: Node; rig: Node } {
+    return { hand: this.node, rig: originalOf(this.rig) };
+  }
+
   act(dt: number, fromOutside: boolean): void {
     const [input, { world }] = [this.#input, this.#engine];
     this.#obeyComponent();
     const hasAny = [Grabbable, Usable].some((type) => world.store.components.get(type)?.size);
-    this.#target = hasAny && !this.#grip ? this.#liftable(targetAlong(this.rig, rayOf(this.node))) : null;
-    if (hasAny && !this.#grip && fromOutside) this.#target ??= this.#liftable(targetNearby(this.rig));
-    this.#aimPointer();
+    const seeks = hasAny && !this.#grip;
+    const touched = seeks && this.#aim === 'tracked' ? this.#liftable(targetTouched(this.rig, this.node)) : null;
+    this.#target = touched ?? (seeks ? this.#liftable(targetAlong(this.rig, rayOf(this.node))) : null);
+    if (seeks && fromOutside) this.#target ??= this.#liftable(targetNearby(this.rig));
+    this.#aimPointer(touched !== null);
     if (this.#pointer.onPanel) this.#target = null;
 
     // Asking for an action claims its keys and shows its button, so each is asked for only when it would do something.
@@ -89,7 +97,8 @@ export class WorkingHand {
     const zoom = input.value('zoom');
     if (zoom === 0) return;
     pointer.scroll(-zoom / ZOOM_A_NOTCH);
-    input.consume('zoom');
+    // On a controller, both are the same stick.
+    for (const action of ['zoom', 'teleport']) input.consume(action);
   }
 
   #liftable(target: Target | null): Target | null {
@@ -106,9 +115,12 @@ export class WorkingHand {
   }
 
   /** The renderer sends the events of a cursor that can be seen. */
-  #aimPointer(): void {
+  #aimPointer(touches: boolean): void {
     const points =
-      answersPointers(this.#engine.world) && !this.#grip && (this.#aim === 'tracked' || !this.#input.cursor);
+      answersPointers(this.#engine.world) &&
+      !this.#grip &&
+      (!touches || this.#pointer.captured) &&
+      (this.#aim === 'tracked' || !this.#input.cursor);
     const body = this.#aim === 'tracked' ? null : ownerOf(this.rig, Character);
     const minDistance = body ? 1.5 * (body.get(Character)?.radius ?? 0) * scaleOf(body) : 0;
     this.#pointer.aim(points ? { ...rayOf(this.node), minDistance } : null);
@@ -154,7 +166,7 @@ export class WorkingHand {
 
   #use(node: Node, hit: Hit | undefined): void {
     const point = hit?.point ?? node.worldPosition;
-    this.#engine.world.events.emit(Usable.events.used, { hand: this.node, rig: this.rig, point }, node);
+    this.#engine.world.events.emit(Usable.events.used, { ...this.#by, point }, node);
   }
 
   #take(node: Node, hit: Hit | null): void {
@@ -163,7 +175,7 @@ export class WorkingHand {
       if (other.get(Hand)?.held === node && !world.isRemote(other)) other.set(Hand, { held: null });
     this.#grip = new Grip(this.#engine, this.rig, this.node, node, hit);
     this.node.set(Hand, { held: node });
-    world.events.emit(Grabbable.events.grabbed, { hand: this.node, rig: this.rig }, node);
+    world.events.emit(Grabbable.events.grabbed, this.#by, node);
   }
 
   #letGo(thrown: boolean): void {
@@ -174,7 +186,7 @@ export class WorkingHand {
     if (this.node.alive && this.#values.held === node) this.node.set(Hand, { held: null });
     const velocity = node.alive && this.node.alive ? grip.open(thrown) : undefined;
     grip.hold.end(velocity);
-    const details = { hand: this.node, rig: this.rig, velocity, thrown };
+    const details = { ...this.#by, velocity, thrown };
     this.#engine.world.events.emit(Grabbable.events.released, details, node);
   }
 
@@ -189,6 +201,10 @@ export class WorkingHand {
 
   follow(dt: number): void {
     this.#firmGrip?.follow(dt);
+  }
+
+  jump(warp: Matrix4, sector: Node | null): void {
+    this.#firmGrip?.jump(warp, sector);
   }
 
   retire(): void {

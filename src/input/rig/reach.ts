@@ -4,10 +4,13 @@ import type { Node } from '../../core/node.ts';
 import { Character } from '../../physics/components/characters.ts';
 import type { Ray } from '../../picking/pixels.ts';
 import { nearestPlate } from '../../picking/plates.ts';
+import { querySphere } from '../../picking/queries.ts';
 import { type Hit, raycast } from '../../picking/raycast.ts';
 import { Portal } from '../../portals/components.ts';
+import { boundsOf } from '../../scene/measure.ts';
 import { isWithin, living, ownerOf, placementOf, scaleOf } from '../../scene/placement.ts';
 import { Grabbable, Rig, Usable } from './components.ts';
+import { originalOf } from './stand-ins.ts';
 import { characterState, forwardOf } from './view.ts';
 
 export interface Target {
@@ -17,6 +20,8 @@ export interface Target {
 }
 
 const ARMS_LENGTH = 3;
+/** A tracked hand touches what is this near. It has hold of a thing up to this long from inside its box too. */
+const [TOUCH, HANDY] = [0.08, 1];
 /** Seen from outside, a hand also finds what lies this much lower or to the side, in radians. */
 const GROPING = [-0.45, -0.8, -1.1, 0].flatMap((down) => [0, -0.35, 0.35].map((side) => [down, side]));
 
@@ -27,7 +32,7 @@ export function rayOf(hand: Node): Ray {
 
 /** Whether a mesh is part of the person. */
 export function isOwn(rig: Node, mesh: Node): boolean {
-  return isWithin(mesh, ownerOf(rig, Character) ?? rig);
+  return isWithin(mesh, ownerOf(rig, Character) ?? originalOf(rig)) || isWithin(mesh, rig);
 }
 
 /** Nobody lifts what they stand on: it would carry them off. */
@@ -57,6 +62,24 @@ export function targetAlong(rig: Node, { origin, direction, sector }: Ray): Targ
   if (hit.portals.some((portal) => portal.drawn(Portal)?.mirror)) return null;
   const [grabbable, usable] = [enabledOver(hit.node, Grabbable), enabledOver(hit.node, Usable)];
   return grabbable || usable ? { hit, grabbable, usable } : null;
+}
+
+/** What a tracked hand can close around, wherever it points. */
+export function targetTouched(rig: Node, hand: Node): Target | null {
+  const [{ position, sector }, scale] = [placementOf(hand), scaleOf(rig)];
+  if (!Number.isFinite(position.length() + scale)) return null;
+  const point = position.toArray();
+  const filter = (mesh: Node): boolean => enabledOver(mesh, Grabbable) !== null && !isOwn(rig, mesh);
+  const within = (radius: number, exact: boolean): Node[] =>
+    querySphere(rig.world, point, radius, { sector, filter, exact });
+  const isHandy = (mesh: Node): boolean => {
+    const { min, max } = boundsOf(mesh) ?? { min: point, max: point };
+    return new Vector3(...max).distanceTo(new Vector3(...min)) < HANDY * scale;
+  };
+  const node = within(0, false).find(isHandy) ?? within(TOUCH * scale, true)[0];
+  if (!node) return null;
+  const hit: Hit = { node, point, normal: [0, 1, 0], distance: 0, triangle: 0, front: true, portals: [], warp: null };
+  return { hit, grabbable: enabledOver(node, Grabbable), usable: enabledOver(node, Usable) };
 }
 
 /** For a third-person view: what stands before the head, though the middle of the picture misses it. */
