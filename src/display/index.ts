@@ -1,7 +1,7 @@
 export { type ImmerseOptions, type Immersion, immerse } from './immersion.ts';
 export { displayLayout } from './layout/check.ts';
 export type * from './layout/description.ts';
-export { loadDisplay } from './layout/load.ts';
+export { type LoadDisplayOptions, loadDisplay } from './layout/load.ts';
 export { type DesktopStereoOptions, desktopStereo } from './layout/presets.ts';
 export { checkShowable, type StereoOptions, withStereo } from './layout/stereo.ts';
 export { decodeLayout, encodeLayout } from './layout/transfer.ts';

@@ -78,3 +78,9 @@ export function inNode(name: string, error: unknown): unknown {
   if (!name || !(error instanceof CycloramaError)) return error;
   return new CycloramaError(error.code, `${error.problem}, in node ${quote(name)}`, error);
 }
+
+/** The same error, which now names the file if it named none. */
+export function withFile(file: string, error: unknown): unknown {
+  if (!(error instanceof CycloramaError) || error.file) return error;
+  return new CycloramaError(error.code, error.problem, { ...error, file });
+}

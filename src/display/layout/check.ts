@@ -6,7 +6,7 @@ import { METRES } from '../../files/frame.ts';
 import { arrayAt, type JsonObject, objectAt } from '../../saving/world/json.ts';
 import { suggestion } from '../../saving/world/problems.ts';
 import type { Viewport } from '../../scene/view.ts';
-import { correctionOf } from './corrections.ts';
+import { correctionOf, type Lookup } from './corrections.ts';
 import type { DisplayDescription, PresetName } from './description.ts';
 import { choice, custom, later, length, name, numbers, pixels, point, read } from './fields.ts';
 import { checkLimit } from './limits.ts';
@@ -73,13 +73,14 @@ function overlaid(base: JsonObject, over: JsonObject, path: string): JsonObject 
   return { ...base, ...Object.fromEntries(given), correction: { ...first, ...second } };
 }
 
-function screenOf({ input, path, unit }: Entry, usualName: string, size: Vec2): Screen {
+function screenOf({ input, path, unit }: Entry, usualName: string, size: Vec2, lookup?: Lookup): Screen {
   const given = read({ name: name(''), ...SCREEN }, input, path);
   const { viewport, eye, tracked } = given;
   const aspect = (size[0] * viewport[2]) / (size[1] * viewport[3]);
-  const site = { name: given.name || usualName, path: `${path}.projection`, unit, aspect };
+  const correction = correctionOf(input.correction as JsonObject, `${path}.correction`, aspect, lookup);
+  const isWarped = correction.warp !== null;
+  const site = { name: given.name || usualName, path: `${path}.projection`, unit, aspect, isWarped };
   const projection = projectionOf(given.projection, site);
-  const correction = correctionOf(given.correction, `${path}.correction`);
   return { name: site.name, viewport, eye, tracked, projection, correction };
 }
 
@@ -87,6 +88,7 @@ function windowOf(
   { input, path, unit }: Entry,
   index: number,
   usual: Usual,
+  lookup?: Lookup,
 ): { window: DisplayWindow; splits: boolean } {
   const showing = {
     fullscreen: field.boolean({ default: usual.fullscreen }),
@@ -102,7 +104,7 @@ function windowOf(
   const screens = Array.from(list, (screen, i) => {
     const at = input.screens === undefined ? path : `${path}.screens[${i}]`;
     const entry = { input: overlaid(shared, objectAt(screen, at), at), path: at, unit };
-    return screenOf(entry, list.length > 1 ? `${own}-${i + 1}` : own, size);
+    return screenOf(entry, list.length > 1 ? `${own}-${i + 1}` : own, size, lookup);
   });
   const splits = given.stereo === 'windows';
   // A window that is to be split needs only to have some stereo until then.
@@ -137,7 +139,10 @@ function noWindow(place: string, wanted: string, names: string[]): CycloramaErro
 
 /** Checks a description, or takes a preset by its name, and fills in all that is left out. */
 export function displayLayout(description: DisplayDescription | PresetName): DisplayLayout {
-  const input = typeof description === 'string' ? { preset: description } : objectAt(description as Json, 'display');
+  return layoutOf(typeof description === 'string' ? { preset: description } : objectAt(description as Json, 'display'));
+}
+
+export function layoutOf(input: JsonObject, lookup?: Lookup): DisplayLayout {
   // A later version's keys are no slip.
   if (input.version !== undefined) VERSION.parse(input.version as never, 'version');
   const unit = METRES[UNITS.parse((input.units ?? 'm') as never, 'units')];
@@ -172,7 +177,7 @@ export function displayLayout(description: DisplayDescription | PresetName): Dis
     { place: 'windows' },
   );
 
-  const made = entries.map((entry, index) => windowOf(entry, index, given));
+  const made = entries.map((entry, index) => windowOf(entry, index, given, lookup));
   const windows = made.map(({ window }) => window);
   checkNames(windows);
   const names = windows.map((window) => window.name);

@@ -1,6 +1,7 @@
 import { CycloramaError } from '../../core/errors.ts';
 import { field, invalid, typedNumbers } from '../../core/fields.ts';
 import type { Vec2 } from '../../core/math.ts';
+import type { JsonObject } from '../../saving/world/json.ts';
 import { channels, custom, numbers, read, sides } from './fields.ts';
 import { checkLimit } from './limits.ts';
 import type { Correction, Mask, WarpMesh } from './types.ts';
@@ -86,6 +87,14 @@ const CORRECTION = {
   blackMask: mask,
 };
 
-export function correctionOf(input: unknown, path: string): Correction {
-  return read(CORRECTION, input, path);
+/** What a path in a correction stands for. `aspect` is the screen's width over its height. */
+export type Lookup = (reference: string, kind: 'warp' | 'mask', aspect: number) => unknown;
+
+export function correctionOf(input: JsonObject, path: string, aspect: number, lookup?: Lookup): Correction {
+  const given: Record<string, unknown> = { ...input };
+  for (const key of ['warp', 'blend', 'blackMask']) {
+    const reference = input[key];
+    if (lookup && typeof reference === 'string') given[key] = lookup(reference, key === 'warp' ? key : 'mask', aspect);
+  }
+  return read(CORRECTION, given, path);
 }

@@ -22,7 +22,7 @@ export type ProjectionDescription =
   | { type?: 'plane'; lowerLeft: Vec3; lowerRight: Vec3; upperLeft: Vec3 }
   /** `fov` is vertical, and the screen's shape gives the rest. Or give all four tangents. */
   | ({ type: 'frustum'; fov?: number; position?: Vec3 | null } & Partial<Frustum> & Turn)
-  | ({ type: 'fisheye'; fov?: number; crop?: Sides; background?: Vec3 } & Turn)
+  | ({ type: 'fisheye'; fov?: number; crop?: Sides; fills?: boolean; background?: Vec3 } & Turn)
   | ({ type: 'cylinder'; centre?: Vec3; radius?: number; height?: number; arc?: number } & Turn)
   | ({ type: 'equirectangular' } & Turn);
 

@@ -16,6 +16,7 @@ interface Site {
   unit: number;
   /** Its width over its height, in pixels. */
   aspect: number;
+  isWarped: boolean;
 }
 
 export const STANDING_HEAD = [0, 1.6, 0] as const;
@@ -68,11 +69,12 @@ function frustum(input: unknown, site: Site): Projection {
   return { type: 'frustum', left, right, bottom, top, rotation: rotationOf(given), position: given.position };
 }
 
-function fisheye(input: unknown, { path }: Site): Projection {
+function fisheye(input: unknown, { path, isWarped }: Site): Projection {
   const cropped = sides('that leave some of the picture', (a, b) => a + b < 1);
-  const given = read({ ...TURN, fov: degrees(180, 360), crop: cropped, background: channels(0, 1) }, input, path);
-  const { fov, crop, background } = given;
-  return { type: 'fisheye', rotation: rotationOf(given), fov, crop, background };
+  const shape = { fov: degrees(180, 360), crop: cropped, fills: field.boolean({ default: isWarped }) };
+  const given = read({ ...TURN, ...shape, background: channels(0, 1) }, input, path);
+  const { fov, crop, fills, background } = given;
+  return { type: 'fisheye', rotation: rotationOf(given), fov, crop, fills, background };
 }
 
 function cylinder(input: unknown, { path, unit }: Site): Projection {

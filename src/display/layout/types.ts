@@ -31,6 +31,8 @@ export interface FisheyeProjection {
   readonly fov: number;
   /** Shares of the circle's square that are cut off: left, right, bottom, top. */
   readonly crop: readonly [number, number, number, number];
+  /** Whether what is left of that square is stretched over the whole screen, as a warp mesh may expect. */
+  readonly fills: boolean;
   /** The colour around the circle, as it is sent to the projector. */
   readonly background: Vec3;
 }
@@ -134,7 +136,7 @@ export interface DisplayLayout {
   readonly control: string;
   /** Where other machines find the leader. */
   readonly leader: { readonly address: string; readonly port: number | null } | null;
-  /** An SGCT file's trackers, as its JSON has them, or null. They are kept, but not used. */
+  /** An SGCT file's `trackers` and its user's `tracking`, as its JSON has them, or null. They are kept, but not used. */
   readonly trackers: Json;
   readonly windows: readonly DisplayWindow[];
 }
