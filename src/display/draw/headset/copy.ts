@@ -15,7 +15,7 @@ export function copyOf(
   { toneMapping, multiview, clearDepth }: CopyOptions,
 ): Mesh<PlaneGeometry, NodeMaterial> {
   const at = varying(positionGeometry.xy.mul(vec2(0.5, -0.5)).add(0.5));
-  const eye = (multiview ? builtin('gl_ViewID_OVR') : cameraIndex) as Node<'uint'>;
+  const eye = (multiview ? builtin('float(gl_ViewID_OVR)') : cameraIndex.toFloat()) as Node<'float'>;
   const colors = pictures.map(({ current, scene }) => {
     const { rgb, a } = texture(current.texture, at);
     const depth = texture(scene.depthTexture as Texture, at).x;
@@ -24,12 +24,7 @@ export function copyOf(
   });
   const material = Object.assign(new NodeMaterial(), {
     vertexNode: vec4(positionGeometry.xy, 0.5, 1),
-    fragmentNode: colors.reduce((rest, color, index) =>
-      eye
-        .toFloat()
-        .greaterThan(index - 0.5)
-        .select(color, rest),
-    ),
+    fragmentNode: colors.reduce((rest, color, index) => eye.greaterThan(index - 0.5).select(color, rest)),
     blending: NoBlending,
     depthTest: false,
     depthWrite: false,

@@ -16,8 +16,6 @@ type Finishing = (output: Node<'vec4'>, builder: NodeBuilder) => Node<'vec4'>;
 /** Blended materials whose own blending says that they are tone-mapped. */
 const lit = new WeakSet<Material>();
 const hooked = new WeakSet<Material>();
-/** Light that is added to a coded picture counts for more on black than on grey. This power of it lies between the two. */
-const GLOW_POWER = 0.7;
 
 function finished(output: Node<'vec4'>, material: Material, toneMapping: ToneMapping): Node<'vec4'> {
   const { rgb, a } = output.toVar();
@@ -31,8 +29,14 @@ function finished(output: Node<'vec4'>, material: Material, toneMapping: ToneMap
   const brightest = rgb.r.max(rgb.g).max(rgb.b).min(1).toVar();
   const cover = material.blendDst === OneFactor ? float(0) : a;
   const weight = cover.max(brightest).max(1e-6).toVar();
-  const glow = weight.sub(cover).max(0).pow(GLOW_POWER);
-  return vec4(coded(rgb.div(weight), exact).mul(cover.add(glow).min(1)), cover);
+  const color = rgb.div(weight).toVar();
+  // Glows are summed as light, which is near the coded value at middle grey. Coded first, flames would burn out to yellow.
+  return vec4(
+    coded(color, exact)
+      .mul(cover)
+      .add(toneMapped(color, exact, toneMapping).mul(weight.sub(cover))),
+    cover,
+  );
 }
 
 /** Has every material tone-map and code its own colour, and write its cover as alpha, so that no pass need follow. */

@@ -1,0 +1,336 @@
+import { Quaternion, Vector3 } from 'three';
+import { describe, expect, test } from 'vitest';
+import { BACKENDS, useBrowser } from '../../support/browser.ts';
+import { colourDistance, Picture, toSrgb } from '../../support/pixels.ts';
+import { BLUE, expectNear, FRONT, GREEN, KIT, RED, spot } from './support.ts';
+
+const wall = (more = {}, size = [96, 96]) => ({
+  head: [0, 0, 0],
+  windows: [{ name: 'front', size, projection: FRONT, ...more }],
+});
+
+describe.each(BACKENDS)('on %s', (backend) => {
+  const site = useBrowser(backend, KIT);
+  const pictures = async (work, given?) => (await site.page.evaluate(work, given)).map((png) => new Picture(png));
+
+  test('a marker is where the line from the head meets the wall, in a rig that is turned, scaled and 5,000 km out', async () => {
+    const [head, target, origin, turn] = [
+      [0.4, -0.3, 0.5],
+      [-1, 0.8, -3],
+      [5e6, 20, -5e6],
+      new Quaternion(0, 0.6, 0, 0.8),
+    ];
+    const inWorld = new Vector3(...target)
+      .multiplyScalar(10)
+      .applyQuaternion(turn)
+      .add(new Vector3(...origin));
+    const [picture] = await pictures(
+      async ({ layout, head, origin, turn, inWorld }) => {
+        const { world, camera, show, marker, picture, engine } = await kit.open([96, 96]);
+        const Rig = engine.extensions(kit.Components).find(({ schema }) => schema.name === 'Rig');
+        const rig = world.spawn({ position: origin, rotation: turn, scale: 10 }, Rig({ aim: 'tracked' }));
+        camera
+          .setParent(rig)
+          .setPosition(...head)
+          .rotateY(1);
+        marker(inWorld, 'red', 1.5);
+        show(layout);
+        return [await picture()];
+      },
+      { layout: wall(), head, origin, turn: turn.toArray(), inWorld: inWorld.toArray() },
+    );
+    const along = (-1 - head[2]) / (target[2] - head[2]);
+    const [x, y] = [0, 1].map((axis) => head[axis] + along * (target[axis] - head[axis]));
+    expectNear(spot(picture, RED), [48 * (x + 1), 48 * (1 - y)], 0.5);
+  });
+
+  test('each stereo mode holds the two eyes as it should, with a disparity of e (1 - d / z)', async () => {
+    const modes = [
+      ['side-by-side'],
+      ['top-bottom'],
+      ['interleaved'],
+      ['anaglyph'],
+      ['side-by-side', true],
+      ['interleaved', true],
+    ];
+    const [beside, above, rows, colored, swapped, swappedRows] = await pictures(
+      async (layouts) => {
+        const { show, marker, picture } = await kit.open([96, 96]);
+        const ball = marker([0, 0, -4], 'red', 0.4);
+        const all = [];
+        for (const layout of layouts) {
+          show(layout);
+          if (layout.windows[0].stereo === 'anaglyph') ball.get(kit.Mesh).material.set({ color: 'white' });
+          all.push(await picture());
+          ball.get(kit.Mesh).material.set({ color: 'red' });
+        }
+        return all;
+      },
+      modes.map(([stereo, swapEyes = false]) => ({ ...wall({ stereo, swapEyes }), eyeSeparation: 0.8 })),
+    );
+    const shift = (48 * 0.8 * (1 - 1 / 4)) / 2;
+    const [left, right] = [48 - shift, 48 + shift];
+    expectNear(spot(beside, RED, [0, 0, 48, 96]), [left / 2, 48], 0.5);
+    expectNear(spot(beside, RED, [48, 0, 48, 96]), [right / 2, 48], 0.5);
+    expectNear(spot(swapped, RED, [0, 0, 48, 96]), [right / 2, 48], 0.5);
+    expectNear(spot(above, RED, [0, 0, 96, 48]), [left, 24], 0.5);
+    expectNear(spot(above, RED, [0, 48, 96, 48]), [right, 24], 0.5);
+    expectNear(spot(rows, RED, [0, 48, 96, 1]), [left, 0.5]);
+    expectNear(spot(rows, RED, [0, 47, 96, 1]), [right, 0.5]);
+    expectNear(spot(swappedRows, RED, [0, 48, 96, 1]), [right, 0.5]);
+    expect([colored.at(left, 48), colored.at(right, 48)]).toEqual([
+      [255, 0, 0],
+      [0, 255, 255],
+    ]);
+  });
+
+  test('two machines leave no seam at a corner, with shadows, levels, a mirror and particles', async () => {
+    // Each wall reaches half a pixel past the corner, so that its edge pixels look along the corner itself.
+    const past = 2 / 127 / 2;
+    const front = { lowerLeft: [-1 - past, -1, -1], lowerRight: [1 + past, -1, -1], upperLeft: [-1 - past, 1, -1] };
+    const right = { lowerLeft: [1, -1, -1 - past], lowerRight: [1, -1, 1 + past], upperLeft: [1, 1, -1 - past] };
+    const windows = Object.entries({ front, right }).map(([name, projection]) => ({
+      name,
+      size: [128, 192],
+      projection,
+    }));
+    const drawn = await site.page.evaluate(async (windows) => {
+      const all = [];
+      for (const { name } of windows) {
+        const machine = await kit.open([128, 192], { plugins: ['particles'], features: { shadowSize: 256 } });
+        const { engine, graphics, screens, show, picture } = machine;
+        kit.yard(machine);
+        show({ head: [0, 0, 0], windows }, { windows: [name] });
+        screens.head = { position: [0.25, 0.1, -0.3], rotation: [0, 0, 0, 1] };
+        // The second starts late, and has drawn nothing before.
+        if (name === 'front') for (let frame = 0; frame < 4; frame++) engine.step(0.75);
+        else engine.step(3, { draw: false });
+        const png = await picture();
+        const { trianglesDrawn, portalViews } = graphics.stats;
+        graphics.lod = false;
+        await picture();
+        all.push({ png, portalViews, share: trianglesDrawn / graphics.stats.trianglesDrawn });
+        engine.dispose();
+      }
+      return all;
+    }, windows);
+    const [first, second] = drawn.map(({ png }, index) => new Picture(png).save(`seam-${backend}-${index}`));
+    for (const { portalViews, share } of drawn) expect([portalViews, share < 0.5]).toEqual([1, true]);
+    const gaps = (column: number) =>
+      Array.from({ length: 192 }, (_, y) => colourDistance(first.at(column, y), second.at(0, y)));
+    // Far levels are dithered, and an impostor is sampled, by each wall's own pixels.
+    expect(gaps(127).filter((gap) => gap > 3).length).toBeLessThan(8);
+    expect(gaps(126).filter((gap) => gap > 3).length).toBeGreaterThan(30);
+  });
+
+  test('a screen-space effect reads past the edge, so that two tiles equal one wall', async () => {
+    const half = (left: number) => ({
+      lowerLeft: [left, -1, -1],
+      lowerRight: [left + 1, -1, -1],
+      upperLeft: [left, 1, -1],
+    });
+    const tiles = [-1, 0].map((left) => ({ name: `tile ${left}`, size: [48, 96], projection: half(left) }));
+    const [whole, tiled, bare] = await pictures(
+      async (layouts) => {
+        const { engine, show, marker, picture, tsl, Passes } = await kit.open([96, 96]);
+        const blur = ({ color, uv }) =>
+          [-4, 4]
+            .map((by) => color.sample(uv.add(tsl.vec2(by, 0).div(tsl.screenSize))).rgb.mul(0.5))
+            .reduce((a, b) => a.add(b));
+        await engine.use({ name: 'blur', setup: (context) => context.add(Passes, { name: 'blur', effect: blur }) });
+        marker([0.3, 0, -3], 'white', 0.25);
+        const all = [];
+        for (const layout of layouts) {
+          show(layout);
+          all.push(await picture());
+        }
+        return all;
+      },
+      [wall(), { head: [0, 0, 0], windows: tiles }, { head: [0, 0, 0], margin: 0, windows: tiles }],
+    );
+    expect(tiled.difference(whole, 2)).toBe(0);
+    expect(bare.difference(whole, 2)).toBeGreaterThan(0.001);
+  });
+
+  test('fisheyes, cylinders and panoramas put each direction where its formula says, and leave no gap', async () => {
+    const toward = (longitude, latitude) => {
+      const [a, b] = [longitude, latitude].map((degrees) => (degrees * Math.PI) / 180);
+      return [5 * Math.sin(a) * Math.cos(b), 5 * Math.sin(b), -5 * Math.cos(a) * Math.cos(b)];
+    };
+    // One lies on an edge of the cube, and one on a corner.
+    const places = [
+      [45, 10],
+      [-135, 35.26],
+      [170, 20],
+    ];
+    const eye = [0.5, 0.2, -0.4];
+    const projections = [
+      { type: 'equirectangular' },
+      { type: 'fisheye', fov: 200, pitchDegrees: 90, background: [0, 0, 0] },
+      { type: 'cylinder', centre: [0, 1, 0], radius: 2, height: 4, arc: 360 },
+    ];
+    const drawn = await pictures(
+      async ({ projections, points, eye }) => {
+        const { show, marker, picture, screens, environment, Environment } = await kit.open([256, 128]);
+        const markers = ['red', 'lime', 'blue'].map((color, i) =>
+          marker(
+            points[i].map((at, axis) => at + eye[axis]),
+            color,
+            0.3,
+          ),
+        );
+        screens.head = { position: eye, rotation: [0, 0, 0, 1] };
+        const all = [];
+        for (const projection of projections) {
+          show({ head: [0, 0, 0], windows: [{ name: 'curved', size: [256, 128], projection }] });
+          all.push(await picture());
+        }
+        for (const one of markers) one.destroy();
+        environment.set(Environment, { background: 'white' });
+        show({ head: [0, 0, 0], windows: [{ name: 'dome', size: [256, 128], projection: projections[1] }] });
+        return [...all, await picture()];
+      },
+      { projections, points: places.map((place) => toward(...place)), eye },
+    );
+    const [panorama, dome, cylinder, disc] = drawn;
+    for (const [index, [longitude, latitude]] of places.entries()) {
+      const channel = [RED, GREEN, BLUE][index];
+      expectNear(spot(panorama, channel), [128 + (longitude * 256) / 360, 64 - (latitude * 128) / 180]);
+      // Looking straight up, ahead is at the bottom.
+      const [radius, angle] = [(64 * (90 - latitude)) / 100, (longitude * Math.PI) / 180];
+      expectNear(spot(dome, channel), [128 + radius * Math.sin(angle), 64 + radius * Math.cos(angle)]);
+      const [x, y, z] = toward(longitude, latitude);
+      const [a, b, c] = [x * x + z * z, x * eye[0] + z * eye[2], eye[0] ** 2 + eye[2] ** 2 - 4];
+      const t = (-b + Math.sqrt(b * b - a * c)) / a;
+      const around = Math.atan2(eye[0] + t * x, -(eye[2] + t * z));
+      expectNear(spot(cylinder, channel), [128 + (around * 128) / Math.PI, 64 - 32 * (eye[1] + t * y - 1)]);
+    }
+    const fromMiddle = (x, y) => Math.hypot(x + 0.5 - 128, y + 0.5 - 64);
+    expect(
+      disc.share(([red], x, y) => Math.abs(fromMiddle(x, y) - 64) > 1.5 && red !== (fromMiddle(x, y) < 64 ? 255 : 0)),
+    ).toBe(0);
+  });
+
+  test('a projector is warped, blended, lifted and coloured by the formulas', async () => {
+    const corrections = [
+      { gain: [1, 0.5, 0.25], gamma: 2 },
+      { overlap: [0.25, 0.25, 0, 0] },
+      { blackLevel: 0.2, blend: { width: 1, height: 2, data: [255, 255, 255, 255, 0, 0, 0, 255] } },
+      { warp: { grid: [2, 2], positions: [0.5, 0.25, 1, 0.25, 0.5, 0.75, 1, 0.75] } },
+    ];
+    const [colored, blended, masked, warped] = await pictures(
+      async (layouts) => {
+        const { show, marker, picture, environment, Environment } = await kit.open([96, 96]);
+        environment.set(Environment, { background: [0.5, 0.5, 0.5] });
+        const all = [];
+        for (const layout of layouts) {
+          const { blend, warp } = layout.windows[0].correction;
+          if (blend) blend.data = Uint8Array.from(blend.data);
+          if (warp) marker([-1.5, 1.5, -3], 'red', 0.3);
+          show(layout);
+          all.push(await picture());
+        }
+        return all;
+      },
+      corrections.map((correction) => wall({ correction })),
+    );
+    expect(
+      colourDistance(
+        colored.centre,
+        [0.5, 0.25, 0.125].map((light) => 255 * Math.sqrt(light)),
+      ),
+    ).toBeLessThan(1);
+    const lightOf = ([red]) => ((red / 255 + 0.055) / 1.055) ** 2.4;
+    for (let x = 3; x < 21; x++)
+      expect(lightOf(blended.at(x, 48)) + lightOf(blended.at(72 + x, 48))).toBeCloseTo(0.5, 2);
+    expect(blended.at(0, 48)[0]).toBeLessThan(5);
+    expect(Math.abs(masked.at(48, 5)[0] - (51 + 0.8 * toSrgb(0.5)))).toBeLessThan(1);
+    expect(masked.at(48, 90)).toEqual([51, 51, 51]);
+    expectNear(spot(warped, RED), [48 + 12, 24 + 12]);
+    expect([warped.at(40, 48), warped.at(72, 80)]).toEqual([
+      [0, 0, 0],
+      [0, 0, 0],
+    ]);
+  });
+
+  test("the test pattern's grid runs on round a corner, and tells the eyes apart", async () => {
+    const [mono, stereo, after] = await pictures(async () => {
+      const { show, picture, screens } = await kit.open([720, 240]);
+      screens.testPattern = true;
+      const preset = { type: 'cave', sides: 3, width: 3, depth: 3, height: 3, resolution: [240, 240] };
+      show({ preset });
+      const mono = await picture();
+      show({ preset, stereo: 'side-by-side' }, { windows: ['front'] });
+      const stereo = await picture();
+      screens.testPattern = false;
+      return [mono, stereo, await picture()];
+    });
+    mono.save(`pattern-${backend}`);
+    const lines = (x: number) =>
+      Array.from({ length: 240 }, (_, y) => y).filter((y) => y > 4 && y < 235 && mono.at(x, y)[0] > 250);
+    // Each whole metre.
+    for (const x of [230, 250, 470, 490]) expect(lines(x)).toEqual([79, 80, 159, 160]);
+    const [left, right] = [stereo.at(15, 10), stereo.at(375, 10)];
+    expect([left[0] > left[2], right[0] < right[2]]).toEqual([true, true]);
+    expect(after.share(([red]) => red > 0)).toBe(0);
+  });
+
+  test("exposure adapts until the mean is middle grey, within the Environment's stops", async () => {
+    const found = await site.page.evaluate(async () => {
+      const { engine, world, graphics, environment, Environment, Mesh, box, material } = await kit.open([48, 48]);
+      const surface = material({ color: 'black', specular: 0, emissive: 'white', emissiveIntensity: 6 });
+      world.spawn({ position: [0, 0, -1] }, Mesh({ geometry: box(9, 9, 0.1), material: surface }));
+      const settle = async (autoExposure) => {
+        environment.set(Environment, { autoExposure, exposure: 2 });
+        for (let frame = 0; frame < 12; frame++) {
+          engine.step(1);
+          do await new Promise(requestAnimationFrame);
+          while (autoExposure > 0 && graphics.luminance === null);
+        }
+        return [graphics.luminance, engine.observer.exposure];
+      };
+      return [await settle(10), await settle(2), await settle(0)];
+    });
+    expect(found[0][0] / 6).toBeCloseTo(1, 1);
+    expect((found[0][1] * 6) / 0.18).toBeCloseTo(1, 0.8);
+    expect(found[1][1]).toBeCloseTo(2 / 4, 1);
+    expect(found[2]).toEqual([null, 2]);
+  });
+});
+
+describe('a display', () => {
+  const site = useBrowser('webgl2', KIT);
+
+  test('names the wall that a tracked head has gone behind, goes on drawing, and gives the canvas back', async () => {
+    const { warnings, plain, after, thrown, ray } = await site.page.evaluate(async (layout) => {
+      const { engine, show, marker, picture, screens, warnings, rayAt } = await kit.open([96, 96]);
+      marker([0.5, 0, -3], 'red', 0.3);
+      const plain = await picture();
+      show(layout);
+      screens.head = { position: [0.5, 0, 0], rotation: [0, 0, 0, 1] };
+      const ray = rayAt(engine, 24, 48);
+      screens.head = { position: [0, 0, -1.5], rotation: [0, 0, 0, 1] };
+      await picture();
+      const thrown = [
+        () => show(layout, { windows: ['rear'] }),
+        () => show({ ...layout, stereo: 'active' }),
+        () => screens.show(layout),
+      ].map((act) => {
+        try {
+          return act();
+        } catch ({ message }) {
+          return message;
+        }
+      });
+      screens.show(null);
+      return { warnings: warnings(), plain, after: await picture(), thrown, ray };
+    }, wall());
+    expect(warnings).toEqual([expect.stringContaining('behind the wall "front"')]);
+    expect(thrown).toEqual(
+      [/some of "front"/, /side-by-side.*anaglyph/s, /displayLayout/].map((text) => expect.stringMatching(text)),
+    );
+    expect(ray.origin).toEqual([0.5, 0, 0]);
+    expect(ray.direction[0]).toBeCloseTo(-Math.SQRT1_2, 6);
+    expect(new Picture(after).difference(new Picture(plain), 0)).toBe(0);
+  });
+});
