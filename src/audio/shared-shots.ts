@@ -1,9 +1,10 @@
-// One-shots that a server plays, which its clients hear.
+// One-shots that a server or a cluster's leader plays, and that are heard elsewhere.
 import type { Clock } from '../core/clock.ts';
 import { UNSAVED } from '../core/facts.ts';
 import type { Vec3 } from '../core/math.ts';
 import { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
+import { relayed } from '../display/cluster/relayed.ts';
 import { living } from '../scene/placement.ts';
 import { sharings, sideOf } from '../scene/sharing.ts';
 import { OneShot, SoundSource, type Voicing } from './components.ts';
@@ -24,9 +25,18 @@ export class SharedShots {
     this.#world = world;
   }
 
+  get #isHeardElsewhere(): boolean {
+    return sideOf(this.#world) === 'server' || relayed.has(this.#world);
+  }
+
+  #announce(value: Parameters<typeof OneShot.payload.parse>[0]): void {
+    if (relayed.has(this.#world)) this.#world.events.emit(OneShot, value);
+    else sharings.get(this.#world)?.announce(OneShot, value);
+  }
+
   keep(sound: Sound): void {
     const kept = this.#kept;
-    if (sideOf(this.#world) !== 'server') return;
+    if (!this.#isHeardElsewhere) return;
     const node =
       living(kept.get(sound)) ??
       this.#world.spawn({ name: 'one-shot', tags: [UNSAVED] }, SoundSource({ sound, playing: false }));
@@ -36,18 +46,17 @@ export class SharedShots {
     if (kept.size > MOST_KEPT && kept.delete(oldest)) living(its)?.destroy();
   }
 
-  /** Null except on a server. */
+  /** Null where it is heard on this machine alone. */
   play(sound: Sound, voicing: Voicing, start: number, at: Node | Vec3, sector: Node | null): Playing | null {
-    const sharing = sharings.get(this.#world);
-    if (sharing?.side !== 'server') return null;
+    if (!this.#isHeardElsewhere) return null;
     // Never the number of a shot from before a restart.
     const shot = Math.floor(Math.random() * 2 ** 32);
     const place = at instanceof Node ? { node: at, point: at.worldPosition } : { point: at };
     this.keep(sound);
-    sharing.announce(OneShot, { shot, sound, voicing, start, sector, ...place });
+    this.#announce({ shot, sound, voicing, start, sector, ...place });
     return {
-      set: (changed) => sharing.announce(OneShot, { shot, voicing: changed }),
-      stop: () => sharing.announce(OneShot, { shot }),
+      set: (changed) => this.#announce({ shot, voicing: changed }),
+      stop: () => this.#announce({ shot }),
     };
   }
 
@@ -55,7 +64,7 @@ export class SharedShots {
   listen(clock: Clock, play: Sounds['play']): () => void {
     const [shots, loops] = [new Map<number, Playing>(), new Map<number, Playing>()];
     return this.#world.events.on(OneShot, ({ value: { shot, sound, voicing, start, node, point, sector } }) => {
-      if (sideOf(this.#world) !== 'client') return;
+      if (sideOf(this.#world) !== 'client' || relayed.has(this.#world)) return;
       const playing = shots.get(shot) ?? loops.get(shot);
       if (!voicing) {
         playing?.stop();

@@ -56,7 +56,27 @@ servingCommand('view', 'serve the viewer, print its address and open it')
   .option('--no-lod', 'start with everything at full detail')
   .option('--no-governor', 'never trade quality for frame rate')
   .addOption(backendOption())
+  .addOption(displayOption)
+  .addOption(stereoOption)
+  .addOption(swapEyesOption)
+  .option('--test-pattern', "with --display, start with a grid, each screen's name and its eye")
+  .option('--join <link>', 'with --display, be one participant in the room at this link')
+  .option('--name <name>', "with --join, what the others see (default: the display's name)")
+  .option('--secret <word>', 'with --display, the secret part of its address (default with --host: one that is kept)')
+  .option(
+    '--barrier-timeout <ms>',
+    'with --display, how long a frame waits for a wall (default: 250)',
+    parseCount(15_000),
+  )
+  .option('--check-sync', "with --display, compare each wall's state with the leader's at each frame, which is slow")
   .action(async (scenes, flags) => (await import('./commands/view.ts')).view(scenes, flags));
+
+program
+  .command('wall')
+  .description("open this machine's windows of a display, and keep them open")
+  .argument('<leader>', 'the address that `view --display` printed')
+  .option('--machine <name>', "the display file's name for this machine (default: its host name and addresses)")
+  .action(async (leader, flags) => (await import('./commands/wall.ts')).wall(leader, flags));
 
 servingCommand('serve', 'host a scene as a lasting world that several people are in')
   .argument('<scene>', SCENE)
@@ -92,8 +112,8 @@ sceneCommand('info', 'load a scene with no browser, and report on it')
 sceneCommand('render', 'draw a scene to a PNG with a headless browser')
   .argument('<scene>', SCENE)
   .requiredOption('-o, --output <file>', 'the PNG to write')
-  .addOption(new Option('--size <WxH>', 'in pixels').argParser(parseSize).default([1280, 720], '1280x720'))
-  .option('--eye <x,y,z>', 'where the camera is', parsePoint)
+  .option('--size <WxH>', 'in pixels (default: 1280x720)', parseSize)
+  .option('--eye <x,y,z>', "where the camera is; with --display, the room's origin", parsePoint)
   .option('--target <x,y,z>', 'the point that it looks at', parsePoint)
   .option('--fov <deg>', 'its vertical field of view', parseFov)
   .option('--camera <name>', "look through one of the scene's cameras")

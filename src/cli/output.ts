@@ -36,6 +36,12 @@ export function printResult(text: string): void {
   stdout.write(`${text}\n`);
 }
 
+/** What a command that keeps running has to tell. */
+export function printNews(line: string): void {
+  showProgress('');
+  stderr.write(`${oneLine(line)}\n`);
+}
+
 export function printWarnings(warnings: readonly string[]): void {
   showProgress('');
   for (const warning of warnings) stderr.write(`warning: ${oneLine(warning)}\n`);

@@ -50,6 +50,11 @@ export class EventQueue {
     };
   }
 
+  /** @internal The types that have, or have had, listeners of their own. */
+  get listened(): EventType<unknown, never>[] {
+    return [...this.#listeners.keys()].filter((type) => type !== null) as EventType<unknown, never>[];
+  }
+
   /** Delivers what is queued, then what listeners emit. If one throws, the rest still run, and it is thrown last. */
   deliver(): void {
     if (this.#delivering || this.#queue.length === 0) return;

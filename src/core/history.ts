@@ -48,6 +48,21 @@ export class History {
     return this.#revertible(log);
   }
 
+  /** Runs `change`, and at once undoes what it wrote to the world. State outside the world is left as it comes out. */
+  tentatively(change: () => void): void {
+    const outer = this.log;
+    const log: Undo[] = [];
+    this.log = log;
+    try {
+      change();
+    } finally {
+      this.log = null;
+      replay(log);
+      this.log = outer;
+      if (!outer) for (const cleanUp of this.atEnd.splice(0)) cleanUp();
+    }
+  }
+
   #recordStates(): void {
     for (const state of this.states) {
       const snapshot = state.snapshot();

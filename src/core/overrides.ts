@@ -24,6 +24,8 @@ export const OwnFields: ComponentType<Required<NodeOverride>, NodeOverride> = de
 /** @internal Values that one participant lays over the shared ones. They are drawn, and never saved or sent. */
 export class Overrides {
   readonly byType = new Map<ComponentType, Map<Node, object>>();
+  /** Is asked before each change, and may turn it down. */
+  permits: ((node: Node, type: ComponentType) => boolean) | null = null;
   readonly #store: Store;
 
   constructor(store: Store) {
@@ -38,7 +40,7 @@ export class Overrides {
   put(node: Node, type: ComponentType, values: object | undefined): void {
     const { drawnAssets, journal, tree } = this.#store;
     const before = this.get(node, type);
-    if (before === values) return;
+    if (before === values || this.permits?.(node, type) === false) return;
     const byNode = this.byType.get(type) ?? new Map<Node, object>();
     this.byType.set(type, byNode);
     if (values) byNode.set(node, values);

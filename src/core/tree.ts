@@ -31,6 +31,8 @@ export class Tree {
   readonly #free: number[] = [];
   /** One more than the highest index ever used. */
   end = 1;
+  /** While it is set, it gathers the nodes whose private poses are written. */
+  posed: Set<number> | null = null;
 
   constructor() {
     this.worlds.data.set(IDENTITY_MATRIX);
@@ -140,7 +142,16 @@ export class Tree {
     }
     this.#drawn.overrides.data.set(local, index * LOCAL);
     this.#drawn.masks.data[index] = mask;
+    this.posed?.add(index);
     this.touch(index);
+  }
+
+  /** Copies a node's private pose to `out`, and returns its mask. */
+  privatePose(index: number, out: Float64Array, at: number): number {
+    const mask = this.#drawn?.masks.data[index] ?? 0;
+    const poses = this.#drawn?.overrides.data;
+    if (poses && mask !== 0) for (let i = 0; i < LOCAL; i++) out[at + i] = poses[index * LOCAL + i];
+    return mask;
   }
 
   #compose(count: number): void {

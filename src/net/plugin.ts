@@ -1,6 +1,7 @@
 import type { CoreEngine } from '../core/engine.ts';
 import { invalid } from '../core/fields.ts';
 import type { Plugin } from '../core/plugin.ts';
+import { relayed } from '../display/cluster/relayed.ts';
 import { checkOptions } from '../picking/scope.ts';
 import type { Observer } from '../scene/observer.ts';
 import { onceRendered } from '../scene/once-rendered.ts';
@@ -47,7 +48,8 @@ export function net(options: NetOptions = {}): Plugin<Observed> {
       context.provide(Lead, new LeadService(context, service));
       const showPeople = async (): Promise<void> =>
         (await import('./people/crowd.ts')).showPeople(context, typeof avatars === 'function' ? avatars : undefined);
-      if (avatars !== false) await (avatars ? showPeople() : onceRendered(context, showPeople));
+      if (avatars !== false)
+        await (avatars || relayed.has(engine.world) ? showPeople() : onceRendered(context, showPeople));
     },
   };
 }

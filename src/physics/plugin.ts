@@ -2,6 +2,7 @@ import { FIXED_RATE } from '../core/clock.ts';
 import { CycloramaError } from '../core/errors.ts';
 import { field } from '../core/fields.ts';
 import { type Plugin, type PluginContext, Preparations } from '../core/plugin.ts';
+import { relayed } from '../display/cluster/relayed.ts';
 import { SavedStates } from '../saving/points.ts';
 import { Handle } from './handle.ts';
 import { MEGABYTE, startJolt } from './jolt/runtime.ts';
@@ -69,7 +70,7 @@ async function install(context: PluginContext, values: typeof settings.default):
     world,
     clock,
     space,
-    () => values.interpolate ?? engine.plugins.includes('renderer'),
+    () => values.interpolate ?? (engine.plugins.includes('renderer') || relayed.has(world)),
   );
   const snapshots = new Snapshots(simulation);
   const transactions = new Transactions(simulation, snapshots);

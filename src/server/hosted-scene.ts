@@ -16,7 +16,7 @@ interface Opening extends Omit<RoomOptions, 'engine'> {
 }
 
 /** Adds each optional plugin once the world has components for it. */
-function supplyPlugins(engine: Engine): void {
+export function supplyPlugins(engine: Engine): void {
   let isReady = true;
   const look = async (): Promise<void> => {
     if (!isReady || missingPlugins(engine).length === 0) return;

@@ -1,22 +1,39 @@
 import open from 'open';
+import { CycloramaError } from '../../core/errors.ts';
 import { usersFolder } from '../../files/cache/disk.ts';
 import type { DrawOptions } from '../../viewer/stage/manifest.ts';
-import type { SceneFlags } from '../flags.ts';
+import type { LeadFlags } from '../cluster/lead.ts';
 import { printResult, printWarnings } from '../output.ts';
 import { findScene } from '../scenes.ts';
 import { listen } from '../server/http.ts';
-import { type NetworkFlags, networkFor } from '../server/network.ts';
+import { networkFor } from '../server/network.ts';
 import { sceneRoutes } from '../server/scene-server.ts';
 import { interrupted, qrCode } from '../terminal.ts';
 
-interface ViewFlags extends SceneFlags, NetworkFlags, Required<DrawOptions> {
-  port?: number;
-  open: boolean;
+interface ViewFlags extends Required<DrawOptions>, Omit<LeadFlags, keyof DrawOptions> {
+  display?: string;
 }
+
+const OF_DISPLAYS = [
+  'stereo',
+  'swapEyes',
+  'testPattern',
+  'join',
+  'name',
+  'secret',
+  'barrierTimeout',
+  'checkSync',
+] as const;
 
 /** Serves until interrupted. */
 export async function view(names: string[], flags: ViewFlags): Promise<void> {
   const scenes = names.map((name) => findScene(name, flags));
+  if (flags.display !== undefined) return (await import('../cluster/lead.ts')).lead(scenes, flags.display, flags);
+  const stray = OF_DISPLAYS.find((key) => flags[key] !== undefined);
+  if (stray) {
+    const flag = stray.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    throw new CycloramaError('no-display', `--${flag} is for a display`, { remedy: 'Give --display too.' });
+  }
   const { backend, lod, occlusion, governor } = flags;
   const routes = await sceneRoutes('viewer', scenes, flags, { backend, lod, occlusion, governor });
   const server = await listen(routes, flags.port, { network: await networkFor(flags, usersFolder()) });

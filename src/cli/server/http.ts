@@ -35,7 +35,7 @@ const HEADERS = {
   'Cache-Control': 'no-store',
 };
 
-const USUAL_PORT = 4360;
+export const USUAL_PORT = 4360;
 const MOST_CONNECTIONS = 16_384;
 /** In milliseconds, for a connection to say what it wants. */
 const PATIENCE = 20_000;

@@ -9,8 +9,8 @@ import { isInside, isServerOnly, type Scene } from '../scenes.ts';
 import { compileError, type MappedCode, placeInScript } from '../script-errors.ts';
 import { addressOf, SCRIPT_FILES } from './mount.ts';
 
-/** A room's page is the viewer, with only what its scripts do in a page. */
-export type PageName = 'viewer' | 'capture' | 'room';
+/** A room's page is the viewer, with only what its scripts do in a page. A wall's has no more of them. */
+export type PageName = 'viewer' | 'capture' | 'room' | 'wall';
 
 const ENGINE = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -114,10 +114,10 @@ export class PageCode {
   }
 
   static async build(page: PageName, scripts: readonly Scene[]): Promise<PageCode> {
-    const isRoom = page === 'room';
-    const entries = scripts.map(({ path }) => (isRoom ? `${PAGE_PART}:${resolve(path)}` : resolve(path)));
+    const isShaken = page === 'room' || page === 'wall';
+    const entries = scripts.map(({ path }) => (isShaken ? `${PAGE_PART}:${resolve(path)}` : resolve(path)));
     const entryPoints = {
-      page: join(ENGINE, 'viewer', `${isRoom ? 'viewer' : page}-page.js`),
+      page: join(ENGINE, 'viewer', `${page === 'room' ? 'viewer' : page}-page.js`),
       ...Object.fromEntries(entries.map((entry, index) => [`scripts/${index}/main`, entry])),
     };
     const sourcemap = scripts.length > 0 && 'linked';
@@ -127,9 +127,9 @@ export class PageCode {
         entryPoints,
         plugins: [pageParts, forTheBrowser],
         sourcemap,
-        sourcesContent: !isRoom,
+        sourcesContent: !isShaken,
       });
-      return new PageCode(built, isRoom ? await shakenText(entries) : undefined);
+      return new PageCode(built, isShaken ? await shakenText(entries) : undefined);
     } catch (error) {
       throw compileError(error);
     }

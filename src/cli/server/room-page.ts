@@ -10,7 +10,7 @@ import { json, pageFile, pageReply, servedScript } from './scene-server.ts';
 type RoomPage = (url: URL, room: Manifest['room']) => Promise<Reply | undefined>;
 
 /** A room may lie under any path. */
-function relative({ name, url, root, code, volume }: ServedScript): ServedScript {
+export function relative({ name, url, root, code, volume }: ServedScript): ServedScript {
   return { name, url: `.${url}`, root: `.${root}`, code: `.${code}`, volume: `.${volume}` };
 }
 

@@ -47,7 +47,7 @@ export async function pageReply(
 
 /** The routes of a page that shows `scenes`. Throws now if a script does not compile. */
 export async function sceneRoutes(
-  page: Exclude<PageName, 'room'>,
+  page: Exclude<PageName, 'room' | 'wall'>,
   scenes: Scene[],
   flags: SceneFlags,
   draw: DrawOptions,

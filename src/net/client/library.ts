@@ -53,6 +53,11 @@ export class Library {
     return id !== undefined && this.get(id) === asset ? id : undefined;
   }
 
+  /** Has an id stand for an asset of this machine's own, so that what is said of it is written to that very one. */
+  adopt(id: string, asset: Asset): void {
+    if (this.get(id) !== asset) this.#entries.set(id, { asset, values: asset.values });
+  }
+
   apply(records: readonly AssetRecord[], vocabulary: Vocabulary): void {
     for (const record of records) {
       const entry = this.#entries.get(record.id);

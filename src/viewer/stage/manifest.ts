@@ -59,7 +59,12 @@ export interface Shot {
   time?: number;
 }
 
-type Counts = Record<'trianglesDrawn' | 'drawCalls' | 'visible' | 'occluded' | 'merged' | 'portalViews', number>;
+export type Counts = Record<'trianglesDrawn' | 'drawCalls' | 'visible' | 'occluded' | 'merged' | 'portalViews', number>;
 
-/** `png` is null if panels lie over the canvas, so that it takes a picture of the whole page. */
-export type ShotResult = { failure: string } | (Counts & { png: string | null; backend: string; warnings: string[] });
+/** One for each window. `png` is null if panels lie over the canvas, so that it takes a picture of the whole page. */
+export interface Captured {
+  name: string;
+  png: string | null;
+}
+
+export type ShotResult = { failure: string } | (Counts & { pictures: Captured[]; backend: string; warnings: string[] });

@@ -1,7 +1,7 @@
 import type { Engine, Plugin } from '../../index.ts';
 import { missingPlugins, type OptionalName, supplied } from '../../optional.ts';
 
-const LOADERS: Record<OptionalName, () => Promise<Plugin>> = {
+export const LOADERS: Record<OptionalName, () => Promise<Plugin>> = {
   audio: async () => (await import('../../audio/index.ts')).audio(),
   physics: async () => (await import('../../physics/index.ts')).physics(),
   input: async () => (await import('../../input/index.ts')).input({ storage: 'cyclorama:bindings' }),

@@ -1,0 +1,35 @@
+import type { Drawn } from '../../display/cluster/protocol.ts';
+import type { Engine } from '../../engine.ts';
+import { Governor, type Trade } from '../../render/governor.ts';
+import { adapt } from '../../scene/adaptation.ts';
+
+/** One exposure and one quality level for all walls, from what each reports. */
+export class Agreement {
+  readonly #engine: Engine;
+  readonly #governor = new Governor();
+
+  constructor(engine: Engine, governs: boolean) {
+    this.#engine = engine;
+    this.#governor.enabled = governs;
+  }
+
+  get trade(): Trade {
+    return this.#governor.trade;
+  }
+
+  /** Each wall's latest report, and its number of pixels. `seconds` have passed since the last call. */
+  hear(walls: readonly { drawn: Drawn; pixels: number }[], seconds: number, now = performance.now()): void {
+    const { observer } = this.#engine;
+    let [sum, weight] = [0, 0];
+    for (const { drawn, pixels } of walls) {
+      if (!drawn.luminance) continue;
+      sum += pixels * Math.log(drawn.luminance);
+      weight += pixels;
+    }
+    const luminance = weight > 0 ? Math.exp(sum / weight) : null;
+    observer.adaptation = adapt(observer.adaptation, luminance, seconds, observer.environment);
+    if (walls.length === 0) return this.#governor.interrupted();
+    const slowest = walls.map(({ drawn }) => drawn).reduce((a, b) => (b.busy + b.gpu > a.busy + a.gpu ? b : a));
+    this.#governor.drew(now, { busy: slowest.busy, cpu: slowest.cpu, gpu: slowest.gpu });
+  }
+}

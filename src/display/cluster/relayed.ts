@@ -1,0 +1,4 @@
+import type { World } from '../../core/world.ts';
+
+/** The worlds of clusters' leaders. They are seen and heard on other machines, though no renderer is here. */
+export const relayed = new WeakSet<World>();

@@ -1,0 +1,80 @@
+import type { WallStatus } from '../../display/cluster/protocol.ts';
+import type { DisplayLayout } from '../../display/layout/types.ts';
+import type { ShowOptions } from '../../display/service.ts';
+import { element } from '../ui/dom.ts';
+
+type Arrangement = Required<ShowOptions>['arrange'];
+
+interface Host {
+  arrange(how: Arrangement): void;
+  switchTestPattern(): void;
+}
+
+const ARRANGEMENTS: Record<Arrangement, string> = { room: 'As they stand', row: 'Side by side' };
+
+/** The bars around a preview of the whole display: how it is shown, the test pattern, and the state of each wall. */
+export class Preview {
+  arrangement: Arrangement;
+  readonly #pattern: HTMLButtonElement;
+  readonly #walls = new Map<string, HTMLAnchorElement>();
+
+  constructor(main: HTMLElement, title: string, { name, windows }: DisplayLayout, asked: string | null, host: Host) {
+    const isRoom =
+      windows.length > 1 &&
+      windows.every(({ screens }) => screens.every(({ projection }) => projection.type === 'plane'));
+    this.arrangement = asked === 'row' || asked === 'room' ? asked : isRoom ? 'room' : 'row';
+    const button = (label: string, press: () => void): HTMLButtonElement => {
+      const made = element('button', { type: 'button' }, label);
+      made.addEventListener('click', ({ detail }) => {
+        press();
+        // After a click, Space is the scene's again.
+        if (detail > 0) made.blur();
+      });
+      return made;
+    };
+    const mark = (): void => {
+      document.body.dataset.arrange = this.arrangement;
+      for (const [how, one] of choices) one.ariaPressed = String(how === this.arrangement);
+    };
+    const choices = (Object.keys(ARRANGEMENTS) as Arrangement[]).map((how) => {
+      const choose = (): void => {
+        this.arrangement = how;
+        history.replaceState(null, '', `?arrange=${how}`);
+        mark();
+        host.arrange(how);
+      };
+      return [how, button(ARRANGEMENTS[how], choose)] as const;
+    });
+    mark();
+    this.#pattern = button('Test pattern', host.switchTestPattern);
+    const [width, height] = [
+      windows.reduce((sum, { size }) => sum + size[0], 0),
+      Math.max(...windows.map(({ size }) => size[1])),
+    ];
+    main.style.setProperty('--aspect', String(width / height));
+    for (const window of windows) {
+      const href = `?${new URLSearchParams({ window: window.name })}`;
+      const tip = `Open it here${window.machine && `, in place of ${window.machine}`}`;
+      this.#walls.set(
+        window.name,
+        element('a', { href, target: '_blank', title: tip }, `${window.name} `, element('small')),
+      );
+    }
+    const heading = element('h1', {}, title, element('span', {}, name && name !== title ? ` on ${name}` : ''));
+    main.before(element('header', {}, heading, ...choices.map(([, one]) => one), this.#pattern));
+    main.after(element('footer', { 'aria-label': 'Walls' }, ...this.#walls.values()));
+  }
+
+  set testPattern(isOn: boolean) {
+    if (this.#pattern.ariaPressed !== String(isOn)) this.#pattern.ariaPressed = String(isOn);
+  }
+
+  report(walls: readonly WallStatus[]): void {
+    for (const { name, state, milliseconds } of walls) {
+      const link = this.#walls.get(name);
+      if (!link?.lastElementChild) continue;
+      link.dataset.state = state;
+      link.lastElementChild.textContent = milliseconds === null ? state : `${state}, ${milliseconds.toFixed(1)} ms`;
+    }
+  }
+}
