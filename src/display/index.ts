@@ -10,3 +10,5 @@ export { type DisplayOptions, display } from './plugin.ts';
 export { Display, type ShowOptions } from './service.ts';
 export type { HeadPose, Vantage } from './vantage.ts';
 export { checkHead } from './views.ts';
+export type { Availability, HeadsetMode } from './xr/availability.ts';
+export { Headset, HeadsetEvents, type HeadsetOptions } from './xr/service.ts';

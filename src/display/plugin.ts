@@ -5,6 +5,7 @@ import { onceRendered } from '../scene/once-rendered.ts';
 import type { DisplayLayout } from './layout/types.ts';
 import { Display, type ShowOptions } from './service.ts';
 import { Showing } from './showing.ts';
+import { installHeadset } from './xr/install.ts';
 
 export interface DisplayOptions extends ShowOptions {
   /** What to show from the start. */
@@ -24,6 +25,7 @@ export function display(options: DisplayOptions = {}): Plugin<Watched> {
       context.provide(Display, showing);
       context.onDispose(() => showing.show(null));
       await onceRendered(context, async () => (await import('./draw/install.ts')).install(context, showing));
+      installHeadset(context);
     },
   };
 }

@@ -62,7 +62,7 @@ describe('in a scene with no player', () => {
     floor(world);
     const camera = world.spawn({ position: [0, 3, 6] }, Camera(), OrbitCamera());
     run(0.5);
-    const written = () => encode(engine, 'scene.world.json');
+    const written = async () => (await encode(engine, 'scene.world.json')).files.get('scene.world.json').text();
     const state = () => [world.size, camera.matrix, boundsOf(world), engine.observer.chosen];
     const [before, saved] = [state(), await written()];
     const person = immerse(engine, { hands: 'both' });

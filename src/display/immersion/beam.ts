@@ -38,6 +38,8 @@ function tube(opacities: readonly (readonly [number, number])[]) {
 export class Beam {
   /** Whether it is on something that the hand can work. */
   keen = false;
+  /** Whether the hand itself is on something that it can take. */
+  touches = false;
   readonly #part: Node;
   readonly #root: Node;
   readonly #line: Node;
@@ -79,7 +81,8 @@ export class Beam {
   /** `hand` has the `Hand` that works for the part, and is null while that rests. */
   draw(rig: Node, hand: Node | null): void {
     const { over = null, held = null } = hand?.get(Hand) ?? {};
-    const ray = hand && !living(held) && !(over && targetTouched(rig, hand)) ? rayOf(this.#part) : null;
+    this.touches = !!hand && !!over && targetTouched(rig, hand) !== null;
+    const ray = hand && !living(held) && !this.touches ? rayOf(this.#part) : null;
     const points = ray !== null && Number.isFinite(new Vector3(...ray.origin).dot(new Vector3(...ray.direction)));
     show(this.#root, points);
     this.keen = living(over) !== null;

@@ -1,5 +1,5 @@
 import { Matrix4, Quaternion, Vector3 } from 'three';
-import { TourCamera } from '../../cameras/components.ts';
+import { CONTROLLERS, TourCamera } from '../../cameras/components.ts';
 import { headingIn, headingOf } from '../../cameras/controller.ts';
 import { UNSAVED } from '../../core/facts.ts';
 import type { Vec3 } from '../../core/math.ts';
@@ -158,9 +158,11 @@ export class Room {
 
   /** The scene has chosen another camera, so the person goes where that is. */
   lookFrom(camera: Node): void {
+    // A presenter's view would have someone else move the head.
+    if (controlledCameras.has(camera) && !CONTROLLERS.some((type) => camera.has(type))) return;
     if (this.#follows(camera)) {
       if (!this.rig.parent) this.#enterHost(camera);
-    } else if (this.#carrier || controlledCameras.has(camera)) this.#board(camera);
+    } else if (this.#carrier || targetOf(camera) || camera.has(TourCamera)) this.#board(camera);
     else this.#stand(findStart(this.rig.world, camera, this.head.position[1], false));
   }
 

@@ -40,7 +40,7 @@ export class Teleporter {
       if (action !== 'teleport') continue;
       if (type === 'pressed' && isDown && mayBegin && !this.#going)
         this.hand = device.startsWith('leftHand') ? parts.leftHand : parts.wand;
-      if (type !== 'released' || !living(this.hand)) continue;
+      if (type !== 'released' || !living(this.hand)?.visible) continue;
       // It goes where the ring was last seen, since letting go jerks the hand. With no device, the input was turned off.
       const { end } = this.#arc ?? this.#trace();
       if (end?.allowed && device) this.#going = { landing: end, seconds: 0 };
