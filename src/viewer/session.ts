@@ -1,5 +1,6 @@
 import { Matrix4, type Vector3 } from 'three';
 import { viewfinders } from '../audio/service.ts';
+import { Headset } from '../display/xr/service.ts';
 import { type Engine, type Node, pick, raycast, Traveller, teleport, throughPortals } from '../index.ts';
 import { Grabbable, Hand } from '../input/rig/components.ts';
 import { isScenery } from '../net/people/scenery.ts';
@@ -50,7 +51,7 @@ export class Session {
   readonly viewpoints: Viewpoints;
   readonly usualSpeed: number;
   /** Set in a room. There the cursor picks things up, a resized window moves nobody, and each frames from their own side. */
-  room: { stepAside(): void } | null = null;
+  room: { stepAside(): void; explore(): void } | null = null;
   readonly #ended = new AbortController();
   #lastTick = performance.now();
   #bounds = { due: 0, frames: 0 };
@@ -89,6 +90,11 @@ export class Session {
 
   get graphics(): Graphics {
     return this.engine.get(Graphics);
+  }
+
+  /** Absent until the plugin `display()` has been added. */
+  get headset(): Headset | undefined {
+    return this.engine.extensions(Headset).at(-1);
   }
 
   get #screen(): Screen {
@@ -193,7 +199,7 @@ export class Session {
     if (this.play.active) this.navigator.flight = null;
     if (this.gestures.keys.size > 0) this.#steer(() => this.gestures.tick(seconds));
     if (this.navigator.flight) this.#move(() => this.navigator.glide(seconds));
-    if (now < this.#bounds.due) return;
+    if (now < this.#bounds.due || this.headset?.mode) return;
     const { frames } = this.graphics.stats;
     if (frames === this.#bounds.frames) return;
     this.stage.keepInRange();
@@ -217,6 +223,15 @@ export class Session {
     if (document.pointerLockElement) document.exitPointerLock();
   }
 
+  /** Ends all that would move the desktop's camera while nobody is looking through it. */
+  prepareForHeadset(): void {
+    this.freeMouse();
+    this.navigator.flight = null;
+    this.selection.select(null);
+    this.room?.explore();
+    if (this.viewpoints.touring) this.#stay();
+  }
+
   /** Takes the keys back from a button, on which Space would not jump. */
   focus(): void {
     this.canvas.focus({ focusVisible: false } as FocusOptions);
@@ -224,6 +239,7 @@ export class Session {
 
   async walk(seconds = glideSeconds(), foothold?: Foothold): Promise<void> {
     this.focus();
+    if (this.headset?.mode) await this.headset.leave();
     if (this.play.walking && !foothold) return;
     this.#framed = false;
     this.selection.select(null);
@@ -240,7 +256,8 @@ export class Session {
 
   /** Goes back to orbit or flight, from the present view. */
   leavePlay(): void {
-    this.#leavingPlay(() => this.play.active && this.#stay());
+    if (this.headset?.mode) void this.headset.leave();
+    else this.#leavingPlay(() => this.play.active && this.#stay());
   }
 
   /** Takes the controls, whoever has them, and looks on from the present view. */

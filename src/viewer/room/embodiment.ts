@@ -26,6 +26,8 @@ export class Embodiment {
   readonly #head: Node;
   readonly #hand: Node;
   #rig: Node | undefined;
+  /** Whether a tracked rig has taken the head's place. */
+  #yielded = false;
   #cursor: [number, number] | undefined;
 
   constructor(session: Session) {
@@ -56,8 +58,9 @@ export class Embodiment {
   #claimSelf(): void {
     const [{ self }, { world }] = [this.#net, this.#session.engine];
     const isTracked = world.query(Rig).some((rig) => rig.get(Rig)?.aim === 'tracked' && !world.isRemote(rig));
-    if (!isTracked) self.head ??= this.#head;
-    else if (self.head === this.#head)
+    if (!isTracked && (this.#yielded || !self.head)) self.head = this.#head;
+    this.#yielded = isTracked && (this.#yielded || self.head === this.#head);
+    if (isTracked && self.head === this.#head)
       Object.assign(self, { head: null, body: null, rightHand: null, pointing: false });
   }
 

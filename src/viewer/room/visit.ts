@@ -1,6 +1,6 @@
 import { CycloramaError } from '../../core/errors.ts';
 import type { Engine } from '../../index.ts';
-import { join, Net, type Session as Stay } from '../../net/index.ts';
+import { join, Lead, Net, type Session as Stay } from '../../net/index.ts';
 import { describeFailure, engineFor, fetchManifest, runLocal, servedSource } from '../served-scene.ts';
 import { Session } from '../session.ts';
 import type { Manifest } from '../stage/manifest.ts';
@@ -111,7 +111,7 @@ export class Visit {
     await addMissingPlugins(engine);
     // No frame runs before the stage is set: a presenter's view would be taken for the starting one.
     const session = new Session(engine, canvas, authored);
-    session.room = { stepAside: () => frameAside(session.stage, slot) };
+    session.room = { stepAside: () => frameAside(session.stage, slot), explore: () => engine.get(Lead).explore() };
     if (!hasCamera && engine.observer.camera === session.stage.camera) session.room.stepAside();
     await session.play.open();
     room.attach(session);

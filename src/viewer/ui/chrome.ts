@@ -1,6 +1,8 @@
 import { isTaken } from '../controls/dom-input.ts';
 import type { Mode } from '../controls/navigator.ts';
 import { type Session, SPEED_RANGE } from '../session.ts';
+import { HeadsetButtons } from '../vr/headset-buttons.ts';
+import { StereoChoice } from '../vr/stereo-choice.ts';
 import { followsIdle } from '../walk/walker.ts';
 import { button, download, element } from './dom.ts';
 import { count, lengths } from './format.ts';
@@ -55,6 +57,12 @@ export class Chrome {
   readonly #sound = new SoundControls();
   readonly #timeline = new Timeline();
   readonly #visibility = new VisibilitySwitches();
+  readonly #headsets = new HeadsetButtons({
+    panels: this.#panels,
+    refresh: () => this.#toolbar.refresh(),
+    fail: (title, error) => this.#actions.fail(title, error),
+  });
+  readonly #stereo = new StereoChoice((error) => this.#actions.fail('Could not show stereo', error));
   readonly #slider = element('input', {
     type: 'range',
     min: '-1',
@@ -85,7 +93,12 @@ export class Chrome {
       offered: () => this.#warnings.length > 0,
       run: (source) => this.#panels.toggle(source, 'Warnings', () => warningList(this.#warnings)),
     };
-    const top = this.#toolbar.bar('Viewer', [warnings, this.#sound.tool, ...this.#viewerTools()]);
+    const top = this.#toolbar.bar('Viewer', [
+      warnings,
+      this.#sound.tool,
+      ...this.#headsets.tools,
+      ...this.#viewerTools(),
+    ]);
     const bottom = this.#toolbar.bar('Scene', ...this.#sceneTools());
     this.#warningButton = this.#toolbar.buttonOf(warnings);
     this.#warningButton.classList.add('warnings');
@@ -234,6 +247,13 @@ export class Chrome {
         },
       ],
       [
+        {
+          icon: 'stereo',
+          label: 'Stereo',
+          key: '6',
+          panel: true,
+          run: (source) => this.#panels.toggle(source, 'Stereo', () => this.#stereo.content),
+        },
         { icon: 'screenshot', label: 'Save a screenshot', key: 'P', run: () => void this.#saveScreenshot() },
         {
           icon: 'fullscreen',
@@ -312,6 +332,8 @@ export class Chrome {
     document.title = `${title} – Cyclorama`;
     this.#change({ ...this.#state });
     this.#visibility.attach(session.graphics);
+    this.#headsets.attach(session);
+    this.#stereo.attach(session);
     this.#timeline.attach(session.engine.world, !arranged);
     session.engine.on('late', () => this.#follow(session), { source: 'viewer', order: Number.MAX_VALUE });
     session.engine.reporter.listen(({ level }) => {
@@ -337,6 +359,8 @@ export class Chrome {
       this.#toolbar.refresh();
     }
     this.#hud.follow(session);
+    this.#headsets.follow();
+    this.#stereo.follow();
     this.#room?.follow(this.#toolbar);
     this.#sound.follow(session.engine, this.#toolbar);
     this.#part.show(selection.hit);

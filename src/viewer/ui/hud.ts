@@ -4,6 +4,7 @@ import type { Action } from '../../input/action-map.ts';
 import { controlsOf, type FullBinding } from '../../input/bindings.ts';
 import { controlLabel, kindOf } from '../../input/controls.ts';
 import { Grabbable, Hand, Rig, Usable } from '../../input/rig/components.ts';
+import { ownRigs } from '../../input/rig/stand-ins.ts';
 import type { Input } from '../../input/service.ts';
 import { living, scaleOf } from '../../scene/placement.ts';
 import { isTaken } from '../controls/dom-input.ts';
@@ -79,18 +80,19 @@ export class Hud {
     this.#session = session;
     const { play, engine } = session;
     const { input, active, walker, resizable } = play;
-    const isInUse = (node: Node): boolean => node.get(Rig)?.enabled === true && !engine.world.isRemote(node);
-    const rig = active ? engine.world.query(Rig).find(isInUse) : undefined;
+    const rig = active ? ownRigs(engine.world)[0] : undefined;
     const { aim, wand } = rig?.get(Rig) ?? {};
     show(this.crosshair, aim === 'view');
     const prompts = input && aim === 'view' ? this.#promptsFor(input, living(wand)) : [];
     if (list(this.#prompt, prompts)) this.crosshair.classList.toggle('on', prompts.length > 0);
 
-    const hints = play.loading
-      ? [['', 'Loading physics…'] as Row]
-      : input
-        ? this.#hints(input, session, aim === 'view')
-        : [];
+    const hints = session.headset?.mode
+      ? [['Esc', `Leave ${session.headset.mode.toUpperCase()}`] as Row]
+      : play.loading
+        ? [['', 'Loading physics…'] as Row]
+        : input
+          ? this.#hints(input, session, aim === 'view')
+          : [];
     list(this.hint, hints);
     // A change of view adds or takes away the zoom, which is no reason to show it all again.
     const zoom = input?.actions.find(({ name }) => name === 'zoom')?.label;

@@ -76,6 +76,14 @@ const HELP: Record<string, [string, string][]> = {
     ['Taller and shorter', '+ and −'],
     ['Leave', 'Esc'],
   ],
+  'In a headset': [
+    ['Move; turn', 'Left stick; right stick'],
+    ['Teleport', 'Right stick ahead'],
+    ['Grab or press', 'Trigger, grip or pinch'],
+    ['Teleport by hand', 'Thumb to middle finger'],
+    ['Smaller; larger', 'X; Y'],
+    ['Fly or land', 'Press the right stick'],
+  ],
 };
 
 const IN_A_ROOM: [string, string][] = [

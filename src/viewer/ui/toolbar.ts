@@ -15,6 +15,8 @@ export interface Tool {
   pressed?(): boolean;
   /** False hides the button. */
   offered?(): boolean;
+  /** Why it cannot do its work now. It can still be pressed, and then says more. */
+  hindrance?(): string | undefined;
   run(source: HTMLButtonElement): void;
 }
 
@@ -52,11 +54,7 @@ export class Toolbar {
   }
 
   #make(tool: Tool): HTMLButtonElement {
-    const attributes = {
-      'aria-label': tool.label,
-      'aria-keyshortcuts': tool.key,
-      'data-tip': `${tool.label}  (${tool.key})`,
-    };
+    const attributes = { 'aria-label': tool.label, 'aria-keyshortcuts': tool.key };
     const use = (): void => {
       tool.run(made);
       this.refresh();
@@ -71,6 +69,10 @@ export class Toolbar {
     for (const [tool, made] of this.#buttons) {
       made.disabled = !tool.always && !this.#hasScene();
       made.hidden = tool.offered?.() === false;
+      const hindrance = tool.hindrance?.();
+      made.dataset.tip = `${tool.label}${hindrance ? `. ${hindrance}` : ''}  (${tool.key})`;
+      made.classList.toggle('hindered', !!hindrance);
+      made.ariaDescription = hindrance ?? null;
       if (tool.pressed) made.setAttribute('aria-pressed', String(tool.pressed()));
     }
   }

@@ -2,8 +2,9 @@ import { MathUtils } from 'three';
 import { CONTROLLERS, Driver, Player, STEERED } from '../../cameras/components.ts';
 import { Cameras } from '../../cameras/service.ts';
 import { type Engine, type Node, Traveller } from '../../index.ts';
+import { Locomotion, Rig } from '../../input/rig/components.ts';
 import { Input } from '../../input/service.ts';
-import { living, scaleOf } from '../../scene/placement.ts';
+import { living, ownerOf, scaleOf } from '../../scene/placement.ts';
 import { addPlugin } from '../stage/plugins.ts';
 import type { Stage } from '../stage/stage.ts';
 import { guessScale } from './floor.ts';
@@ -55,7 +56,7 @@ export class Play {
   /** Whether the viewer's own navigation has to keep out of the way. */
   get active(): boolean {
     const { camera } = this.#engine.observer;
-    if (this.walker || STEERED.some((type) => camera?.has(type))) return true;
+    if (this.walker || ownerOf(camera, Rig)?.has(Locomotion) || STEERED.some((type) => camera?.has(type))) return true;
     return !this.#away && camera !== this.#stage.camera && this.#player !== undefined;
   }
 
