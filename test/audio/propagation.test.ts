@@ -223,6 +223,7 @@ describe('from an OfflineAudioContext', () => {
         const { left } = await studio.record(0.7, build, { panning });
         return { roughness: left.roughness, gain: left.cut(0.6, 0.7).rms / left.cut(0.2, 0.3).rms };
       };
+      await studio.loadHrtf();
       const context = new OfflineAudioContext(2, 0.7 * studio.RATE, studio.RATE);
       const tone = new OscillatorNode(context, { frequency: 400 });
       const panner = new PannerNode(context, { panningModel: 'HRTF', positionX: 1 });

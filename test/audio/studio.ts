@@ -66,8 +66,33 @@ export const tone = (frequency = 1000) => sound({ synth: 'tone', frequency });
 export const ramp = (seconds: number) =>
   sound({ samples: Float32Array.from({ length: seconds * RATE }, (_, i) => i / RATE / 10), sampleRate: RATE });
 
+let hrtf: Promise<PannerNode> | undefined;
+
+/**
+ * Chromium deadlocks if an offline context waits for its HRTF tables before their thread has begun to load them, as on a
+ * busy machine. A live context never waits, so one is played until it has them. Its panner keeps them loaded.
+ */
+export function loadHrtf() {
+  hrtf ??= (async () => {
+    const context = new AudioContext({ sampleRate: RATE });
+    const [tone, analyser] = [new OscillatorNode(context), new AnalyserNode(context)];
+    const panner = new PannerNode(context, { panningModel: 'HRTF' });
+    tone.connect(panner).connect(analyser);
+    tone.start();
+    const heard = new Float32Array(analyser.fftSize);
+    while (!heard.some(Boolean)) {
+      await new Promise((resolve) => setTimeout(resolve, 10));
+      analyser.getFloatTimeDomainData(heard);
+    }
+    await context.suspend();
+    return panner;
+  })();
+  return hrtf;
+}
+
 /** `build` may return a function that runs before each frame, with the time that the frame will have. */
 export async function record(seconds: number, build, options = {}) {
+  if (options.panning === 'hrtf') await loadHrtf();
   const context = new OfflineAudioContext(2, Math.round(seconds * RATE), RATE);
   const engine = await createEngine({ plugins: [audio({ context, panning: 'stereo', ...options })] });
   engine.reporter.listen(() => {});
