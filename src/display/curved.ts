@@ -40,7 +40,7 @@ export function pixelsPerRadian(projection: CurvedProjection, [width, height]: V
   if (projection.type === 'cylinder')
     return Math.max(width / MathUtils.degToRad(projection.arc), (height * projection.radius) / projection.height);
   const [across, down] = croppedSize(projection);
-  return Math.min(width / across, height / down) / MathUtils.degToRad(projection.fov);
+  return (projection.fills ? Math.max : Math.min)(width / across, height / down) / MathUtils.degToRad(projection.fov);
 }
 
 /** The eye in the projection's own axes. Only a cylinder depends on it. */

@@ -83,7 +83,7 @@ export class Projector {
       .setAttribute('places', new BufferAttribute(places, 4))
       .setIndex(new BufferAttribute(indices, 1));
     this.#firstRow.value = placing.firstRow;
-    if (projection.type === 'fisheye' && !warp) {
+    if (projection.type === 'fisheye' && !projection.fills) {
       const { size } = placing.pane.window;
       const [[across, down], [, , wide, high]] = [croppedSize(projection), placing.pane.screen.viewport];
       // Half a window of packed stereo is stretched again by what shows it.

@@ -122,11 +122,7 @@ export class Walls implements Presenter {
       add(line, size, shooting.margin, 0, holdsHud ? (shooting.margin > 0 ? sidesOf(line) : undefined) : null);
       return;
     }
-    // A warp may stretch any part of the picture over the projector's longer side.
-    const fineness = pixelsPerRadian(
-      projection,
-      screen.correction.warp ? [Math.max(...size), Math.max(...size)] : size,
-    );
+    const fineness = pixelsPerRadian(projection, size);
     for (const { index, ...sides } of source.facesFrom(projection, eye)) {
       const rotation = new Quaternion(...projection.rotation).multiply(FACES[index]);
       const pixels = [(sides.right - sides.left) * fineness, (sides.top - sides.bottom) * fineness] as const;
