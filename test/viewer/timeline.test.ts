@@ -24,7 +24,7 @@ function animated(seconds = 2): string {
 }
 
 test('a model plays its first clip, and the timeline pauses, scrubs and changes it', async () => {
-  const page = await view(folderWith({ 'a.gltf': animated() }), ['a.gltf']);
+  const page = await view(folderWith({ 'a.gltf': animated() }), ['a.gltf', '--no-governor']);
   const [clips, slider] = [page.getByLabel('Clip'), page.getByRole('slider', { name: 'Time' })];
   const covered = async () => {
     const picture = await pictureOf(page);
