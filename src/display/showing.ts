@@ -7,7 +7,7 @@ import { checkShowable } from './layout/stereo.ts';
 import type { DisplayLayout, DisplayWindow } from './layout/types.ts';
 import { panesOf } from './panes.ts';
 import type { Display, ShowOptions } from './service.ts';
-import { type HeadPose, type Vantage, vantageOf } from './vantage.ts';
+import { type HeadPose, headInWorld, type Vantage, vantageOf } from './vantage.ts';
 import { eyeAt, sightlineOf, viewFrom } from './views.ts';
 
 /** What one call of `show` chose. */
@@ -54,7 +54,10 @@ export class Showing implements Display {
   show(layout: DisplayLayout | null, options: ShowOptions = {}): void {
     checkOptions('show options', options, ['windows', 'arrange']);
     this.shown = layout && choose(layout, options);
-    this.#observer.display = layout && ((aspect) => this.#flatViews(aspect));
+    this.#observer.display = layout && {
+      views: (aspect) => this.#flatViews(aspect),
+      head: () => this.present && headInWorld(this.present),
+    };
     this.#observer.version++;
     this.onShow?.();
   }

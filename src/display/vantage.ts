@@ -32,6 +32,10 @@ export function roomMatrixOf({ position, rotation, scale }: Vantage): Matrix4 {
   return new Matrix4().compose(new Vector3(...position), new Quaternion(...rotation), new Vector3().setScalar(scale));
 }
 
+export function headInWorld(vantage: Vantage): Vec3 {
+  return new Vector3(...vantage.head.position).applyMatrix4(roomMatrixOf(vantage)).toArray();
+}
+
 function split(matrix: Matrix4): HeadPose {
   const rotation = new Quaternion().setFromRotationMatrix(rigidPose(matrix.elements));
   return { position: new Vector3().setFromMatrixPosition(matrix).toArray(), rotation: rotation.toArray() };

@@ -5,7 +5,7 @@ import type { Vec2, Vec3 } from '../core/math.ts';
 import type { Frustum, Head, View, Viewport } from '../scene/view.ts';
 import { pixelsPerRadian } from './curved.ts';
 import type { DisplayLayout, Eye, FrustumProjection, PlaneProjection, Screen } from './layout/types.ts';
-import { type HeadPose, roomMatrixOf, type Vantage } from './vantage.ts';
+import { type HeadPose, headInWorld, roomMatrixOf, type Vantage } from './vantage.ts';
 
 /** A frustum from an eye, about the turned -Z. */
 export interface Sightline extends Frustum {
@@ -77,7 +77,7 @@ export function headOf(layout: DisplayLayout, vantage: Vantage, scale: number): 
       } else pixel = Math.min(pixel, 1 / pixelsPerRadian(projection, [width, height]));
     }
   }
-  return { position: new Vector3(...vantage.head.position).applyMatrix4(roomMatrixOf(vantage)).toArray(), pixel };
+  return { position: headInWorld(vantage), pixel };
 }
 
 /** Metres from a screen to a point before it; below zero behind it. */

@@ -8,16 +8,20 @@ import { Billboard } from './components.ts';
 
 const UP = new Vector3(0, 1, 0);
 
-/** Turns each `Billboard` to the observer's camera. The turn is a private override, so it is never saved or sent. */
+function eyeOf({ display, camera }: Observer): Vector3 | null {
+  const head = display?.head();
+  return head ? new Vector3(...head) : camera && placementOf(camera).position;
+}
+
+/** Turns each `Billboard` to the observer's head. The turn is a private override, so it is never saved or sent. */
 export class Billboards {
   readonly #turns = new Map<Node, Quaternion>();
 
   update(world: World, observer: Observer): void {
     const nodes = world.queryDrawn(Billboard);
-    const camera = nodes.length > 0 ? observer.camera : null;
-    for (const node of this.#turns.keys()) if (!camera || !node.alive || !node.drawn(Billboard)) this.#release(node);
-    if (!camera) return;
-    const eye = placementOf(camera).position;
+    const eye = nodes.length > 0 ? eyeOf(observer) : null;
+    for (const node of this.#turns.keys()) if (!eye || !node.alive || !node.drawn(Billboard)) this.#release(node);
+    if (!eye) return;
     for (const node of nodes) {
       const placement = placementOf(node);
       const { position } = placement;

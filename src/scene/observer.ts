@@ -33,8 +33,8 @@ export class Observer {
   version = 0;
   /** Multiplies every exposure. The renderer sets it, as the `Environment`'s `autoExposure` allows. */
   adaptation = 1;
-  /** @internal While a display is shown, it gives the views. */
-  display: ((aspect: number) => View[]) | null = null;
+  /** @internal While a display is shown: its views, and where its head is in the world, which may not be at the camera. */
+  display: { views(aspect: number): View[]; head(): Vec3 | null } | null = null;
   /** @internal Cameras of loaded world files, which are viewpoints too: true for one that its file starts from. */
   readonly fromFiles = new WeakMap<Node, boolean>();
   readonly #world: World;
@@ -99,7 +99,7 @@ export class Observer {
 
   /** The views as they stand, for a canvas of that width over height. Those with no camera are left out. */
   views(aspect: number): View[] {
-    if (this.display) return this.display(aspect);
+    if (this.display) return this.display.views(aspect);
     const own = this.camera;
     return this.#views.flatMap(({ camera = own, viewport, frustum }) => {
       const view = camera && viewOf(camera, aspect, viewport);

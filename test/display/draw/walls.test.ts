@@ -301,6 +301,18 @@ describe.each(BACKENDS)('on %s', (backend) => {
 describe('a display', () => {
   const site = useBrowser('webgl2', KIT);
 
+  test('turns a billboard to the tracked head, not to the camera', async () => {
+    const facing = await site.page.evaluate(async (layout) => {
+      const { engine, world, show, screens, Billboard } = await kit.open([32, 32], { plugins: ['particles'] });
+      const sign = world.spawn({ position: [0, 0, -4] }, Billboard());
+      show(layout);
+      screens.head = { position: [3, 0, 0], rotation: [0, 0, 0, 1] };
+      engine.step(0);
+      return [...sign.drawnMatrix].slice(8, 11);
+    }, wall());
+    expect(facing).toEqual([0.6, 0, 0.8].map((part) => expect.closeTo(part, 9)));
+  });
+
   test('names the wall that a tracked head has gone behind, goes on drawing, and gives the canvas back', async () => {
     const { warnings, plain, after, thrown, ray } = await site.page.evaluate(async (layout) => {
       const { engine, show, marker, picture, screens, warnings, rayAt } = await kit.open([96, 96]);
