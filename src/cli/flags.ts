@@ -14,7 +14,7 @@ export function loadDefaults({ units, up, cache, allowNetwork }: SceneFlags): Lo
   return { units, up, cache, allowNetwork };
 }
 
-const LARGEST_SIDE = 8192;
+export const LARGEST_SIDE = 8192;
 const LONGEST_TIME = 86_400;
 
 function toNumber(text: string): number {

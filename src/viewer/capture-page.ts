@@ -1,8 +1,9 @@
 // The page that `cyclorama render` drives.
 import { Graphics } from '../render/index.ts';
+import type { DisplayShot } from './capture-display.ts';
 import { describeFailure, engineFor, fetchManifest, runScripts, servedSource } from './served-scene.ts';
 import { isArranged, playFirstClips } from './stage/clips.ts';
-import type { Manifest, Shot, ShotResult } from './stage/manifest.ts';
+import type { Captured, Counts, Manifest, ShotResult } from './stage/manifest.ts';
 import { addMissingPlugins } from './stage/plugins.ts';
 import { holdStill, simulate } from './stage/script.ts';
 import { Stage } from './stage/stage.ts';
@@ -10,7 +11,7 @@ import { Stage } from './stage/stage.ts';
 /** Provided by the command. */
 declare function showProgress(text: string): Promise<void>;
 
-async function draw(manifest: Manifest, shot: Shot): Promise<ShotResult> {
+async function draw(manifest: Manifest, shot: DisplayShot): Promise<ShotResult> {
   const source = await servedSource(manifest);
   const [canvas] = document.getElementsByTagName('canvas');
   // This browser's storage ends with it.
@@ -34,22 +35,30 @@ async function draw(manifest: Manifest, shot: Shot): Promise<ShotResult> {
   simulate(engine, shot.time ?? 0);
   // A frame of no length lets scripts place what they move, the camera included, before the scene is framed.
   engine.step(0, { draw: false });
-  new Stage(engine, { aspect: innerWidth / innerHeight }, source.scripts.length > 0, shot);
-  await engine.ready();
+  const authored = source.scripts.length > 0;
+  const isPlain = !shot.layout && !shot.stereo;
+  if (isPlain) new Stage(engine, { aspect: innerWidth / innerHeight }, authored, shot);
+  const windows = isPlain ? [''] : (await import('./capture-display.ts')).showWindows(engine, canvas, authored, shot);
   const graphics = engine.get(Graphics);
-  // A whole step, so that plugins' render systems run. The canvas can be read only in the task that drew it.
-  engine.step(0);
-  const hasHtml = !!document.querySelector('.cyclorama-panels')?.shadowRoot?.querySelector('.dock section');
-  const png = hasHtml ? null : canvas.toDataURL().replace(/^[^,]*,/, '');
-  const { trianglesDrawn, drawCalls, visible, occluded, merged, portalViews } = graphics.stats;
-  const counts = { trianglesDrawn, drawCalls, visible, occluded, merged, portalViews };
-  // A camera's picture reaches a panel on the page only after the frame that drew it.
-  if (hasHtml) await engine.ready();
+  const pictures: Captured[] = [];
+  const counts: Counts = { trianglesDrawn: 0, drawCalls: 0, visible: 0, occluded: 0, merged: 0, portalViews: 0 };
+  for await (const name of windows) {
+    if (name) void showProgress(`Drawing ${name}`);
+    await engine.ready();
+    // A whole step, so that plugins' render systems run. The canvas can be read only in the task that drew it.
+    engine.step(0);
+    const hasHtml =
+      isPlain && !!document.querySelector('.cyclorama-panels')?.shadowRoot?.querySelector('.dock section');
+    pictures.push({ name, png: hasHtml ? null : canvas.toDataURL().replace(/^[^,]*,/, '') });
+    for (const key of Object.keys(counts) as (keyof Counts)[]) counts[key] += graphics.stats[key];
+    // A camera's picture reaches a panel on the page only after the frame that drew it.
+    if (hasHtml) await engine.ready();
+  }
   const warnings = engine.reporter.reports.map(({ message }) => message);
-  return { png, ...counts, backend: graphics.backend, warnings };
+  return { pictures, ...counts, backend: graphics.backend, warnings };
 }
 
-export async function capture(shot: Shot): Promise<ShotResult> {
+export async function capture(shot: DisplayShot): Promise<ShotResult> {
   const manifest = await fetchManifest();
   const stray = new Promise<never>((_, reject) => {
     addEventListener('error', (event) => event.error && reject(event.error));

@@ -61,6 +61,20 @@ describe('a description', () => {
     expect([...indices]).toEqual([0, 1, 3, 0, 3, 2]);
   });
 
+  it('keeps straight lines straight under a keystone', () => {
+    const keystone = [0.3, 0.1, 0.8, 0, 0, 1, 1, 0.9];
+    const { positions } = screensOf(one({ correction: { warp: { keystone } } }))[0].correction.warp;
+    const at = (column, row) => [...positions.subarray((row * 33 + column) * 2).slice(0, 2)];
+    expect([at(0, 0), at(32, 0), at(0, 32), at(32, 32)].flat()).toEqual(near(keystone));
+    for (const [a, b, c] of [
+      [at(0, 0), at(9, 9), at(32, 32)],
+      [at(32, 0), at(20, 12), at(0, 32)],
+      [at(0, 3), at(10, 8), at(30, 18)],
+    ])
+      expect((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])).toBeCloseTo(0, 6);
+    expect(() => one({ correction: { warp: { keystone: [0, 0, 1, 0, 1, 1, 0, 1] } } })).toThrow(/convex/);
+  });
+
   it.each([
     [{ projection: { ...front, upperLeft: [3, 0, -1] } }, /windows\[0\]\.projection: the wall "north" has collinear/],
     [{ projection: { ...front, lowerRight: front.lowerLeft } }, /the wall "north" has collinear/],

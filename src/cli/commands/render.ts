@@ -1,37 +1,89 @@
 import { CycloramaError, messageOf } from '../../core/errors.ts';
-import type { DrawOptions, Shot, ShotResult } from '../../viewer/stage/manifest.ts';
+import { encodeLayout } from '../../display/layout/transfer.ts';
+import { checkHead } from '../../display/views.ts';
+import { withFile } from '../../files/faults.ts';
+import type { DisplayShot } from '../../viewer/capture-display.ts';
+import type { DrawOptions, Point, ShotResult } from '../../viewer/stage/manifest.ts';
 import { launchBrowser } from '../browser.ts';
+import type { OpenedDisplay } from '../display-file.ts';
 import type { SceneFlags } from '../flags.ts';
 import { printResult, printWarnings, showProgress, writeAtomically } from '../output.ts';
+import { checkDrawable, inRow } from '../row-picture.ts';
 import { findScene } from '../scenes.ts';
 import { listen } from '../server/http.ts';
 import { sceneRoutes } from '../server/scene-server.ts';
 
-interface RenderFlags extends SceneFlags, Shot, Required<Omit<DrawOptions, 'governor'>> {
+interface RenderFlags extends SceneFlags, Omit<DisplayShot, 'layout'>, Required<Omit<DrawOptions, 'governor'>> {
   output: string;
-  size: [number, number];
+  size?: [number, number];
   json?: boolean;
+  display?: string;
+  head?: Point;
 }
 
-type Taken = Extract<ShotResult, { failure: string }> | (ShotResult & { png: string; warnings: string[] });
+const USUAL_SIZE = [1280, 720];
+const LAYOUT_ROUTE = '/display.cbor';
 
-async function shoot(url: string, name: string, backend: 'webgpu' | 'webgl2', flags: RenderFlags): Promise<Taken> {
-  const { eye, target, fov, camera, time, size } = flags;
+function checkFlags({
+  display,
+  size,
+  fov,
+  head,
+  testPattern,
+  stereo,
+  swapEyes,
+  camera,
+  eye,
+  target,
+}: RenderFlags): void {
+  const isShown = display !== undefined;
+  const clashes: [unknown, string, string][] = [
+    [isShown && size, '--size does not go with --display, whose windows have sizes of their own', 'Leave it out.'],
+    [isShown && fov, '--fov does not go with --display, whose screens decide the view', 'Move the head with --head.'],
+    [
+      isShown && camera !== undefined && (eye || target),
+      '--camera and --eye or --target both place the room',
+      'Give one.',
+    ],
+    [!isShown && (head || testPattern), `${head ? '--head' : '--test-pattern'} needs a display`, 'Add --display FILE.'],
+    [!isShown && swapEyes && !stereo, '--swap-eyes needs two eyes', 'Add --stereo MODE or --display FILE.'],
+  ];
+  const [, problem, remedy = ''] = clashes.find(([holds]) => holds) ?? [];
+  if (problem) throw new CycloramaError('bad-flags', problem, { remedy });
+}
+
+/** --head takes the place of the display's own, so that screens which follow no tracker are seen from it too. */
+async function openDisplay(file: string, flags: RenderFlags): Promise<OpenedDisplay> {
+  const opened = await (await import('../display-file.ts')).openDisplayFile(file, flags);
+  const layout = { ...opened.layout, head: flags.head ?? opened.layout.head };
+  checkDrawable(layout, file);
+  try {
+    checkHead(layout);
+  } catch (error) {
+    throw withFile(file, error);
+  }
+  return { ...opened, layout };
+}
+
+async function shoot(url: string, name: string, backend: 'webgpu' | 'webgl2', flags: RenderFlags): Promise<ShotResult> {
+  const { eye, target, fov, camera, time, display, stereo, swapEyes, testPattern, size = USUAL_SIZE } = flags;
   showProgress('Starting the browser');
   const browser = await launchBrowser(backend);
   try {
     const page = await browser.newPage({ viewport: { width: size[0], height: size[1] } });
     await page.exposeFunction('showProgress', showProgress);
     await page.goto(url, { timeout: 0 });
-    const shot: Shot = { eye, target, fov, camera, time };
+    const shown = display === undefined ? { stereo, swapEyes } : { layout: LAYOUT_ROUTE, testPattern };
+    const shot: DisplayShot = { eye, target, fov, camera, time, ...shown };
     const result: ShotResult = await page.evaluate(
       `import('/page.js').then(({ capture }) => capture(${JSON.stringify(shot)}))`,
     );
     if ('failure' in result) return result;
-    return { ...result, png: result.png ?? (await page.screenshot({ timeout: 0 })).toString('base64') };
+    for (const picture of result.pictures) picture.png ??= (await page.screenshot({ timeout: 0 })).toString('base64');
+    return result;
   } catch (cause) {
     const problem = `the browser stopped while drawing it (${messageOf(cause).split('\n')[0]})`;
-    const remedy = 'Try a smaller --size, or the other --backend.';
+    const remedy = `Try ${display === undefined ? 'a smaller --size' : 'smaller windows'}, or the other --backend.`;
     throw new CycloramaError('browser-failed', problem, { file: name, remedy, cause });
   } finally {
     await browser.close();
@@ -39,7 +91,8 @@ async function shoot(url: string, name: string, backend: 'webgpu' | 'webgl2', fl
 }
 
 export async function render(name: string, flags: RenderFlags): Promise<void> {
-  const { output, size, lod, occlusion } = flags;
+  const { output, lod, occlusion } = flags;
+  checkFlags(flags);
   const scene = findScene(name, flags);
   if (!/\.png$/i.test(output)) {
     throw new CycloramaError('bad-output', 'pictures are written as PNG', {
@@ -47,17 +100,28 @@ export async function render(name: string, flags: RenderFlags): Promise<void> {
       remedy: 'End the name with .png.',
     });
   }
+  const display = flags.display === undefined ? undefined : await openDisplay(flags.display, flags);
   // WebGL2 is there on every machine, and much the faster in software.
   const backend = flags.backend === 'auto' ? 'webgl2' : flags.backend;
   // Slices of depth would make the order of blended meshes depend on which are culled.
   const features = { sortedDraws: Number.MAX_SAFE_INTEGER };
   // Nothing may depend on how fast this machine is.
   const draw: DrawOptions = { backend, lod, occlusion: occlusion && 'always', governor: false, features };
-  const server = await listen(await sceneRoutes('capture', [scene], flags, draw), 0);
+  const routes = await sceneRoutes('capture', [scene], flags, draw);
+  const layout = display && { body: encodeLayout(display.layout), extension: '.bin' };
+  const server = await listen(
+    async (url, ...rest) => (url.pathname === LAYOUT_ROUTE ? layout : routes(url, ...rest)),
+    0,
+  );
   const result = await shoot(server.url, name, backend, flags).finally(server.close);
   if ('failure' in result) throw new Error(result.failure);
-  const { png, ...report } = result;
-  await writeAtomically(output, Buffer.from(png, 'base64'));
-  printWarnings(report.warnings);
-  printResult(flags.json ? JSON.stringify({ ...report, width: size[0], height: size[1], output }) : output);
+  const { pictures, ...counts } = result;
+  const { png, width, height, windows } = inRow(
+    pictures.map((each) => ({ ...each, png: Buffer.from(each.png ?? '', 'base64') })),
+  );
+  await writeAtomically(output, png);
+  const warnings = [...(display?.warnings ?? []), ...result.warnings];
+  printWarnings(warnings);
+  const report = { ...counts, warnings, width, height, output, windows: display || flags.stereo ? windows : undefined };
+  printResult(flags.json ? JSON.stringify(report) : output);
 }

@@ -1,7 +1,8 @@
+import { Vector2 } from 'three';
 import { CycloramaError } from '../../core/errors.ts';
-import { field, invalid, typedNumbers } from '../../core/fields.ts';
+import { field, invalid, type Json, typedNumbers } from '../../core/fields.ts';
 import type { Vec2 } from '../../core/math.ts';
-import type { JsonObject } from '../../saving/world/json.ts';
+import { type JsonObject, own } from '../../saving/world/json.ts';
 import { channels, custom, numbers, read, sides } from './fields.ts';
 import { checkLimit } from './limits.ts';
 import type { Correction, Mask, WarpMesh } from './types.ts';
@@ -49,8 +50,39 @@ const WARP = {
   ),
 };
 
+/** Vertices on a side, enough for straight lines to stay straight within a pixel. */
+const KEYSTONE_SIDE = 33;
+const CORNERS = numbers(
+  [0, 0, 1, 0, 0, 1, 1, 1],
+  'x and y of the top left, top right, bottom left and bottom right',
+  () => true,
+);
+
+/** The picture in perspective, as a projector that stands askew needs it. */
+function keystoneOf(input: unknown, path: string): WarpMesh {
+  const corners = read({ keystone: CORNERS }, input, path).keystone;
+  const [a, b, c, d] = [0, 2, 4, 6].map((at) => new Vector2().fromArray(corners, at));
+  const area = (p: Vector2, q: Vector2, r: Vector2): number => q.clone().sub(p).cross(r.clone().sub(p));
+  // A perspective map is a blend of the corners, each weighted by the triangle of the other three.
+  const weights = [area(b, d, c), area(a, d, c), area(a, b, d), area(a, b, c)];
+  if (!weights.every((weight) => weight * weights[0] > 0))
+    throw invalid(
+      `${path}.keystone`,
+      'the corners of a convex shape: top left, top right, bottom left, bottom right',
+      corners,
+    );
+  const uvs = gridPlaces(KEYSTONE_SIDE, KEYSTONE_SIDE);
+  const positions = uvs.map((_, i) => {
+    const [u, v] = uvs.subarray(i - (i % 2));
+    const shares = [(1 - u) * (1 - v), u * (1 - v), (1 - u) * v, u * v].map((share, k) => share * weights[k]);
+    return shares.reduce((sum, share, k) => sum + share * corners[2 * k + (i % 2)], 0) / shares.reduce((x, y) => x + y);
+  });
+  return { positions, uvs, colors: null, indices: gridIndices(KEYSTONE_SIDE, KEYSTONE_SIDE) };
+}
+
 function warpOf(input: unknown, path: string): WarpMesh {
   refuseName(input, path);
+  if (own(input as Json, 'keystone') !== undefined) return keystoneOf(input, path);
   const { positions, grid, colors, ...given } = read(WARP, input, path);
   const count = grid ? grid[0] * grid[1] : Math.floor(positions.length / 2);
   checkLimit('vertices', count, { place: path });

@@ -37,7 +37,8 @@ export interface WarpDescription {
 
 /** In a file, a mesh or a mask may be the path of another file. */
 export interface CorrectionDescription {
-  warp?: WarpDescription | null;
+  /** `keystone` is where the picture's top left, top right, bottom left and bottom right corners go: x and y of each. */
+  warp?: WarpDescription | { keystone: readonly number[] } | null;
   gain?: number | Vec3;
   gamma?: number | null;
   overlap?: Sides;

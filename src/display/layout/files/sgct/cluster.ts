@@ -108,19 +108,18 @@ function worldFromRoom(scene: Part | undefined): Matrix4 {
     .invert();
 }
 
-function dataOf(part: Part): Json {
-  const { key, value, children } = part;
+function dataOf({ key, value, children }: Part): Json {
   const isText =
     /^(name|vrpnaddress|tracker|device)$/.test(key) || typeof value !== 'string' || Number.isNaN(Number(value));
   if (children.length === 0) return isText ? (value ?? null) : Number(value);
+  if (children.length === 1 && children[0].key === 'value') return dataOf(children[0]);
   const data = new Map<string, Json>();
   for (const child of children) {
-    const list = child.children.length > 0 || child.path.endsWith(']');
-    const name = (list && LISTS.get(child.key)) || child.key;
+    const isItem = child.path.endsWith(']') || (LISTS.has(child.key) && child.children.length > 0);
+    const name = (isItem && LISTS.get(child.key)) || child.key;
     const earlier = data.get(name);
-    if (!list || !(LISTS.has(child.key) || child.path.endsWith(']'))) data.set(name, dataOf(child));
-    else if (Array.isArray(earlier)) earlier.push(dataOf(child));
-    else data.set(name, [dataOf(child)]);
+    if (isItem && Array.isArray(earlier)) earlier.push(dataOf(child));
+    else data.set(name, isItem ? [dataOf(child)] : dataOf(child));
   }
   return Object.fromEntries(data);
 }
