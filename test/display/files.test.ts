@@ -82,11 +82,11 @@ describe('our own file', () => {
         ours({ projection: { ...front, upperLeft: [5, 0, -1] } }),
         /main: windows\[0\]\.projection: the wall "north" has collinear/,
       ],
-      [{ windows: [] }, /main: version: .*Give "version": 1/],
+      [{ windows: [] }, /main: it states no version. Add "version": 1/],
       ['{ "version": 1,\n "windows": [}', /main: line 2.*not valid JSON/],
       ['', /main: .*(not a display file|empty)/],
       ['<svg/>', /main: this is not a display file/],
-      [`{${' '.repeat(2 ** 24)}}`, /past the limit of 16,777,216 bytes/],
+      [`{${' '.repeat(2 ** 22)}}`, /past the limit of 4,194,304 bytes/],
     ].map(([content, message]) => [message, content]),
   )('fails with %s', (message, content) => expect(open(content)).rejects.toThrow(message));
 
@@ -196,6 +196,11 @@ describe('warp meshes', () => {
     expect(verticesOf(eyes.screen.correction.warp).slice(0, 8)).toEqual(
       near([0.1, 0.1, 0.25, 0.25, 0.8, 0.1, 0.75, 0.25]),
     );
+  });
+
+  it('reads a table as a spreadsheet saves it', async () => {
+    const csv = `My dome\r\nrow;column;v;u;y;x\r\n${lines((x, y, u, v) => `${v};${u};${v};${u};${y};${x}`.replaceAll('.', ','))}\r\n;;;;;`;
+    expect(verticesOf((await withMesh('csv', csv)).screen.correction.warp)).toEqual(quarter.flat());
   });
 
   it('refuses a grid past the limit at once', () =>
@@ -394,7 +399,7 @@ describe('MPCDI', () => {
     const { warp, blend, blackMask, blackLevel } = screen.correction;
     expect([[...warp.positions], [...warp.uvs]]).toEqual([
       [0, 0, 1, 0, 0, 1, 1, 1],
-      near(points.flatMap(([u, v]) => [u, v])),
+      near(points.flatMap((point) => point.slice(0, 2))),
     ]);
     // Half the light is this much signal at a gamma of 2.2.
     expect([reds(blend), reds(blackMask), blackLevel]).toEqual([[186], [9], [1, 1, 1]]);
@@ -467,7 +472,7 @@ describe('MPCDI', () => {
   });
 
   it('says what is wrong', async () => {
-    await expect(open(mpcdi('3d', ''))).rejects.toThrow(/display.buffer.region.frustum/);
+    await expect(open(mpcdi('3d', ''))).rejects.toThrow(/display.buffer.region: "frustum" is missing/);
     await expect(open(mpcdi('4d', ''))).rejects.toThrow(/profile: "4d" is not valid/);
     await expect(open(zipSync({ 'a.txt': utf8('a') }))).rejects.toThrow(/holds no mpcdi.xml/);
     await expect(open(archive(mpcdi('3d', frustum, warpFile()), { 'w.pfm': pfm(9, 9, [[0, 0, 0]]) }))).rejects.toThrow(

@@ -3,7 +3,8 @@ import { CycloramaError } from '../../core/errors.ts';
 const LIMITS = {
   windows: [256, 'windows'],
   screens: [1024, 'screens'],
-  textBytes: [2 ** 24, 'bytes in a display file'],
+  textBytes: [2 ** 22, 'bytes in a display file'],
+  keys: [4096, 'keys or items in one place'],
   sideFileBytes: [2 ** 28, 'bytes in a mesh or a mask'],
   vertices: [2 ** 21, 'vertices in a warp mesh'],
   triangles: [2 ** 22, 'triangles in a warp mesh'],

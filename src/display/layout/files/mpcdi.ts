@@ -148,7 +148,7 @@ class Profile {
       part.number('ysize') ?? 1,
     ] as const;
     const size = resolutionOf(part) ?? (buffer && [Math.round(buffer[0] * place[2]), Math.round(buffer[1] * place[3])]);
-    if (!size) throw invalid(part.path, 'it an xResolution and a yResolution', undefined);
+    if (!size) throw part.lacks('its resolution');
     const fileset = this.#filesets.find((each) => each.text('region') === name);
     fileset?.keep();
     const blackMask = await maskOf(fileset?.one('betamap'), this.#files);
@@ -189,7 +189,7 @@ class Profile {
     };
     correction.warp = path ? (await this.#files.mesh(path, 1, read))?.warp : null;
     if (view || region.one('frustum')) return view ?? frustumOf(region, 1);
-    throw invalid(region.path, 'it a geometry warp file, which the a3 profile needs', path);
+    throw region.lacks('the geometry warp file, which the a3 profile needs,');
   }
 }
 

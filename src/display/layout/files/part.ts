@@ -1,8 +1,11 @@
 // Other programs' JSON and XML as one kind of tree, which remembers what has been read of it.
+import { CycloramaError } from '../../../core/errors.ts';
 import { invalid, type Json } from '../../../core/fields.ts';
 import type { Vec3 } from '../../../core/math.ts';
 import type { Bundle } from '../../../files/bundle.ts';
+import { quote } from '../../../files/faults.ts';
 import type { Element } from '../../../files/xml.ts';
+import { checkLimit } from '../limits.ts';
 
 type Value = string | number | boolean | null | undefined;
 
@@ -31,6 +34,7 @@ export class Part {
     const part = new Part(key, path);
     for (const [name, item] of Object.entries(json)) {
       const at = path ? `${path}.${name}` : name;
+      checkLimit('keys', part.children.length + (Array.isArray(item) ? item.length : 1), { place: path });
       if (!Array.isArray(item)) part.children.push(Part.ofJson(item, name, at));
       else for (const [index, each] of item.entries()) part.children.push(Part.ofJson(each, name, `${at}[${index}]`));
     }
@@ -39,6 +43,7 @@ export class Part {
 
   static ofXml({ name, attributes, children, text }: Element, path = ''): Part {
     const part = new Part(name, path, text.trim() || undefined);
+    checkLimit('keys', Object.keys(attributes).length + children.length, { place: path });
     const below = (key: string): string => (path ? `${path}.${key}` : key);
     for (const [key, value] of Object.entries(attributes)) part.children.push(new Part(key, below(key), value?.trim()));
     const [totals, seen] = [new Map<string, number>(), new Map<string, number>()];
@@ -67,8 +72,12 @@ export class Part {
 
   need(key: string): Part {
     const part = this.one(key);
-    if (!part) throw invalid(this.path ? `${this.path}.${key}` : key, 'it a value', undefined);
+    if (!part) throw this.lacks(quote(key));
     return part;
+  }
+
+  lacks(what: string): CycloramaError {
+    return new CycloramaError('file-malformed', `${what} is missing`, { place: this.path, remedy: 'Add it.' });
   }
 
   /** Counts all below it as read. */

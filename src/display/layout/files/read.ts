@@ -1,5 +1,4 @@
 import { CycloramaError } from '../../../core/errors.ts';
-import { invalid } from '../../../core/fields.ts';
 import type { Bundle } from '../../../files/bundle.ts';
 import { Faults, withFile } from '../../../files/faults.ts';
 import { latin1 } from '../../../files/images/inspect.ts';
@@ -17,7 +16,10 @@ import { bytesOf, SideFiles } from './side-files.ts';
 
 /** It is checked twice: first to learn which files it names, and for screens of which shape. */
 async function readOwn(json: JsonObject, files: SideFiles, name: string): Promise<DisplayLayout> {
-  if (json.version === undefined) throw invalid('version', '"version": 1', undefined);
+  if (json.version === undefined) {
+    const remedy = 'Add "version": 1. If it is meant for SGCT, it lacks its "nodes".';
+    throw new CycloramaError('file-malformed', 'it states no version', { remedy });
+  }
   const { $schema: _, ...description } = json;
   const reads: (() => Promise<unknown>)[] = [];
   layoutOf(description, (reference, kind, aspect) => {
@@ -42,7 +44,7 @@ async function readAny(file: Bundle, hasChoice: boolean): Promise<DisplayLayout>
   const reading = { file, files, hasChoice };
   if (root === 'MPCDI') return readMpcdi(file, files, name, bytes);
   if (root) return readSgct(Part.ofXml(new Xml(bytes, faults, { name: 'an SGCT file', root }).root), name, reading);
-  const json = text.startsWith('{') && parseJson(decodeText(bytes, faults), faults);
+  const json = /^[{/]/.test(text) && parseJson(decodeText(bytes, faults), faults);
   if (!isObject(json)) {
     const remedy = "Give a display's JSON, an SGCT configuration in JSON or XML, or MPCDI.";
     throw new CycloramaError('file-unsupported', 'this is not a display file', { remedy });

@@ -70,17 +70,26 @@ export const readObjWarp: MeshReader = (bytes, faults) => {
   return { warp: mesh.finish(triangles) };
 };
 
-/** Domeprojection's: x, y, u, v, column and row, with Y down. Other lines are headings. */
+const DOME_COLUMNS = ['x', 'y', 'u', 'v', 'column', 'row'];
+
+/** Domeprojection's table, with Y down. The lines before the first number are headings. */
 export const readDomeprojection: MeshReader = (bytes, faults) => {
   const points: number[][] = [];
   let [columns, rows] = [0, 0];
+  let order = [...DOME_COLUMNS.keys()];
   for (const line of linesOf(bytes, faults)) {
     const text = line.text.replaceAll('"', '');
     // With semicolons between cells, a comma is a decimal point.
     const cells = /[;\t]/.test(text) ? text.replaceAll(',', '.').split(/[;\t]/) : text.split(',');
-    if (cells.every((cell) => !cell.trim()) || (points.length === 0 && !/^[-+.\d]+(e.+)?$/i.test(cells[0].trim())))
-      continue;
-    const point = numbersOf(cells, 6, line, faults);
+    const names = cells.map((cell) => cell.trim().toLowerCase());
+    if (DOME_COLUMNS.every((name) => names.includes(name))) order = DOME_COLUMNS.map((name) => names.indexOf(name));
+    if (!names.some((name) => (points.length > 0 ? name : name && Number.isFinite(Number(name))))) continue;
+    const point = numbersOf(
+      order.map((index) => cells[index] ?? ''),
+      6,
+      line,
+      faults,
+    );
     [columns, rows] = [Math.max(columns, point[4] + 1), Math.max(rows, point[5] + 1)];
     points.push(point);
   }
