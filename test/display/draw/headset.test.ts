@@ -149,3 +149,25 @@ describe.each([
     expect([covers(copied)[0], covers(copied)[2]]).toEqual([1, 0]);
   });
 });
+
+describe('a phone', () => {
+  const site = useBrowser('webgl2', KIT);
+
+  test('draws its one view, over a background that needs no camera, in one pass or copied', async () => {
+    const frames = await site.page.evaluate(async () => {
+      const stage = await kit.open([32, 32]);
+      const { world, environment, Environment, Portal, marker, texture } = stage;
+      const backgroundImage = texture({ pixels: { width: 1, height: 1, data: Uint8Array.of(0, 0, 255, 255) } });
+      environment.set(Environment, { backgroundImage });
+      marker([0, 0, -2], 'red', 0.2);
+      const { frame } = await kit.wear(stage);
+      const direct = await frame([0, 0, 0], { eyes: 1 });
+      world.spawn({ position: [0, -9, 0] }, Portal({ mirror: true }));
+      return [direct, await frame([0, 0, 0], { eyes: 1 })];
+    });
+    for (const frame of frames) {
+      expectNear(spot(pictureOf(frame), RED, areaOf(0)), projected([0, 0, -2], frame.views[0]));
+      expect(pictureOf(frame).at(5, 5)).toEqual([0, 0, 255]);
+    }
+  });
+});

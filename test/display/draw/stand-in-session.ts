@@ -69,8 +69,9 @@ export async function wear({ engine, graphics }, { layers = false, passthrough =
     state,
     governed,
     /** Draws a frame, and returns both eyes side by side, with what the GPU was asked to do. */
-    async frame(position = [0, 0, 0], { yaw = 0, cant = 0 } = {}) {
+    async frame(position = [0, 0, 0], { yaw = 0, cant = 0, eyes = 2 } = {}) {
       const pose = viewsOf(position, yaw, cant);
+      pose.views.length = eyes;
       output.aim(pose);
       await engine.ready();
       engine.step(0);

@@ -24,7 +24,7 @@ export function copyOf(
   });
   const material = Object.assign(new NodeMaterial(), {
     vertexNode: vec4(positionGeometry.xy, 0.5, 1),
-    fragmentNode: colors.reduce((rest, color, index) => eye.greaterThan(index - 0.5).select(color, rest)),
+    fragmentNode: colors.reduce((rest, color, index) => eye.greaterThan(index - 0.5).select(color, rest), vec4(0)),
     blending: NoBlending,
     depthTest: false,
     depthWrite: false,

@@ -1,4 +1,4 @@
-import { context, float, sRGBTransferOETF, vec4 } from 'three/tsl';
+import { cameraIndex, context, float, sRGBTransferOETF, vec4 } from 'three/tsl';
 import {
   CustomBlending,
   type Material,
@@ -10,6 +10,7 @@ import {
   ZeroFactor,
 } from 'three/webgpu';
 import { type ToneMapping, toneMapped } from '../../../render/passes/picture.ts';
+import type { EyeCameras } from './cameras.ts';
 
 type Finishing = (output: Node<'vec4'>, builder: NodeBuilder) => Node<'vec4'>;
 
@@ -51,7 +52,11 @@ export class Finish {
   during(toneMapping: ToneMapping, draw: () => void): void {
     const renderer = this.#renderer;
     const { contextNode } = renderer;
-    const getOutput: Finishing = (output, { material }) => finished(output, material as Material, toneMapping);
+    const getOutput: Finishing = (output, { material, camera }) => {
+      // three draws each eye by this index, and fails on a shader that has no use for it.
+      const eye = (camera as EyeCameras).isMultiViewCamera ? 0 : cameraIndex.toFloat().mul(0);
+      return finished(output, material as Material, toneMapping).add(eye);
+    };
     if (!this.#contexts.has(toneMapping)) this.#contexts.set(toneMapping, context({ getOutput }));
     renderer.contextNode = this.#contexts.get(toneMapping) ?? contextNode;
     renderer.setRenderObjectFunction(this.#drawObject);
