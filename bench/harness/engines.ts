@@ -21,8 +21,7 @@ export interface PeerTarget<Figure extends string> {
   needed: number;
 }
 
-export function chooseEngines(only: string[] | null): EngineName[] {
-  const known = Object.keys(ENGINES);
+export function chooseEngines(only: string[] | null, known: string[] = Object.keys(ENGINES)): EngineName[] {
   const unknown = only?.find((name) => !known.includes(name));
   if (unknown !== undefined) throw new Error(`there is no engine "${unknown}"; choose from ${known.join(', ')}`);
   return (only ?? known) as EngineName[];

@@ -42,6 +42,8 @@ export function threeStage(canvas: HTMLCanvasElement, view: CameraSetting) {
   scene.matrixAutoUpdate = false;
   return {
     scene,
+    renderer,
+    camera,
     aim,
     render: () => renderer.render(scene, camera),
     drawCalls: () => renderer.info.render.calls,
