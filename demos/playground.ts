@@ -1,8 +1,9 @@
 // Walk, run and jump; pick up crates and throw them; push the dummy down the stairs; get in the car.
-import { Camera, type Engine, Light } from 'cyclorama';
+import { Camera, definePlugin, type Engine, Light, type Node } from 'cyclorama';
 import { audio } from 'cyclorama/audio';
 import { CameraTransition, ChaseCamera, cameras, FirstPersonCamera, Player } from 'cyclorama/cameras';
 import { input, Rig } from 'cyclorama/input';
+import { Net } from 'cyclorama/net';
 import { Character, physics } from 'cyclorama/physics';
 import { raiseSky, TO_SUN } from './city/sky.ts';
 import { parkCar } from './playground/car.ts';
@@ -12,7 +13,24 @@ import { soundImpacts } from './playground/sounds.ts';
 import { actOutStances } from './playground/stances.ts';
 import { hangCloth, setOutToys } from './playground/toys.ts';
 
-export const plugins = [physics(), input(), cameras(), audio()];
+/** It runs wherever a player is simulated: in a page, in a cluster's leader, or in a room on each participant's own copy. */
+const poise = definePlugin({
+  name: 'poise',
+  setup({ engine, on }) {
+    const known = new WeakSet<Node>();
+    on('input', () => {
+      if (engine.extensions(Net).at(-1)?.side === 'server') return;
+      const player = engine.world.query(Player).find((node) => !engine.world.isRemote(node));
+      const figure = player && !known.has(player) && player.find('figure');
+      if (!figure) return;
+      known.add(player);
+      actOutStances(engine, player, figure);
+      makeSlippery(engine, player);
+    });
+  },
+});
+
+export const plugins = [physics(), input(), cameras(), audio(), poise];
 
 export default async function (engine: Engine): Promise<void> {
   const { world } = engine;
@@ -33,13 +51,4 @@ export default async function (engine: Engine): Promise<void> {
   world.spawn({ name: 'eyes' }, ...lens, FirstPersonCamera({ target: player }));
   parkCar(engine, [6.5, 0.62, -0.5], player);
   soundImpacts(engine);
-}
-
-/** In a room, each participant's player is their own copy of the one above. */
-export async function local(engine: Engine): Promise<void> {
-  const player = engine.world.query(Player).find((node) => !engine.world.isRemote(node));
-  const figure = player?.find('figure');
-  if (!player || !figure) return;
-  actOutStances(engine, player, figure);
-  makeSlippery(engine, player);
 }

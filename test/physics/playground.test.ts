@@ -3,13 +3,12 @@ import { Driver } from 'cyclorama/cameras';
 import { Hand, Input, Rig } from 'cyclorama/input';
 import { Character, Physics, Ragdoll } from 'cyclorama/physics';
 import { expect, onTestFinished, test } from 'vitest';
-import build, { local, plugins } from '../../demos/playground.ts';
+import build, { plugins } from '../../demos/playground.ts';
 import { near } from './kit.ts';
 
 async function playground() {
   const engine = await createEngine({ plugins });
   await build(engine);
-  await local(engine);
   onTestFinished(() => {
     expect(engine.reporter.reports).toEqual([]);
     engine.dispose();

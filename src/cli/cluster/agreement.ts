@@ -28,8 +28,8 @@ export class Agreement {
     }
     const luminance = weight > 0 ? Math.exp(sum / weight) : null;
     observer.adaptation = adapt(observer.adaptation, luminance, seconds, observer.environment);
-    if (walls.length === 0) return this.#governor.interrupted();
-    const slowest = walls.map(({ drawn }) => drawn).reduce((a, b) => (b.busy + b.gpu > a.busy + a.gpu ? b : a));
-    this.#governor.drew(now, { busy: slowest.busy, cpu: slowest.cpu, gpu: slowest.gpu });
+    const [slowest] = walls.map(({ drawn }) => drawn).sort((a, b) => b.busy + b.gpu - a.busy - a.gpu);
+    if (slowest) this.#governor.drew(now, { busy: slowest.busy, cpu: slowest.cpu, gpu: slowest.gpu });
+    else this.#governor.interrupted();
   }
 }

@@ -40,9 +40,11 @@ export class Barrier {
 
   hear(post: Post, drawn: Drawn): void {
     if (!post.drew(drawn)) return;
-    if (this.#awaited.has(post)) return this.#pass(post);
-    post.show();
-    if (post.window !== null && (post.last?.milliseconds ?? Infinity) < this.timeout) post.state = 'in step';
+    if (this.#awaited.has(post)) this.#pass(post);
+    else {
+      post.show();
+      if (post.window !== null && (post.last?.milliseconds ?? Infinity) < this.timeout) post.state = 'in step';
+    }
   }
 
   /** Nobody waits for one that has gone. */

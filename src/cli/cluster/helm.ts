@@ -1,5 +1,6 @@
 import { Matrix4 } from 'three';
 import { Player } from '../../cameras/components.ts';
+import type { Pointing } from '../../display/cluster/protocol.ts';
 import { type Immersion, immerse } from '../../display/immersion.ts';
 import type { DisplayLayout } from '../../display/layout/types.ts';
 import { Camera, type Engine, type Node, Traveller } from '../../index.ts';
@@ -8,6 +9,7 @@ import { drawsAside } from '../../scene/observer.ts';
 import { typicalDepth } from '../../viewer/stage/depth.ts';
 import { Stage } from '../../viewer/stage/stage.ts';
 import { Play } from '../../viewer/walk/play.ts';
+import { pointingOf } from './pointing.ts';
 import { aimWand } from './wand.ts';
 
 /** Flying covers the distance to the subject in so many seconds. `run` makes it this many times as fast. */
@@ -21,6 +23,8 @@ const AIM_ORDER = -1200;
 
 /** Moves the audience: by the scene's own players and cameras, as a rig on the floor, or else by orbit and flight. */
 export class Helm {
+  /** In the last frame. */
+  pointing: Pointing | null = null;
   readonly #engine: Engine;
   readonly #layout: DisplayLayout;
   readonly #stage: Stage;
@@ -39,7 +43,11 @@ export class Helm {
     this.#play = new Play(engine, this.#stage, authored);
     this.#orbits = engine.observer.camera === this.#stage.camera;
     engine.on('input', () => this.#tick(), { source: 'cluster' });
-    engine.on('input', () => this.#immersion && aimWand(engine, this.#immersion), {
+    const aim = (): void => {
+      if (this.#immersion) aimWand(engine, this.#immersion);
+      this.pointing = pointingOf(engine);
+    };
+    engine.on('input', aim, {
       source: 'cluster',
       order: AIM_ORDER,
     });

@@ -21,6 +21,7 @@ import { Panels } from '../../ui/panels/service.ts';
 import { Agreement } from './agreement.ts';
 import { Barrier } from './barrier.ts';
 import { ControlRoom } from './control-room.ts';
+import type { Helm } from './helm.ts';
 import type { LedWorld } from './led-world.ts';
 import { Pace } from './pace.ts';
 import { Post } from './post.ts';
@@ -56,6 +57,7 @@ export class Leader {
   /** That of the last frame. */
   number = 0;
   readonly #options: LeaderOptions;
+  readonly #helm: Helm;
   readonly #publisher: Publisher;
   readonly #barrier: Barrier;
   readonly #agreement: Agreement;
@@ -72,6 +74,7 @@ export class Leader {
     this.engine = engine;
     this.layout = layout;
     this.#options = options;
+    this.#helm = helm;
     this.#publisher = new Publisher(engine);
     this.#barrier = new Barrier(options.barrierTimeout);
     this.#agreement = new Agreement(engine, options.governor);
@@ -191,6 +194,7 @@ export class Leader {
       testPattern: engine.get(Display).testPattern,
       check: this.#options.checkSync,
       panels: engine.extensions(Panels).at(-1)?.auto ?? 'page',
+      pointing: this.#helm.pointing,
       pointerLock: input.pointerLock,
       answered: input.answered.map(({ name }) => name),
       heard: this.#room.heard,

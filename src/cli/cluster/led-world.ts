@@ -1,4 +1,5 @@
 // Builds the world that a leader simulates.
+import { sharedModels } from '../../display/cluster/playback.ts';
 import { relayed } from '../../display/cluster/relayed.ts';
 import type { DisplayLayout } from '../../display/layout/types.ts';
 import { display } from '../../display/plugin.ts';
@@ -79,6 +80,7 @@ export async function openWorld(
     });
     await engine.use(...new Set([...scripts.values()].flatMap(({ module }) => module.plugins ?? [])));
     if (!engine.plugins.includes('display')) await engine.use(display());
+    await engine.use(sharedModels);
     await addPlugin(engine, 'input');
     let session: Session | undefined;
     if (options.join) {

@@ -45,9 +45,11 @@ export class Sockets {
     let post: Post | undefined;
     let second = { start: 0, count: 0 };
     const drop = (why: Farewell): void => {
-      if (post) return leader.dismiss(post, why);
-      link.send(message(Op.Bye, why));
-      link.close();
+      if (post) leader.dismiss(post, why);
+      else {
+        link.send(message(Op.Bye, why));
+        link.close();
+      }
     };
     const greet = (bytes: Uint8Array): void => {
       if (bytes[0] !== Op.Hello) throw malformed('it does not start with a greeting');

@@ -1,9 +1,7 @@
 import type { Asset } from '../../core/asset.ts';
 import { FIXED_RATE } from '../../core/clock.ts';
 import type { Node } from '../../core/node.ts';
-import { Components } from '../../core/plugin.ts';
 import { Random } from '../../core/random.ts';
-import { SharedModel } from '../../files/model.ts';
 import type { Watched } from '../../input/rig/view.ts';
 import { Library } from '../../net/client/library.ts';
 import type { Finding } from '../../net/values.ts';
@@ -14,7 +12,8 @@ import { Camera } from '../../scene/components.ts';
 import { sharings } from '../../scene/sharing.ts';
 import { Panels } from '../../ui/panels/service.ts';
 import { Display } from '../service.ts';
-import { applyDrawn, emitEvents } from './playback.ts';
+import { Ghost } from './ghost.ts';
+import { applyDrawn, emitEvents, sharedModels } from './playback.ts';
 import type { DrawnPatch, Frame, Moment, Welcome } from './protocol.ts';
 import { LEADER, Restraint } from './restraint.ts';
 import { Uplink } from './uplink.ts';
@@ -36,6 +35,7 @@ export class Mirror implements Finding {
   readonly #library: Library;
   /** By the leader's handles. */
   readonly #handles: Node[] = [];
+  readonly #ghost: Ghost;
   #dt = 0;
 
   /** Make the engine with the welcome's `prefix`, and install plugins through `restraint` before `enter`. */
@@ -51,6 +51,7 @@ export class Mirror implements Finding {
       write: (change) => world.withOrigin(LEADER, change),
     });
     this.uplink = steers ? new Uplink(engine, this, this.#library, send) : null;
+    this.#ghost = new Ghost(world);
     world.store.isRemote = () => true;
     world.store.overrides.permits = (node, type) => {
       if (this.restraint.isTentative) return false;
@@ -78,7 +79,7 @@ export class Mirror implements Finding {
   async enter(welcome: Welcome): Promise<void> {
     const engine = this.#engine;
     const { world, random } = engine;
-    await engine.use({ name: 'wall', setup: (context) => context.add(Components, SharedModel) });
+    await engine.use(sharedModels);
     sharings.set(world, {
       ...{ side: 'client', shares: () => true, isFree: () => true, doubt() {}, announce() {} },
       hold: () => ({ lost: false, end() {} }),
@@ -110,6 +111,9 @@ export class Mirror implements Finding {
     const [display, panels] = [this.#engine.get(Display), this.#engine.extensions(Panels).at(-1)];
     if (display.testPattern !== frame.testPattern) display.testPattern = frame.testPattern;
     if (panels && panels.auto !== frame.panels) panels.auto = frame.panels;
+    // A page's own cursor works its panels directly.
+    const pointing = this.uplink && frame.pointing?.by === 'cursor' ? null : frame.pointing;
+    this.restraint.tentatively(() => this.#ghost.follow(pointing));
   }
 
   step({ number, dt }: Frame, draw: boolean): void {

@@ -5,13 +5,17 @@ import { CycloramaError, messageOf } from '../../core/errors.ts';
 import type { EventType, WorldEvent } from '../../core/events.ts';
 import type { Node } from '../../core/node.ts';
 import { OwnFields } from '../../core/overrides.ts';
-import { Components } from '../../core/plugin.ts';
+import { Components, type Plugin } from '../../core/plugin.ts';
+import { SharedModel } from '../../files/model.ts';
 import { LOCAL, POSITION, SCALE } from '../../kernels/layout.ts';
 import { applyNodes, type Target } from '../../net/apply.ts';
 import { MOTION } from '../../net/patch.ts';
 import { type Finding, type Naming, parseValue, readFields, writeValue } from '../../net/values.ts';
 import { vocabularyOf } from '../../saving/world/vocabulary.ts';
 import type { DrawnPatch, RelayedEvent } from './protocol.ts';
+
+/** A model's root is sent with what its clips need of the file. */
+export const sharedModels: Plugin = { name: 'shared models', setup: (context) => context.add(Components, SharedModel) };
 
 /** All but its assets, which `finding` must have already. `handles` is kept for the patches that follow. */
 export function applyDrawn(engine: CoreEngine, patch: DrawnPatch, finding: Finding, handles: Node[] = []): void {
@@ -30,7 +34,10 @@ export function applyDrawn(engine: CoreEngine, patch: DrawnPatch, finding: Findi
   for (let i = 0; 2 * i < displaced.length; i++) {
     const node = handles[displaced[2 * i]];
     for (let k = 0; k < LOCAL; k++) local[k] = displacements[i * LOCAL + k];
-    if (node?.alive) store.tree.overridePose(node.index, local, displaced[2 * i + 1]);
+    if (!node?.alive) continue;
+    // A skin is otherwise drawn straight from its clips.
+    store.driver?.editing(node);
+    store.tree.overridePose(node.index, local, displaced[2 * i + 1]);
   }
 }
 

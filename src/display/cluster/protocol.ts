@@ -1,6 +1,6 @@
 // What a cluster's leader and its walls say to each other. Messages have the form of a room's, and its `Op.Hello`, `Op.Bye`,
 // `Op.Welcome` and `Op.Beat`.
-import type { Vec2 } from '../../core/math.ts';
+import type { Vec2, Vec3 } from '../../core/math.ts';
 import type { DeviceOptions, Rumble } from '../../input/devices.ts';
 import type { Patch } from '../../net/patch.ts';
 import type { Plain } from '../../net/values.ts';
@@ -77,6 +77,19 @@ export interface Welcome extends Moment {
 
 export type SentVantage = Omit<Vantage, 'sector'> & { sector: string | null };
 
+/** What works the panels in the world. */
+export interface Pointing {
+  by: 'wand' | 'cursor';
+  origin: Vec3;
+  direction: Vec3;
+  sector: string | null;
+  /** How far along the ray it is on a panel, or null if it is not. Only the leader knows which meshes stop a pointer. */
+  distance: number | null;
+  pressed: boolean;
+  /** Of a wheel, downwards. */
+  notches: number;
+}
+
 /** The `Moment` is where the clock stood before it. */
 export interface Frame extends Moment {
   number: number;
@@ -93,6 +106,7 @@ export interface Frame extends Moment {
   /** Whether each wall is to work out its state's hash. */
   check: boolean;
   panels: 'page' | 'world';
+  pointing: Pointing | null;
   pointerLock: boolean;
   /** The actions that something reads. */
   answered: string[];

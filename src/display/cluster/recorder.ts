@@ -2,10 +2,11 @@ import type { ComponentType } from '../../core/component.ts';
 import { Change, type Changes, type Cursor } from '../../core/journal.ts';
 import type { Node } from '../../core/node.ts';
 import type { World } from '../../core/world.ts';
-import { LOCAL, SCALE } from '../../kernels/layout.ts';
+import { SCALE } from '../../kernels/layout.ts';
 import { type Marks, MOTION, marksOn, type NodeRecord, recordsOf, SHARED_BITS } from '../../net/patch.ts';
 import { type Naming, writeFields } from '../../net/values.ts';
 import { restOf } from '../../saving/rest.ts';
+import { Displacements } from './displacements.ts';
 import type { DrawnPatch } from './protocol.ts';
 
 type Overridden = Iterable<readonly [ComponentType, Iterable<Node>]>;
@@ -15,11 +16,13 @@ export class Recorder {
   readonly #world: World;
   readonly #nodes: Cursor;
   readonly #assets: Cursor;
+  readonly #displacements: Displacements;
   readonly #overridden = new Map<ComponentType, Set<Node>>();
 
   /** It starts from the world as it is, and leaves out what is written under `origin`. */
   constructor(world: World, origin?: string) {
     this.#world = world;
+    this.#displacements = new Displacements(world.store);
     this.#nodes = world.cursor({ origin });
     this.#assets = world.cursor({ origin, drawn: true });
     this.#nodes.take();
@@ -43,22 +46,19 @@ export class Recorder {
     this.#overridden.clear();
     const patch = { gone: [...changes.removed], nodes: this.#records(marks, naming), overrides };
     if (!packed) return patch;
-    const { tree, nodes } = this.#world.store;
-    const posed = [...(tree.posed ?? [])].filter((index) => nodes[index]);
-    tree.posed = new Set();
-    return { ...patch, ...posesOf(moved), ...this.#displacements(posed) };
+    const turned = [...marks].flatMap(([node, { bits }]) => (bits & MOTION ? node : []));
+    return { ...patch, ...posesOf(moved), ...this.#displacements.take([...moved, ...turned]) };
   }
 
   /** The whole world. Call it just after `take`. */
   whole(naming: Naming): DrawnPatch {
     const { store } = this.#world;
     const nodes = store.subtree(0);
-    const scratch = new Float64Array(LOCAL);
     const overridden = [...store.overrides.byType].map(([type, byNode]) => [type, byNode.keys()] as const);
     return {
       nodes: this.#records(new Map(nodes.map((node) => [node, { bits: Change.Created }])), naming),
       overrides: this.#overrides(overridden, naming),
-      ...this.#displacements(nodes.map(({ index }) => index).filter((at) => store.tree.privatePose(at, scratch, 0))),
+      ...this.#displacements.of(nodes.filter((node) => this.#displacements.has(node))),
     };
   }
 
@@ -79,16 +79,6 @@ export class Recorder {
       }
     }
     return list;
-  }
-
-  #displacements(indices: readonly number[]): DrawnPatch {
-    if (indices.length === 0) return {};
-    const [displaced, displacements] = [new Uint32Array(2 * indices.length), new Float64Array(LOCAL * indices.length)];
-    for (let i = 0; i < indices.length; i++) {
-      displaced[2 * i] = indices[i];
-      displaced[2 * i + 1] = this.#world.store.tree.privatePose(indices[i], displacements, i * LOCAL);
-    }
-    return { displaced, displacements };
   }
 }
 

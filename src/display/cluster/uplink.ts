@@ -111,7 +111,8 @@ export class Uplink {
     const bytes = message(Cue.Deeds, deeds);
     if (bytes.length > LARGEST_DEEDS) {
       const problem = `\`local\` has made over ${LARGEST_DEEDS / 2 ** 20} MB at once, which only this window shows`;
-      return this.#engine.reporter.warn('too-large', `${problem}. Load large files in \`default\`.`, 'cluster');
+      this.#engine.reporter.warn('too-large', `${problem}. Load large files in \`default\`.`, 'cluster');
+      return;
     }
     this.#unheard.push(deeds);
     this.#send(bytes);

@@ -1,9 +1,9 @@
 import type { Node } from '../../core/node.ts';
 import type { World } from '../../core/world.ts';
 import { Hand, Rig } from '../../input/rig/components.ts';
+import { ownRigs } from '../../input/rig/stand-ins.ts';
 import { Character } from '../../physics/components/characters.ts';
 import { living, ownerOf } from '../../scene/placement.ts';
-import { hasUser } from '../../scene/sharing.ts';
 import type { Self } from '../service.ts';
 
 type Parts = Omit<Self, 'pointing'>;
@@ -24,7 +24,7 @@ function partsOf(rig: Node): Parts {
 export function followRig(world: World, self: Self): () => void {
   let written = NOBODY;
   return () => {
-    const rigs = world.query(Rig).filter((rig) => rig.get(Rig)?.enabled && hasUser(rig));
+    const rigs = ownRigs(world);
     const rig = rigs.find((one) => ownerOf(one, Character)) ?? rigs[0];
     const parts = rig ? partsOf(rig) : NOBODY;
     for (const part of Object.keys(parts) as (keyof Parts)[])

@@ -4,12 +4,21 @@ import type { Drawn, Frame, Welcome } from '../../display/cluster/protocol.ts';
 import { stateHash } from '../../display/cluster/state-hash.ts';
 import { display } from '../../display/plugin.ts';
 import { createEngine, type Engine } from '../../index.ts';
+import { Surface } from '../../input/surface.ts';
 import { missingPlugins, type OptionalName, supplied } from '../../optional.ts';
 import { Graphics, renderer } from '../../render/index.ts';
 import type { Source } from '../served-scene.ts';
 import type { DrawOptions } from '../stage/manifest.ts';
 import { LOADERS } from '../stage/plugins.ts';
 import type { Screen } from './screen.ts';
+
+interface Easel {
+  readonly source: Source;
+  readonly draw: DrawOptions;
+  readonly screen: Screen;
+  /** Whether the cursor aims a wand. It must then not click on things by itself too. */
+  readonly hasWand: boolean;
+}
 
 /** A wall's engine: it follows the leader's frames, and draws them. */
 export class Painter {
@@ -25,13 +34,7 @@ export class Painter {
     this.#hosts = welcome.hosts;
   }
 
-  static async open(
-    source: Source,
-    draw: DrawOptions,
-    screen: Screen,
-    welcome: Welcome,
-    link: MirrorOptions,
-  ): Promise<Painter> {
+  static async open({ source, draw, screen, hasWand }: Easel, welcome: Welcome, link: MirrorOptions): Promise<Painter> {
     const engine = await createEngine({
       idPrefix: welcome.prefix,
       plugins: [renderer({ canvas: screen.canvas, ...draw })],
@@ -43,6 +46,7 @@ export class Painter {
     engine.start = () => {};
     supplied.add(engine);
     if (!welcome.hosts) unheard.add(engine);
+    if (hasWand) await engine.use({ name: 'cover', setup: (context) => context.provide(Surface, screen.cover()) });
     const plugins = new Set(source.scripts.flatMap(({ module }) => module.plugins ?? []));
     await engine.use(...[...plugins].map((plugin) => painter.mirror.restraint.restrain(plugin)));
     if (!engine.plugins.includes('display')) await engine.use(display());

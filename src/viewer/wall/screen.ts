@@ -21,6 +21,13 @@ export class Screen {
     );
   }
 
+  /** Lays an element over the canvas, to take the mouse and fingers in its place. */
+  cover(): HTMLElement {
+    const cover = element('canvas', { width: '1', height: '1', 'aria-hidden': 'true' });
+    this.canvas.after(cover);
+    return cover;
+  }
+
   /** In place of the picture, until the next one is shown. */
   say(state: 'waiting' | 'loading' | 'failed', text: string): void {
     document.body.dataset.state = state;

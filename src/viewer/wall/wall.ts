@@ -70,6 +70,10 @@ export class Wall {
     return this.#painter?.engine;
   }
 
+  get display(): Display | undefined {
+    return this.engine?.get(Display);
+  }
+
   readonly #send = (bytes: Uint8Array): void => {
     if (this.#state !== 'spent') this.#connection.send(bytes);
   };
@@ -122,7 +126,8 @@ export class Wall {
     document.body.toggleAttribute('data-hosts', welcome.hosts);
     const source = await servedSource(manifest);
     const link = { send: this.#send, fetch: (hash: string) => this.#transport.fetch(hash) };
-    const painter = await Painter.open(source, manifest.draw, screen, welcome, link);
+    const hasWand = welcome.steers && this.#layout.follow === 'rig';
+    const painter = await Painter.open({ source, draw: manifest.draw, screen, hasWand }, welcome, link);
     const { engine } = painter;
     this.#painter = painter;
     if (welcome.steers) {
@@ -145,12 +150,12 @@ export class Wall {
   #arrange(): void {
     const showing: ShowOptions =
       this.#window === null ? { arrange: this.#preview?.arrangement } : { windows: [this.#window] };
-    this.engine?.get(Display).show(this.#layout, showing);
+    this.display?.show(this.#layout, showing);
     if (this.#forwarding) this.#forwarding.showing = showing;
   }
 
   #switchTestPattern(): void {
-    this.#send(message(Cue.TestPattern, !this.engine?.get(Display).testPattern));
+    this.#send(message(Cue.TestPattern, !this.display?.testPattern));
   }
 
   /** It lets the leader go, so that nobody waits for it, and tries again after a while. */

@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { folderWith } from '../support/command.ts';
+import { Picture } from '../support/pixels.ts';
+import { displayFile, openPage, startLeader, until } from './pages.ts';
+
+const SCENE = `
+import { box, Camera, Look, Mesh, material } from 'cyclorama';
+import { panel, ui } from 'cyclorama/ui';
+export const plugins = [ui()];
+const block = (color) => Mesh({ geometry: box(2), material: material({ unlit: true, color }) });
+export default ({ world }) => {
+  world.spawn({ position: [0, 1.6, 0] }, Camera());
+  world.spawn({ position: [0, 1.6, -4] }, block('#ff0000'));
+  const side = world.spawn({ name: 'side', position: [-4, 1.6, 0] }, block('#00ff00'));
+  panel(world, { title: 'Shared', width: 120 }).button('Blue', () => side.add(block('#0000ff')));
+};
+export function local({ world }) {
+  const own = panel(world, { title: 'Own', width: 120, dock: 'bottom-left' });
+  own.button('Yellow', () => world.spawn({ position: [-2.5, 1.6, 0], scale: 0.3 }, block('#ffff00')));
+}`;
+
+const middleOf = async (page) => {
+  const picture = new Picture(await page.screenshot());
+  return picture.at(picture.width >> 1, picture.height >> 1);
+};
+
+test('walls show their sides of the world, follow the control window, and outlast their leader', async () => {
+  const folder = folderWith({ 'scene.ts': SCENE, 'cave.json': displayFile([64, 64]) });
+  const args = ['scene.ts', '--display', 'cave.json', '--barrier-timeout', '15000'];
+  const leader = await startLeader(folder, args);
+  const left = await openPage(`${leader.url}?window=left`, [64, 64]);
+  const front = await openPage(`${leader.url}?window=front`, [240, 280], left.browser);
+  await Promise.all([left.shown(), front.shown()]);
+  expect(await middleOf(left)).toEqual([0, 255, 0]);
+  expect(await left.getByRole('button', { name: 'Blue' }).count()).toBe(0);
+
+  await front.getByRole('button', { name: 'Blue' }).click();
+  await until(async () => expect(await middleOf(left)).toEqual([0, 0, 255]));
+  await front.getByRole('button', { name: 'Yellow' }).click();
+  await until(async () => expect(await middleOf(left)).toEqual([255, 255, 0]));
+
+  const cameraOf = (page) => page.evaluate(() => wall.engine.observer.camera.worldPosition);
+  await front.keyboard.down('KeyW');
+  await until(async () => expect((await cameraOf(left))[2]).toBeLessThan(0));
+  await front.keyboard.up('KeyW');
+  await front.keyboard.press('F2');
+  await left.waitForFunction(() => wall.display.testPattern);
+
+  await front.close();
+  await leader.stop();
+  await left.getByText('Waiting for the leader').waitFor();
+  await startLeader(folder, [...args, '--port', new URL(leader.url).port]);
+  await left.shown();
+  expect(await middleOf(left)).toEqual([0, 255, 0]);
+}, 600_000);
