@@ -28,8 +28,14 @@ export default async function (engine: Engine): Promise<void> {
   world.events.on(Grabbable.events.grabbed, ({ node }) => node?.set(Look, { tint: [1.6, 1.6, 1.6] }));
   world.events.on(Grabbable.events.released, ({ node }) => node?.remove(Look));
 
-  const me = world.spawn({ name: 'me' }, Character(), Player(), Rig(), Locomotion({ minScale: 0.2, maxScale: 5 }));
-  world.spawn({ name: 'eyes' }, Camera(), FirstPersonCamera({ target: me, pitch: -0.25 }));
+  const me = world.spawn(
+    { name: 'me', position: [0, 0, 0.6] },
+    Character(),
+    Player(),
+    Rig(),
+    Locomotion({ minScale: 0.2, maxScale: 5 }),
+  );
+  world.spawn({ name: 'eyes' }, Camera(), FirstPersonCamera({ target: me, pitch: -0.3 }));
 
   const controls = panel(world, { title: 'Table', show: 'world', position: [-0.9, 1.6, -1.3] });
   controls.toggle('Turn smoothly', (on) => me.set(Locomotion, { turning: on ? 'smooth' : 'snap' }));

@@ -12,9 +12,9 @@ import { material } from '../../scene/material.ts';
 import { living, scaleOf } from '../../scene/placement.ts';
 
 /** In metres of the room: where a ray starts, how long it is when it meets nothing, and how far it looks. */
-const [START, STUB, FARTHEST] = [0.03, 1.2, 60];
+const [START, STUB, FARTHEST] = [0.02, 1.2, 60];
 /** The ray's radius, and the cursor's for each metre of distance. */
-const [THICKNESS, CURSOR] = [0.0022, 0.005];
+const [THICKNESS, CURSOR] = [0.0018, 0.008];
 const COLORS = { idle: '#ffffff', keen: '#4fd2ff' };
 const SIDES = 6;
 
@@ -53,7 +53,8 @@ export class Beam {
     this.#line = spawnMarker(
       this.#root,
       tube([
-        [0, 0.85],
+        [0, 0],
+        [0.04, 0.85],
         [1, 0.5],
       ]),
       clear,
@@ -62,7 +63,8 @@ export class Beam {
     this.#stub = spawnMarker(
       this.#root,
       tube([
-        [0, 0.7],
+        [0, 0],
+        [0.04, 0.7],
         [1, 0],
       ]),
       clear,

@@ -5,7 +5,8 @@ import { UNSAVED } from '../../core/facts.ts';
 import type { Node } from '../../core/node.ts';
 import type { World } from '../../core/world.ts';
 import { Walkable } from '../../physics/components/index.ts';
-import { raycast } from '../../picking/raycast.ts';
+import { type Hit, raycast } from '../../picking/raycast.ts';
+import { Mesh } from '../../scene/components.ts';
 import { boundsOf } from '../../scene/measure.ts';
 import { ownerOf, placementOf } from '../../scene/placement.ts';
 
@@ -25,10 +26,16 @@ const SMALLEST_PLACE = 4;
 const [LIFE_SIZE, MODEL, TABLE] = [[0.25, 15], 1.2, 1.15] as const;
 /** A camera that a scene has put this high above y = 0 is meant to be someone's eyes. */
 const EYE_HEIGHTS = [1, 2.2] as const;
-/** Ground is looked for at these shares of the way from the camera to the scene's middle. */
-const APPROACH = [0, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.9];
-/** Ground this near below the camera is what it stands on. Ground within a step of the lowest is as good as that. */
-const [STANDING, STEP] = [4, 0.4];
+/** Ground is looked for at these shares of the scene's width and depth. */
+const SHARES = [0.08, 0.22, 0.36, 0.5, 0.64, 0.78, 0.92];
+/** From higher than this, the ground straight below is not what the user is looking at: from among things, and from above them all. */
+const [HOVERING, STANDING] = [12, 4];
+/** A metre of height costs as much as this many of distance, so that a street wins over a roof. */
+const CLIMB = 30;
+/** A smoother floor may well be water or glass. */
+const GLOSSY = 0.2;
+/** With less than this in sight ahead, one starts with one's nose to a wall. */
+const OUTLOOK = 25;
 const LEVEL = 0.75;
 
 export function boxOf(world: World): Box3 {
@@ -36,23 +43,39 @@ export function boxOf(world: World): Box3 {
   return bounds ? new Box3(new Vector3(...bounds.min), new Vector3(...bounds.max)) : new Box3();
 }
 
-function groundNear(world: World, eye: Vector3, sector: Node | null, box: Box3): Vector3 | null {
+/** Under the camera if that is near the ground. Otherwise low down, in the open, and as near to it as can be. */
+function groundNear(world: World, eye: Vector3, heading: number, sector: Node | null, box: Box3): Vector3 | null {
   const size = box.getSize(new Vector3());
-  if (Math.max(size.x, size.z) < SMALLEST_PLACE) return null;
+  const width = Math.max(size.x, size.z);
+  if (width < SMALLEST_PLACE) return null;
   const filter = (mesh: Node): boolean => ownerOf(mesh, Walkable)?.get(Walkable)?.enabled !== false;
-  const middle = box.getCenter(new Vector3()).setY(eye.y);
-  const grounds = APPROACH.flatMap((share) => {
-    const from = eye.clone().lerp(middle, share).toArray();
-    const hit = raycast(world, from, [0, -1, 0], { sector, filter, portals: false, backFaces: false });
-    return hit && hit.normal[1] > LEVEL ? { point: new Vector3(...hit.point), isUnder: share === 0 } : [];
-  });
-  const [first] = grounds;
-  if (first?.isUnder && (box.containsPoint(eye) || eye.y - first.point.y < STANDING)) return first.point;
-  // Someone who looks on from outside does not expect to start on a roof.
-  const lowest = Math.min(...grounds.map(({ point }) => point.y));
-  const isLand = size.y < Math.max(size.x, size.z) / 3;
-  if (!isLand && lowest > box.min.y + size.y / 4) return null;
-  return grounds.find(({ point }) => point.y < lowest + STEP)?.point ?? null;
+  const options = { sector, filter, portals: false, backFaces: false };
+  const groundUnder = (from: Vector3): Hit[] => {
+    const hit = raycast(world, from.toArray(), [0, -1, 0], options);
+    return hit && hit.normal[1] > LEVEL ? [hit] : [];
+  };
+  const [under] = groundUnder(eye);
+  if (under && under.distance < (box.containsPoint(eye) ? HOVERING : STANDING)) return new Vector3(...under.point);
+  if (!under && size.length() <= LIFE_SIZE[1]) return null;
+
+  const spread = SHARES.flatMap((x) => SHARES.map((z) => new Vector3(x, 0, z).multiply(size).add(box.min).setY(eye.y)));
+  const grounds = [eye, ...spread].flatMap(groundUnder);
+  const ahead = [-Math.sin(heading), 0, -Math.cos(heading)] as const;
+  const cost = ({ node, point: [x, y, z] }: Hit): number => {
+    const isGlossy = (node.get(Mesh)?.material?.values.roughness ?? 1) < GLOSSY;
+    const isCramped = raycast(world, [x, y + 1.6, z], ahead, { ...options, maxDistance: Math.min(OUTLOOK, width / 8) });
+    return (
+      Math.hypot(x - eye.x, z - eye.z) +
+      CLIMB * y +
+      (isGlossy ? 2 * width : 0) +
+      (isCramped ? Math.min(width / 2, 4 * (eye.y - y)) : 0)
+    );
+  };
+  const [best] = grounds.map((ground) => ({ ground, cost: cost(ground) })).sort((a, b) => a.cost - b.cost);
+  if (!best) return null;
+  // The top of a tall thing is no place to start.
+  const isLow = size.y < width / 3 || best.ground.point[1] < box.min.y + size.y / 4;
+  return isLow ? new Vector3(...best.ground.point) : null;
 }
 
 /** Before a thing, on the camera's side of it. */
@@ -76,7 +99,7 @@ export function findStart(world: World, camera: Node | null, eyeHeight: number, 
   const usual = { heading: camera ? headingOf(camera) : 0, scale: 1, sector, grounded: false, flying: false };
   const diagonal = box.getSize(new Vector3()).length();
   if (!asModel || diagonal === 0) {
-    const ground = groundNear(world, eye, sector, box);
+    const ground = groundNear(world, eye, usual.heading, sector, box);
     if (ground) return { ...usual, feet: ground, grounded: true };
     const isEyes = !camera?.tags.includes(UNSAVED) && eye.y === MathUtils.clamp(eye.y, ...EYE_HEIGHTS);
     if (isEyes) return { ...usual, feet: eye.setY(0) };

@@ -29,7 +29,7 @@ export class HandModel {
 
   constructor(rig: Node, name: string) {
     const glove = material({ color: '#c9d3e0', roughness: 0.75, emissive: '#262b33' });
-    const [ball, rod] = [sphere(1, { segments: 16 }), bone()];
+    const [ball, rod] = [sphere(1, { segments: 20 }), bone()];
     this.root = spawnMarkers(rig.world, name, rig);
     for (const finger of Object.values(FINGERS)) {
       for (const joint of finger) this.#balls[joint] = spawnMarker(this.root, ball, glove);
@@ -73,7 +73,7 @@ export class HandModel {
       ],
       [
         [WRIST, WRIST, thumb[0], little[0]],
-        [0.33, 0.21, 0.36],
+        [0.29, 0.19, 0.33],
       ],
       [
         [thumb[0], thumb[1], index[0], index[1]],

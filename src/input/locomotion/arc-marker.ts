@@ -8,7 +8,7 @@ import { show, spawnMarker, spawnMarkers, tint } from '../rig/markers.ts';
 import type { Arc, Spot } from './arc.ts';
 
 const DOTS = 48;
-const COLORS = { allowed: '#4fd2ff', refused: '#ff6459' };
+const COLORS = { allowed: '#12a4ff', refused: '#ff4d42' };
 const UP = new Vector3(0, 1, 0);
 
 /** Points along the arc, with their shares of the way. They lie closer near the hand, where gaps look larger. */
@@ -41,7 +41,7 @@ export class ArcMarker {
     this.root = spawnMarkers(world, 'teleport arc');
     this.#dots = Array.from({ length: DOTS }, () => spawnMarker(this.root, dot, solid));
     this.#landing = world.spawn({ name: 'landing', parent: this.root });
-    spawnMarker(this.#landing, torus(0.32, 0.018, { segments: 40 }), solid).setPosition(0, 0.02, 0);
+    spawnMarker(this.#landing, torus(0.32, 0.026, { segments: 40 }), solid).setPosition(0, 0.02, 0);
     const glow = material({ unlit: true, opacity: 0.28 });
     spawnMarker(this.#landing, cylinder(0.31, 0.004, { segments: 40 }), glow).setPosition(0, 0.02, 0);
   }
@@ -56,7 +56,7 @@ export class ArcMarker {
       show(node, dot !== undefined);
       if (!dot) continue;
       place(node, { position: dot.point, rotation, sector: dot.sector });
-      node.setScale(0.003 * scale + 0.0035 * Math.min(dot.gone, 8 * scale));
+      node.setScale(0.004 * scale + 0.0042 * Math.min(dot.gone, 8 * scale));
     }
     show(this.#landing, end !== null);
     if (!end) return;

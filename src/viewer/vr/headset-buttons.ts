@@ -64,7 +64,10 @@ export class HeadsetButtons {
     await this.#look();
     const found = this.#found[mode];
     if (found?.available === false) {
-      const words = () => [element('p', { role: 'status' }, `${found.reason}.`), element('p', {}, found.remedy)];
+      const words = () => [
+        element('p', { role: 'status' }, `${found.reason}.`),
+        element('p', { class: 'remedy' }, found.remedy),
+      ];
       return panels.toggle(source, 'Headset not available', words);
     }
     panels.close();
