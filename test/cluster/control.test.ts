@@ -87,7 +87,7 @@ test('a player that `local` spawns walks by the keys', async () => {
 });
 
 test("a frame that was on its way does not undo the user's later edit", async () => {
-  let slider;
+  let slider = null;
   const { leader, open, run } = await cluster(
     ({ world }) => (slider = panel(world).slider({ label: 'Heat', max: 9 })),
     { plugins: () => [ui()] },

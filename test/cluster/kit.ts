@@ -81,7 +81,7 @@ class Wall {
   }
 
   async idle() {
-    for (let last; !this.stalled && last !== this.#queue; await last) last = this.#queue;
+    for (let last = null; !this.stalled && last !== this.#queue; await last) last = this.#queue;
   }
 }
 

@@ -139,7 +139,7 @@ test("a plugin's systems, timers and nodes count once, though every machine has 
 });
 
 test('clips, tweens and what a script lays over a clip agree, on a late wall too', async () => {
-  let arm;
+  let arm = null;
   const { engine, world, open, run, expectAgreement } = await cluster((engine) => {
     const root = engine.world.spawn({ name: 'root' });
     arm = engine.world.spawn({ name: 'arm', parent: root }, crate(), Light({ intensity: 7 }));

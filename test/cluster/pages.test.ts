@@ -40,6 +40,7 @@ test('walls show their sides of the world, follow the control window, and outlas
   await until(async () => expect(await middleOf(left)).toEqual([255, 255, 0]));
 
   const cameraOf = (page) => page.evaluate(() => wall.engine.observer.camera.worldPosition);
+  await front.getByLabel('The scene').focus();
   await front.keyboard.down('KeyW');
   await until(async () => expect((await cameraOf(left))[2]).toBeLessThan(0));
   await front.keyboard.up('KeyW');

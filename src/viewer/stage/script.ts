@@ -46,6 +46,7 @@ export function routeLoads(engine: Engine, defaults: LoadDefaults, locator: Loca
   const loadTexture: Engine['loadTexture'] = Object.getPrototypeOf(engine).loadTexture.bind(engine);
   const loadSound: Engine['loadSound'] = Object.getPrototypeOf(engine).loadSound.bind(engine);
   const readFile: Engine['readFile'] = Object.getPrototypeOf(engine).readFile.bind(engine);
+  const readBundle: Engine['readBundle'] = Object.getPrototypeOf(engine).readBundle.bind(engine);
   const mount: Engine['mount'] = Object.getPrototypeOf(engine).mount.bind(engine);
   const isMounted = (path: string): boolean => engine.mounts.some((start) => `${path}/`.startsWith(start));
   const locate = (input: LoadInput, root?: string | URL) =>
@@ -59,6 +60,11 @@ export function routeLoads(engine: Engine, defaults: LoadDefaults, locator: Loca
     return explained(load(file.input, { ...defaults, name: file.name, ...options, root: file.root }), file);
   };
   engine.readFile = (input, options) => readFile(locate(input)?.input ?? input, options);
+  engine.readBundle = (input, options, use) => {
+    const file = locate(input, options.root);
+    if (!file) return readBundle(input, options, use);
+    return explained(readBundle(file.input, { name: file.name, ...options, root: file.root }, use), file);
+  };
   engine.mount = (path, input) => mount(path, locate(input)?.input ?? input);
   engine.loadTexture = (input, options) => {
     const file = locate(input);
