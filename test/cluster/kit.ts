@@ -93,7 +93,10 @@ export async function cluster(build, { plugins = () => [], layout = threeWalls()
   await engine.use(display(), sharedModels, ...plugins());
   if (!engine.plugins.includes('input')) await engine.use(input());
   await build(engine);
-  const helm = await Helm.take(engine, layout, true);
+  return lead({ engine, helm: await Helm.take(engine, layout, true) }, layout, plugins, options);
+}
+
+export async function lead({ engine, helm }, layout, plugins = () => [], options = {}) {
   const news = [];
   const settings = { barrierTimeout: 600_000, governor: false, checkSync: false, revision: '', ...options };
   const leader = await Leader.open({ engine, helm }, layout, { ...settings, onNews: (line) => news.push(line) });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { folderWith } from '../support/command.ts';
 import { Picture } from '../support/pixels.ts';
-import { displayFile, openPage, startLeader, until } from './pages.ts';
+import { displayFile, freePort, openPage, startLeader, until } from './pages.ts';
 
 const SCENE = `
 import { box, Camera, Look, Mesh, material } from 'cyclorama';
@@ -26,7 +26,7 @@ const middleOf = async (page) => {
 
 test('walls show their sides of the world, follow the control window, and outlast their leader', async () => {
   const folder = folderWith({ 'scene.ts': SCENE, 'cave.json': displayFile([64, 64]) });
-  const args = ['scene.ts', '--display', 'cave.json', '--barrier-timeout', '15000'];
+  const args = ['scene.ts', '--display', 'cave.json', '--barrier-timeout', '15000', '--port', await freePort()];
   const leader = await startLeader(folder, args);
   const left = await openPage(`${leader.url}?window=left`, [64, 64]);
   const front = await openPage(`${leader.url}?window=front`, [240, 280], left.browser);
@@ -50,7 +50,7 @@ test('walls show their sides of the world, follow the control window, and outlas
   await front.close();
   await leader.stop();
   await left.getByText('Waiting for the leader').waitFor();
-  await startLeader(folder, [...args, '--port', new URL(leader.url).port]);
+  await startLeader(folder, args);
   await left.shown();
   expect(await middleOf(left)).toEqual([0, 255, 0]);
 }, 600_000);

@@ -1,12 +1,25 @@
 // The built command as a leader, and its pages in real browsers.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { onTestFinished, vi } from 'vitest';
 import { launchBrowser } from '../../src/cli/browser.ts';
 import { COMMAND } from '../support/command.ts';
 
 /** Waits for a condition, for as long as a loaded machine may need. */
 export const until = (check) => vi.waitFor(check, { timeout: 240_000, interval: 100 });
+
+/** For a leader that starts late or twice. It is below the ports that systems hand out, so nothing else takes it meanwhile. */
+export async function freePort() {
+  const port = 20_000 + Math.floor(Math.random() * 10_000);
+  const server = createServer().listen(port, '127.0.0.1');
+  const isFree = await once(server, 'listening').then(
+    () => true,
+    () => false,
+  );
+  await new Promise((resolve) => server.close(resolve));
+  return isFree ? String(port) : freePort();
+}
 
 /** Runs `cyclorama` until it is stopped or the test ends. */
 export function start(cwd, args, env = {}) {

@@ -47,11 +47,9 @@ export class Preview {
     });
     mark();
     this.#pattern = button('Test pattern', host.switchTestPattern);
-    const [width, height] = [
-      windows.reduce((sum, { size }) => sum + size[0], 0),
-      Math.max(...windows.map(({ size }) => size[1])),
-    ];
-    main.style.setProperty('--aspect', String(width / height));
+    // One window is stretched over its canvas, where several keep their shapes.
+    main.toggleAttribute('data-single', windows.length === 1);
+    main.style.setProperty('--aspect', String(windows[0].size[0] / windows[0].size[1]));
     for (const window of windows) {
       const href = `?${new URLSearchParams({ window: window.name })}`;
       const tip = `Open it here${window.machine && `, in place of ${window.machine}`}`;
