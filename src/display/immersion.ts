@@ -6,8 +6,7 @@ import { Locomotion } from '../input/rig/components.ts';
 import type { Watched } from '../input/rig/view.ts';
 import { Input } from '../input/service.ts';
 import { checkOptions } from '../picking/scope.ts';
-import { Camera } from '../scene/components.ts';
-import { living } from '../scene/placement.ts';
+import { BEFORE_GLIDES, CameraKeeper } from './immersion/camera-keeper.ts';
 import { type LocomotionOptions, Room, type RoomOptions } from './immersion/room.ts';
 import type { HeadPose } from './vantage.ts';
 
@@ -16,7 +15,7 @@ export interface ImmerseOptions {
   hands?: 'wand' | 'both';
   /** Where the head is in the room until a tracker says. 1.6 m above its origin unless given. */
   head?: Vec3;
-  /** `model` stands before the whole scene as if it were on a table, and leaves its player alone. */
+  /** `model` stands before the whole scene as if it were on a table, outside its player and whichever camera it chooses. */
   start?: 'auto' | 'model';
   /** Whether each hand shows a ray. True unless given. */
   rays?: boolean;
@@ -45,8 +44,8 @@ export interface Immersion {
   readonly room: Room;
 }
 
-/** A change of camera is noticed before a glide can begin. The room rides once cameras are placed, and rays follow the hands. */
-const ORDER = { notice: 1050, place: 1150, draw: 1260 };
+/** The room rides once cameras are placed, and rays follow the hands. */
+const ORDER = { notice: BEFORE_GLIDES, place: 1150, draw: 1260 };
 const immersions = new WeakMap<Watched, Immersion>();
 
 /** The person who is in an engine's world, if there is one. */
@@ -74,26 +73,19 @@ export function immerse(engine: Watched, given: ImmerseOptions = {}): Immersion 
   engine.get(Input);
   if (immersions.has(engine))
     throw new CycloramaError('already-immersed', 'someone is in this world already', { remedy: 'Call `leave` first.' });
-  /** The cameras to go back to, the latest first. Null leaves the choice to the observer. */
-  let desktop = [observer.chosen];
-  const desktopCamera = (): Node | null => desktop.find((camera) => living(camera)?.drawn(Camera)) ?? null;
+  const cameras = new CameraKeeper(engine);
   let room = new Room(engine, options, observer.camera);
   let left = false;
+  cameras.take(room);
   const present = (): Room => {
     if (left || room.head.alive) return room;
     room.close();
-    if (!observer.chosen) observer.camera = desktopCamera();
-    desktop = [observer.chosen, ...desktop.slice(-1)];
+    cameras.giveBack(room);
     room = new Room(engine, options, observer.camera);
+    cameras.take(room);
     return room;
   };
-  const notice = (): void => {
-    const [{ head }, { chosen }] = [present(), observer];
-    if (chosen === head) return;
-    desktop = [chosen, ...desktop.slice(-1)];
-    if (chosen) room.lookFrom(chosen);
-    observer.camera = head;
-  };
+  const notice = (): void => cameras.notice(present());
   const on = (order: number, system: () => void) => engine.on('late', system, { order, source: 'immersion' });
   const systems = [
     on(ORDER.notice, notice),
@@ -128,7 +120,7 @@ export function immerse(engine: Watched, given: ImmerseOptions = {}): Immersion 
       left = true;
       immersions.delete(engine);
       for (const remove of systems) remove();
-      if (!observer.chosen || observer.chosen === room.head) observer.camera = desktopCamera();
+      cameras.giveBack(room);
       room.close();
     },
   };

@@ -158,6 +158,32 @@ describe('under iwer', () => {
     expect(found.heard).toContain('visibility visible-blurred');
   });
 
+  test('a controller that loses its tracking lets go after a moment, and comes back', async () => {
+    const page = await open();
+    const states = await page.evaluate(async () => {
+      await headset.enter();
+      await xr.frames();
+      const [{ right }, { wand }] = [device.controllers, headset.immersion];
+      await xr.aim(right, cube.position);
+      await xr.press(right, 'trigger', 1);
+      const state = () => [wand.visible, wand.get(inputModule.Hand).held === cube];
+      const [states, { getPose }] = [[state()], XRFrame.prototype];
+      XRFrame.prototype.getPose = function (space, base) {
+        return space === right.inputSource.targetRaySpace ? null : getPose.call(this, space, base);
+      };
+      await xr.until(() => !wand.visible);
+      states.push(state());
+      XRFrame.prototype.getPose = getPose;
+      await xr.frames();
+      return [...states, state()];
+    });
+    expect(states).toEqual([
+      [true, true],
+      [false, false],
+      [true, false],
+    ]);
+  });
+
   test.each([
     ['a room', 'room', {}, 1.1],
     ['a seat', 'seated', {}, 1.6],
@@ -265,5 +291,21 @@ describe('under iwer', () => {
       ['no-device', 'forbidden', 'no-webxr', 'insecure'],
       expect.stringMatching(/plain http.*https/),
     ]);
+  });
+});
+
+describe('on WebGPU', () => {
+  const browser = useBrowser('webgpu', { width: 16, height: 16, modules: { cyclorama: 'src/index.ts', ...modules } });
+
+  test('it says that a headset needs WebGL2', async () => {
+    await emulate(browser.page);
+    const found = await browser.page.evaluate(async () => {
+      const engine = await cyclorama.createEngine({
+        plugins: [renderModule.renderer({ canvas, backend }), displayModule.display()],
+      });
+      engine.step(0);
+      return engine.get(displayModule.Headset).availability();
+    });
+    expect(found).toMatchObject({ available: false, obstacle: 'webgpu' });
   });
 });

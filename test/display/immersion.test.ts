@@ -208,6 +208,27 @@ describe("on the scene's own player", () => {
     expect(drawnAt(person.head)).toEqual(near([1, 1.6, 2], 1));
   });
 
+  test.each(['immersed', 'back at the desk'])(
+    'a script that noted the head as its camera can go back to it, %s',
+    async (where) => {
+      const { engine, world, me, camera, run } = await game();
+      const behind = world.spawn({}, Camera(), ChaseCamera({ target: world.spawn({ position: [10, 0, 0] }) }));
+      const size = world.size;
+      const person = immerse(engine);
+      const noted = engine.observer.camera;
+      engine.observer.camera = behind;
+      run(0.1);
+      if (where !== 'immersed') person.leave();
+      run(0.1);
+      engine.observer.camera = noted.set(FirstPersonCamera, { yaw: 1 });
+      run(0.1);
+      expect(drawnAt(engine.observer.camera)).toEqual(near([1, 1.6, 2], 0));
+      if (where === 'immersed') expect([person.rig.parent.id, ...person.head.position]).toEqual([me.id, 0, 1.6, 0]);
+      person.leave();
+      expect([engine.observer.camera.id, world.size]).toEqual([camera.id, size]);
+    },
+  );
+
   test('a teleport takes the body and what it holds, but not past a barrier', async () => {
     const { engine, world, me, run, input, heard } = await game();
     const ball = block(world, [0.2, 0.2, 0.2], [0.7, 0.1, 1.5], Body(), Grabbable());
@@ -235,6 +256,30 @@ describe("on the scene's own player", () => {
     const gone = Math.sqrt(2 * 12 * 1.2);
     expect(me.position).toEqual(near([1, 0, 2 - gone], 1));
     expect(ball.position).toEqual(near([0.7, 0.1, 1.5 - gone], 1));
+  });
+
+  test("the body changes size only if the scene's `Locomotion` says so, and a drag turns the room about the head", async () => {
+    const { engine, me, run, keyboard, look } = await game();
+    const { head } = immerse(engine, { head: [0.5, 1.6, 0.5] });
+    keyboard.set('BracketRight', 1);
+    run(0.5);
+    expect(me.scale).toEqual([1, 1, 1]);
+    me.add(Locomotion({ maxScale: 2 }));
+    run(1);
+    look(Math.PI / 2);
+    run(0.1);
+    expect(drawnAt(head)).toEqual(near([1, 3.2, 2], 1));
+    expect(forward(head)).toEqual(near([2, 0, 0]));
+  });
+
+  test('as a model, the scene lies on a table, and its player is not entered', async () => {
+    const { engine, me, run } = await game();
+    const { rig, head } = immerse(engine, { start: 'model' });
+    run(0.1);
+    expect(rig.parent).toBe(null);
+    expect(rig.scale[0]).toBeCloseTo(Math.hypot(40, 1, 40) / 1.2);
+    expect((drawnAt(head)[1] + 0.5) / rig.scale[0]).toBeCloseTo(1.6 - 1.15);
+    expect(me.position).toEqual(near([1, 0, 2], 1));
   });
 
   test('it outlives the body', async () => {

@@ -10,10 +10,11 @@ import { aimingPart } from '../../input/locomotion/run.ts';
 import { Hand, Locomotion, Rig } from '../../input/rig/components.ts';
 import { isWorking, standIn } from '../../input/rig/stand-ins.ts';
 import type { Watched } from '../../input/rig/view.ts';
+import { Character } from '../../physics/components/characters.ts';
 import { Portal, Traveller } from '../../portals/components.ts';
 import { controlledCameras, teleport } from '../../portals/crossing.ts';
 import { Camera, InSector } from '../../scene/components.ts';
-import { isWithin, living, placementOf, scaleOf } from '../../scene/placement.ts';
+import { isWithin, living, ownerOf, placementOf, scaleOf } from '../../scene/placement.ts';
 import type { HeadPose } from '../vantage.ts';
 import { Beam } from './beam.ts';
 import { findHost, type Host, inhabit, targetOf } from './host.ts';
@@ -43,7 +44,6 @@ export class Room {
   readonly head: Node;
   readonly hands: Readonly<Record<Side, Node>>;
   readonly beams: Partial<Record<Side, Beam>> = {};
-  readonly #engine: Watched;
   readonly #options: RoomOptions;
   readonly #host: Host;
   /** How far the scene may be seen. */
@@ -56,10 +56,9 @@ export class Room {
   constructor(engine: Watched, options: RoomOptions, camera: Node | null) {
     const { world } = engine;
     const [x, y, z] = options.head;
-    this.#engine = engine;
     this.#options = options;
     const rides = options.start === 'auto' && !!camera && (targetOf(camera) !== null || camera.has(TourCamera));
-    this.#host = options.start === 'model' ? { rig: null, body: null } : findHost(world, rides);
+    this.#host = findHost(world, rides);
     const size = boxOf(world).getSize(new Vector3()).length() * (world.query(Portal).length > 0 ? 12 : 3);
     this.#reach = Math.max(size, camera?.tags.includes(UNSAVED) ? 0 : (camera?.drawn(Camera)?.far ?? 0));
     this.rig = world.spawn({ name: 'tracked rig', tags: [UNSAVED] });
@@ -81,9 +80,19 @@ export class Room {
     this.update();
   }
 
+  /** A script may take the `Character` away while its player sits in a car. */
+  get #body(): Node | null {
+    return living(this.#host.body) ?? ownerOf(living(this.#host.rig), Character);
+  }
+
+  get rides(): boolean {
+    return this.#ride !== null;
+  }
+
   /** The scene's node that the room belongs on. A rig that only copies the camera has no place of its own. */
   get #carrier(): Node | null {
-    const [rig, body] = [living(this.#host.rig), living(this.#host.body)];
+    if (this.#options.start === 'model') return null;
+    const [rig, body] = [living(this.#host.rig), this.#body];
     return body ?? (rig && (rig.get(Rig)?.aim === 'tracked' || rig.has(Locomotion)) ? rig : null);
   }
 
@@ -133,7 +142,7 @@ export class Room {
 
   /** A game's own player neither flies nor grows, unless its `Locomotion` says so. */
   #enterHost(camera: Node | null): void {
-    const [carrier, body] = [this.#carrier as Node, living(this.#host.body)];
+    const [carrier, body] = [this.#carrier as Node, this.#body];
     const scale = scaleOf(carrier);
     const rules = { canFly: false, minScale: scale, maxScale: scale, ...this.#options.locomotion };
     this.#mount(carrier, !body && !carrier.has(Traveller), rules);
@@ -158,12 +167,20 @@ export class Room {
 
   /** The scene has chosen another camera, so the person goes where that is. */
   lookFrom(camera: Node): void {
+    if (this.#options.start === 'model') return;
     // A presenter's view would have someone else move the head.
     if (controlledCameras.has(camera) && !CONTROLLERS.some((type) => camera.has(type))) return;
     if (this.#follows(camera)) {
       if (!this.rig.parent) this.#enterHost(camera);
     } else if (this.#carrier || targetOf(camera) || camera.has(TourCamera)) this.#board(camera);
     else this.#stand(findStart(this.rig.world, camera, this.head.position[1], false));
+  }
+
+  /** Ends a ride. */
+  alight(): void {
+    const { rig, head } = this;
+    if (this.#carrier) this.#enterHost(null);
+    else this.#stand(findStart(rig.world, head, head.position[1], false));
   }
 
   /** See `Immersion.rebase`. */
@@ -188,10 +205,7 @@ export class Room {
   /** Once the scene's cameras are placed. */
   update(): void {
     const { rig, head, hands } = this;
-    if (this.#ride && !this.#ride.camera.alive) {
-      if (this.#carrier) this.#enterHost(null);
-      else this.#stand(findStart(rig.world, head, head.position[1], false));
-    }
+    if (this.#ride && !this.#ride.camera.alive) this.alight();
     if (this.#ride) {
       const { camera, seat } = this.#ride;
       const { position, sector } = placementOf(camera);
@@ -207,7 +221,6 @@ export class Room {
     const far = Math.max(this.#reach, FAR * scale);
     if (Math.abs(near / (NEAR * scale) - 1) > 1e-6 || far > (head.get(Camera)?.far ?? 0) * 1.01)
       head.set(Camera, { near: NEAR * scale, far });
-    if (this.#engine.observer.camera !== head) this.#engine.observer.camera = head;
   }
 
   /** Once the hands are placed. */
