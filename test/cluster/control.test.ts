@@ -189,7 +189,8 @@ test('in a CAVE the room stands on the floor, and the wand works what the cursor
   const { position: room, head } = left.engine.get(Display).vantage;
   expect(room[1]).toBeCloseTo(0, 6);
 
-  const { lowerLeft, lowerRight, upperLeft } = layout.windows[0].screens[0].projection;
+  const { lowerLeft, lowerRight, upperLeft } = layout.windows.find(({ name }) => name === 'front').screens[0]
+    .projection;
   const clickOn = async (point) => {
     const [x, y, z] = point.map((value, axis) => value - room[axis] - head.position[axis]);
     const share = (lowerLeft[2] - head.position[2]) / z;

@@ -35,7 +35,7 @@ describe('a description', () => {
     expect(layout.eyeSeparation).toBe(0.064);
     expect(screensOf(layout)[0].projection.upperLeft).toEqual(near([-0.3048, 0.6096, -0.3048]));
     const cave = displayLayout({ units: 'cm', preset: { type: 'cave', width: 200 }, windows: [{ name: 'front' }] });
-    expect(screensOf(cave)[0].projection.upperLeft).toEqual(near([-1, 3, -1]));
+    expect(screensOf(cave)[1].projection.upperLeft).toEqual(near([-1, 3, -1]));
   });
 
   it("gives a window's keys to each of its screens", () => {
@@ -129,11 +129,11 @@ describe('presets', () => {
       }
     }
     expect([...corners.values()]).toEqual(Array(8).fill(3));
-    expect(layout.follow).toBe('rig');
+    expect(layout).toMatchObject({ follow: 'rig', control: 'front' });
     const names = (preset) => displayLayout(preset).windows.map(({ name }) => name);
     expect([names('cave3'), names('cave4'), names('l')]).toEqual([
-      ['front', 'left', 'right'],
-      ['front', 'left', 'right', 'floor'],
+      ['left', 'front', 'right'],
+      ['left', 'front', 'right', 'floor'],
       ['front', 'floor'],
     ]);
   });

@@ -182,7 +182,7 @@ export function layoutOf(input: JsonObject, lookup?: Lookup): DisplayLayout {
   checkNames(windows);
   const names = windows.map((window) => window.name);
   const { head, eyeSeparation, follow, margin, leader, trackers } = given;
-  const control = given.control || names[0];
+  const control = given.control || shape?.control || names[0];
   const layout = withEyeWindows(
     { name: given.name, head, eyeSeparation, follow, margin, control, leader, trackers, windows },
     (window) => made[windows.indexOf(window)].splits,

@@ -10,10 +10,14 @@ import { STANDING_HEAD } from './projections.ts';
 export interface Shape {
   follow: 'camera' | 'rig';
   windows: WindowDescription[];
+  /** The first window unless given. */
+  control?: string;
 }
 
 type Side = 'front' | 'left' | 'right' | 'floor' | 'ceiling' | 'back';
 
+/** Side by side, the walls then read as one panorama. */
+const ROW: Side[] = ['left', 'front', 'right', 'back', 'floor', 'ceiling'];
 const PATH = 'preset';
 const COMMON = { type: later, resolution: field.optional(pixels([1, 1])) };
 
@@ -98,11 +102,11 @@ function box(
     ceiling: [[-x, y, -z], [x, y, -z], [-x, y, z], width, depth],
     back: [[x, 0, z], [-x, 0, z], [x, y, z], width, y],
   };
-  const windows = sides.map((name) => {
+  const windows = ROW.filter((name) => sides.includes(name)).map((name) => {
     const [lowerLeft, lowerRight, upperLeft, across, up] = corners[name];
     return { name, size: resolution ?? resolutionFor(across, up), projection: { lowerLeft, lowerRight, upperLeft } };
   });
-  return { follow: 'rig', windows };
+  return { follow: 'rig', windows, control: 'front' };
 }
 
 function l(input: unknown, unit: number): Shape {
