@@ -109,10 +109,11 @@ test('all walls get the test pattern, and one exposure from the mean of their li
   expect(walls.map(({ engine }) => engine.get(Display).testPattern)).toEqual([true, true, true]);
 });
 
-test("quality falls with the slowest wall's cost, and not while all keep up", async () => {
+test("quality falls with the slowest wall's cost, and not while all keep up or nothing moves", async () => {
   const { engine } = await spinning();
-  const tradeWith = (slowest) => {
+  const tradeWith = (slowest, patch = { moved: [1] }) => {
     const agreement = new Agreement(engine, true);
+    agreement.notePatch(patch);
     const walls = [2, slowest, 3].map((gpu) => ({ drawn: { busy: 2, cpu: 1, gpu, luminance: null }, pixels: 1 }));
     const period = Math.max(1000 / 60, slowest + 2);
     for (let frame = 0; frame < 20; frame++) agreement.hear(walls, period / 1000, frame * period);
@@ -120,4 +121,5 @@ test("quality falls with the slowest wall's cost, and not while all keep up", as
   };
   expect(tradeWith(5)).toEqual({ detail: 1, shadows: 1, resolution: 1 });
   expect(tradeWith(45).detail).toBeGreaterThan(1);
+  expect(tradeWith(45, {}).detail).toBe(1);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { folderWith } from '../support/command.ts';
 import { Picture } from '../support/pixels.ts';
-import { displayFile, freePort, openPage, startLeader, until } from './pages.ts';
+import { displayFile, freePort, INSECURE_NAME, openPage, startLeader, until } from './pages.ts';
 
 const SCENE = `
 import { box, Camera, Look, Mesh, material } from 'cyclorama';
@@ -24,14 +24,20 @@ const middleOf = async (page) => {
   return picture.at(picture.width >> 1, picture.height >> 1);
 };
 
-test('walls show their sides of the world, follow the control window, and outlast their leader', async () => {
-  const folder = folderWith({ 'scene.ts': SCENE, 'cave.json': displayFile([64, 64]) });
+test('over plain HTTP, walls show their sides of the world, follow the control window, and outlast their leader', async () => {
+  const folder = folderWith({
+    'scene.ts': SCENE,
+    'cave.json': displayFile([64, 64], { leader: { address: INSECURE_NAME } }),
+  });
   const args = ['scene.ts', '--display', 'cave.json', '--barrier-timeout', '15000', '--port', await freePort()];
+  args.push('--bind', '127.0.0.1', '--secret', 'not-so-secret');
   const leader = await startLeader(folder, args);
-  const left = await openPage(`${leader.url}?window=left`, [64, 64]);
-  const front = await openPage(`${leader.url}?window=front`, [240, 280], left.browser);
+  const url = leader.url.replace('127.0.0.1', INSECURE_NAME);
+  const left = await openPage(`${url}?window=left`, [64, 64]);
+  const front = await openPage(`${url}?window=front`, [240, 280], left.browser);
   await Promise.all([left.shown(), front.shown()]);
   expect(await middleOf(left)).toEqual([0, 255, 0]);
+  expect(await left.evaluate(() => isSecureContext)).toBe(false);
   expect(await left.getByRole('button', { name: 'Blue' }).count()).toBe(0);
 
   await front.getByRole('button', { name: 'Blue' }).click();

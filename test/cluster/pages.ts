@@ -44,9 +44,12 @@ export async function startLeader(cwd, args, env) {
   return leader;
 }
 
+/** The browsers here take it for loopback, but not for a secure place. */
+export const INSECURE_NAME = 'leader.test';
+
 /** A page in a browser process of its own, unless it is given one. */
 export async function openPage(url, [width, height], browser = undefined) {
-  const own = browser ?? (await launchBrowser('webgl2'));
+  const own = browser ?? (await launchBrowser('webgl2', [`--host-resolver-rules=MAP ${INSECURE_NAME} 127.0.0.1`]));
   if (!browser) onTestFinished(() => own.close());
   const page = await (await own.newContext({ viewport: { width, height } })).newPage();
   page.setDefaultTimeout(240_000);

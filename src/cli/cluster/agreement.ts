@@ -1,5 +1,7 @@
-import type { Drawn } from '../../display/cluster/protocol.ts';
+import { Animator } from '../../animation/animator.ts';
+import type { Drawn, DrawnPatch } from '../../display/cluster/protocol.ts';
 import type { Engine } from '../../engine.ts';
+import { Emitter, ParticleEffect } from '../../particles/components.ts';
 import { Governor, type Trade } from '../../render/governor.ts';
 import { adapt } from '../../scene/adaptation.ts';
 
@@ -7,6 +9,7 @@ import { adapt } from '../../scene/adaptation.ts';
 export class Agreement {
   readonly #engine: Engine;
   readonly #governor = new Governor();
+  #isStill = false;
 
   constructor(engine: Engine, governs: boolean) {
     this.#engine = engine;
@@ -15,6 +18,13 @@ export class Agreement {
 
   get trade(): Trade {
     return this.#governor.trade;
+  }
+
+  /** A picture that stands still is drawn at full quality. Clips and particles move with no change to the world. */
+  notePatch({ nodes, gone, assets, overrides, moved, displaced }: DrawnPatch): void {
+    const { components } = this.#engine.world.store;
+    const isEmpty = [nodes, gone, assets, overrides, moved, displaced].every((list) => !list?.length);
+    this.#isStill = isEmpty && [Animator, Emitter, ParticleEffect].every((type) => !components.get(type)?.size);
   }
 
   /** Each wall's latest report, and its number of pixels. `seconds` have passed since the last call. */
@@ -29,7 +39,8 @@ export class Agreement {
     const luminance = weight > 0 ? Math.exp(sum / weight) : null;
     observer.adaptation = adapt(observer.adaptation, luminance, seconds, observer.environment);
     const [slowest] = walls.map(({ drawn }) => drawn).sort((a, b) => b.busy + b.gpu - a.busy - a.gpu);
-    if (slowest) this.#governor.drew(now, { busy: slowest.busy, cpu: slowest.cpu, gpu: slowest.gpu });
+    if (this.#isStill) this.#governor.idled(now);
+    else if (slowest) this.#governor.drew(now, { busy: slowest.busy, cpu: slowest.cpu, gpu: slowest.gpu });
     else this.#governor.interrupted();
   }
 }

@@ -43,7 +43,7 @@ export class Barrier {
     if (this.#awaited.has(post)) this.#pass(post);
     else {
       post.show();
-      if (post.window !== null && (post.last?.milliseconds ?? Infinity) < this.timeout) post.state = 'in step';
+      post.state = post.window !== null && (post.last?.milliseconds ?? Infinity) < this.timeout ? 'in step' : 'late';
     }
   }
 

@@ -9,6 +9,7 @@ import { drawsAside } from '../../scene/observer.ts';
 import { typicalDepth } from '../../viewer/stage/depth.ts';
 import { Stage } from '../../viewer/stage/stage.ts';
 import { Play } from '../../viewer/walk/play.ts';
+import { frontageOf } from './frontage.ts';
 import { pointingOf } from './pointing.ts';
 import { aimWand } from './wand.ts';
 
@@ -36,10 +37,9 @@ export class Helm {
   #boundsDue = 0;
 
   private constructor(engine: Engine, layout: DisplayLayout, authored: boolean) {
-    const [width, height] = (layout.windows.find(({ name }) => name === layout.control) ?? layout.windows[0]).size;
     this.#engine = engine;
     this.#layout = layout;
-    this.#stage = new Stage(engine, { aspect: width / height }, authored);
+    this.#stage = new Stage(engine, frontageOf(layout), authored);
     this.#play = new Play(engine, this.#stage, authored);
     this.#orbits = engine.observer.camera === this.#stage.camera;
     engine.on('input', () => this.#tick(), { source: 'cluster' });

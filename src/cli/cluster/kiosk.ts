@@ -40,7 +40,13 @@ const PARTING = 3000;
 /** The top left corner of each monitor: the primary one first, and then from left to right. */
 export async function findMonitors(): Promise<Vec2[]> {
   const browser = await chromium
-    .launch({ executablePath: findBrowser(), headless: false, args: [UNSCALED] })
+    .launch({
+      executablePath: findBrowser(),
+      headless: false,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      args: [UNSCALED],
+    })
     .catch((error) => {
       throw new CycloramaError('no-desktop', `the browser did not open (${messageOf(error).split('\n')[0]})`, {
         remedy: "Run this on the machine's own desktop.",
@@ -107,7 +113,10 @@ export class Kiosk {
       lastLine = String(chunk).trim().split('\n').at(-1) ?? '';
     });
     this.ended = new Promise<string>((resolve) => {
-      this.#process.on('error', (error) => resolve(messageOf(error))).on('exit', () => resolve(lastLine));
+      const end = (): void => resolve(lastLine);
+      this.#process.on('error', (error) => resolve(messageOf(error)));
+      // Its helpers write to the profile until they too have gone.
+      this.#process.on('close', end).on('exit', () => setTimeout(end, PARTING).unref());
     }).finally(() => rmSync(profile, { recursive: true, force: true, maxRetries: 10 }));
     this.ended.catch(() => {});
   }

@@ -133,10 +133,8 @@ export class Leader {
     else if (cue === Cue.Controls) this.#room.steer(post, bodyOf(bytes));
     else if (cue === Cue.Deeds) this.#room.act(post, bodyOf(bytes));
     else if (cue === Cue.TestPattern) this.engine.get(Display).testPattern = bodyOf(bytes) === true;
-    else if (cue === Cue.Ready && post.state === 'loading') {
-      post.components = [...names.parse(bodyOf<Ready>(bytes).components, 'components')];
-      post.state = 'late';
-    } else if (cue === Op.Bye) this.dismiss(post);
+    else if (cue === Cue.Ready) post.components = names.parse(bodyOf<Ready>(bytes).components, 'components');
+    else if (cue === Op.Bye) this.dismiss(post);
     else if (cue !== Op.Beat) throw malformed(`${cue} is not a wall's message`);
   }
 
@@ -199,6 +197,7 @@ export class Leader {
       answered: input.answered.map(({ name }) => name),
       heard: this.#room.heard,
     };
+    this.#agreement.notePatch(frame.patch);
     const patch = arrivals.length > 0 ? this.#publisher.whole() : {};
     for (const [index, post] of arrivals.entries()) {
       const welcome: Welcome = { ...seats[index], ...this.#outlook(), patch, time: clock.time, tick: clock.tick };
@@ -233,8 +232,8 @@ export class Leader {
     return posts
       .filter((post) => post.state === 'in step' && post !== this.#room.host)
       .map((post) => {
-        const key = post.components.join();
-        if (!byComponents.has(key)) byComponents.set(key, stateHash(this.engine, post.components));
+        const key = String(post.components);
+        if (!byComponents.has(key)) byComponents.set(key, stateHash(this.engine, post.components ?? []));
         return [post, byComponents.get(key) as string];
       });
   }

@@ -30,7 +30,6 @@ export interface WorldOptions extends SceneFlags {
 export interface LedWorld {
   readonly engine: Engine;
   readonly helm: Helm;
-  readonly session: Session | undefined;
 }
 
 interface Compiled {
@@ -87,6 +86,11 @@ export async function openWorld(
       // A room's one-shots need `audio`, to be known by their name.
       for (const name of ['ui', 'audio'] as const) await addPlugin(engine, name);
       session = await join(engine, options.join, { name: options.name ?? layout.name, cache: options.cache });
+      const stay = session;
+      stay.onState((state) => {
+        const why = stay.farewell?.message ?? 'the link is lost';
+        if (state !== 'joined' && !engine.disposed) options.onProblem(`The display is out of the room: ${why}`);
+      });
       await engine.ready();
     } else await build(engine, scenes, scripts, options);
     await addMissingPlugins(engine);
@@ -96,7 +100,7 @@ export async function openWorld(
     const helm = await Helm.take(engine, layout, scripts.size > 0 || session !== undefined);
     await addMissingPlugins(engine);
     supplyPlugins(engine);
-    return { engine, helm, session };
+    return { engine, helm };
   } catch (error) {
     engine.dispose();
     throw error;

@@ -14,8 +14,8 @@ export class Post {
   state: WallState = 'loading';
   /** Whether it has been sent the world. */
   isWelcomed = false;
-  /** Those that it hashes. */
-  components: string[] = [];
+  /** Those that it hashes. Null until it is ready to draw. */
+  components: readonly string[] | null = null;
   /** What it said of the last frame that it drew, and how many milliseconds that took from here. */
   last: (Drawn & { milliseconds: number }) | null = null;
   readonly #link: Link;
@@ -54,7 +54,7 @@ export class Post {
 
   /** Every page gets every frame, but one that is still busy only keeps up with it. */
   cue(number: number, frame: { draw: Uint8Array; follow(): Uint8Array }): void {
-    const draws = this.state !== 'loading' && !this.#drawing;
+    const draws = this.components !== null && !this.#drawing;
     if (draws) this.#drawing = { number, since: performance.now() };
     this.send(draws ? frame.draw : frame.follow());
   }

@@ -15,6 +15,8 @@ export interface Screen {
   aspect: number;
   /** The share of its height, about the middle, that no toolbar covers. All of it unless given. */
   clear?: number;
+  /** Its vertical field of view in degrees, where a display decides that. */
+  fov?: number;
 }
 
 const THREE_QUARTER = { yaw: MathUtils.degToRad(35), pitch: MathUtils.degToRad(-22) };
@@ -81,7 +83,7 @@ function fillView(pose: Pose, outline: Outline, { aspect, clear = 1 }: Screen): 
 /** The first view of a scene. */
 export function frame(outline: Outline, screen: Screen, fov?: number): Pose {
   const pose = new Pose();
-  pose.fov = fov ?? pose.fov;
+  pose.fov = fov ?? screen.fov ?? pose.fov;
   if (outline.points.length === 0) {
     Object.assign(pose, THREE_QUARTER).position.copy(pose.toWorld(0, 0, pose.focus));
     return pose;

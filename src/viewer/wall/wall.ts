@@ -140,9 +140,9 @@ export class Wall {
     // Frames go on meanwhile, and are followed.
     const prepare = async (): Promise<void> => {
       await engine.ready();
+      this.#send(message(Cue.Ready, { components: knownComponents(engine) } satisfies Ready));
       if (welcome.hosts)
         await runLocal(engine, source, manifest).catch(async (error) => screen.warn(await describeFailure(error, '')));
-      this.#send(message(Cue.Ready, { components: knownComponents(engine) } satisfies Ready));
     };
     prepare().catch((error) => this.#fail(error));
   }
