@@ -2,10 +2,12 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import type { Browser, Page } from 'playwright-core';
-import { launchBrowser } from '../../src/cli/browser.ts';
+import { findDriver } from '../../src/cli/browser.ts';
+import { Kiosk, kioskArguments } from '../../src/cli/cluster/kiosk.ts';
 import type { Leader } from '../../src/cli/cluster/leader.ts';
+import { Cue, type Drawn } from '../../src/display/cluster/protocol.ts';
 import { displayLayout } from '../../src/display/layout/check.ts';
+import { bodyOf } from '../../src/net/wire.ts';
 import { ROOT } from '../harness/paths.ts';
 
 /** In milliseconds a frame. Each is the median over rounds, in which the two ways take turns. */
@@ -20,22 +22,27 @@ export interface BarrierFigures {
 const SIDE = 32;
 const ROUNDS = 10;
 const STEP = 1 / 60;
+/** In milliseconds. */
+const PATIENCE = 300_000;
 
 /** The walls' page is bundled from the built package, so the leader has to be that too. */
 const built = <Module>(path: string): Promise<Module> => import(pathToFileURL(join(ROOT, 'dist', path)).href);
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
-const now = (): number => performance.timeOrigin + performance.now();
 
-/** From now until the last wall has shown the last of the frames that `send` starts. */
-async function timeFrames(leader: Leader, pages: Page[], count: number, send: () => unknown): Promise<number> {
-  const watch = `globalThis.end = new Promise((resolve) => {
-    wall.onShow = (number) => number === ${leader.number + count} && resolve(performance.timeOrigin + performance.now());
-  }), 0`;
-  await Promise.all(pages.map((page) => page.evaluate(watch)));
-  const start = now();
+/** From now until the last wall has drawn the last of the frames that `send` starts. */
+async function timeFrames(leader: Leader, count: number, send: () => unknown): Promise<number> {
+  const [hear, last] = [leader.hear, leader.number + count];
+  let waiting = leader.layout.windows.length;
+  const end = new Promise<number>((resolve, reject) => {
+    setTimeout(reject, PATIENCE, new Error('A wall has stopped drawing.')).unref();
+    leader.hear = (post, bytes) => {
+      if (bytes[0] === Cue.Drawn && bodyOf<Drawn>(bytes).number === last && --waiting === 0) resolve(performance.now());
+      hear.call(leader, post, bytes);
+    };
+  });
+  const start = performance.now();
   for (let frame = 0; frame < count; frame++) await send();
-  const ends = await Promise.all(pages.map((page) => page.evaluate<number>('end')));
-  return (Math.max(...ends) - start) / count;
+  return ((await end.finally(() => Object.assign(leader, { hear }))) - start) / count;
 }
 
 export async function measureBarrier({ walls = 3, frames = 300 } = {}): Promise<BarrierFigures> {
@@ -51,23 +58,18 @@ export async function measureBarrier({ walls = 3, frames = 300 } = {}): Promise<
     onProblem: console.error,
   });
   const { leader } = cluster;
-  const browsers: Browser[] = [];
+  const kiosks: Kiosk[] = [];
   try {
-    const pages: Page[] = [];
-    for (const { name } of windows) {
-      const browser = await launchBrowser('webgl2');
-      browsers.push(browser);
-      const page = await browser.newPage({ viewport: { width: SIDE, height: SIDE } });
-      await page.goto(`${cluster.localUrl}?${new URLSearchParams({ window: name })}`);
-      pages.push(page);
-    }
-    for (
-      const deadline = now() + 300_000;
-      leader.roll.windows.some(({ state }) => state !== 'in step');
-      await sleep(50)
-    ) {
-      if (now() > deadline) throw new Error(`The walls did not come in step: ${JSON.stringify(leader.roll)}`);
+    // As `cyclorama wall` opens them. A debugger would copy every message to this process.
+    const { args, env } = await findDriver('webgl2');
+    for (const window of leader.layout.windows)
+      kiosks.push(new Kiosk(['--headless', ...args, ...kioskArguments(cluster.localUrl, window, [])], env));
+    const deadline = performance.now() + PATIENCE;
+    while (leader.roll.windows.some(({ state }) => state !== 'in step')) {
+      if (performance.now() > deadline)
+        throw new Error(`The walls did not come in step: ${JSON.stringify(leader.roll)}`);
       await leader.frame(STEP);
+      await sleep(50);
     }
     const held = (): unknown => leader.frame(STEP);
     const free = (): void => {
@@ -78,10 +80,10 @@ export async function measureBarrier({ walls = 3, frames = 300 } = {}): Promise<
       }
     };
     const count = Math.ceil(frames / ROUNDS);
-    await timeFrames(leader, pages, frames, held);
+    await timeFrames(leader, frames, held);
     const rounds: [number, number][] = [];
     for (let round = 0; round < ROUNDS; round++)
-      rounds.push([await timeFrames(leader, pages, count, held), await timeFrames(leader, pages, count, free)]);
+      rounds.push([await timeFrames(leader, count, held), await timeFrames(leader, count, free)]);
     return {
       withBarrier: median(rounds.map(([one]) => one)),
       without: median(rounds.map(([, other]) => other)),
@@ -89,6 +91,6 @@ export async function measureBarrier({ walls = 3, frames = 300 } = {}): Promise<
     };
   } finally {
     cluster.close();
-    await Promise.all(browsers.map((browser) => browser.close()));
+    await Promise.all(kiosks.map((kiosk) => kiosk.close()));
   }
 }

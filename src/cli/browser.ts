@@ -101,6 +101,17 @@ async function canDraw(browser: Browser, backend: Backend, lastResort: boolean):
 
 /** Starts a headless browser that can draw with `backend`: on a GPU if there is one, else in software. */
 export async function launchBrowser(backend: Backend, extraArgs: string[] = []): Promise<Browser> {
+  return (await launch(backend, extraArgs)).browser;
+}
+
+/** The flags and variables with which a headless browser draws here. */
+export async function findDriver(backend: Backend): Promise<Driver> {
+  const { browser, driver } = await launch(backend, []);
+  await browser.close();
+  return driver;
+}
+
+async function launch(backend: Backend, extraArgs: string[]): Promise<{ browser: Browser; driver: Driver }> {
   const executablePath = findBrowser();
   const choices = drivers(backend);
   let problem = `it cannot draw with ${backend}`;
@@ -112,7 +123,7 @@ export async function launchBrowser(backend: Backend, extraArgs: string[] = []):
         args: [...driver.args, '--disable-quic', ...extraArgs],
         env: { ...process.env, ...driver.env },
       });
-      if (await canDraw(browser, backend, driver === choices.at(-1))) return browser;
+      if (await canDraw(browser, backend, driver === choices.at(-1))) return { browser, driver };
     } catch (error) {
       problem = `it did not start (${messageOf(error).split('\n')[0]})`;
     }

@@ -50,7 +50,8 @@ test('three browser processes, one of them slowed, show the same frame number an
     });
   await pages[2].waitForFunction((count) => log.length > count, FRAMES + 1, { polling: 500, timeout: 900_000 });
   const logs = await Promise.all(pages.map((page) => page.evaluate(() => log)));
-  const first = logs[2][0].number;
+  // The very first may have been drawn before it was slowed.
+  const first = logs[2][1].number;
   const [front, left, right] = logs.map((log) => log.filter(({ number }) => number >= first).slice(0, FRAMES));
 
   const numbers = Array.from({ length: FRAMES }, (_, index) => first + index);

@@ -101,13 +101,14 @@ export class Kiosk {
   readonly ended: Promise<string>;
   readonly #process: ChildProcess;
 
-  constructor(args: readonly string[]) {
+  constructor(args: readonly string[], env: Record<string, string> = {}) {
     const program = findBrowser();
     const profile = mkdtempSync(join(tmpdir(), 'cyclorama-wall-'));
     const extra = process.env.CYCLORAMA_BROWSER_FLAGS?.split(' ').filter(Boolean) ?? [];
     let lastLine = '';
     this.#process = spawn(program, [`--user-data-dir=${profile}`, ...extra, ...args], {
       stdio: ['ignore', 'ignore', 'pipe'],
+      env: { ...process.env, ...env },
     });
     this.#process.stderr?.on('data', (chunk) => {
       lastLine = String(chunk).trim().split('\n').at(-1) ?? '';
