@@ -195,6 +195,13 @@ test('the test pattern takes the place of the scene, and no address in the file 
   expect(connections).toBe(0);
 });
 
+test('--size and --fov are not used with a display, and a warning says so', async () => {
+  const folder = labFolder({ windows: [{ size: [40, 30], projection: WALLS.front }] });
+  const { width, height, warnings } = await render(folder, ...'--display lab.json --size 10x10 --fov 5'.split(' '));
+  expect([width, height]).toEqual([40, 30]);
+  expect(warnings).toEqual([/^--size is not used/, /^--fov is not used/].map((text) => expect.stringMatching(text)));
+});
+
 test.each([
   ['--display lab.json --head -2,1.6,0', /lab.json: the head at -2, 1.6, 0 is behind the wall "left"/],
   ['--display line.json', /line.json: windows\[0\].projection: the wall "north" has collinear corners/],
@@ -202,8 +209,6 @@ test.each([
   ['--display huge.json', /huge.json: the window "window-1" is past the limit of 8192/],
   ['--display cave7', /cave7: no such display file.*cave6/],
   ['--display cave4 --head 0,-1,0', /behind the wall "floor"/],
-  ['--display lab.json --size 10x10', /--size does not go with --display/],
-  ['--display lab.json --fov 50', /--fov does not go with --display/],
   ['--head 0,1,0', /--head needs a display/],
   ['--swap-eyes', /--swap-eyes needs two eyes/],
 ])('%s fails in one line', async (flags, message) => {

@@ -21,25 +21,12 @@ interface RenderFlags extends SceneFlags, Omit<DisplayShot, 'layout'>, Required<
   head?: Point;
 }
 
-const USUAL_SIZE = [1280, 720];
+const USUAL_SIZE: [number, number] = [1280, 720];
 const LAYOUT_ROUTE = '/display.cbor';
 
-function checkFlags({
-  display,
-  size,
-  fov,
-  head,
-  testPattern,
-  stereo,
-  swapEyes,
-  camera,
-  eye,
-  target,
-}: RenderFlags): void {
+function checkFlags({ display, head, testPattern, stereo, swapEyes, camera, eye, target }: RenderFlags): void {
   const isShown = display !== undefined;
   const clashes: [unknown, string, string][] = [
-    [isShown && size, '--size does not go with --display, whose windows have sizes of their own', 'Leave it out.'],
-    [isShown && fov, '--fov does not go with --display, whose screens decide the view', 'Move the head with --head.'],
     [
       isShown && camera !== undefined && (eye || target),
       '--camera and --eye or --target both place the room',
@@ -62,11 +49,16 @@ async function openDisplay(file: string, flags: RenderFlags): Promise<OpenedDisp
   } catch (error) {
     throw withFile(file, error);
   }
-  return { ...opened, layout };
+  const unused = [
+    flags.size && '--size is not used with --display, whose windows have sizes of their own',
+    flags.fov && '--fov is not used with --display, whose screens decide the view',
+  ];
+  return { layout, warnings: [...unused.flatMap((warning) => warning || []), ...opened.warnings] };
 }
 
 async function shoot(url: string, name: string, backend: 'webgpu' | 'webgl2', flags: RenderFlags): Promise<ShotResult> {
-  const { eye, target, fov, camera, time, display, stereo, swapEyes, testPattern, size = USUAL_SIZE } = flags;
+  const { eye, target, camera, time, display, stereo, swapEyes, testPattern } = flags;
+  const { fov, size = USUAL_SIZE }: Partial<RenderFlags> = display === undefined ? flags : {};
   showProgress('Starting the browser');
   const browser = await launchBrowser(backend);
   try {
