@@ -1,6 +1,7 @@
 // Where on one canvas each screen of some windows goes, for each eye.
 import type { Vec2 } from '../core/math.ts';
 import type { Viewport } from '../scene/view.ts';
+import { OTHER } from './layout/stereo.ts';
 import type { DisplayWindow, Eye, Screen } from './layout/types.ts';
 
 export interface Pane {
@@ -38,7 +39,6 @@ const HALVES: Partial<Record<DisplayWindow['stereo'], readonly Viewport[]>> = {
     [0, 0.5, 1, 0.5],
   ],
 };
-const OTHER: Record<Eye, Eye> = { left: 'right', right: 'left', centre: 'centre' };
 
 export function panesIn(window: DisplayWindow, area: Viewport): Pane[] {
   const { stereo, swapEyes, screens } = window;

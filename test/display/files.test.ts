@@ -43,7 +43,25 @@ const sgct = (viewport, window = {}, rest = {}) => ({
 const sgctXml = (viewport, rest = '') =>
   `<Cluster masterAddress="a"><Node ip="a"><Window><Size x="200" y="100"/><Viewport>${viewport}</Viewport></Window></Node>${rest}</Cluster>`;
 
+it('tells SGCT by keys in any case, and by no tag in a comment', async () => {
+  const { masteraddress, nodes } = sgct({});
+  for (const file of [{ masterAddress: masteraddress, Nodes: nodes }, `<!-- from <MPCDI> -->${sgctXml('')}`])
+    expect((await open(file)).layout.windows).toMatchObject([{ size: [200, 100] }]);
+});
+
 describe('our own file', () => {
+  it.each(['anaglyph', 'none'])('takes %s in place of a window for each eye', async (stereo) => {
+    const windows = [...ours({ stereo: 'windows' }).windows, { name: 'desk', projection: front }];
+    const { layout } = await open({ version: 1, control: 'north-left-eye', windows }, {}, { stereo });
+    expect(layout).toMatchObject({
+      control: 'north',
+      windows: [
+        { name: 'north', stereo },
+        { name: 'desk', stereo: 'none' },
+      ],
+    });
+  });
+
   it('opens the example', async () => {
     const { layout, warnings } = await openPath(join(PROJECT, 'examples/lab.display.json'));
     expect(layout).toMatchObject({ head: near([0, 1.65, 0]), windows: [{ name: 'front' }, { name: 'right' }] });
@@ -404,6 +422,11 @@ describe('MPCDI', () => {
     // Half the light is this much signal at a gamma of 2.2.
     expect([reds(blend), reds(blackMask), blackLevel]).toEqual([[186], [9], [1, 1, 1]]);
     expect(warnings).toMatch(/^[^\n]*mpcdi.xml: files.fileset.distortionMap.path is ignored$/);
+  });
+
+  it('refuses an angle that no frustum has', async () => {
+    const file = mpcdi('3d', frustum.replace('>30<', '>200<'));
+    await expect(open(file)).rejects.toThrow(/region.frustum: 200 is not valid.*less than 90 degrees/);
   });
 
   it("takes a warp about 0 for SGCT's moves", async () => {

@@ -142,7 +142,8 @@ export function displayLayout(description: DisplayDescription | PresetName): Dis
   return layoutOf(typeof description === 'string' ? { preset: description } : objectAt(description as Json, 'display'));
 }
 
-export function layoutOf(input: JsonObject, lookup?: Lookup): DisplayLayout {
+/** `hasChoice` says that `withStereo` will choose another mode, so no window is split between the eyes yet. */
+export function layoutOf(input: JsonObject, lookup?: Lookup, hasChoice = false): DisplayLayout {
   // A later version's keys are no slip.
   if (input.version !== undefined) VERSION.parse(input.version as never, 'version');
   const unit = METRES[UNITS.parse((input.units ?? 'm') as never, 'units')];
@@ -182,10 +183,11 @@ export function layoutOf(input: JsonObject, lookup?: Lookup): DisplayLayout {
   checkNames(windows);
   const names = windows.map((window) => window.name);
   const { head, eyeSeparation, follow, margin, leader, trackers } = given;
-  const control = given.control || shape?.control || names[0];
+  const wanted = given.control || shape?.control || names[0];
+  const control = hasChoice && !names.includes(wanted) ? wanted.replace(/-(left|right)-eye$/, '') : wanted;
   const layout = withEyeWindows(
     { name: given.name, head, eyeSeparation, follow, margin, control, leader, trackers, windows },
-    (window) => made[windows.indexOf(window)].splits,
+    (window) => !hasChoice && made[windows.indexOf(window)].splits,
   );
   if (!layout.windows.some((window) => window.name === layout.control)) throw noWindow('control', control, names);
   return layout;

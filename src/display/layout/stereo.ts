@@ -14,7 +14,7 @@ export interface StereoOptions {
   swapEyes?: boolean;
 }
 
-const OTHER: Record<Eye, Eye> = { left: 'right', right: 'left', centre: 'centre' };
+export const OTHER: Record<Eye, Eye> = { left: 'right', right: 'left', centre: 'centre' };
 
 /** Throws if a window asks for active stereo. */
 export function checkShowable(windows: readonly DisplayWindow[]): void {

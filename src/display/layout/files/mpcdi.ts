@@ -57,7 +57,10 @@ function positionIn(frame: Part): Vec3 {
 function frustumOf(region: Part, unit: number): FrustumProjection {
   const frustum = region.need('frustum');
   const [yaw, pitch, roll] = frustum.numbers('yaw', 'pitch', 'roll');
-  const [left, right, bottom, top] = tangents(frustum.numbers('leftangle', 'rightangle', 'downangle', 'upangle'));
+  const angles = frustum.numbers('leftangle', 'rightangle', 'downangle', 'upangle');
+  const wide = angles.find((angle) => Math.abs(angle) >= 90);
+  if (wide !== undefined) throw invalid(frustum.path, 'less than 90 degrees to each side', wide);
+  const [left, right, bottom, top] = tangents(angles);
   const frame = region.one('coordinateframe');
   const position = frame ? new Vector3(...positionIn(frame)).multiplyScalar(unit).toArray() : null;
   return { type: 'frustum', left, right, bottom, top, rotation: aviation(yaw, pitch, roll).toArray(), position };

@@ -15,7 +15,7 @@ import { readSgct } from './sgct/cluster.ts';
 import { bytesOf, SideFiles } from './side-files.ts';
 
 /** It is checked twice: first to learn which files it names, and for screens of which shape. */
-async function readOwn(json: JsonObject, files: SideFiles, name: string): Promise<DisplayLayout> {
+async function readOwn(json: JsonObject, files: SideFiles, name: string, hasChoice: boolean): Promise<DisplayLayout> {
   if (json.version === undefined) {
     const remedy = 'Add "version": 1. If it is meant for SGCT, it lacks its "nodes".';
     throw new CycloramaError('file-malformed', 'it states no version', { remedy });
@@ -28,7 +28,12 @@ async function readOwn(json: JsonObject, files: SideFiles, name: string): Promis
   });
   const found: unknown[] = [];
   for (const read of reads) found.push(await read());
-  return layoutOf({ name, ...description }, () => found.shift());
+  return layoutOf({ name, ...description }, () => found.shift(), hasChoice);
+}
+
+/** The name of the first element that is in no comment. */
+function rootOf(xml: string): string | undefined {
+  for (const [, name] of xml.matchAll(/<!--[\s\S]*?(?:-->|$)|<(?:\w+:)?(\w+)/g)) if (name) return name;
 }
 
 async function readAny(file: Bundle, hasChoice: boolean): Promise<DisplayLayout> {
@@ -40,17 +45,18 @@ async function readAny(file: Bundle, hasChoice: boolean): Promise<DisplayLayout>
   if (file.isFolder || latin1(await file.head(), 0, 2) === 'PK') return readMpcdi(await mpcdiIn(file), files, name);
   const bytes = await bytesOf(file, 'textBytes');
   const text = decodeText(bytes, faults).trimStart();
-  const root = text.startsWith('<') && /<(Cluster|MPCDI)[\s/>]/.exec(text)?.[1];
+  const root = text.startsWith('<') && rootOf(text);
   const reading = { file, files, hasChoice };
   if (root === 'MPCDI') return readMpcdi(file, files, name, bytes);
-  if (root) return readSgct(Part.ofXml(new Xml(bytes, faults, { name: 'an SGCT file', root }).root), name, reading);
+  if (root === 'Cluster')
+    return readSgct(Part.ofXml(new Xml(bytes, faults, { name: 'an SGCT file', root }).root), name, reading);
   const json = /^[{/]/.test(text) && parseJson(decodeText(bytes, faults), faults);
   if (!isObject(json)) {
     const remedy = "Give a display's JSON, an SGCT configuration in JSON or XML, or MPCDI.";
     throw new CycloramaError('file-unsupported', 'this is not a display file', { remedy });
   }
-  const isSgct = json.masteraddress !== undefined || json.nodes !== undefined;
-  return isSgct ? readSgct(Part.ofJson(json), name, reading) : readOwn(json, files, name);
+  const isSgct = Object.keys(json).some((key) => /^(masteraddress|nodes)$/i.test(key));
+  return isSgct ? readSgct(Part.ofJson(json), name, reading) : readOwn(json, files, name, hasChoice);
 }
 
 /** Tells the formats apart by their content. */
