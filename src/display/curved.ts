@@ -2,7 +2,7 @@
 import { Euler, MathUtils, Quaternion, Vector3 } from 'three';
 import type { Vec2 } from '../core/math.ts';
 import type { Frustum } from '../scene/view.ts';
-import type { CurvedProjection, FisheyeProjection, Projection } from './layout/types.ts';
+import type { CurvedProjection, CylinderProjection, FisheyeProjection, Projection } from './layout/types.ts';
 
 /** Front, right, back, left, up and down, in the projection's own axes. */
 export const FACES: readonly Quaternion[] = [
@@ -20,7 +20,7 @@ export interface Face extends Frustum {
 }
 
 /** Directions tried along each side of the picture. */
-const SAMPLES = 48;
+const SAMPLES = 64;
 /** Directions this far past a face still count for it, which covers the gaps between them. */
 const OVERHANG = 1.3;
 /** Sides are rounded outwards to this, so that a moving head seldom resizes a picture. */
@@ -52,15 +52,26 @@ export function eyeWithin(projection: CurvedProjection, eye: Vector3): Vector3 {
     .applyQuaternion(new Quaternion(...projection.rotation).invert());
 }
 
-/** What shares of the picture, from its top left, show. Past a fisheye's circle, it is what the rim does. */
+/** In even steps of angle at the eye, since a few pixels of the picture are a wide angle to an eye that is near them. */
+function towardsCylinder({ arc, radius, height }: CylinderProjection, u: number, v: number, eye: Vector3): Vector3 {
+  const bearing = (angle: number): number => {
+    const [sin, cos] = [Math.sin(angle), Math.cos(angle)];
+    return angle + Math.atan2(-eye.x * cos - eye.z * sin, radius - eye.x * sin + eye.z * cos);
+  };
+  const half = MathUtils.degToRad(arc / 2);
+  const around = MathUtils.lerp(bearing(-half), bearing(half), u);
+  const [x, z] = [Math.sin(around), -Math.cos(around)];
+  const aside = x * eye.z - z * eye.x;
+  const reach = Math.sqrt(Math.max(radius ** 2 - aside ** 2, 0)) - x * eye.x - z * eye.z;
+  const up = MathUtils.lerp(Math.atan2(height / 2 - eye.y, reach), Math.atan2(-height / 2 - eye.y, reach), v);
+  return new Vector3(x * Math.cos(up), Math.sin(up), z * Math.cos(up));
+}
+
+/** All that the picture shows, as `u` and `v` go from 0 to 1. Past a fisheye's circle, it is what the rim does. */
 function directionAt(projection: CurvedProjection, u: number, v: number, eye: Vector3): Vector3 {
   if (projection.type === 'equirectangular')
     return new Vector3().setFromSphericalCoords(1, v * Math.PI, -2 * Math.PI * u);
-  if (projection.type === 'cylinder') {
-    const { arc, radius, height } = projection;
-    const angle = (u - 0.5) * MathUtils.degToRad(arc);
-    return new Vector3(radius * Math.sin(angle), (0.5 - v) * height, -radius * Math.cos(angle)).sub(eye);
-  }
+  if (projection.type === 'cylinder') return towardsCylinder(projection, u, v, eye);
   const [[across, down], [left, , , top]] = [croppedSize(projection), projection.crop];
   const [x, y] = [2 * (left + u * across) - 1, 1 - 2 * (top + v * down)];
   const radius = Math.hypot(x, y) || 1e-9;

@@ -13,8 +13,8 @@ export interface Sightline extends Frustum {
   readonly rotation: Quaternion;
 }
 
-/** An eye that is nearer to a wall than this is taken to be this far, which keeps the frustum finite. */
-const NEAREST = 0.001;
+/** An eye that is nearer to a wall than this share of its shorter side is taken to be that far, which keeps the frustum finite. */
+const NEAREST = 0.0005;
 const SIDE: Record<Eye, number> = { left: -0.5, centre: 0, right: 0.5 };
 
 export function eyeAt(layout: DisplayLayout, { tracked, projection }: Screen, head: HeadPose, eye: Eye): Vector3 {
@@ -46,7 +46,7 @@ export function sightlineOf(projection: PlaneProjection | FrustumProjection, eye
   }
   const { basis, size } = axesOf(projection);
   const { x, y, z } = eye.clone().applyMatrix4(basis.clone().invert());
-  const distance = Math.max(z, NEAREST);
+  const distance = Math.max(z, NEAREST * Math.min(...size));
   const [left, right, bottom, top] = [-x, size[0] - x, -y, size[1] - y].map((side) => side / distance);
   return { left, right, bottom, top, eye, rotation: new Quaternion().setFromRotationMatrix(basis) };
 }
@@ -77,7 +77,11 @@ export function headOf(layout: DisplayLayout, vantage: Vantage, scale: number): 
       } else pixel = Math.min(pixel, 1 / pixelsPerRadian(projection, [width, height]));
     }
   }
-  return { position: headInWorld(vantage), pixel };
+  return {
+    position: headInWorld(vantage),
+    pixel,
+    tilt: new Matrix4().makeRotationFromQuaternion(new Quaternion(...vantage.rotation)),
+  };
 }
 
 /** Metres from a screen to a point before it; below zero behind it. */

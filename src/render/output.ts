@@ -17,7 +17,7 @@ export interface OutputNeeds {
   readonly canvas: CanvasSize;
   /** Multiplies the side of each picture. */
   readonly resolution: number;
-  /** Whether a pass reads the picture. */
+  /** Whether a pass or glass reads the picture. */
   readonly effects: boolean;
   /** Whether the world has no portals and no passes, so that both eyes can be drawn at once. */
   readonly plain: boolean;

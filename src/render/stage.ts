@@ -184,7 +184,8 @@ export class Stage {
     const { observer, world } = this.#engine;
     const aspect = canvas.width / canvas.height;
     this.#updateExtensions();
-    const { hasEffects: effects, hasPasses } = this.painter;
+    const { hasEffects, hasPasses } = this.painter;
+    const effects = hasEffects || (this.#presenter !== null && this.#mirror.batcher.hasGlass);
     this.#output =
       this.#presenter?.plan({ canvas, resolution, effects, plain: !hasPasses && Portals.of(world).empty }) ?? null;
     this.#views = this.#output?.shots.map(({ view }) => view) ?? observer.views(aspect).filter(this.#isUsable);

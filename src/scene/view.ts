@@ -31,10 +31,12 @@ export interface View extends Frustum {
   readonly opening?: readonly Vector3[];
   /** It is a window's or a texture's, and not one of the observer's own. */
   readonly aside?: boolean;
-  /** Given for one of several eyes or walls. Detail and shadows are judged from it, so that all of them agree. */
+  /** Given for one of several eyes or walls. Detail, shadows and order are judged from it, so that all of them agree. */
   readonly head?: Head;
   /** It stands for these, which it encloses. They are drawn from one list, with its near and far. */
   readonly eyes?: readonly View[];
+  /** The part of it that is shown, where a margin is drawn around that. */
+  readonly shown?: Frustum;
   /** The part of it that holds the head-up display: all unless given, and none if null. */
   readonly hud?: Frustum | null;
 }
@@ -44,6 +46,8 @@ export interface Head {
   readonly position: Vec3;
   /** The finest pixel of any of its views, at one metre. */
   readonly pixel: number;
+  /** The room's axes in the world, which say which way is up where each wall is turned differently. */
+  readonly tilt?: Matrix4;
 }
 
 const WHOLE: Viewport = [0, 0, 1, 1];

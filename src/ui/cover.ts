@@ -40,3 +40,13 @@ export function coverIn({ free, boxes }: Cover, view: Box): Cover {
   const [first, ...rest] = [both, ...boxes].map((box) => shifted(box, -view.left, -view.top));
   return { free: first, boxes: rest };
 }
+
+export function stretched({ free, boxes }: Cover, [across, down]: readonly number[]): Cover {
+  const [first, ...rest] = [free, ...boxes].map(({ left, top, right, bottom }) => ({
+    left: left * across,
+    top: top * down,
+    right: right * across,
+    bottom: bottom * down,
+  }));
+  return { free: first, boxes: rest };
+}

@@ -88,7 +88,7 @@ export function inCircle(projection: FisheyeProjection, at: Node<'vec2'>): Node<
     .add(vec2(-1, 1));
 }
 
-/** The shader's form of the function in `curved.ts`. */
+/** What shares of the picture, from its top left, show. */
 function directionAt(projection: CurvedProjection, at: Node<'vec2'>, eye: Node<'vec3'>): Node<'vec3'> {
   if (projection.type === 'fisheye') {
     const point = inCircle(projection, at).toVar();

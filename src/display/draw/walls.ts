@@ -53,7 +53,12 @@ export class Walls implements Presenter {
     const { layout, windows } = shown;
     const size: Vec2 = [canvas.width, canvas.height];
     this.#arrange(shown, size);
-    const key = JSON.stringify([vantage && { ...vantage, sector: vantage.sector?.id }, testPattern, resolution]);
+    const key = JSON.stringify([
+      vantage && { ...vantage, sector: vantage.sector?.id },
+      testPattern,
+      resolution,
+      effects,
+    ]);
     const changed = key !== this.#lastFrame;
     this.#lastFrame = key;
     const scale = shown.arrange === 'room' ? this.#projectors[0].size[1] / windows[0].size[1] : rowScale(windows, size);
@@ -114,12 +119,11 @@ export class Walls implements Presenter {
       const [width, height] = pixels.map((side) => Math.min(Math.max(Math.round(side * resolution), 1), most));
       const wider = widened(line, margin / width, margin / height);
       source.parts.push({ face, shot: shots.length, toPicture: toPicture(line, wider, isCurved(projection)) });
-      const view = { ...viewFrom(wider, vantage, box, head), hud };
+      const view = { ...viewFrom(wider, vantage, box, head), shown: sidesOf(line), hud };
       shots.push({ view, size: [width + 2 * margin, height + 2 * margin] });
     };
     if (!isCurved(projection)) {
-      const line = sightlineOf(projection, eye);
-      add(line, size, shooting.margin, 0, holdsHud ? (shooting.margin > 0 ? sidesOf(line) : undefined) : null);
+      add(sightlineOf(projection, eye), size, shooting.margin, 0, holdsHud ? undefined : null);
       return;
     }
     const fineness = pixelsPerRadian(projection, size);

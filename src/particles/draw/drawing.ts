@@ -136,7 +136,8 @@ class ParticleDrawing implements Drawing {
         sprite.shown && sprite.sector === (view.sector ?? null) && this.#manners.ofSprite(sprite, time, density);
       if (!manner) continue;
       const distance = sight.distanceTo(position);
-      const height = manner.numbers[Style.Size * 4] * (values.unit === 'px' ? sight.pixelAt(distance) : 1);
+      const height =
+        manner.numbers[Style.Size * 4] * (values.unit === 'px' ? sight.pixelAt(sight.depthOf(position)) : 1);
       const across = manner.numbers[Style.Size * 4 + 3] * (0.5 + Math.abs(values.anchor[0] - 0.5));
       if (!sight.holdsSphere(position, height * (across + 0.5 + Math.abs(values.anchor[1] - 0.5)))) continue;
       this.#drawn.moving ||= values.frameRate > 0 && cellAt(sprite, time).playing;

@@ -26,15 +26,21 @@ export class Sight {
     this.eye = { at, parallel: view.orthographic };
   }
 
-  /** Along the view's axis. */
+  /** As `Drawn` has it. */
   distanceTo(point: Vector3): number {
+    const { head } = this.#seen.view;
+    return head ? this.#offset.fromArray(head.position).distanceTo(point) : this.depthOf(point);
+  }
+
+  /** Along the view's axis. */
+  depthOf(point: Vector3): number {
     return -this.#offset.subVectors(point, this.#position).dot(this.#back);
   }
 
-  /** The metres that a pixel spans at that distance. */
-  pixelAt(distance: number): number {
+  /** The metres that a pixel spans at that depth. */
+  pixelAt(depth: number): number {
     const { view, pixels } = this.#seen;
-    return ((view.top - view.bottom) / pixels[1]) * (view.orthographic ? 1 : Math.max(distance, 0));
+    return ((view.top - view.bottom) / pixels[1]) * (view.orthographic ? 1 : Math.max(depth, 0));
   }
 
   holdsSphere(centre: Vector3, radius: number): boolean {

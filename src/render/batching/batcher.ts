@@ -74,6 +74,10 @@ export class Batcher {
     }
   }
 
+  get hasGlass(): boolean {
+    return this.batches.some((batch) => batch?.style.variant.lobes.transmission);
+  }
+
   has(slot: number): boolean {
     return Boolean(this.#groupOf[slot]);
   }

@@ -7,11 +7,12 @@ import type { Slots } from '../../visibility/slots.ts';
 const ENTRY_SPAN = 2 ** 28;
 const DEPTH_STEPS = 2 ** 25 - 1;
 
-/** Measures along a view's axis to the middle of an entry's box. */
+/** Measures to the middle of an entry's box: along a view's axis, or straight from its head, so that walls agree. */
 export function distanceAhead(slots: Slots, view: View): (entry: number) => number {
   const pose = poseFrom(view, slots.origin);
   const eye = new Vector3().setFromMatrixPosition(pose);
   const back = new Vector3().setFromMatrixColumn(pose, 2);
+  const head = view.head && new Vector3(...view.head.position).sub(new Vector3(...slots.origin));
   const [boxes, centre, corner] = [slots.boxes.data, new Vector3(), new Vector3()];
   return (entry) => {
     const at = (entry & Entry.Slot) * BOX;
@@ -19,7 +20,7 @@ export function distanceAhead(slots: Slots, view: View): (entry: number) => numb
       .fromArray(boxes, at)
       .add(corner.fromArray(boxes, at + HIGH))
       .multiplyScalar(0.5);
-    return -centre.sub(eye).dot(back);
+    return head ? centre.distanceTo(head) : -centre.sub(eye).dot(back);
   };
 }
 

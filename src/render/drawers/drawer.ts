@@ -65,7 +65,10 @@ export interface DrawerView {
 export interface Drawn {
   /** three.js draws it in the view's own pass. Set `frustumCulled` to false, and keep `matrixWorld` yourself. */
   readonly object: Object3D;
-  /** From the eye, along the view's axis. It takes its turn among the blended meshes by this, farthest first. */
+  /**
+   * From the eye along the view's axis, or straight from the view's `head` if it has one. It takes its turn among the
+   * blended meshes by this, farthest first.
+   */
   readonly distance: number;
   /** Its shader reads `sceneDistance`, which costs the view a pass. */
   readonly readsDepth?: boolean;

@@ -1,4 +1,4 @@
-import { type Matrix4, Vector3 } from 'three/webgpu';
+import { Matrix4, Vector3 } from 'three/webgpu';
 import type { View } from '../../scene/view.ts';
 import type { DrawList } from '../batching/draw-lists.ts';
 import type { CutView } from '../gpu/view-camera.ts';
@@ -71,7 +71,11 @@ export function warped<V extends CutView>(view: V, warp: Matrix4, scale: number)
     near: view.near * scale,
     far: view.far * scale,
     cut: view.cut?.clone().applyMatrix4(warp),
-    head: view.head && { ...view.head, position: new Vector3(...view.head.position).applyMatrix4(warp).toArray() },
+    head: view.head && {
+      ...view.head,
+      position: new Vector3(...view.head.position).applyMatrix4(warp).toArray(),
+      tilt: view.head.tilt && new Matrix4().extractRotation(warp).multiply(view.head.tilt),
+    },
   };
 }
 

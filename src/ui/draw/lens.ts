@@ -1,4 +1,5 @@
 import { Vector3 } from 'three/webgpu';
+import type { Vec2 } from '../../core/math.ts';
 import type { DrawerView } from '../../render/drawers/drawer.ts';
 import type { Frustum, View } from '../../scene/view.ts';
 import type { Sheet } from './quads.ts';
@@ -83,12 +84,19 @@ export class Lens {
     return this.view.eyes ? depth : this.middle;
   }
 
-  /** The same view, narrowed to those sides. */
-  within(part: Frustum): Lens {
+  /** What a display stretches the sides by, if this is a squeezed half of a stereo picture. */
+  get stretch(): Vec2 {
+    const { left, right, bottom, top, shown } = this.view;
+    const squeeze = shown ? ((right - left) * this.height) / ((top - bottom) * this.width) : 1;
+    return [Math.max(Math.round(squeeze), 1), Math.max(Math.round(1 / squeeze), 1)];
+  }
+
+  /** The same view, narrowed to those sides, with so many times the pixels across and down. */
+  within(part: Frustum, [across, down]: Vec2 = [1, 1]): Lens {
     const { view, density } = this;
     const pixels = [
-      (this.width * density * (part.right - part.left)) / (view.right - view.left),
-      (this.height * density * (part.top - part.bottom)) / (view.top - view.bottom),
+      (across * this.width * density * (part.right - part.left)) / (view.right - view.left),
+      (down * this.height * density * (part.top - part.bottom)) / (view.top - view.bottom),
     ] as const;
     return new Lens({ view: { ...view, ...part }, pixels, density });
   }

@@ -3,7 +3,7 @@ import type { Cursor } from '../../core/journal.ts';
 import type { World } from '../../core/world.ts';
 import type { DrawerFrame, DrawerTools, DrawerView, Drawing, Drawn } from '../../render/drawers/drawer.ts';
 import type { View } from '../../scene/view.ts';
-import { type Cover, coverIn } from '../cover.ts';
+import { type Cover, coverIn, stretched } from '../cover.ts';
 import type { Board } from '../text/board.ts';
 import { HudText, Label, Text } from '../text/components.ts';
 import { Roster } from '../text/roster.ts';
@@ -112,16 +112,24 @@ export class TextDrawing implements Drawing {
     return [...drawn, ...this.#quads.take(-Infinity, true)];
   }
 
-  #overlay(lens: Lens, own: number, cover: Cover): void {
-    const { viewport, hud } = this.#views[own];
+  #overlay(whole: Lens, own: number, cover: Cover): void {
+    const { viewport, shown, hud } = this.#views[own];
+    const { stretch } = whole;
+    const lens = shown ? whole.within(shown, stretch) : whole;
     const [x, y, across, down] = viewport;
     const [left, top] = [(x * lens.width) / across, (y * lens.height) / down];
-    const { free, boxes } = coverIn(cover, { left, top, right: left + lens.width, bottom: top + lens.height });
+    const { free, boxes } = coverIn(stretched(cover, stretch), {
+      left,
+      top,
+      right: left + lens.width,
+      bottom: top + lens.height,
+    });
     const hudLens = hud ? lens.within(hud) : lens;
     const room = hud ? { left: 0, top: 0, right: hudLens.width, bottom: hudLens.height } : free;
     const huds = hud === null ? [] : this.#overlays.placeHud(this.#huds.members, room);
     if (own === 0 && this.#labels.members.length > 0) {
       const taken = (hud ? [] : huds).map(({ left, top, right, bottom }) => ({ left, top, right, bottom }));
+      this.#host.board.stretch = stretch;
       this.#arrange(lens, { free, boxes: [...boxes, ...taken] });
     }
     if (this.#first && looksAlike(this.#first.view, lens.view))
@@ -131,7 +139,7 @@ export class TextDrawing implements Drawing {
 
   #arrange(lens: Lens, cover: Cover): void {
     const { board, live } = this.#host;
-    const [view, now] = [this.#views[0], performance.now()];
+    const [view, now] = [{ ...this.#views[0], ...this.#views[0].shown }, performance.now()];
     this.#first = lens;
     const from = [
       view.left,

@@ -22,6 +22,8 @@ interface Seen {
   member: TextMember;
   block: Block;
   depth: number;
+  /** As `Drawn` has it. */
+  distance: number;
   fade: number;
 }
 
@@ -56,7 +58,7 @@ export class WorldTexts {
     for (let first = 0; first < seen.length; first += share) {
       const slice = seen.slice(first, first + share);
       for (const one of slice) this.#write(one, lens, lens, null);
-      drawn.push(...this.#desk.quads.take(slice[slice.length - 1].depth * (1 - LIFT), false));
+      drawn.push(...this.#desk.quads.take(slice[slice.length - 1].distance * (1 - LIFT), false));
     }
     return drawn;
   }
@@ -75,9 +77,10 @@ export class WorldTexts {
     const { origin, across, down } = this.#sheet;
     const sector = lens.view.sector ?? null;
     // The world's up for a level head, so that all walls agree; the head's own as it tips towards the ground or the sky.
-    const m = head.pose.elements;
+    const m = (head.head?.tilt ?? head.pose).elements;
     const tipped = m[9] ** 4;
     lens.turn(m[4] * tipped, m[5] * tipped + 1 - tipped, m[6] * tipped, this.#up);
+    const from = lens.view.head && lens.place(...lens.view.head.position, new Vector3());
     const seen: Seen[] = [];
     for (const member of members) {
       const { values } = member;
@@ -97,9 +100,15 @@ export class WorldTexts {
       block ??= pen.hasTime ? blocks.of(member, wrap) : blocks.last(member);
       if (!block) continue;
       const nearest = em * lens.pixelsPerMetre(depth - em * (block.width + block.height + 2));
-      seen.push({ member, block, depth, fade: MathUtils.smoothstep(nearest, UNSEEN, FAINT) });
+      seen.push({
+        member,
+        block,
+        depth,
+        distance: from?.distanceTo(origin) ?? depth,
+        fade: MathUtils.smoothstep(nearest, UNSEEN, FAINT),
+      });
     }
-    return seen.sort((a, b) => b.depth - a.depth);
+    return seen.sort((a, b) => b.distance - a.distance);
   }
 
   /** Sets the sheet to a text's ems, with the origin at its node. */

@@ -51,6 +51,8 @@ export class Board {
   posted: Posted[] = [];
   /** Whether any label has yet to come to rest. */
   restless = false;
+  /** The pixels that labels are laid out in, for each of the canvas, across and down. */
+  stretch: Vec2 = [1, 1];
   readonly #world: World;
   #memories = new WeakMap<Node, Memory>();
   /** The canvas's place for the view's top left, in CSS pixels. */
@@ -174,7 +176,8 @@ export class Board {
     this.restless ||= !arrived || memory.opacity !== opacity;
   }
 
-  at(x: number, y: number): Node | null {
+  at(left: number, top: number): Node | null {
+    const [x, y] = [left * this.stretch[0], top * this.stretch[1]];
     const found = this.posted.findLast(({ member, offset, width, height, ...point }) => {
       const [across, down] = [x - this.#corner[0] - point.x - offset[0], y - this.#corner[1] - point.y - offset[1]];
       return member.node.alive && across >= 0 && across <= width && down >= 0 && down <= height;

@@ -301,6 +301,129 @@ describe.each(BACKENDS)('on %s', (backend) => {
 describe('a display', () => {
   const site = useBrowser('webgl2', KIT);
 
+  /** Two tiles, side by side on one canvas. */
+  const tiles = [-1, 0].map((left) => ({
+    name: `tile ${left}`,
+    size: [48, 96],
+    projection: { lowerLeft: [left, -1, -1], lowerRight: [left + 1, -1, -1], upperLeft: [left, 1, -1] },
+  }));
+  const pictures = async (work, given?) => (await site.page.evaluate(work, given)).map((png) => new Picture(png));
+
+  test('lets glass refract what lies past an edge, so that two tiles equal one wall', async () => {
+    const [whole, tiled, bare] = await pictures(
+      async (layouts) => {
+        const { world, show, marker, picture, Mesh, material, sphere } = await kit.open([96, 96]);
+        const glass = material({ color: 'white', transmission: 1, roughness: 0, thickness: 2 });
+        world.spawn({ position: [0.5, 0, -2] }, Mesh({ geometry: sphere(1), material: glass }));
+        marker([0.9, 0, -6], 'red', 0.8);
+        const all = [];
+        for (const layout of layouts) {
+          show(layout);
+          all.push(await picture());
+        }
+        return all;
+      },
+      [wall(), { head: [0, 0, 0], windows: tiles }, { head: [0, 0, 0], margin: 0, windows: tiles }],
+    );
+    // Glass blurs a little, by each picture's own pixels.
+    expect(tiled.difference(whole, 96)).toBe(0);
+    expect(bare.difference(whole, 96)).toBeGreaterThan(0.02);
+  });
+
+  test('blends meshes, sprites and text in one order on both sides of a corner', async () => {
+    const right = { lowerLeft: [1, -1, -1], lowerRight: [1, -1, 1], upperLeft: [1, 1, -1] };
+    const drawn = await pictures(
+      async (windows) => {
+        const open = await kit.open([96, 48], { plugins: ['particles', 'ui'] });
+        const { world, show, picture, Mesh, material, sphere, Sprite, Text } = open;
+        show({ head: [0, 0, 0], windows });
+        const veil = (color) => Mesh({ geometry: sphere(2), material: material({ color, unlit: true, opacity: 0.6 }) });
+        // Along the front wall's axis the first is the nearer, and along the right wall's the second.
+        world.spawn({ position: [4.5, 0, -3.5] }, veil('red'));
+        const all = [];
+        const sign = Text({
+          text: '.',
+          size: 4,
+          anchor: 'center',
+          facing: 'eye',
+          background: 'blue',
+          backgroundOpacity: 0.6,
+        });
+        for (const other of [veil('blue'), Sprite({ height: 8, color: 'blue', opacity: 0.6 }), sign]) {
+          const node = world.spawn({ position: [4, 0, -4.3] }, other);
+          all.push(await picture());
+          node.destroy();
+        }
+        return all;
+      },
+      [FRONT, right].map((projection) => ({ size: [48, 48], projection })),
+    );
+    for (const picture of drawn) {
+      expect(Math.min(picture.at(47, 22)[RED], picture.at(47, 22)[BLUE])).toBeGreaterThan(60);
+      expect(colourDistance(picture.at(47, 22), picture.at(48, 22))).toBeLessThan(12);
+    }
+  });
+
+  test('keeps text that faces the eye level under a dome, and the head-up display in shape in packed stereo', async () => {
+    const [dome, mono, beside, above] = await pictures(
+      async (layouts) => {
+        const { world, show, picture, Text, HudText } = await kit.open([96, 96], { plugins: ['ui'] });
+        const words = { text: 'mmmm', color: 'red', background: 'red', backgroundOpacity: 1 };
+        const sign = world.spawn({ position: [4, 2, 0] }, Text({ ...words, size: 0.7, facing: 'eye' }));
+        const all = [];
+        for (const layout of layouts) {
+          show(layout);
+          all.push(await picture());
+          if (all.length > 1) continue;
+          sign.destroy();
+          world.spawn({}, HudText({ ...words, size: 8 }));
+        }
+        return all;
+      },
+      [
+        wall({ projection: { type: 'fisheye', pitchDegrees: 90 } }),
+        ...['none', 'side-by-side', 'top-bottom'].map((stereo) => wall({ stereo })),
+      ],
+    );
+    const spanOf = (picture, width = 96, height = 96) => {
+      const [columns, rows] = [new Set(), new Set()];
+      picture.share(([red], x, y) => red > 180 && x < width && y < height && columns.add(x) && rows.add(y));
+      return [columns.size, rows.size];
+    };
+    // At the right of a dome's picture, the horizon runs up and down.
+    expect(spanOf(dome)[1]).toBeGreaterThan(2 * spanOf(dome)[0]);
+    const [wide, high] = spanOf(mono);
+    expectNear(spanOf(beside, 48), [wide / 2, high], 2);
+    expectNear(spanOf(above, 96, 48), [wide, high / 2], 2);
+  });
+
+  test('holds no more on the GPU after many layouts and sizes than after the first', async () => {
+    const [first, last] = await site.page.evaluate(async (front) => {
+      const { engine, graphics, canvas, screens, show, marker } = await kit.open([32, 32]);
+      marker([0, 0, -3], 'red');
+      const blend = { width: 1, height: 1, data: Uint8Array.of(9, 9, 9, 9) };
+      const held = [];
+      for (let round = 0; round < 4; round++) {
+        for (const [index, projection] of [front, { type: 'fisheye' }, front].entries()) {
+          show({
+            head: [0, 0, 0],
+            windows: [{ projection, stereo: 'anaglyph', correction: { blend }, size: [32, 32] }],
+          });
+          screens.testPattern = index === 1 && round % 2 === 1;
+          for (const side of [40 + round, 32]) {
+            canvas.style.width = `${side}px`;
+            await engine.ready();
+            engine.step(0);
+          }
+        }
+        held.push(graphics.stats.gpuBytes);
+      }
+      return [held[0], held[3]];
+    }, FRONT);
+    expect(first).toBeGreaterThan(0);
+    expect(last).toBe(first);
+  });
+
   test('turns a billboard to the tracked head, not to the camera', async () => {
     const facing = await site.page.evaluate(async (layout) => {
       const { engine, world, show, screens, Billboard } = await kit.open([32, 32], { plugins: ['particles'] });
