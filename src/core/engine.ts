@@ -44,7 +44,8 @@ export class CoreEngine {
   readonly #pending = new Set<Promise<unknown>>();
   #failures: { error: unknown; source: string }[] = [];
   #cancelLoop: (() => void) | null = null;
-  #nextFrame: FrameSource = nextFrame;
+  #started = false;
+  #pace: FrameSource | null = null;
   #stepping = false;
   #disposed = false;
 
@@ -131,7 +132,8 @@ export class CoreEngine {
    * If a system throws, the frame is finished and the error thrown then.
    */
   step(dt: number = 1 / FIXED_RATE, { draw = true }: { draw?: boolean } = {}): void {
-    const [first, ...others] = this.#runFrame(dt, true, draw);
+    // A program's own loop would otherwise have time pass twice.
+    const [first, ...others] = this.#runFrame(this.#pace ? 0 : dt, true, draw);
     for (const { error, source } of others) this.reporter.error(error, source);
     if (first) throw first.error;
   }
@@ -139,33 +141,39 @@ export class CoreEngine {
   /** Runs a frame at each refresh of the display, or 60 times a second where there is none. Errors are reported. */
   start(): void {
     this.checkLive();
-    if (this.running) return;
+    this.#started = true;
+    if (!this.running) this.#loop(nextFrame);
+  }
+
+  stop(): void {
+    this.#started = false;
+    if (!this.#pace) this.#loop(null);
+  }
+
+  /** @internal Runs at the frames of a display that cannot do without them, such as a headset. Null goes back to what `start` and `stop` last said. */
+  paceBy(source: FrameSource | null): void {
+    this.#pace = source;
+    this.#loop(source ?? (this.#started ? nextFrame : null));
+  }
+
+  #loop(frames: FrameSource | null): void {
+    this.#cancelLoop?.();
+    this.#cancelLoop = null;
+    if (!frames) return;
     let last: number | undefined;
     const frame = (now: number): void => {
-      this.#cancelLoop = this.#nextFrame(frame);
+      this.#cancelLoop = frames(frame);
       const elapsed = Math.min(Math.max(now - (last ?? now), 0) / 1000, this.clock.maxStep);
       last = now;
       for (const { error, source } of this.#runFrame(elapsed, false, true)) this.reporter.error(error, source);
     };
-    this.#cancelLoop = this.#nextFrame(frame);
-  }
-
-  /** @internal Has `start` take its frames from a display of its own, such as a headset. Null goes back to the page's. */
-  paceBy(source: FrameSource | null): void {
-    this.#nextFrame = source ?? nextFrame;
-    if (!this.running) return;
-    this.stop();
-    this.start();
-  }
-
-  stop(): void {
-    this.#cancelLoop?.();
-    this.#cancelLoop = null;
+    this.#cancelLoop = frames(frame);
   }
 
   /** Stops, removes every plugin and empties the world. Assets that code still holds stay usable. */
   dispose(): void {
     this.#disposed = true;
+    this.#pace = null;
     this.stop();
     this.#plugins.removeAll();
     this.world.clear();

@@ -237,6 +237,61 @@ describe('under iwer', () => {
     expect(ended).toEqual(['idle', 'left system', true]);
   });
 
+  test("a program's own loop adds no time, hears of the end, and has the last word on running", async () => {
+    const page = await open();
+    const found = await page.evaluate(async () => {
+      const { requestSession } = navigator.xr;
+      let asked = false;
+      navigator.xr.requestSession = (...options) => {
+        asked = true;
+        return requestSession.apply(navigator.xr, options);
+      };
+      const entering = headset.enter();
+      const found = [asked];
+      await entering;
+      engine.stop();
+      await xr.frames();
+      const { time } = engine.clock;
+      engine.step(0.1);
+      found.push(engine.clock.time - time);
+      await headset.session.end();
+      found.push(heard.at(-1), engine.running);
+      await headset.enter();
+      engine.start();
+      await headset.leave();
+      return [...found, engine.running];
+    });
+    expect(found).toEqual([true, 0, 'left system', false, true]);
+  });
+
+  test('leaving drops what is held and calls off a teleport, and disposing ends the session', async () => {
+    const page = await open();
+    const found = await page.evaluate(async () => {
+      const { left, right } = device.controllers;
+      const size = world.size;
+      for (const type of [inputModule.Grabbable.events.released, inputModule.Locomotion.events.teleported])
+        world.events.on(type, () => heard.push(type.name));
+      await headset.enter();
+      await xr.frames();
+      await xr.aim(right, cube.position);
+      await xr.press(right, 'trigger', 1);
+      // The left ray rests on a panel, which does not keep the right stick from aiming.
+      await xr.aim(left, pointOf(docked));
+      right.updateAxes('thumbstick', 0, -1);
+      await xr.frames();
+      const aims = world.roots.some(({ name, shown }) => name.includes('teleport') && shown);
+      await headset.leave();
+      for (let step = 0; step < 30; step++) engine.step(1 / 60, { draw: false });
+      const after = [aims, heard.toSorted(), world.size - size];
+      await headset.enter();
+      await xr.frames();
+      engine.dispose();
+      return [...after, headset.state, engine.running, device.activeSession ?? null];
+    });
+    expect(found).toEqual([true, ['Grabbable.released', 'entered vr', 'left program'], 0, 'idle', false, null]);
+    expect(browser.messages).toEqual([]);
+  });
+
   test('passthrough asks for AR, and draws no controllers', async () => {
     const page = await open();
     const found = await page.evaluate(async () => {

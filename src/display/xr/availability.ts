@@ -32,19 +32,26 @@ export function unavailable(obstacle: Obstacle): Availability {
   return { available: false, obstacle, reason, remedy };
 }
 
-/** Whether the page could begin a session, and draw to it from a canvas. */
-export async function availabilityOf(mode: HeadsetMode, canvas?: HTMLElement): Promise<Availability> {
+/** What can be told at once, with no word from a device. */
+export function pageAvailability(canvas?: HTMLElement): Availability {
   if (typeof document === 'undefined') return unavailable('no-webxr');
   if (!isSecureContext) return unavailable('insecure');
   if (!navigator.xr) return unavailable('no-webxr');
-  const missing = unavailable(mode === 'vr' ? 'no-device' : 'no-passthrough');
-  try {
-    if (!(await navigator.xr.isSessionSupported(`immersive-${mode}`))) return missing;
-  } catch (error) {
-    return error instanceof DOMException && error.name === 'SecurityError' ? unavailable('forbidden') : missing;
-  }
   // A canvas that has a context of another kind gives none.
   return canvas instanceof HTMLCanvasElement && !canvas.getContext('webgl2')
     ? unavailable('webgpu')
     : { available: true };
+}
+
+/** Whether the page could begin a session, and draw to it from a canvas. */
+export async function availabilityOf(mode: HeadsetMode, canvas?: HTMLElement): Promise<Availability> {
+  const page = pageAvailability(canvas);
+  // With no device, the backend is not what is in the way.
+  if (!page.available && page.obstacle !== 'webgpu') return page;
+  const missing = unavailable(mode === 'vr' ? 'no-device' : 'no-passthrough');
+  try {
+    return (await navigator.xr?.isSessionSupported(`immersive-${mode}`)) ? page : missing;
+  } catch (error) {
+    return error instanceof DOMException && error.name === 'SecurityError' ? unavailable('forbidden') : missing;
+  }
 }

@@ -7,7 +7,7 @@ import { Surface } from '../../input/surface.ts';
 import { checkOptions } from '../../picking/scope.ts';
 import { OpenHeadsetOutput } from '../headset-output.ts';
 import type { Immersion } from '../immersion.ts';
-import { type Availability, availabilityOf, type HeadsetMode, unavailable } from './availability.ts';
+import { type Availability, availabilityOf, type HeadsetMode, pageAvailability, unavailable } from './availability.ts';
 import type { Presentation } from './presentation.ts';
 import { Headset, HeadsetEvents, type HeadsetOptions } from './service.ts';
 
@@ -68,10 +68,17 @@ class Headsets implements Headset {
     return (this.#wearing?.presentation && this.#wearing.session) ?? null;
   }
 
+  get #canvas(): HTMLElement | undefined {
+    return this.#engine.extensions(Surface).at(-1);
+  }
+
+  get #hasRenderer(): boolean {
+    return this.#engine.extensions(OpenHeadsetOutput).length > 0;
+  }
+
   async availability(mode: HeadsetMode = 'vr'): Promise<Availability> {
-    const found = await availabilityOf(modes.parse(mode, 'mode'), this.#engine.extensions(Surface).at(-1));
-    if (!found.available || this.#engine.extensions(OpenHeadsetOutput).length > 0) return found;
-    return unavailable('no-renderer');
+    const found = await availabilityOf(modes.parse(mode, 'mode'), this.#canvas);
+    return !found.available || this.#hasRenderer ? found : unavailable('no-renderer');
   }
 
   async enter(given: HeadsetOptions = {}): Promise<void> {
@@ -89,20 +96,23 @@ class Headsets implements Headset {
     await entering;
   }
 
+  /** It asks before it waits for anything, since a click counts only for a moment. Why it failed is found out afterwards. */
   async #request(mode: HeadsetMode): Promise<XRSession> {
+    let cause: unknown;
+    try {
+      if (this.#hasRenderer && pageAvailability(this.#canvas).available)
+        return await (navigator.xr as XRSystem).requestSession(`immersive-${mode}`, { optionalFeatures: FEATURES });
+    } catch (error) {
+      cause = error;
+    }
     const found = await this.availability(mode);
     if (!found.available) throw new CycloramaError('no-headset', found.reason, { remedy: found.remedy });
-    try {
-      return await (navigator.xr as XRSystem).requestSession(`immersive-${mode}`, { optionalFeatures: FEATURES });
-    } catch (cause) {
-      const remedy =
-        'Enter by a click, allow it when the browser asks, and leave any other page that is using the headset.';
-      throw new CycloramaError('headset-refused', `the headset was refused: ${messageOf(cause)}`, { remedy, cause });
-    }
+    const remedy =
+      'Enter by a click, allow it when the browser asks, and leave any other page that is using the headset.';
+    throw new CycloramaError('headset-refused', `the headset was refused: ${messageOf(cause)}`, { remedy, cause });
   }
 
   async #begin(wearing: Wearing, options: Required<HeadsetOptions>): Promise<void> {
-    // The session is asked for before any code is fetched, since a click counts only for a moment.
     const session = await this.#request(options.mode);
     wearing.session = session;
     session.addEventListener('end', () => this.#finish(wearing, 'system'));
@@ -123,7 +133,15 @@ class Headsets implements Headset {
     wearing.presentation = undefined;
     this.#wearing = null;
     presentation.close();
-    this.#engine.world.events.emit(HeadsetEvents.left, wearing.endedBy);
+    const { world, reporter, running, disposed } = this.#engine;
+    world.events.emit(HeadsetEvents.left, wearing.endedBy);
+    // A program with a loop of its own may be waiting for this to take it up again.
+    if (running || disposed) return;
+    try {
+      world.events.deliver();
+    } catch (error) {
+      reporter.error(error, 'events');
+    }
   }
 
   async #end(wearing: Wearing): Promise<void> {

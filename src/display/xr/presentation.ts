@@ -35,7 +35,6 @@ export class Presentation {
   readonly #motion = new Motion();
   readonly #ended = new AbortController();
   readonly #removeSystem: () => void;
-  readonly #wasRunning: boolean;
   /** Of the latest frame. Null until the head has been found. */
   #time: { now: number; seconds: number } | null = null;
 
@@ -48,9 +47,7 @@ export class Presentation {
     this.immersion.leftHand.visible = this.immersion.rightHand.visible = false;
     this.#listen();
     this.#removeSystem = engine.on('late', () => this.#follow(), { order: ORDER, source: 'headset' });
-    this.#wasRunning = engine.running;
     engine.paceBy(this.#nextFrame);
-    engine.start();
   }
 
   #listen(): void {
@@ -110,12 +107,13 @@ export class Presentation {
     this.#panels.update(rig, head);
     this.#output.fade = comfortOf(rig).fade;
     this.#output.vignette = this.#options.vignette * this.#motion.measure(rig, head, this.#time.seconds);
+    // A program's own `step` may come before the next frame.
+    this.#time.seconds = 0;
   }
 
   close(): void {
     this.#ended.abort();
     this.#removeSystem();
-    if (!this.#wasRunning) this.#engine.stop();
     this.#engine.paceBy(null);
     for (const hand of this.#hands) hand.close();
     this.#panels.close();

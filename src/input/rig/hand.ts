@@ -95,7 +95,8 @@ export class WorkingHand {
       input.consume(use);
     }
     const zoom = input.value('zoom');
-    if (zoom === 0) return;
+    // The stick is in the other hand, and a left ray that happens to rest on a panel must not keep it from teleporting.
+    if (zoom === 0 || (this.#aim === 'tracked' && this.node === this.rig.get(Rig)?.leftHand)) return;
     pointer.scroll(-zoom / ZOOM_A_NOTCH);
     // On a controller, both are the same stick.
     for (const action of ['zoom', 'teleport']) input.consume(action);

@@ -254,7 +254,14 @@ export class Chrome {
           panel: true,
           run: (source) => this.#panels.toggle(source, 'Stereo', () => this.#stereo.content),
         },
-        { icon: 'screenshot', label: 'Save a screenshot', key: 'P', run: () => void this.#saveScreenshot() },
+        {
+          icon: 'screenshot',
+          label: 'Save a screenshot',
+          key: 'P',
+          // A headset's picture never reaches the canvas.
+          offered: () => !this.#session?.headset?.mode,
+          run: () => void this.#saveScreenshot(),
+        },
         {
           icon: 'fullscreen',
           label: 'Full screen',

@@ -1,7 +1,7 @@
 import { type Availability, availabilityOf, type HeadsetMode } from '../../display/xr/availability.ts';
 import { Headset } from '../../display/xr/service.ts';
 import type { Session } from '../session.ts';
-import { addPlugin } from '../stage/plugins.ts';
+import { addPlugin, LOADERS } from '../stage/plugins.ts';
 import { element } from '../ui/dom.ts';
 import type { Panels } from '../ui/panels.ts';
 import type { Tool } from '../ui/toolbar.ts';
@@ -54,14 +54,15 @@ export class HeadsetButtons {
     for (const mode of ['vr', 'ar'] as const) this.#found[mode] = await availabilityOf(mode, session.canvas);
     this.#around.refresh();
     // Fetched ahead, since the browser grants a session only just after a click. A failure is told of at that click.
-    if (this.#found.vr?.available || this.#found.ar?.available) await addDisplay(session.engine).catch(() => {});
+    if (this.#found.vr?.available || this.#found.ar?.available)
+      await Promise.allSettled([addDisplay(session.engine), LOADERS.input()]);
   }
 
   async #toggle(mode: HeadsetMode, source: HTMLElement): Promise<void> {
     const [session, { panels }] = [this.#session, this.#around];
     if (!session) return;
     if (session.headset && session.headset.state !== 'idle') return session.headset.leave();
-    await this.#look();
+    if (!this.#found[mode]?.available) await this.#look();
     const found = this.#found[mode];
     if (found?.available === false) {
       const words = () => [
