@@ -53,7 +53,7 @@ export function immersionOf(engine: Watched): Immersion | null {
   return immersions.get(engine) ?? null;
 }
 
-export function checkImmerseOptions(options: ImmerseOptions): RoomOptions {
+function checkImmerseOptions(options: ImmerseOptions): RoomOptions {
   checkOptions('immerse options', options, ['hands', 'head', 'start', 'rays', 'locomotion']);
   const { hands = 'wand', head = [0, 1.6, 0], start = 'auto', rays = true, locomotion = {} } = options;
   Locomotion(locomotion);
@@ -76,12 +76,15 @@ export function immerse(engine: Watched, given: ImmerseOptions = {}): Immersion 
   const cameras = new CameraKeeper(engine);
   let room = new Room(engine, options, observer.camera);
   let left = false;
+  /** The head's, for a room that has to be made anew. */
+  let pose: HeadPose = room.headPose;
   cameras.take(room);
   const present = (): Room => {
     if (left || room.head.alive) return room;
     room.close();
     cameras.giveBack(room);
     room = new Room(engine, options, observer.camera);
+    room.rebase(pose, true);
     cameras.take(room);
     return room;
   };
@@ -92,6 +95,7 @@ export function immerse(engine: Watched, given: ImmerseOptions = {}): Immersion 
     on(ORDER.place, () => {
       notice();
       room.update();
+      pose = room.headPose;
     }),
     on(ORDER.draw, () => present().drawRays()),
   ];

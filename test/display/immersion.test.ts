@@ -2,7 +2,7 @@ import { boundsOf, box, Camera, Mesh, material, Portal, raycast, Sector, sectorO
 import { ChaseCamera, FirstPersonCamera, OrbitCamera, Player } from 'cyclorama/cameras';
 import { Grabbable, Hand, Locomotion, Rig, Usable } from 'cyclorama/input';
 import { Body, Character, Collider, physics } from 'cyclorama/physics';
-import { encode } from 'cyclorama/saving';
+import { encode, restore, snapshot } from 'cyclorama/saving';
 import { describe, expect, test } from 'vitest';
 import { immerse } from '../../src/display/immersion.ts';
 import { vantageOf } from '../../src/display/vantage.ts';
@@ -155,7 +155,6 @@ describe("on the scene's own player", () => {
     expect(forward(person.rig)).toEqual(near([0, 0, -1]));
     person.leave();
     expect([engine.observer.camera.id, camera.get(FirstPersonCamera).yaw]).toEqual([camera.id, lens.yaw]);
-    expect(me.get(Character).turnSpeed).toBe(8);
   });
 
   test('real steps move the capsule up a stair and not the room, until a wall stops both', async () => {
@@ -280,6 +279,33 @@ describe("on the scene's own player", () => {
     expect(rig.scale[0]).toBeCloseTo(Math.hypot(40, 1, 40) / 1.2);
     expect((drawnAt(head)[1] + 0.5) / rig.scale[0]).toBeCloseTo(1.6 - 1.15);
     expect(me.position).toEqual(near([1, 0, 2], 1));
+  });
+
+  test("a save holds the body's own fields, and the camera that was chosen", async () => {
+    const { engine, world, run } = await game();
+    engine.observer.camera = world.spawn({ name: 'second', position: [0, 2, 9] }, Camera());
+    const written = async () => {
+      const text = await (await encode(engine, 'scene.world.json')).files.get('scene.world.json').text();
+      return [JSON.parse(text).camera, /"turnSpeed": ?8/.test(text), /tracked/.test(text)];
+    };
+    const [camera] = await written();
+    immerse(engine, { hands: 'both' });
+    run(0.1);
+    expect(camera).toBeDefined();
+    expect(await written()).toEqual([camera, true, false]);
+  });
+
+  test('a restore puts the person where they were, wherever in the room they stand', async () => {
+    const { engine, me, run } = await game();
+    const saved = await snapshot(engine);
+    const person = immerse(engine);
+    person.rebase({ position: [2, 1.6, 1], rotation: [0, 0, 0, 1] });
+    run(0.1);
+    await restore(engine, saved);
+    person.head.setPosition(2, 1.6, 1);
+    run(0.2);
+    expect(drawnAt(person.head)).toEqual(near([1, 1.6, 2], 1));
+    expect(person.rig.parent.id).toBe(me.id);
   });
 
   test('it outlives the body', async () => {

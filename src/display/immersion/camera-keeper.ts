@@ -1,6 +1,7 @@
 import { CONTROLLERS } from '../../cameras/components.ts';
 import { UNSAVED } from '../../core/facts.ts';
 import type { Node } from '../../core/node.ts';
+import { deskCameras } from '../../input/rig/stand-ins.ts';
 import type { Watched } from '../../input/rig/view.ts';
 import { Camera } from '../../scene/components.ts';
 import { living } from '../../scene/placement.ts';
@@ -28,7 +29,12 @@ export class CameraKeeper {
   take(room: Room): void {
     this.#first = this.#desktop = this.#engine.observer.chosen;
     this.#beforeRide = null;
-    this.#choose(room.head);
+    this.#hold(room.head);
+  }
+
+  #hold(head: Node): void {
+    deskCameras.set(head, this.#desktop);
+    this.#choose(head);
   }
 
   #choose(camera: Node | null): void {
@@ -49,7 +55,7 @@ export class CameraKeeper {
       room.alight();
       [this.#desktop, this.#beforeRide] = [this.#beforeRide.camera, null];
     }
-    this.#choose(head);
+    this.#hold(head);
   }
 
   giveBack({ head, rides }: Room): void {

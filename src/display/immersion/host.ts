@@ -4,7 +4,7 @@ import { UNSAVED } from '../../core/facts.ts';
 import type { Node } from '../../core/node.ts';
 import type { World } from '../../core/world.ts';
 import { Rig } from '../../input/rig/components.ts';
-import { Character } from '../../physics/components/characters.ts';
+import { Character, steadied } from '../../physics/components/characters.ts';
 import { Mesh } from '../../scene/components.ts';
 import { isWithin, living, ownerOf } from '../../scene/placement.ts';
 import { overrideLook } from '../../scene/private-look.ts';
@@ -52,13 +52,9 @@ export function inhabit(body: Node, kept: readonly Node[]): () => void {
     }
   };
   hide(body);
-  // A body that turned to face its way would spin the room.
-  const turnSpeed = body.get(Character)?.turnSpeed;
-  if (turnSpeed) {
-    body.set(Character, { turnSpeed: 0 });
-    undo.push(() => living(body)?.get(Character)?.turnSpeed === 0 && body.set(Character, { turnSpeed }));
-  }
+  steadied.add(body);
   return () => {
+    steadied.delete(body);
     for (const step of undo) step();
   };
 }

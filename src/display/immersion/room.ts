@@ -85,6 +85,10 @@ export class Room {
     return living(this.#host.body) ?? ownerOf(living(this.#host.rig), Character);
   }
 
+  get headPose(): HeadPose {
+    return { position: this.head.position, rotation: this.head.rotation };
+  }
+
   get rides(): boolean {
     return this.#ride !== null;
   }

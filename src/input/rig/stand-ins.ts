@@ -8,6 +8,9 @@ import { Rig } from './components.ts';
 const standIns = new WeakMap<Node, Node>();
 const originals = new WeakMap<Node, Node>();
 
+/** For a tracked head, the camera that a desk would show, which is the one to save. */
+export const deskCameras = new WeakMap<Node, Node | null>();
+
 /** Returns what ends it. */
 export function standIn(tracked: Node, original: Node): () => void {
   standIns.set(original, tracked);

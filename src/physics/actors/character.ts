@@ -4,6 +4,7 @@ import type { ComponentType, ComponentValues } from '../../core/component.ts';
 import type { Node } from '../../core/node.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { hasUser } from '../../scene/sharing.ts';
+import { steadied } from '../components/characters.ts';
 import { Character, Collider, Ragdoll } from '../components/index.ts';
 import { Unfit } from '../faults.ts';
 import { placementOf, scaleOf, setWorldPosition } from '../frames.ts';
@@ -349,7 +350,7 @@ export class Walker implements Actor {
 
   /** How far it turns in this step, to face where it wants to go. */
   #towards({ move: [x, , z], turnSpeed }: Values): number {
-    if (turnSpeed === 0 || Math.hypot(x, z) < 0.01) return 0;
+    if (turnSpeed === 0 || steadied.has(this.drives) || Math.hypot(x, z) < 0.01) return 0;
     const facing = new Vector3(0, 0, -1).applyQuaternion(new Quaternion(...this.drives.worldRotation));
     const angle = Math.atan2(facing.z * x - facing.x * z, facing.x * x + facing.z * z);
     return Math.min(Math.max(angle, -turnSpeed * STEP), turnSpeed * STEP);

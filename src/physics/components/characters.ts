@@ -1,9 +1,13 @@
 import { defineComponent } from '../../core/component.ts';
 import { field, typedNumbers } from '../../core/fields.ts';
+import type { Node } from '../../core/node.ts';
 import { filterFields, touchFields } from './bodies.ts';
 
 const metres = (initial: number, min = 0.01) => field.number({ default: initial, min, unit: 'm' });
 const speed = (initial: number) => field.number({ default: initial, min: 0, unit: 'm/s' });
+
+/** @internal Characters that ignore their `turnSpeed` for now, since it would spin the tracked room that they carry. */
+export const steadied = new WeakSet<Node>();
 
 /** An upright capsule that walks. Its node is at its feet, and it faces -Z. Its lengths and speeds follow the node's scale. */
 export const Character = defineComponent('Character', {

@@ -5,6 +5,7 @@ import { IDENTITY_LOCAL } from '../../core/tree.ts';
 import { LIMITS } from '../../files/limits.ts';
 import { ModelInstance } from '../../files/model.ts';
 import { baseName, withoutExtension } from '../../files/sources/paths.ts';
+import { deskCameras } from '../../input/rig/stand-ins.ts';
 import { Camera } from '../../scene/components.ts';
 import { PrefabInstance } from '../components.ts';
 import type { Host } from '../host.ts';
@@ -63,7 +64,8 @@ export function draftWorld({ engine, options, warn }: Job, isTarget: (file: Plac
   const writer = new NodeWriter(engine, scope, assets, state, warn);
   const entries = writer.write(tops, top);
   const isSaved = (node: Node | null | undefined): node is Node => !!node?.alive && scope.has(node) && node.has(Camera);
-  const camera = [options.camera, observer.chosen, base && leftovers?.camera].find(isSaved);
+  const chosen = observer.chosen && (deskCameras.get(observer.chosen) ?? observer.chosen);
+  const camera = [options.camera, chosen, base && leftovers?.camera].find(isSaved);
   const json: Record<string, unknown> = {
     $schema: leftovers?.schema,
     format: FORMAT,
