@@ -15,6 +15,8 @@ export interface HeadsetOutput {
   readonly multiview: boolean;
   /** Call it in each of the session's frames before the engine's, with the pose in the rig's space. Null draws nothing. */
   aim(pose: XRViewerPose | null): void;
+  /** Metres to add to the height of the poses that `aim` is given, for a space that knows no floor. */
+  lift: number;
   /** How far the edges of sight are darkened, from 0 to 1. */
   vignette: number;
   /** How far all is darkened, from 0 to 1. */

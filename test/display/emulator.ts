@@ -6,14 +6,9 @@ export const IWER = join(dirname(createRequire(import.meta.url).resolve('iwer'))
 
 /** Runs in the page, after iwer. It leaves the globals `device` and `xr`. */
 export function wearQuest(changes = {}) {
-  const { XRDevice, XRReferenceSpace, metaQuest3 } = IWER;
+  const { XRDevice, metaQuest3 } = IWER;
   window.device = new XRDevice({ ...metaQuest3, ...changes }, { stereoEnabled: true });
   device.installRuntime({ forceInstall: true });
-  // iwer takes a matrix here, where WebXR has an XRRigidTransform.
-  const { getOffsetReferenceSpace } = XRReferenceSpace.prototype;
-  XRReferenceSpace.prototype.getOffsetReferenceSpace = function (offset) {
-    return getOffsetReferenceSpace.call(this, offset.matrix);
-  };
   window.xr = {
     engine: null,
     /** Counts the engine's frames, whatever paces them. */

@@ -208,6 +208,34 @@ describe('under iwer', () => {
     },
   );
 
+  test('a seated wearer sees and reaches as one who stands', async () => {
+    const page = await open();
+    const pose = async (space, height) => {
+      const places = await page.evaluate(
+        async ([space, height]) => {
+          await headset.leave();
+          device.position.y = height;
+          device.primaryInputMode = 'controller';
+          device.controllers.right.position.y = device.hands.right.position.y = height - 0.2;
+          await headset.enter({ space });
+          await xr.frames();
+          const heights = [headset.immersion.wand, world.find('right controller')].map((node) => node.position[1]);
+          device.primaryInputMode = 'hand';
+          await xr.frames();
+          cube.setPosition(0, 1.6, -0.6);
+          await engine.ready();
+          await xr.frames();
+          return [...heights, world.find('right glove').children[0].position[1]];
+        },
+        [space, height],
+      );
+      return { places, ahead: (await browser.picture()).at(32, 32).slice(0, 3) };
+    };
+    const standing = await pose('room', 1.6);
+    expect(standing.ahead).toEqual([255, 0, 0]);
+    expect(await pose('seated', 1.1)).toEqual({ places: near(standing.places), ahead: standing.ahead });
+  });
+
   test("the edges darken while the stick moves the wearer, and the system's end gives the page its frames back", async () => {
     const page = await open();
     await page.evaluate(async () => {

@@ -7,7 +7,7 @@ import { type HeadsetOutput, OpenHeadsetOutput } from '../headset-output.ts';
 import { type Immersion, immerse } from '../immersion.ts';
 import { DockedPanels } from './docked-panels.ts';
 import { HeadsetEvents, type HeadsetOptions } from './service.ts';
-import { poseOf, TrackingSpace } from './space.ts';
+import { TrackingSpace } from './space.ts';
 import { TrackedHand } from './tracked-hand.ts';
 import { Motion } from './vignette.ts';
 
@@ -85,9 +85,10 @@ export class Presentation {
   #track(now: number, frame: XRFrame): void {
     const [{ immersion }, session, found] = [this, this.#session, this.#space.read(frame)];
     comfortOf(immersion.rig).worn = true;
+    this.#output.lift = this.#space.lift;
     this.#output.aim(found?.pose ?? null);
     if (found) {
-      const head = poseOf(found.pose.transform);
+      const { head } = found;
       // Whoever recentres a headset means to face its front, and to stay where they are.
       if (found.fresh) immersion.rebase(head, { keepHeading: found.fresh === 'first' });
       else immersion.head.setPosition(...head.position).setRotation(...head.rotation);
@@ -97,7 +98,7 @@ export class Presentation {
     for (const hand of this.#hands) {
       hand.choose(session.inputSources);
       if (session.visibilityState !== 'visible') hand.rest();
-      hand.track(frame, this.#space.reference, immersion.room, now);
+      hand.track(frame, this.#space, immersion.room, now);
     }
   }
 

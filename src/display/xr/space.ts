@@ -1,19 +1,18 @@
 import type { HeadPose } from '../vantage.ts';
 
+/** Of WebXR's hand input module. It returns whether every joint was found. */
+type HandFrame = XRFrame & { fillPoses(spaces: XRSpace[], base: XRSpace, matrices: Float32Array): boolean };
+
 /** Of someone who stands, for a space that knows no floor. */
 const EYE_HEIGHT = 1.6;
 
-export function poseOf({ position: p, orientation: q }: XRRigidTransform): HeadPose {
-  return { position: [p.x, p.y, p.z], rotation: [q.x, q.y, q.z, q.w] };
-}
-
-/** The reference space whose floor is the rig's. */
+/** Gives a session's poses in the rig, whose floor is at y = 0. */
 export class TrackingSpace {
-  /** In which to ask for poses. */
-  reference: XRReferenceSpace;
+  /** Metres from the rig's floor up to the reference space's origin. */
+  lift = 0;
   /** Why the next pose is no movement. */
   #fresh: 'first' | 'reset' | null = 'first';
-  readonly #base: XRReferenceSpace;
+  readonly #reference: XRReferenceSpace;
   readonly #hasFloor: boolean;
 
   static async open(session: XRSession, kind: 'room' | 'seated'): Promise<TrackingSpace> {
@@ -21,25 +20,35 @@ export class TrackingSpace {
     return new TrackingSpace(floor ?? (await session.requestReferenceSpace('local')), floor !== null);
   }
 
-  private constructor(base: XRReferenceSpace, hasFloor: boolean) {
-    this.reference = this.#base = base;
+  private constructor(reference: XRReferenceSpace, hasFloor: boolean) {
+    this.#reference = reference;
     this.#hasFloor = hasFloor;
-    base.addEventListener('reset', () => {
+    reference.addEventListener('reset', () => {
       this.#fresh ??= 'reset';
     });
   }
 
-  /** Null while the head is not tracked. */
-  read(frame: XRFrame): { pose: XRViewerPose; fresh: 'first' | 'reset' | null } | null {
-    const fresh = this.#fresh;
-    if (fresh && !this.#hasFloor) {
-      const height = frame.getViewerPose(this.#base)?.transform.position.y;
-      if (height === undefined) return null;
-      this.reference = this.#base.getOffsetReferenceSpace(new XRRigidTransform({ x: 0, y: height - EYE_HEIGHT, z: 0 }));
-    }
-    const pose = frame.getViewerPose(this.reference);
+  /** Null while the head is not tracked. `pose` is WebXR's own, without the lift. */
+  read(frame: XRFrame): { pose: XRViewerPose; head: HeadPose; fresh: 'first' | 'reset' | null } | null {
+    const [pose, fresh] = [frame.getViewerPose(this.#reference), this.#fresh];
     if (!pose) return null;
+    const { position: p, orientation: q } = pose.transform;
+    // An offset reference space would do the same, but iwer's gives no poses.
+    if (fresh && !this.#hasFloor) this.lift = EYE_HEIGHT - p.y;
     this.#fresh = null;
-    return { pose, fresh };
+    return { pose, head: { position: [p.x, p.y + this.lift, p.z], rotation: [q.x, q.y, q.z, q.w] }, fresh };
+  }
+
+  /** Null while it is not tracked. */
+  matrixOf(frame: XRFrame, space: XRSpace): number[] | null {
+    const pose = frame.getPose(space, this.#reference);
+    return pose ? Array.from(pose.transform.matrix, (value, at) => (at === 13 ? value + this.lift : value)) : null;
+  }
+
+  /** Returns whether every joint was found. */
+  fillJoints(frame: XRFrame, hand: XRHand, joints: Float32Array): boolean {
+    if (!(frame as HandFrame).fillPoses([...hand.values()], this.#reference, joints)) return false;
+    for (let at = 13; at < joints.length; at += 16) joints[at] += this.lift;
+    return true;
   }
 }

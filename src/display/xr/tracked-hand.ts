@@ -11,9 +11,7 @@ import { gesturesOf, NO_GESTURES } from './gestures.ts';
 import { HandModel } from './hand-model.ts';
 import { JOINT_COUNT, WRIST } from './joints.ts';
 import { connect, controlsOf, hasButtons, sourceFor } from './source.ts';
-
-/** Of WebXR's hand input module. It returns whether every joint was found. */
-type HandFrame = XRFrame & { fillPoses(spaces: XRSpace[], base: XRSpace, matrices: Float32Array): boolean };
+import type { TrackingSpace } from './space.ts';
 
 /** A hand that is lost for less than this, in milliseconds, stays where it was and keeps hold. */
 const GRACE = 500;
@@ -69,16 +67,16 @@ export class TrackedHand {
     [this.#seen, this.#changed] = [-Infinity, true];
   }
 
-  track(frame: XRFrame, space: XRReferenceSpace, room: Room, now: number): void {
+  track(frame: XRFrame, space: TrackingSpace, room: Room, now: number): void {
     const source = this.#changed ? null : this.#source;
     const part = room.hands[this.#side];
     this.#changed = false;
-    const ray = source && frame.getPose(source.targetRaySpace, space)?.transform.matrix;
-    const hasJoints = !!source?.hand && (frame as HandFrame).fillPoses([...source.hand.values()], space, this.#joints);
+    const ray = source && space.matrixOf(frame, source.targetRaySpace);
+    const hasJoints = !!source?.hand && space.fillJoints(frame, source.hand, this.#joints);
     const holds = living(room.handOf(this.#side).get(Hand)?.held) !== null;
     if (ray && (hasJoints || !source.hand)) {
       this.#seen = now;
-      part.setMatrix(hasJoints ? this.#bareHandPose(ray, holds, room) : Array.from(ray));
+      part.setMatrix(hasJoints ? this.#bareHandPose(ray, holds, room) : ray);
     }
     const isTracked = now - this.#seen < GRACE;
     show(part, isTracked);
@@ -91,7 +89,7 @@ export class TrackedHand {
   }
 
   /** A bare hand's ray is steadied from the shoulder, so what is taken by reach turns with the wrist instead. */
-  #bareHandPose(elements: Float32Array, holds: boolean, room: Room): number[] {
+  #bareHandPose(elements: number[], holds: boolean, room: Room): number[] {
     const [ray, wrist] = [new Matrix4().fromArray(elements), new Matrix4().fromArray(this.#joints, 16 * WRIST)];
     if (!holds) this.#inPalm = room.beams[this.#side]?.touches ? wrist.clone().invert().multiply(ray) : null;
     return (holds && this.#inPalm ? wrist.multiply(this.#inPalm) : ray).elements;
@@ -106,14 +104,14 @@ export class TrackedHand {
     this.#glove.pose(this.#joints, this.#gestures);
   }
 
-  #readController(source: XRInputSource, frame: XRFrame, space: XRReferenceSpace, rig: Node): void {
+  #readController(source: XRInputSource, frame: XRFrame, space: TrackingSpace, rig: Node): void {
     const controls = hasButtons(source) ? controlsOf(source.gamepad as Gamepad) : {};
     for (const [name, value] of Object.entries(controls)) this.#feed?.set(name, value);
     const isHeld = this.#hasModels && source.targetRayMode === 'tracked-pointer';
-    const grip = isHeld && source.gripSpace && frame.getPose(source.gripSpace, space);
+    const grip = isHeld && source.gripSpace && space.matrixOf(frame, source.gripSpace);
     if (!grip) return;
     if (!this.#controller?.root.alive) this.#controller = new ControllerModel(rig, this.#side);
-    this.#controller.root.setMatrix(Array.from(grip.transform.matrix));
+    this.#controller.root.setMatrix(grip);
     this.#controller.work(controls);
   }
 

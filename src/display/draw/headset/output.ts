@@ -1,9 +1,10 @@
+import { Vector3 } from 'three';
 import type { Watched } from '../../../input/rig/view.ts';
 import type { Device } from '../../../render/gpu/device.ts';
 import { Graphics } from '../../../render/graphics.ts';
 import type { Features } from '../../../render/quality.ts';
 import type { HeadsetOutput, HeadsetOutputOptions } from '../../headset-output.ts';
-import { vantageOf } from '../../vantage.ts';
+import { roomMatrixOf, type Vantage, vantageOf } from '../../vantage.ts';
 import { openLayer } from './layer.ts';
 import { HeadsetPresenter, type Wearer } from './presenter.ts';
 import type { Shade } from './shade.ts';
@@ -33,7 +34,11 @@ export async function openHeadset(
   await graphics.recovered();
   const layer = openLayer(session, gl, { ...options, samples: graphics.features.samples });
   const { passthrough } = options;
-  const wearer: Wearer = { layer, passthrough, pose: null, vantage: () => vantageOf(engine.observer, [0, 0, 0]) };
+  const vantage = (): Vantage | null => {
+    const room = vantageOf(engine.observer, [0, 0, 0]);
+    return room && { ...room, position: new Vector3(0, output.lift, 0).applyMatrix4(roomMatrixOf(room)).toArray() };
+  };
+  const wearer: Wearer = { layer, passthrough, pose: null, vantage };
   const open = (device: Device): HeadsetPresenter => new HeadsetPresenter(device, wearer);
   const remove = graphics.addOutput({ limits: PROFILE, urgent: true, passthrough, open });
   // A pose is good only in the frame that it came with.
@@ -42,6 +47,7 @@ export async function openHeadset(
   governor.enabled = true;
   const output: HeadsetOutput = {
     multiview: layer.multiview,
+    lift: 0,
     vignette: 0,
     fade: 0,
     aim(pose) {
