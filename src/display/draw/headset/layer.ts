@@ -48,9 +48,13 @@ function multiviewOf(gl: WebGL2RenderingContext, samples: number): Attach | null
       : plain.framebufferTextureMultiviewOVR(gl.FRAMEBUFFER, attachment, texture, 0, 0, 2);
 }
 
+function hasLayers(session: XRSession): boolean {
+  return session.enabledFeatures?.includes('layers') ?? false;
+}
+
 /** Makes one, and gives it to the session. */
 export function openLayer(session: XRSession, gl: WebGL2RenderingContext, options: LayerOptions): Layer {
-  const attach = session.enabledFeatures?.includes('layers') ? multiviewOf(gl, options.samples) : null;
+  const attach = hasLayers(session) ? multiviewOf(gl, options.samples) : null;
   return attach ? arrayLayer(session, gl, options, attach) : baseLayer(session, gl, options);
 }
 
@@ -64,7 +68,7 @@ function baseLayer(session: XRSession, gl: WebGL2RenderingContext, options: Laye
     framebufferScaleFactor: options.resolutionScale,
   });
   layer.fixedFoveation = options.foveation;
-  void session.updateRenderState({ baseLayer: layer });
+  void session.updateRenderState(hasLayers(session) ? { layers: [layer] } : { baseLayer: layer });
   return {
     multiview: false,
     surfaceFor: (views) => ({
