@@ -10,13 +10,16 @@ import { displayLayout } from '../../src/display/layout/check.ts';
 import { bodyOf } from '../../src/net/wire.ts';
 import { ROOT } from '../harness/paths.ts';
 
-/** In milliseconds a frame. Each is the median over rounds, in which the two ways take turns. */
+/** In milliseconds a frame. The first three are medians over rounds, in which the two ways take turns. */
 export interface BarrierFigures {
   /** Each frame is sent when all walls have drawn the last. */
   withBarrier: number;
   /** The same frames are sent with no wait, and each wall draws and shows them as fast as it can. */
   without: number;
+  /** Their difference. Where walls share cores, it includes the cores that stand idle until the last wall is done. */
   added: number;
+  /** At the display's own pace: the median time from the last wall having drawn a frame to its being told to show it. */
+  held: number;
 }
 
 const SIDE = 32;
@@ -43,6 +46,25 @@ async function timeFrames(leader: Leader, count: number, send: () => unknown): P
   const start = performance.now();
   for (let frame = 0; frame < count; frame++) await send();
   return ((await end.finally(() => Object.assign(leader, { hear }))) - start) / count;
+}
+
+/** Lets the leader run as it does for users. Of a frame's walls, the last to finish is the one that is held least. */
+function timeHolds(leader: Leader, count: number): Promise<number> {
+  const { hear, layout } = leader;
+  const holds = new Map<number, number[]>();
+  return new Promise((resolve, reject) => {
+    setTimeout(reject, PATIENCE, new Error('A wall has stopped drawing.')).unref();
+    leader.hear = (post, bytes) => {
+      hear.call(leader, post, bytes);
+      if (bytes[0] !== Cue.Drawn) return;
+      const { number, held = Number.NaN } = bodyOf<Drawn>(bytes);
+      holds.set(number, [...(holds.get(number) ?? []), held]);
+      if (holds.size <= count + 1) return;
+      const whole = [...holds.values()].slice(1).filter(({ length }) => length === layout.windows.length);
+      resolve(median(whole.map((times) => Math.min(...times))));
+    };
+    leader.run().catch(reject);
+  });
 }
 
 export async function measureBarrier({ walls = 3, frames = 300 } = {}): Promise<BarrierFigures> {
@@ -88,6 +110,7 @@ export async function measureBarrier({ walls = 3, frames = 300 } = {}): Promise<
       withBarrier: median(rounds.map(([one]) => one)),
       without: median(rounds.map(([, other]) => other)),
       added: median(rounds.map(([one, other]) => one - other)),
+      held: await timeHolds(leader, frames),
     };
   } finally {
     cluster.close();

@@ -43,7 +43,7 @@ export interface LeaderOptions {
 const BEAT = 500;
 const cost = field.number({ min: 0 });
 const reports = new Schema<Drawn, Drawn>('report', {
-  ...{ number: cost, busy: cost, cpu: cost, gpu: cost },
+  ...{ number: cost, busy: cost, cpu: cost, gpu: cost, held: cost },
   luminance: field.optional(cost),
   visible: field.boolean(),
   hash: field.string(),

@@ -126,6 +126,8 @@ export interface Drawn {
   busy: number;
   cpu: number;
   gpu: number;
+  /** How long the frame before this one was held back, from being drawn to being shown. */
+  held?: number;
   luminance: number | null;
   /** A hidden page has no refreshes. */
   visible: boolean;

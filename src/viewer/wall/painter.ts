@@ -10,6 +10,7 @@ import { Graphics, renderer } from '../../render/index.ts';
 import type { Source } from '../served-scene.ts';
 import type { DrawOptions } from '../stage/manifest.ts';
 import { LOADERS } from '../stage/plugins.ts';
+import { finish } from './finish.ts';
 import type { Screen } from './screen.ts';
 
 interface Easel {
@@ -82,7 +83,7 @@ export class Painter {
 
   /** Resolves once the GPU has finished, with the picture held back. */
   async draw(frame: Frame): Promise<Drawn> {
-    const { engine, mirror } = this;
+    const [{ engine, mirror }, screen] = [this, this.#screen];
     const graphics = engine.get(Graphics);
     const start = performance.now();
     mirror.receive(frame);
@@ -94,10 +95,7 @@ export class Painter {
     const busy = performance.now() - start;
     const hash = frame.check ? stateHash(engine) : undefined;
     const submitted = performance.now();
-    await this.#screen.hold(hash ? `${frame.number} ${hash}` : '');
-    // A hidden page's timers, by which the GPU is watched, may run only once a second.
-    const visible = !document.hidden;
-    if (visible) await graphics.finished();
+    await Promise.all([screen.hold(hash ? `${frame.number} ${hash}` : ''), finish(graphics, screen.canvas)]);
     const { luminance, stats } = graphics;
     return {
       number: frame.number,
@@ -105,7 +103,7 @@ export class Painter {
       cpu: stats.cpuMs,
       gpu: performance.now() - submitted,
       luminance,
-      visible,
+      visible: !document.hidden,
       hash,
     };
   }

@@ -36,6 +36,7 @@ export class Wall {
   #forwarding: Forwarding | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #drawn: { number: number; hash?: string } = { number: 0 };
+  readonly #hold = { since: 0, last: 0 };
   #state: 'new' | 'welcomed' | 'spent' = 'new';
 
   private constructor(manifest: Manifest, layout: DisplayLayout, query: URLSearchParams, transport: Transport) {
@@ -108,11 +109,13 @@ export class Wall {
       if (this.#preview) this.#preview.testPattern = frame.testPattern;
       if (cue === Cue.Follow) return painter.follow(frame);
       this.#drawn = await painter.draw(frame);
-      this.#send(message(Cue.Drawn, this.#drawn));
+      this.#hold.since = performance.now();
+      this.#send(message(Cue.Drawn, { ...this.#drawn, held: this.#hold.last }));
     }
   }
 
   #show(paces: boolean): void {
+    this.#hold.last = performance.now() - this.#hold.since;
     this.#screen.show();
     this.onShow?.(this.#drawn.number, this.#drawn.hash);
     if (paces) requestAnimationFrame(() => this.#send(message(Cue.Refreshed)));
