@@ -1,4 +1,5 @@
 import { Camera, Environment } from 'cyclorama';
+import { Input } from 'cyclorama/input';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Agreement } from '../../src/cli/cluster/agreement.ts';
 import { Cue } from '../../src/display/cluster/protocol.ts';
@@ -76,6 +77,24 @@ test('a wall that stays silent is dropped', async () => {
   vi.advanceTimersByTime(2000);
   expect(wall.isClosed).toBe(true);
   expect(news).toContain('left: it does not keep up');
+});
+
+test('a control window that falls silent lets go of its keys, until it is heard again', async () => {
+  const { engine, open, run } = await spinning();
+  const front = await open('front');
+  const calls = [
+    ['connect', 0, { kind: 'keyboard' }, false],
+    ['set', 0, 'KeyW', 1],
+  ];
+  front.send(message(Cue.Controls, { calls, pointerLocked: false, size: [100, 100], showing: {} }));
+  const aheadAfter = (milliseconds) => {
+    vi.advanceTimersByTime(milliseconds);
+    engine.step(0.01);
+    return engine.get(Input).vector('move')[1];
+  };
+  expect([aheadAfter(1000), aheadAfter(1500)]).toEqual([1, 0]);
+  await run();
+  expect(aheadAfter(0)).toBe(1);
 });
 
 test('a preview never holds the barrier', async () => {

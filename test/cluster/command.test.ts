@@ -26,10 +26,14 @@ test.each([
   ['view showroom --join http://127.0.0.1:1/', /--join is for a display\. Give --display/],
   ['view --display cave4', /nothing to show/],
   ['view showroom --display active.json', /active stereo.*side-by-side/],
+  ['view showroom --display behind.json', /behind\.json: the head at 0, 1\.6, -5 is behind the wall "front"/],
   ['wall ftp://127.0.0.1', /not a leader's address/],
 ])('%s fails with one line', async (args, problem) => {
   const { status, stdout, stderr } = await cyclorama(
-    folderWith({ 'active.json': displayFile([8, 8], { stereo: 'active' }) }),
+    folderWith({
+      'active.json': displayFile([8, 8], { stereo: 'active' }),
+      'behind.json': displayFile([8, 8], { head: [0, 1.6, -5] }),
+    }),
     args,
   );
   expect({ status, stdout, lines: stderr.trim().split('\n').length }).toEqual({ status: 1, stdout: '', lines: 1 });
@@ -96,14 +100,14 @@ test("a kiosk's place is counted from its monitor, and one that is not there is 
 });
 
 test.skipIf(process.platform === 'win32')(
-  '`wall` waits for the leader, opens its own windows, and reopens one that dies',
+  '`wall` waits for the leader, opens its own windows, reopens one that dies, and clears up',
   async () => {
     const windows = [
       { name: 'left', machine: 'Second' },
       { name: 'right', machine: 'third' },
     ];
-    // It stands in for a browser, and notes its process and its page.
-    const browser = '#!/bin/sh\nfor last; do :; done\necho "$$ $last" >> opened\nexec sleep 600\n';
+    // It stands in for a browser, and notes its process, its page and its profile.
+    const browser = '#!/bin/sh\nfor last; do :; done\necho "$$ $last $1" >> opened\nexec sleep 600\n';
     const folder = folderWith({ 'cave.json': displayFile([8, 8], { windows }) });
     writeFileSync(join(folder, 'browser'), browser, { mode: 0o755 });
     const [port, env] = [await freePort(), { CYCLORAMA_BROWSER: join(folder, 'browser') }];
@@ -114,12 +118,25 @@ test.skipIf(process.platform === 'win32')(
 
     const wall = start(folder, ['wall', `127.0.0.1:${port}`, '--machine', 'second'], env);
     await until(() => expect(wall.stderr).toContain('Waiting for the leader'));
-    const { url } = await startLeader(folder, ['--test-pattern', '--display', 'cave.json', '--port', port]);
+    const lead = (file) => startLeader(folder, ['--test-pattern', '--display', file, '--port', port]);
+    const { url, stop } = await lead('cave.json');
     await until(() => expect(opened()[0][1]).toBe(`--app=${url}?window=left&fit=`));
     process.kill(Number(opened()[0][0]));
     await until(() => expect(opened().map(([, page]) => page)).toEqual(Array(2).fill(`--app=${url}?window=left&fit=`)));
-    await wall.stop();
-    expect(() => process.kill(Number(opened().at(-1)[0]), 0)).toThrow('ESRCH');
+
+    // It sits out a display that has nothing for it.
+    await stop();
+    const other = await lead('cave3');
+    await until(() => expect(wall.stderr).toContain('Waiting for the leader (the display has no window'));
+    await other.stop();
+    await lead('cave.json');
+    await until(() => expect(opened()[2][2]).toMatch(/^--user-data-dir=/));
+
+    process.kill(wall.pid, 'SIGHUP');
+    await wall.closed;
+    const [pid, , profile] = opened().at(-1);
+    expect(() => process.kill(Number(pid), 0)).toThrow('ESRCH');
+    expect(existsSync(profile.replace('--user-data-dir=', ''))).toBe(false);
 
     const { status, stderr } = await cyclorama(folder, ['wall', url, '--machine', 'fourth'], env);
     expect(status).toBe(1);

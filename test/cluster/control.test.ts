@@ -7,7 +7,9 @@ import { Body, Character, Collider, physics } from 'cyclorama/physics';
 import { PanelSlider, Panels, panel, ui } from 'cyclorama/ui';
 import { expect, test } from 'vitest';
 import { OneShot } from '../../src/audio/components.ts';
+import { frontageOf } from '../../src/cli/cluster/frontage.ts';
 import { Cue } from '../../src/display/cluster/protocol.ts';
+import { displayLayout } from '../../src/display/layout/check.ts';
 import { Display } from '../../src/display/service.ts';
 import { message } from '../../src/net/wire.ts';
 import { change, press } from '../../src/ui/panels/edits.ts';
@@ -158,6 +160,28 @@ test('`local` sends commands, and gets their results, refusals and events', asyn
   await expect(room.command(Double, -1)).rejects.toMatchObject({ code: 'refused', problem: 'too small' });
   await run(2);
   expect([hints, room.me.role]).toEqual([['Local'], 'host']);
+});
+
+test('a scene is framed for the height that the walls have straight ahead', () => {
+  // Two walls, 2 m high, meet 4 m ahead and come forward at the sides.
+  const windows = [
+    [
+      [-3, 0, -1],
+      [0, 0, -4],
+    ],
+    [
+      [0, 0, -4],
+      [3, 0, -1],
+    ],
+  ].map(([lowerLeft, lowerRight], index) => ({
+    name: `wall${index}`,
+    size: [8, 8],
+    projection: { lowerLeft, lowerRight, upperLeft: lowerLeft.with(1, 2) },
+  }));
+  expect(frontageOf(displayLayout({ head: [0, 1, 0], windows })).fov).toBeCloseTo(
+    (360 / Math.PI) * Math.atan(1 / 4),
+    6,
+  );
 });
 
 test('a preview runs `local` only until the control window comes', async () => {

@@ -17,6 +17,7 @@ export default ({ world }) => {
 export function local({ world }) {
   const own = panel(world, { title: 'Own', width: 120, dock: 'bottom-left' });
   own.button('Yellow', () => world.spawn({ position: [-2.5, 1.6, 0], scale: 0.3 }, block('#ffff00')));
+  own.button('Fail', () => JSON.parse('{'));
 }`;
 
 const middleOf = async (page) => {
@@ -44,6 +45,8 @@ test('over plain HTTP, walls show their sides of the world, follow the control w
   await until(async () => expect(await middleOf(left)).toEqual([0, 0, 255]));
   await front.getByRole('button', { name: 'Yellow' }).click();
   await until(async () => expect(await middleOf(left)).toEqual([255, 255, 0]));
+  await front.getByRole('button', { name: 'Fail' }).click();
+  await until(() => expect(leader.stderr).toMatch(/warning: front: scene\.ts: line 15: .*JSON/));
 
   const cameraOf = (page) => page.evaluate(() => wall.engine.observer.camera.worldPosition);
   await front.getByLabel('The scene').focus();
@@ -56,6 +59,8 @@ test('over plain HTTP, walls show their sides of the world, follow the control w
   await front.close();
   await leader.stop();
   await left.getByText('Waiting for the leader').waitFor();
+  // As if the leader went again while the page was loading.
+  await left.route('**/layout', (route) => route.abort(), { times: 1 });
   await startLeader(folder, args);
   await left.shown();
   expect(await middleOf(left)).toEqual([0, 255, 0]);

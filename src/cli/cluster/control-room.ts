@@ -78,6 +78,14 @@ export class ControlRoom {
     seat?.deputy.close();
   }
 
+  beat(): void {
+    for (const { steering } of this.#seats.values()) steering.beat();
+  }
+
+  hearFrom(post: Post): void {
+    this.#seats.get(post)?.steering.heard();
+  }
+
   steer(post: Post, controls: Controls): void {
     const seat = this.#seats.get(post);
     if (!seat) return;

@@ -2,11 +2,13 @@
 import { Console } from 'node:console';
 import { CycloramaError, messageOf } from '../../core/errors.ts';
 import type { DisplayLayout } from '../../display/layout/types.ts';
+import { checkHead } from '../../display/views.ts';
+import { withFile } from '../../files/faults.ts';
 import { findBrowser } from '../browser.ts';
 import { type DisplayFlags, openDisplayFile } from '../display-file.ts';
 import { printNews, printResult, printWarnings } from '../output.ts';
 import type { Scene } from '../scenes.ts';
-import { interrupted } from '../terminal.ts';
+import { hungUp, interrupted } from '../terminal.ts';
 import { keepWindows } from './keeper.ts';
 import { isLeadersOwn, ownNames } from './machine.ts';
 import { type Cluster, type ClusterOptions, startCluster } from './start.ts';
@@ -34,6 +36,11 @@ export async function lead(scenes: readonly Scene[], file: string, flags: LeadFl
       remedy: 'Name a scene, or give --join or --test-pattern.',
     });
   const { layout, warnings } = await openDisplayFile(file, flags);
+  try {
+    checkHead(layout);
+  } catch (error) {
+    throw withFile(file, error);
+  }
   const names = ownNames();
   const isOwn = (machine: string): boolean => isLeadersOwn(machine) || names.includes(machine.toLowerCase());
   const others = [...new Set(layout.windows.map(({ machine }) => machine))].filter((machine) => !isOwn(machine));
@@ -57,7 +64,7 @@ export async function lead(scenes: readonly Scene[], file: string, flags: LeadFl
   const cluster = await startCluster(scenes, layout, { ...flags, onProblem, onNews: printNews });
   isStarted = true;
   printWarnings(warnings);
-  const stopped = interrupted();
+  const stopped = Promise.race([interrupted(), hungUp()]);
   printResult(welcome(cluster, layout, isOpen ? others : []));
   if (process.stderr.isTTY) process.stderr.write('Press Ctrl+C to stop.\n');
 

@@ -49,6 +49,9 @@ const reports = new Schema<Drawn, Drawn>('report', {
   hash: field.string(),
 });
 const names = field.list(field.string());
+const problemField = field.string();
+/** In characters, of what a page has to tell. */
+const LONGEST_PROBLEM = 1000;
 
 /** Simulates the world, and has each frame of it drawn by all walls. */
 export class Leader {
@@ -128,14 +131,21 @@ export class Leader {
     const [cue] = bytes;
     if (!this.#posts.has(post)) return;
     post.heard();
+    this.#room.hearFrom(post);
     if (cue === Cue.Drawn) this.#barrier.hear(post, reports.merge(reports.defaults, bodyOf<Drawn>(bytes)));
     else if (cue === Cue.Refreshed) this.#pace.refreshed();
     else if (cue === Cue.Controls) this.#room.steer(post, bodyOf(bytes));
     else if (cue === Cue.Deeds) this.#room.act(post, bodyOf(bytes));
     else if (cue === Cue.TestPattern) this.engine.get(Display).testPattern = bodyOf(bytes) === true;
     else if (cue === Cue.Ready) post.components = names.parse(bodyOf<Ready>(bytes).components, 'components');
+    else if (cue === Cue.Problem) this.#warnOf(post, problemField.parse(bodyOf(bytes), 'problem'));
     else if (cue === Op.Bye) this.dismiss(post);
     else if (cue !== Op.Beat) throw malformed(`${cue} is not a wall's message`);
+  }
+
+  /** Nobody reads a kiosk's console. */
+  #warnOf({ window }: Post, problem: string): void {
+    this.engine.reporter.warn('on-wall', `${window ?? 'a preview'}: ${problem.slice(0, LONGEST_PROBLEM)}`, 'cluster');
   }
 
   /** Runs frames until it is closed. */
@@ -240,6 +250,7 @@ export class Leader {
 
   #keepWatch(): void {
     const walls = this.roll.windows;
+    this.#room.beat();
     for (const post of this.#posts) {
       if (post.isUnresponsive) this.dismiss(post, { code: 'silent', message: 'it does not keep up', final: false });
       else post.send(post.window === null ? message(Cue.Status, walls) : message(Op.Beat));

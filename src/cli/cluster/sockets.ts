@@ -57,7 +57,12 @@ export class Sockets {
       const known = leader.layout.windows.map(({ name }) => name);
       clearTimeout(greeting);
       if (window === null || known.includes(window)) post = leader.admit(link, window);
-      else drop({ code: 'no-window', message: `this display's windows are ${known.join(', ')}`, final: true });
+      else
+        drop({
+          code: 'no-window',
+          message: `There is no such window. This display has ${known.join(', ')}.`,
+          final: true,
+        });
     };
     socket.on('message', (bytes: Buffer) => {
       if (socket.readyState !== socket.OPEN) return;

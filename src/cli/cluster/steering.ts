@@ -6,6 +6,8 @@ import { malformed, message } from '../../net/wire.ts';
 import type { Post } from './post.ts';
 
 const MOST_DEVICES = 64;
+/** A page answers each beat. After so many with no word, it has hung or its cable is out. */
+const MOST_MISSED_BEATS = 4;
 const controlName = field.string();
 
 /** One page's devices, as the leader's own. */
@@ -13,6 +15,9 @@ export class Steering {
   readonly #input: Input;
   readonly #post: Post;
   readonly #feeds = new Map<number, DeviceFeed>();
+  /** By device, the controls that the page holds. */
+  readonly #held = new Map<number, Map<string, number>>();
+  #missedBeats = 0;
 
   constructor(input: Input, post: Post) {
     this.#input = input;
@@ -21,7 +26,31 @@ export class Steering {
 
   hear({ calls, pointerLocked }: Controls): void {
     Object.assign(this.#input, { pointerLocked: pointerLocked === true });
-    for (const call of calls) this.#make(call);
+    for (const call of calls) {
+      this.#make(call);
+      this.#note(call);
+    }
+  }
+
+  /** A silent page's keys are let go, so that the audience does not fly on until it is dropped. */
+  beat(): void {
+    if (++this.#missedBeats === MOST_MISSED_BEATS) for (const feed of this.#feeds.values()) feed.release();
+  }
+
+  /** What it still holds counts again. */
+  heard(): void {
+    if (this.#missedBeats >= MOST_MISSED_BEATS)
+      for (const [device, held] of this.#held) for (const one of held) this.#feeds.get(device)?.set(...one);
+    this.#missedBeats = 0;
+  }
+
+  #note(call: Control): void {
+    const [, device] = call;
+    if (call[0] === 'release' || call[0] === 'disconnect') this.#held.delete(device);
+    if (call[0] !== 'set' || !this.#feeds.has(device)) return;
+    const held = this.#held.get(device) ?? new Map<string, number>();
+    if (call[3] === 0) held.delete(call[2]);
+    else this.#held.set(device, held.set(call[2], call[3]));
   }
 
   #make(call: Control): void {

@@ -22,6 +22,8 @@ export const Cue = {
   Drawn: 49,
   /** Its screen has begun a refresh. */
   Refreshed: 50,
+  /** One line, of a warning or an error there. */
+  Problem: 54,
   /** From a page that takes input. */
   Controls: 51,
   Deeds: 52,

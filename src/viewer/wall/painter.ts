@@ -19,6 +19,8 @@ interface Easel {
   readonly screen: Screen;
   /** Whether the cursor aims a wand. It must then not click on things by itself too. */
   readonly hasWand: boolean;
+  /** Is told each warning's text, and each error. */
+  onProblem(problem: unknown): void;
 }
 
 /** A wall's engine: it follows the leader's frames, and draws them. */
@@ -35,13 +37,14 @@ export class Painter {
     this.#hosts = welcome.hosts;
   }
 
-  static async open({ source, draw, screen, hasWand }: Easel, welcome: Welcome, link: MirrorOptions): Promise<Painter> {
+  static async open(easel: Easel, welcome: Welcome, link: MirrorOptions): Promise<Painter> {
+    const { source, draw, screen, hasWand, onProblem } = easel;
     const engine = await createEngine({
       idPrefix: welcome.prefix,
       plugins: [renderer({ canvas: screen.canvas, ...draw })],
     });
     const painter = new Painter(engine, screen, welcome, link);
-    engine.reporter.listen(({ message }) => console.warn(message));
+    engine.reporter.listen(({ message }, thrown) => onProblem(thrown ?? message));
     engine.get(Graphics).adapts = false;
     // Frames come from the leader.
     engine.start = () => {};

@@ -6,7 +6,7 @@ import { element } from '../ui/dom.ts';
 type Arrangement = Required<ShowOptions>['arrange'];
 
 interface Host {
-  arrange(how: Arrangement): void;
+  arrange(): void;
   switchTestPattern(): void;
 }
 
@@ -14,15 +14,17 @@ const ARRANGEMENTS: Record<Arrangement, string> = { room: 'As they stand', row: 
 
 /** The bars around a preview of the whole display: how it is shown, the test pattern, and the state of each wall. */
 export class Preview {
-  arrangement: Arrangement;
+  #arrangement: Arrangement;
+  /** The names of the windows that have a place in the room. A desk's or a dome's has none. */
+  readonly #standing: string[];
   readonly #pattern: HTMLButtonElement;
   readonly #walls = new Map<string, HTMLAnchorElement>();
 
   constructor(main: HTMLElement, title: string, { name, windows }: DisplayLayout, asked: string | null, host: Host) {
-    const isRoom =
-      windows.length > 1 &&
-      windows.every(({ screens }) => screens.every(({ projection }) => projection.type === 'plane'));
-    this.arrangement = asked === 'row' || asked === 'room' ? asked : isRoom ? 'room' : 'row';
+    const standing = windows.filter(({ screens }) => screens.every(({ projection }) => projection.type === 'plane'));
+    const offered = standing.length > 0 ? (Object.keys(ARRANGEMENTS) as Arrangement[]) : [];
+    this.#standing = standing.map(({ name }) => name);
+    this.#arrangement = offered.find((how) => how === asked) ?? (standing.length > 1 ? 'room' : 'row');
     const button = (label: string, press: () => void): HTMLButtonElement => {
       const made = element('button', { type: 'button' }, label);
       made.addEventListener('click', ({ detail }) => {
@@ -33,15 +35,15 @@ export class Preview {
       return made;
     };
     const mark = (): void => {
-      document.body.dataset.arrange = this.arrangement;
-      for (const [how, one] of choices) one.ariaPressed = String(how === this.arrangement);
+      document.body.dataset.arrange = this.#arrangement;
+      for (const [how, one] of choices) one.ariaPressed = String(how === this.#arrangement);
     };
-    const choices = (Object.keys(ARRANGEMENTS) as Arrangement[]).map((how) => {
+    const choices = offered.map((how) => {
       const choose = (): void => {
-        this.arrangement = how;
+        this.#arrangement = how;
         history.replaceState(null, '', `?arrange=${how}`);
         mark();
-        host.arrange(how);
+        host.arrange();
       };
       return [how, button(ARRANGEMENTS[how], choose)] as const;
     });
@@ -61,6 +63,10 @@ export class Preview {
     const heading = element('h1', {}, title, element('span', {}, name && name !== title ? ` on ${name}` : ''));
     main.before(element('header', {}, heading, ...choices.map(([, one]) => one), this.#pattern));
     main.after(element('footer', { 'aria-label': 'Walls' }, ...this.#walls.values()));
+  }
+
+  get showing(): ShowOptions {
+    return this.#arrangement === 'room' ? { arrange: 'room', windows: this.#standing } : { arrange: 'row' };
   }
 
   set testPattern(isOn: boolean) {

@@ -79,8 +79,25 @@ export class Wall {
     if (this.#state !== 'spent') this.#connection.send(bytes);
   };
 
+  /** Its engine goes too, or looping sounds would play on. */
+  #retire(): void {
+    this.#state = 'spent';
+    this.#queue = this.#queue.then(() => {
+      this.#painter?.engine.dispose();
+      this.#painter = undefined;
+    });
+  }
+
+  /** Says it in the console and to the leader, with its place in the script, and resolves to that line. */
+  readonly #tell = async (problem: unknown): Promise<string> => {
+    const line = typeof problem === 'string' ? problem : await describeFailure(problem, '');
+    console.warn(line);
+    this.#send(message(Cue.Problem, line));
+    return line;
+  };
+
   #lost(why: Farewell | undefined): boolean {
-    if (this.#state === 'welcomed') this.#state = 'spent';
+    if (this.#state === 'welcomed') this.#retire();
     if (why?.final) this.#screen.say('failed', why.message);
     else if (document.body.dataset.state !== 'failed') this.#screen.say('waiting', 'Waiting for the leader');
     return !why?.final;
@@ -130,7 +147,8 @@ export class Wall {
     const source = await servedSource(manifest);
     const link = { send: this.#send, fetch: (hash: string) => this.#transport.fetch(hash) };
     const hasWand = welcome.steers && this.#layout.follow === 'rig';
-    const painter = await Painter.open({ source, draw: manifest.draw, screen, hasWand }, welcome, link);
+    const easel = { source, draw: manifest.draw, screen, hasWand, onProblem: this.#tell };
+    const painter = await Painter.open(easel, welcome, link);
     const { engine } = painter;
     this.#painter = painter;
     if (welcome.steers) {
@@ -145,14 +163,13 @@ export class Wall {
       await engine.ready();
       this.#send(message(Cue.Ready, { components: knownComponents(engine) } satisfies Ready));
       if (welcome.hosts)
-        await runLocal(engine, source, manifest).catch(async (error) => screen.warn(await describeFailure(error, '')));
+        await runLocal(engine, source, manifest).catch(async (error) => screen.warn(await this.#tell(error)));
     };
     prepare().catch((error) => this.#fail(error));
   }
 
   #arrange(): void {
-    const showing: ShowOptions =
-      this.#window === null ? { arrange: this.#preview?.arrangement } : { windows: [this.#window] };
+    const showing: ShowOptions = this.#preview?.showing ?? { windows: [this.#window as string] };
     this.display?.show(this.#layout, showing);
     if (this.#forwarding) this.#forwarding.showing = showing;
   }
@@ -164,10 +181,12 @@ export class Wall {
   /** It lets the leader go, so that nobody waits for it, and tries again after a while. */
   async #fail(error: unknown): Promise<void> {
     if (this.#state === 'spent') return;
-    this.#state = 'spent';
-    this.#connection.close();
+    this.#retire();
     console.error(error);
-    this.#screen.say('failed', await describeFailure(error, ''));
+    const line = await describeFailure(error, '');
+    this.#connection.send(message(Cue.Problem, line));
+    this.#connection.close();
+    this.#screen.say('failed', line);
     const host = { opened: () => location.reload(), receive() {}, lost: () => true };
     setTimeout(() => new Connection(this.#transport, host), RETRY);
   }
