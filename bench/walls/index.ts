@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { measureBarrier } from '../barrier/measure.ts';
+import { type BarrierFigures, measureBarrier } from '../barrier/measure.ts';
 import { HEIGHT, SWING, WIDTH } from '../city/scene.ts';
 import type { BenchPage } from '../harness/browser.ts';
 import { chooseEngines, ENGINES, type EngineName, judge, withEngine } from '../harness/engines.ts';
@@ -20,6 +20,12 @@ const MOST_BARRIER_MS = 2;
 const LEAST_LIKENESS = 0.85;
 const MOST_HOLES = 0.01;
 const LEAST_PERCENT_ALIKE = 97;
+const BARRIER_ROWS: Record<keyof BarrierFigures, string> = {
+  withBarrier: 'Walls flat out, with the barrier',
+  without: 'Walls flat out, without it',
+  added: 'The barrier adds',
+  held: 'It holds the last wall for',
+};
 
 interface EngineFigures extends FrameTimes {
   /** Of the pictured frame. */
@@ -125,7 +131,18 @@ export default async function run(options: BenchOptions): Promise<BenchResult> {
         figures.drawCalls.toFixed(0),
         figures.trianglesDrawn?.toFixed(0) ?? '-',
       ]),
-      ...(barrier ? [['The barrier adds', '-', '-', '-', '-', barrier.added.toFixed(2), '-', '-']] : []),
+      ...(barrier
+        ? Object.entries(BARRIER_ROWS).map(([key, label]) => [
+            label,
+            '-',
+            '-',
+            '-',
+            '-',
+            barrier[key as keyof BarrierFigures].toFixed(2),
+            '-',
+            '-',
+          ])
+        : []),
     ],
     targets: [
       {

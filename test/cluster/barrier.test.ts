@@ -130,9 +130,9 @@ test('all walls get the test pattern, and one exposure from the mean of their li
 
 test("quality falls with the slowest wall's cost, and not while all keep up or nothing moves", async () => {
   const { engine } = await spinning();
-  const tradeWith = (slowest, patch = { moved: [1] }) => {
+  const tradeWith = (slowest, patch = { moved: [1] }, step = 0) => {
     const agreement = new Agreement(engine, true);
-    agreement.notePatch(patch);
+    for (const x of [0, step]) agreement.note({ patch, vantage: { head: { position: [x, 0, 0] } } });
     const walls = [2, slowest, 3].map((gpu) => ({ drawn: { busy: 2, cpu: 1, gpu, luminance: null }, pixels: 1 }));
     const period = Math.max(1000 / 60, slowest + 2);
     for (let frame = 0; frame < 20; frame++) agreement.hear(walls, period / 1000, frame * period);
@@ -141,4 +141,5 @@ test("quality falls with the slowest wall's cost, and not while all keep up or n
   expect(tradeWith(5)).toEqual({ detail: 1, shadows: 1, resolution: 1 });
   expect(tradeWith(45).detail).toBeGreaterThan(1);
   expect(tradeWith(45, {}).detail).toBe(1);
+  expect(tradeWith(45, {}, 0.1).detail).toBeGreaterThan(1);
 });

@@ -1,5 +1,5 @@
 import { Animator } from '../../animation/animator.ts';
-import type { Drawn, DrawnPatch } from '../../display/cluster/protocol.ts';
+import type { Drawn, Frame } from '../../display/cluster/protocol.ts';
 import type { Engine } from '../../engine.ts';
 import { Emitter, ParticleEffect } from '../../particles/components.ts';
 import { Governor, type Trade } from '../../render/governor.ts';
@@ -10,6 +10,7 @@ export class Agreement {
   readonly #engine: Engine;
   readonly #governor = new Governor();
   #isStill = false;
+  #vantage = '';
 
   constructor(engine: Engine, governs: boolean) {
     this.#engine = engine;
@@ -21,10 +22,16 @@ export class Agreement {
   }
 
   /** A picture that stands still is drawn at full quality. Clips and particles move with no change to the world. */
-  notePatch({ nodes, gone, assets, overrides, moved, displaced }: DrawnPatch): void {
+  note({ patch, vantage }: Pick<Frame, 'patch' | 'vantage'>): void {
+    const { nodes, gone, assets, overrides, moved, displaced } = patch;
+    const before = this.#vantage;
+    this.#vantage = JSON.stringify(vantage);
     const { components } = this.#engine.world.store;
     const isEmpty = [nodes, gone, assets, overrides, moved, displaced].every((list) => !list?.length);
-    this.#isStill = isEmpty && [Animator, Emitter, ParticleEffect].every((type) => !components.get(type)?.size);
+    this.#isStill =
+      isEmpty &&
+      before === this.#vantage &&
+      [Animator, Emitter, ParticleEffect].every((type) => !components.get(type)?.size);
   }
 
   /** Each wall's latest report, and its number of pixels. `seconds` have passed since the last call. */

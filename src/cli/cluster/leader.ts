@@ -207,7 +207,7 @@ export class Leader {
       answered: input.answered.map(({ name }) => name),
       heard: this.#room.heard,
     };
-    this.#agreement.notePatch(frame.patch);
+    this.#agreement.note(frame);
     const patch = arrivals.length > 0 ? this.#publisher.whole() : {};
     for (const [index, post] of arrivals.entries()) {
       const welcome: Welcome = { ...seats[index], ...this.#outlook(), patch, time: clock.time, tick: clock.tick };

@@ -1,9 +1,9 @@
 import { float, smoothstep, sRGBTransferOETF, texture, vec3 } from 'three/tsl';
-import { DataTexture, LinearFilter, type Node, type Texture } from 'three/webgpu';
+import { DataTexture, LinearFilter, LinearMipmapLinearFilter, type Node, type Texture } from 'three/webgpu';
 import type { Correction, Mask } from '../layout/types.ts';
 
 export function textureOf({ data, width, height }: Mask): DataTexture {
-  const filters = { minFilter: LinearFilter, magFilter: LinearFilter };
+  const filters = { minFilter: LinearMipmapLinearFilter, magFilter: LinearFilter, generateMipmaps: true };
   return Object.assign(new DataTexture(data, width, height), filters, { needsUpdate: true });
 }
 

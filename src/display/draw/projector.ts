@@ -32,6 +32,12 @@ import { type Placing, UNWARPED } from './placing.ts';
 import { inCircle, Source } from './source.ts';
 import { testPattern } from './test-pattern.ts';
 
+/** A model of a wall has a line round it, or walls that show a plain sky would run together. */
+function edged(light: Node<'vec3'>, at: Node<'vec2'>): Node<'vec3'> {
+  const pixels = at.min(at.oneMinus()).div(fwidth(at));
+  return mix(vec3(0.25), light, pixels.x.min(pixels.y).saturate());
+}
+
 /** One pane on the GPU. In one draw it tone-maps its shots, joins its eyes, and warps and corrects the result. */
 export class Projector {
   readonly mesh = Object.assign(new Mesh(new BufferGeometry(), new NodeMaterial()), { frustumCulled: false });
@@ -129,7 +135,9 @@ export class Projector {
     }
     // three wants an attribute of this name, so it carries the shade.
     const pixel = { inPicture, inOutput: places.zw, shade: attribute('position', 'vec3') };
-    const signal = corrected ? signalOf(light, correction, pixel, this.#image) : sRGBTransferOETF(light);
+    const signal = corrected
+      ? signalOf(light, correction, pixel, this.#image)
+      : sRGBTransferOETF(edged(light, places.zw));
     // A warp may reach past its pane, into a neighbour's.
     const beyond = places.zw.sub(0.5).abs();
     const kept = corrected && correction.warp ? beyond.x.max(beyond.y).lessThanEqual(0.5) : null;

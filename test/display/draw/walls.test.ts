@@ -446,6 +446,22 @@ describe('a display', () => {
     expect(after.difference(before, 0)).toBe(0);
   });
 
+  test('shows a CAVE as it stands, with each wall on its own side and the back one left open', async () => {
+    const png = await site.page.evaluate(async () => {
+      const { show, marker, picture, environment, Environment } = await kit.open([320, 240]);
+      environment.set(Environment, { background: 'white' });
+      marker([-5, 0, 0], 'red', 1);
+      marker([0, 0, -5], 'lime', 1);
+      marker([5, 0, 0], 'blue', 1);
+      show({ preset: { type: 'cave', sides: 6, resolution: [200, 200] } }, { arrange: 'room' });
+      return picture();
+    });
+    const picture = new Picture(png).save('room');
+    const [left, front, right] = [RED, GREEN, BLUE].map((channel) => spot(picture, channel));
+    expectNear([front[0], (left[0] + right[0]) / 2], [160, 160]);
+    expect(left[0]).toBeLessThan(120);
+  });
+
   test('turns a billboard to the tracked head, not to the camera', async () => {
     const facing = await site.page.evaluate(async (layout) => {
       const { engine, world, show, screens, Billboard } = await kit.open([32, 32], { plugins: ['particles'] });
