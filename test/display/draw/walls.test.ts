@@ -458,7 +458,8 @@ describe('a display', () => {
     });
     const picture = new Picture(png).save('room');
     const [left, front, right] = [RED, GREEN, BLUE].map((channel) => spot(picture, channel));
-    expectNear([front[0], (left[0] + right[0]) / 2], [160, 160]);
+    expectNear(front, [160, front[1]]);
+    expectNear(right, [320 - left[0], left[1]]);
     expect(left[0]).toBeLessThan(120);
   });
 
