@@ -457,10 +457,11 @@ describe('a display', () => {
       return picture();
     });
     const picture = new Picture(png).save('room');
-    const [left, front, right] = [RED, GREEN, BLUE].map((channel) => spot(picture, channel));
-    expectNear(front, [160, front[1]]);
-    expectNear(right, [320 - left[0], left[1]]);
-    expect(left[0]).toBeLessThan(120);
+    // Within the model, since the desk around it is bluish.
+    const [left, front, right] = [RED, GREEN, BLUE].map((channel) => spot(picture, channel, [70, 60, 180, 120]));
+    expectNear(front, [90, front[1]]);
+    expectNear(right, [180 - left[0], left[1]]);
+    expect(left[0]).toBeLessThan(35);
   });
 
   test('turns a billboard to the tracked head, not to the camera', async () => {
