@@ -51,11 +51,14 @@ export function chooseFiles(kind: 'files' | 'folder', onChosen: (files: Dropped)
 
 /** Calls back with whatever is dropped on the page, showing `target` while files are over it. */
 export function acceptDrops(target: HTMLElement, onDrop: (files: Promise<Dropped>) => void): void {
-  addEventListener('dragover', (event) => {
+  // The target covers the page at once: a drop is lost if the element under it is replaced, as the statistics' rows are.
+  const accept = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     target.hidden = false;
-  });
+  };
+  addEventListener('dragenter', accept);
+  addEventListener('dragover', accept);
   addEventListener('dragleave', (event) => {
     if (!event.relatedTarget) target.hidden = true;
   });
