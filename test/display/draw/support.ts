@@ -30,3 +30,15 @@ export function expectNear(actual: number[] | null, expected: number[], pixels =
 
 /** A wall 2 m wide and high, 1 m before a head at the origin. */
 export const FRONT = { lowerLeft: [-1, -1, -1], lowerRight: [1, -1, -1], upperLeft: [-1, 1, -1] };
+
+export const wall = (more = {}, size = [96, 96]) => ({
+  head: [0, 0, 0],
+  windows: [{ name: 'front', size, projection: FRONT, ...more }],
+});
+
+/** That wall as two tiles. */
+export const tiles = [-1, 0].map((left) => ({
+  name: `tile ${left}`,
+  size: [48, 96],
+  projection: { lowerLeft: [left, -1, -1], lowerRight: [left + 1, -1, -1], upperLeft: [left, 1, -1] },
+}));
