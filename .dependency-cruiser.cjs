@@ -3,7 +3,7 @@ const LAYERS = {
   core: '^src/(core|kernels)/',
   scene: '^src/(geometry|scene)/',
   features:
-    '^src/(?![^/]+/draw/)(animation|audio|cameras|display|files|input|net|particles|physics|picking|portals|saving|ui|visibility)/',
+    '^src/(?![^/]+/draw/)(animation|audio|cameras|devices|display|files|haptics|input|net|particles|physics|picking|pool|portals|saving|ui|visibility)/',
   engine: '^src/(engine|index|optional|three)\\.ts$',
   render: '^src/(render|[^/]+/draw)/',
   viewer: '^src/viewer/',
