@@ -26,7 +26,14 @@ export class Restraint {
 
   constructor(engine: CoreEngine, { steers, hosts }: Duties) {
     this.#engine = engine;
-    this.#idle = new Set(['physics', 'cameras', 'net', ...(steers ? [] : ['input']), ...(hosts ? [] : ['audio'])]);
+    this.#idle = new Set([
+      'physics',
+      'cameras',
+      'net',
+      'devices',
+      ...(steers ? [] : ['input']),
+      ...(hosts ? [] : ['audio']),
+    ]);
   }
 
   /** Runs `work`, and then undoes its writes and drops its events. */

@@ -7,6 +7,7 @@ export const LOADERS: Record<OptionalName, () => Promise<Plugin>> = {
   input: async () => (await import('../../input/index.ts')).input({ storage: 'cyclorama:bindings' }),
   particles: async () => (await import('../../particles/index.ts')).particles(),
   cameras: async () => (await import('../../cameras/index.ts')).cameras(),
+  devices: async () => (await import('../../devices/plugin.ts')).devices(),
   net: async () => (await import('../../net/index.ts')).net(),
   ui: async () => (await import('../../ui/index.ts')).ui(),
 };
