@@ -1,3 +1,4 @@
+export { type ConnectOptions, connectDevices } from './bridge/connect.ts';
 export { Tracked } from './components.ts';
 export { type DevicesOptions, devices } from './plugin.ts';
 export type {

@@ -50,6 +50,8 @@ export interface Devices {
   readonly roles: Roles;
   /** Whether the roles' head and hands are this engine's user's. */
   embodied: boolean;
+  /** @internal Whether it has put a person into the world. */
+  readonly hasPerson: boolean;
   /** Listens to one more source, from now until the plugin is removed. Closing it is left to you. */
   add(source: DeviceSource): void;
   /** Puts a report into the stream, as if a source had given it. A `status` of `offline` says that the device is gone. */

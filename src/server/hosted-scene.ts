@@ -3,15 +3,19 @@ import { buildWorld, inScript } from '../cli/headless.ts';
 import { compileForNode, type NodeScript } from '../cli/node-script.ts';
 import type { Scene } from '../cli/scenes.ts';
 import type { Report } from '../core/reporter.ts';
+import type { DeviceSource } from '../devices/source.ts';
 import { createEngine, type Engine } from '../index.ts';
 import { net } from '../net/plugin.ts';
 import { missingPlugins } from '../optional.ts';
 import { isArranged, playFirstClips } from '../viewer/stage/clips.ts';
+import { addLab } from '../viewer/stage/lab.ts';
 import { addMissingPlugins } from '../viewer/stage/plugins.ts';
 import { checkScript, holdStill } from '../viewer/stage/script.ts';
 import { ROOM_PREFIX, Room, type RoomOptions } from './room.ts';
 
 interface Opening extends Omit<RoomOptions, 'engine'> {
+  /** The lab's devices. */
+  source?: DeviceSource | null;
   onReport(report: Report, thrown?: unknown): void;
 }
 
@@ -51,7 +55,7 @@ export class HostedScene {
   }
 
   /** Each room runs its own copy of the script's modules, so that their variables are not shared. */
-  async open({ onReport, ...options }: Opening): Promise<Room> {
+  async open({ onReport, source, ...options }: Opening): Promise<Room> {
     const [scene, script] = [this.#scene, this.#script];
     let engine: Engine | undefined;
     const build = async (): Promise<Engine> => {
@@ -61,6 +65,7 @@ export class HostedScene {
       engine = await createEngine({ idPrefix: ROOM_PREFIX, plugins });
       holdStill(engine);
       engine.reporter.listen(onReport);
+      if (source) await addLab(engine, source);
       this.authored = isArranged([await buildWorld(engine, scene, this.#flags, { module })]);
       if (!this.authored) playFirstClips(engine.world);
       await addMissingPlugins(engine);

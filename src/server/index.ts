@@ -1,3 +1,4 @@
+export { type ServeDevicesOptions, type ServedDevices, serveDevices } from './devices/serve-devices.ts';
 export { openStore } from './embedded-store.ts';
 export { ROOM_PREFIX, Room, type RoomEvent, type RoomOptions } from './room.ts';
 export { type ServedRoom, type Server, serve } from './serve.ts';

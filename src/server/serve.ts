@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { findScene } from '../cli/scenes.ts';
-import { listen } from '../cli/server/http.ts';
+import { isForwarded, listen } from '../cli/server/http.ts';
 import { networkFor } from '../cli/server/network.ts';
 import { roomPage } from '../cli/server/room-page.ts';
 import { Commands, NetEvents } from '../net/commands.ts';
@@ -42,10 +42,6 @@ export interface Server {
   /** Stores every room, lets everyone go and frees the port. */
   close(): Promise<void>;
 }
-
-/** A proxy that the server has not been told of brings strangers, though they seem to come from this machine. */
-const isForwarded = ({ headers }: IncomingMessage): boolean =>
-  ['forwarded', 'x-forwarded-for', 'x-real-ip', 'via'].some((name) => name in headers);
 
 /** Hosts a scene as lasting, shared rooms, with the viewer, on one port. It resolves once people can join. */
 export async function serve(options: ServeOptions): Promise<Server> {
@@ -94,7 +90,7 @@ export async function serve(options: ServeOptions): Promise<Server> {
       rooms,
       secrets: options.key ? [data, options.key] : [data],
       isOpen: () => isOpen,
-      page: async ({ name }, url) => (await page)(url, { name, authored: hosted.authored }),
+      page: async ({ name }, url) => (await page)(url, { room: { name, authored: hosted.authored } }),
       metrics: (request) =>
         !isStranger(request) || isSameKey(request.headers.authorization ?? '', `Bearer ${keys.metrics}`)
           ? metrics.text()

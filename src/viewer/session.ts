@@ -1,5 +1,6 @@
 import { Matrix4, type Vector3 } from 'three';
 import { viewfinders } from '../audio/service.ts';
+import { Devices } from '../devices/service.ts';
 import { Headset } from '../display/xr/service.ts';
 import { type Engine, type Node, pick, raycast, Traveller, teleport, throughPortals } from '../index.ts';
 import { Grabbable, Hand } from '../input/rig/components.ts';
@@ -225,11 +226,24 @@ export class Session {
 
   /** Ends all that would move the desktop's camera while nobody is looking through it. */
   prepareForHeadset(): void {
+    this.#leaveTracking();
+    this.prepareForTracking();
+  }
+
+  prepareForTracking(): void {
     this.freeMouse();
     this.navigator.flight = null;
     this.selection.select(null);
     this.room?.explore();
     if (this.viewpoints.touring) this.#stay();
+  }
+
+  /** Returns whether a lab's tracker had the camera. */
+  #leaveTracking(): boolean {
+    const devices = this.engine.extensions(Devices).at(-1);
+    if (!devices?.hasPerson) return false;
+    devices.embodied = false;
+    return true;
   }
 
   /** Takes the keys back from a button, on which Space would not jump. */
@@ -240,6 +254,7 @@ export class Session {
   async walk(seconds = glideSeconds(), foothold?: Foothold): Promise<void> {
     this.focus();
     if (this.headset?.mode) await this.headset.leave();
+    this.#leaveTracking();
     if (this.play.walking && !foothold) return;
     this.#framed = false;
     this.selection.select(null);
@@ -257,11 +272,12 @@ export class Session {
   /** Goes back to orbit or flight, from the present view. */
   leavePlay(): void {
     if (this.headset?.mode) void this.headset.leave();
-    else this.#leavingPlay(() => this.play.active && this.#stay());
+    else if (!this.#leaveTracking()) this.#leavingPlay(() => this.play.active && this.#stay());
   }
 
   /** Takes the controls, whoever has them, and looks on from the present view. */
   takeControl(): void {
+    this.#leaveTracking();
     this.#framed = false;
     this.navigator.flight = null;
     this.#leavingPlay(() => this.#stay());

@@ -1,10 +1,13 @@
+import { Devices } from '../devices/service.ts';
 import { LEFT_OUT } from '../files/folder.ts';
 import type { LoadOptions } from '../index.ts';
 import { type Engine, MODEL_EXTENSIONS } from '../index.ts';
+import { bridgedDevices } from './devices/bridged.ts';
 import { acceptDrops, chooseFiles, type Dropped, droppedSource } from './dropped.ts';
 import { describeFailure, engineFor, runScripts, type Source, servedSource } from './served-scene.ts';
 import { Session } from './session.ts';
 import { isArranged, playFirstClips } from './stage/clips.ts';
+import { addLab } from './stage/lab.ts';
 import type { Manifest } from './stage/manifest.ts';
 import { addMissingPlugins } from './stage/plugins.ts';
 import { Cards } from './ui/cards.ts';
@@ -134,6 +137,7 @@ export class Viewer {
       this.#cards.loading(source.title, cancel);
       engine = await engineFor(source, canvas, this.#manifest.draw);
       engine.reporter.listen(({ message }) => console.warn(message));
+      const lab = this.#manifest.devices ? await addLab(engine, await bridgedDevices()) : undefined;
       const formats = source.scripts.map(() => 'script');
       const onFormat = (format: string): number => formats.push(format);
       const failures = await this.#loadModels(engine, source, signal, { ...frame, onFormat });
@@ -144,6 +148,7 @@ export class Viewer {
       failures.push(...engine.reporter.reports.filter(({ code }) => code === LEFT_OUT).map(({ message }) => message));
       await runScripts(engine, source, this.#manifest);
       const session = await this.#prepare(engine, canvas, source, signal);
+      const wasEmbodied = this.session?.engine.extensions(Devices).at(-1)?.embodied ?? true;
       this.session?.dispose();
       this.session = session;
       const arranged = isArranged(formats);
@@ -154,6 +159,7 @@ export class Viewer {
       this.#chrome.units.attach(engine, source.scripts.length > 0 ? undefined : frame, chosen !== undefined);
       this.#chrome.attach(session, source.title, arranged);
       resume?.(session);
+      if (lab) lab.embodied = wasEmbodied;
       canvas.className = '';
       if (failures.length > 0) this.fail('Some models did not open', failures);
       else this.#rest();

@@ -11,7 +11,7 @@ import { Stage } from '../../viewer/stage/stage.ts';
 import { Play } from '../../viewer/walk/play.ts';
 import { frontageOf } from './frontage.ts';
 import { pointingOf } from './pointing.ts';
-import { aimWand } from './wand.ts';
+import { aimWand, isWandTracked } from './wand.ts';
 
 /** Flying covers the distance to the subject in so many seconds. `run` makes it this many times as fast. */
 const [APPROACH, HURRY] = [2.5, 4];
@@ -44,7 +44,7 @@ export class Helm {
     this.#orbits = engine.observer.camera === this.#stage.camera;
     engine.on('input', () => this.#tick(), { source: 'cluster' });
     const aim = (): void => {
-      if (this.#immersion) aimWand(engine, this.#immersion);
+      if (this.#immersion && !isWandTracked(engine)) aimWand(engine, this.#immersion);
       this.pointing = pointingOf(engine);
     };
     engine.on('input', aim, {

@@ -1,4 +1,6 @@
 // Builds the world that a leader simulates.
+import type { DeviceSource } from '../../devices/source.ts';
+import { ledLayouts } from '../../devices/tracking/person.ts';
 import { sharedModels } from '../../display/cluster/playback.ts';
 import { relayed } from '../../display/cluster/relayed.ts';
 import type { DisplayLayout } from '../../display/layout/types.ts';
@@ -10,6 +12,7 @@ import { Net } from '../../net/service.ts';
 import { supplyPlugins } from '../../server/hosted-scene.ts';
 import { arrive } from '../../viewer/room/arrival.ts';
 import { isArranged, playFirstClips } from '../../viewer/stage/clips.ts';
+import { addLab } from '../../viewer/stage/lab.ts';
 import { addMissingPlugins, addPlugin } from '../../viewer/stage/plugins.ts';
 import { checkScript, holdStill, type ScriptModule } from '../../viewer/stage/script.ts';
 import type { SceneFlags } from '../flags.ts';
@@ -23,6 +26,8 @@ export interface WorldOptions extends SceneFlags {
   join?: string;
   /** What the room's people see. The display's name unless given. */
   name?: string;
+  /** The lab's devices. */
+  source?: DeviceSource | null;
   /** Is told each warning, and each error of a script or a plugin. */
   onProblem(message: string): void;
 }
@@ -72,6 +77,7 @@ export async function openWorld(
   const engine = await createEngine();
   try {
     relayed.add(engine.world);
+    ledLayouts.set(engine, layout);
     holdStill(engine);
     engine.reporter.listen(({ message }, thrown) => {
       const places = [...scripts.values()].flatMap(({ script }) => script.placeOf(thrown) ?? []);
@@ -81,6 +87,7 @@ export async function openWorld(
     if (!engine.plugins.includes('display')) await engine.use(display());
     await engine.use(sharedModels);
     await addPlugin(engine, 'input');
+    const lab = options.source && (await addLab(engine, options.source));
     let session: Session | undefined;
     if (options.join) {
       // A room's one-shots need `audio`, to be known by their name.
@@ -100,6 +107,7 @@ export async function openWorld(
     const helm = await Helm.take(engine, layout, scripts.size > 0 || session !== undefined);
     await addMissingPlugins(engine);
     supplyPlugins(engine);
+    if (lab) lab.embodied = true;
     return { engine, helm };
   } catch (error) {
     engine.dispose();

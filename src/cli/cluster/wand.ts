@@ -1,5 +1,6 @@
 import { Quaternion, Vector3 } from 'three';
 import { aim } from '../../core/math.ts';
+import { Devices } from '../../devices/service.ts';
 import type { Immersion } from '../../display/immersion.ts';
 import type { Engine } from '../../engine.ts';
 import { Hand } from '../../input/rig/components.ts';
@@ -15,6 +16,14 @@ const GRIP = new Vector3(0.18, -0.3, -0.25);
 /** In metres of the room: it meets the line of sight here if nothing is nearer. */
 const FARTHEST = 30;
 const UP = new Vector3(0, 1, 0);
+
+/** One that is out of sight keeps its last pose, until the mouse is used. */
+export function isWandTracked(engine: Engine): boolean {
+  const devices = engine.extensions(Devices).at(-1);
+  const role = devices?.embodied && devices.roles.wand?.tracker;
+  const sensor = role ? devices.get(role.device, role.sensor) : undefined;
+  return !!sensor?.pose && (sensor.state === 'live' || engine.get(Input).cursor === null);
+}
 
 /** Stands in for a wand's tracker: it is held below the head, and points at what the cursor is over, or else straight ahead. */
 export function aimWand(engine: Engine, { rig, head, wand }: Immersion): void {

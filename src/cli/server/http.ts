@@ -20,6 +20,8 @@ export interface Listener {
 
 interface ListenOptions {
   network?: Network;
+  /** Other sites whose pages it answers too. */
+  origins?: readonly string[];
   /** Takes over a connection that asks for another protocol, or returns the status to refuse it with. */
   upgrade?(url: URL, request: IncomingMessage, stream: Duplex, head: Buffer): number | undefined;
   /** Is told of each request with a foreign Host or Origin. */
@@ -42,12 +44,21 @@ const PATIENCE = 20_000;
 const FOREIGN = 'This server answers only its own pages, by its own names. Behind a proxy it needs --public-url.';
 
 /** A foreign Host means DNS rebinding, and a foreign Origin another site's page. Any port passes, for SSH tunnels. */
-function isOwn({ headers: { host = '', origin } }: IncomingMessage, { answersTo, tls, publicUrl }: Network): boolean {
+function isOwn(
+  { headers }: IncomingMessage,
+  { answersTo, tls, publicUrl }: Network,
+  origins: readonly string[],
+): boolean {
+  const { host = '', origin } = headers;
   const [, name = ''] = /^([\w.-]+|\[[\da-f:.]+\])(:\d+)?$/.exec(host.toLowerCase()) ?? [];
   // Where a proxy adds TLS, the same name without it is another site.
   const own = !tls && host === publicUrl?.host ? undefined : `${tls ? 'https' : 'http'}://${host}`;
-  return name !== '' && answersTo(name) && [undefined, own, publicUrl?.origin].includes(origin);
+  return name !== '' && answersTo(name) && [undefined, own, publicUrl?.origin, ...origins].includes(origin);
 }
+
+/** A proxy that the server has not been told of brings strangers, though they seem to come from this machine. */
+export const isForwarded = ({ headers }: IncomingMessage): boolean =>
+  ['forwarded', 'x-forwarded-for', 'x-real-ip', 'via'].some((name) => name in headers);
 
 /** A proxy may take its path off a request, or leave it on. */
 function addressOf({ url: target = '/' }: IncomingMessage, { publicUrl }: Network): URL {
@@ -80,10 +91,10 @@ async function bind(server: Server, port: number, address: string | undefined): 
 export async function listen(
   route: Router,
   port: number | undefined,
-  { network = THIS_MACHINE, upgrade, onRefusal }: ListenOptions = {},
+  { network = THIS_MACHINE, origins = [], upgrade, onRefusal }: ListenOptions = {},
 ): Promise<Listener> {
   const isRefused = (request: IncomingMessage): boolean => {
-    if (isOwn(request, network)) return false;
+    if (isOwn(request, network, origins)) return false;
     onRefusal?.(FOREIGN, request);
     return true;
   };

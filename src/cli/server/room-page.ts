@@ -7,7 +7,7 @@ import type { Reply } from './http.ts';
 import { LiveScene } from './live-scene.ts';
 import { json, pageFile, pageReply, servedScript } from './scene-server.ts';
 
-type RoomPage = (url: URL, room: Manifest['room']) => Promise<Reply | undefined>;
+type RoomPage = (url: URL, more: Pick<Manifest, 'room' | 'devices'>) => Promise<Reply | undefined>;
 
 /** A room may lie under any path. */
 export function relative({ name, url, root, code, volume }: ServedScript): ServedScript {
@@ -29,9 +29,9 @@ async function build(scene: Scene, scripts: Scene[], flags: SceneFlags): Promise
     revision: { run: live.code.hash, count: 0 },
   };
   const page = pageFile('viewer.html');
-  return async (url, room) => {
+  return async (url, more) => {
     if (url.pathname === '/') return page;
-    if (url.pathname === '/scene.json') return json({ ...manifest, room });
+    if (url.pathname === '/scene.json') return json({ ...manifest, ...more });
     const reply = await pageReply(live, url);
     // A chunk is named by its content.
     return reply && 'body' in reply
@@ -44,8 +44,8 @@ async function build(scene: Scene, scripts: Scene[], flags: SceneFlags): Promise
 export async function roomPage(scene: Scene, flags: SceneFlags): Promise<RoomPage> {
   if (scene.kind === 'script' && !isServerOnly(scene.path)) return build(scene, [scene], flags);
   let page: Promise<RoomPage> | undefined;
-  return async (url, room) => {
+  return async (url, more) => {
     page ??= build(scene, [], flags);
-    return (await page)(url, room);
+    return (await page)(url, more);
   };
 }

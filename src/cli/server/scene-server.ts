@@ -51,6 +51,7 @@ export async function sceneRoutes(
   scenes: Scene[],
   flags: SceneFlags,
   draw: DrawOptions,
+  devices = false,
 ): Promise<Router> {
   const scripts = scenes.filter(({ kind }) => kind === 'script');
   const secret = scripts.find(({ path }) => isServerOnly(path));
@@ -68,6 +69,7 @@ export async function sceneRoutes(
     scripts: scripts.map(servedScript),
     load: loadDefaults(flags),
     draw,
+    devices,
   };
 
   return async (url) => {

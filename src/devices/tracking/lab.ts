@@ -95,6 +95,10 @@ export class Lab implements Devices {
     this.#recast();
   }
 
+  get hasPerson(): boolean {
+    return this.#person.isOwn;
+  }
+
   add(source: DeviceSource): void {
     if (typeof source?.listen !== 'function' || !source.roles) throw invalid('source', 'a source of reports', source);
     this.#context.add(DeviceSources, source);

@@ -37,12 +37,16 @@ export class Person {
     this.#devices = devices;
   }
 
+  get isOwn(): boolean {
+    return this.#own !== null;
+  }
+
   update(roles: Roles): void {
     const engine = this.#engine;
     const parts = [roles.head, roles.wand?.tracker, roles.leftHand?.tracker];
     const [head, right, left] = parts.map((role) => poseOfRole(this.#devices, role));
     const isWorn = (engine.extensions(Headset).at(-1)?.state ?? 'idle') !== 'idle';
-    if (isWorn || !(head || right || left)) return this.leave();
+    if (isWorn || !(head || right || left)) return void this.leave();
     const display = engine.extensions(Display).at(-1);
     const layout = layoutOf(engine);
     if (!immersionOf(engine) && layout?.follow !== 'camera' && !ledLayouts.has(engine)) {

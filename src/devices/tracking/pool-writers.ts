@@ -41,7 +41,7 @@ export class PoolWriters {
     this.#pool = pool;
     if (!pool) return;
     if (!this.#writers.has(name) && this.#writers.size === MOST_KEYS)
-      return warn('devices-pool', `Devices have ${MOST_KEYS} keys in the pool, and get no more.`);
+      return void warn('devices-pool', `Devices have ${MOST_KEYS} keys in the pool, and get no more.`);
     try {
       if (!this.#writers.has(name)) this.#writers.set(name, null).set(name, pool.writer(`devices/${name}`, type));
       this.#writers.get(name)?.set(value as never);

@@ -68,10 +68,11 @@ export class Stream {
 
   #takeValue(report: ValueReport, origin: object | null): void {
     const number = report.kind === 'force' ? 0 : report.sensor;
-    if (!isSound(report)) return this.#watcher.dropped?.(`${report.device} gave numbers that are not a ${report.kind}`);
+    if (!isSound(report))
+      return void this.#watcher.dropped?.(`${report.device} gave numbers that are not a ${report.kind}`);
     const known = this.sensors.get(idOf(report.device, number));
     const sensor = known ?? this.#admit(report.device, number);
-    if (!sensor) return this.#watcher.dropped?.(`there are over ${MOST_SENSORS} sensors`);
+    if (!sensor) return void this.#watcher.dropped?.(`there are over ${MOST_SENSORS} sensors`);
     sensor.origin = origin;
     sensor.take(report);
     if (!known) this.#watcher.changed?.(sensor, null);

@@ -1,8 +1,10 @@
 import { CycloramaError } from '../../core/errors.ts';
 import type { Engine } from '../../index.ts';
 import { join, Lead, Net, type Session as Stay } from '../../net/index.ts';
+import { bridgedDevices } from '../devices/bridged.ts';
 import { describeFailure, engineFor, fetchManifest, runLocal, servedSource } from '../served-scene.ts';
 import { Session } from '../session.ts';
+import { addLab } from '../stage/lab.ts';
 import type { Manifest } from '../stage/manifest.ts';
 import { addMissingPlugins, addPlugin } from '../stage/plugins.ts';
 import { Cards } from '../ui/cards.ts';
@@ -101,6 +103,8 @@ export class Visit {
         () => {},
       );
     });
+    if (manifest.devices && net.me?.role === 'host')
+      await addLab(engine, await bridgedDevices(passport.joinOptions.key));
     const room = new RoomChrome(engine, stay, passport);
     await this.#download(engine, stay);
 

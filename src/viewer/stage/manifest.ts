@@ -46,6 +46,8 @@ export interface Manifest {
   load: LoadDefaults;
   draw: DrawOptions;
   revision: Revision;
+  /** Whether the command bridges lab devices, at `devices/`. */
+  devices?: boolean;
   /** Under `serve`. `authored` says that a script or a world file built the room. */
   room?: { name: string; authored: boolean };
 }

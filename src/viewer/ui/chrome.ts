@@ -1,5 +1,6 @@
 import { isTaken } from '../controls/dom-input.ts';
 import type { Mode } from '../controls/navigator.ts';
+import { DevicesPanel } from '../devices/panel.ts';
 import { type Session, SPEED_RANGE } from '../session.ts';
 import { HeadsetButtons } from '../vr/headset-buttons.ts';
 import { StereoChoice } from '../vr/stereo-choice.ts';
@@ -55,6 +56,7 @@ export class Chrome {
   readonly #part = new PartCard(() => this.#session?.selection.select(null));
   readonly #hud = new Hud();
   readonly #sound = new SoundControls();
+  readonly #devices = new DevicesPanel(this.#panels);
   readonly #timeline = new Timeline();
   readonly #visibility = new VisibilitySwitches();
   readonly #headsets = new HeadsetButtons({
@@ -96,6 +98,7 @@ export class Chrome {
     const top = this.#toolbar.bar('Viewer', [
       warnings,
       this.#sound.tool,
+      this.#devices.tool,
       ...this.#headsets.tools,
       ...this.#viewerTools(),
     ]);
@@ -118,6 +121,7 @@ export class Chrome {
         {},
         ...(room?.footer ?? []),
         this.#sound.notice,
+        this.#devices.notice,
         this.#hud.hint,
         this.units.root,
         this.#hud.height,
@@ -370,6 +374,7 @@ export class Chrome {
     this.#stereo.follow();
     this.#room?.follow(this.#toolbar);
     this.#sound.follow(session.engine, this.#toolbar);
+    this.#devices.follow(session, this.#toolbar);
     this.#part.show(selection.hit);
     this.#timeline.follow();
     if (this.pivot.hidden !== !pivot) this.pivot.hidden = !pivot;
