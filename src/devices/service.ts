@@ -23,6 +23,7 @@ export interface LabDevice {
   readonly pose: Pose | null;
   /** The numbers of the buttons that are held. */
   readonly pressed: ReadonlySet<number>;
+  /** These two are forgotten when its link is lost. */
   readonly channels: readonly number[];
   readonly force: Vec3 | null;
   /** Reports a second, of its most frequent kind. */

@@ -31,14 +31,14 @@ class HandFeed {
     this.feed = input.connect({ kind, name: (role.buttons ?? role.stick)?.device });
   }
 
-  follow(sensor: Sensor, rests = false): void {
+  follow(sensor: Sensor): void {
     const { buttons, stick } = this.role;
     if (buttons && names(buttons, sensor)) {
       const held = [...sensor.pressed].map((button) => buttons.controls[button]);
       for (const control of buttons.controls) if (control) this.feed.set(control, held.includes(control) ? 1 : 0);
     }
     if (!stick || !names(stick, sensor)) return;
-    const read = (channel: number): number => (rests ? 0 : Math.min(Math.max(sensor.channels[channel] || 0, -1), 1));
+    const read = (channel: number): number => Math.min(Math.max(sensor.channels[channel] || 0, -1), 1);
     this.feed.set('stickX', read(stick.x));
     this.feed.set('stickY', read(stick.y) * (stick.invertY ? -1 : 1));
   }
@@ -106,7 +106,7 @@ export class Feeds {
   /** Lets go of its buttons, and centres its sticks. */
   drop(sensor: Sensor): void {
     this.#fed.get(sensor)?.feed.disconnect();
-    if (this.#fed.delete(sensor)) for (const hand of this.#hands.values()) hand.follow(sensor, true);
+    if (this.#fed.delete(sensor)) for (const hand of this.#hands.values()) hand.follow(sensor);
   }
 
   close(): void {

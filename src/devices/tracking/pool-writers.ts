@@ -27,10 +27,12 @@ export class PoolWriters {
   }
 
   /** A pose is held, and all else comes to rest. */
-  rest({ id, channels, force }: Sensor): void {
+  rest({ id }: Sensor): void {
     for (const name of this.#writers.keys()) if (name.startsWith(`${id}/button`)) this.#set(name, 'boolean', false);
-    if (channels.length > 0) this.#set(`${id}/channels`, 'numbers', new Float64Array(channels.length));
-    if (force) this.#set(`${id}/force`, 'vec3', [0, 0, 0]);
+    const channels =
+      this.#writers.get(`${id}/channels`) && this.#pool?.reader(`devices/${id}/channels`, 'numbers').get();
+    if (channels) this.#set(`${id}/channels`, 'numbers', new Float64Array(channels.length));
+    if (this.#writers.has(`${id}/force`)) this.#set(`${id}/force`, 'vec3', [0, 0, 0]);
   }
 
   #set<Type extends PoolType>(name: string, type: Type, value: PoolInput<Type>): void {

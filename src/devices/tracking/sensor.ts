@@ -68,6 +68,13 @@ export class Sensor implements LabDevice {
     else this.pressed.delete(report.button);
   }
 
+  /** A pose is held, and all else is forgotten. */
+  rest(): void {
+    this.pressed.clear();
+    this.channels = [];
+    this.force = null;
+  }
+
   /** The reports that would bring a newcomer to this state. */
   get standing(): Report[] {
     const { device, sensor, pose, channels, force, state, message } = this;

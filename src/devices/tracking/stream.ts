@@ -110,7 +110,7 @@ export class Stream {
     const before = sensor.state;
     sensor.state = state;
     sensor.message = state === 'live' ? '' : message;
-    if (isCutOff(state)) sensor.pressed.clear();
+    if (isCutOff(state)) sensor.rest();
     if (state !== before) this.#watcher.changed?.(sensor, before);
   }
 
