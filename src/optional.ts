@@ -4,6 +4,7 @@ import type { ComponentType } from './core/component.ts';
 import type { CoreEngine } from './core/engine.ts';
 import { Components, type Plugin } from './core/plugin.ts';
 import { DEVICE_COMPONENTS } from './devices/components.ts';
+import { LOCAL_DEVICE_COMPONENTS } from './devices/local-components.ts';
 import { RIG_COMPONENTS, Rig } from './input/rig/components.ts';
 import { NET_COMPONENTS } from './net/components.ts';
 import { PARTICLE_COMPONENTS } from './particles/components.ts';
@@ -26,7 +27,11 @@ const OPTIONAL_PLUGINS = [
   { name: 'ui', components: UI_COMPONENTS, needing: UI_COMPONENTS },
   { name: 'particles', components: PARTICLE_COMPONENTS, needing: PARTICLE_COMPONENTS },
   { name: 'audio', components: AUDIO_COMPONENTS, needing: SOUNDING },
-  { name: 'devices', components: DEVICE_COMPONENTS, needing: DEVICE_COMPONENTS },
+  {
+    name: 'devices',
+    components: [...DEVICE_COMPONENTS, ...LOCAL_DEVICE_COMPONENTS],
+    needing: [...DEVICE_COMPONENTS, ...LOCAL_DEVICE_COMPONENTS],
+  },
   { name: 'net', components: NET_COMPONENTS, needing: [] },
 ] as const satisfies readonly OptionalPlugin[];
 

@@ -1,6 +1,7 @@
 import type { Plugin } from '../core/plugin.ts';
 import type { Watched } from '../input/rig/view.ts';
 import { checkOptions } from '../picking/scope.ts';
+import { installLocalDevices } from './local/install.ts';
 import { Devices } from './service.ts';
 import type { DeviceSource } from './source.ts';
 import { Lab } from './tracking/lab.ts';
@@ -32,6 +33,7 @@ export function devices(options: DevicesOptions = {}): Plugin<Watched> {
       context.on('input', () => lab.placePerson(), { order: ORDER.place });
       context.on('input', () => moveTracked(engine, lab, 'parent'), { order: ORDER.place });
       context.on('late', () => moveTracked(engine, lab, 'person'), { order: ORDER.carry });
+      installLocalDevices(context, lab);
       if (options.source) lab.add(options.source);
     },
   };

@@ -38,7 +38,7 @@ export const PARTS_OF: Record<ActionType, readonly BindingPart[]> = {
 };
 const MOST_BINDINGS = 64;
 const STICK_DEAD_ZONE = 0.15;
-const STICK = /^(gamepad|leftHand|rightHand)[^/]*\/(\w+Stick|stick|axis\d+)[XY]?[+-]?$/;
+const STICK = /^(gamepad|joystick|leftHand|rightHand)[^/]*\/(\w+Stick|stick|twist|axis\d+)[XY]?[+-]?$/;
 const [deadZone, factor, factors] = [field.number({ min: 0, max: 0.99 }), field.number(), field.vec2()];
 
 function parseBinding(given: Binding, type: ActionType | undefined, path: string): FullBinding {

@@ -10,8 +10,8 @@ export const GAMEPAD_BUTTONS = (
 ).split(' ');
 /** A tracked controller's, in the order of the `xr-standard` mapping and then as makers have them. */
 export const CONTROLLER_BUTTONS = ['trigger', 'squeeze', 'padPress', 'stickPress', 'primary', 'secondary'];
-/** A bare hand's. */
-export const HAND_GESTURES = ['pinch', 'fist', 'middlePinch'] as const;
+/** A bare hand's, or a glove's. */
+export const HAND_GESTURES = ['pinch', 'fist', 'point', 'middlePinch'] as const;
 /** Any other control of `touch` is a button on the screen. */
 export const TOUCH_GESTURES = ['press', 'twoFingers', 'pinch', 'stick', 'drag'];
 
@@ -33,6 +33,11 @@ const KNOWN = new Map<string, Vocabulary>([
   ['keyboard', { singles: [], pairs: [], others: /^[A-Z]\w+$/, example: 'a `KeyboardEvent.code`, such as KeyW' }],
   ['mouse', { singles: [...MOUSE_BUTTONS, 'wheel', 'wheelUp', 'wheelDown'], pairs: ['move', 'drag'] }],
   ['gamepad', { singles: GAMEPAD_BUTTONS, pairs: ['leftStick', 'rightStick'], others: /^(button|axis)\d+$/ }],
+  [
+    'joystick',
+    { singles: ['twist', 'throttle', 'accelerator', 'brake'], pairs: ['stick', 'hat'], others: /^(button|axis)\d+$/ },
+  ],
+  ['spacemouse', { singles: ['lift', 'roll', 'left', 'right'], pairs: ['slide', 'turn'], others: /^button\d+$/ }],
   ['leftHand', TRACKED],
   ['rightHand', TRACKED],
   ['touch', { singles: [], pairs: ['stick', 'drag'], others: /^(?!(stick|drag)$)/, example: 'stickX or a name' }],

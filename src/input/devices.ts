@@ -7,6 +7,9 @@ export interface Rumble {
   /** The low and the high motor, from 0 to 1. */
   readonly strong: number;
   readonly weak: number;
+  /** The motors in a gamepad's triggers. Where there are none, the high motor stands in. */
+  readonly leftTrigger?: number;
+  readonly rightTrigger?: number;
   readonly seconds: number;
 }
 

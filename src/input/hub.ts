@@ -6,7 +6,7 @@ import { Schema } from '../core/schema.ts';
 import { type Action, ActionMap, type ActionOptions, type SavedBindings } from './action-map.ts';
 import { ActionStates, PRESS } from './action-states.ts';
 import { type Binding, controlsOf, type FullBinding, PARTS_OF } from './bindings.ts';
-import { kindOf, splitControl } from './controls.ts';
+import { checkControl, kindOf, splitControl } from './controls.ts';
 import { type Device, type DeviceFeed, type DeviceOptions, Devices, type Rumble } from './devices.ts';
 import { InputEvents } from './events.ts';
 import type { ActionEvent } from './period.ts';
@@ -17,6 +17,8 @@ const motor = field.number({ default: 1, min: 0, max: 1 });
 const effects = new Schema<Rumble & { device: string }, Partial<Rumble> & { device?: string }>('rumble', {
   strong: motor,
   weak: motor,
+  leftTrigger: field.number({ min: 0, max: 1 }),
+  rightTrigger: field.number({ min: 0, max: 1 }),
   seconds: field.number({ default: 0.2, min: 0, max: 5 }),
   device: field.string(),
 });
@@ -60,7 +62,12 @@ export class Hub implements Input {
     const isPress = Math.abs(value) >= PRESS && Math.abs(before) < PRESS;
     if (isPress) this.device = device;
     if (isPress && this.#capture) {
-      const half = value < 0 ? '-' : /^axis\d+$|[a-z][XY]$/.test(control) && device.kind !== 'keyboard' ? '+' : '';
+      const half =
+        value < 0
+          ? '-'
+          : /^(axis\d+|twist|lift|roll)$|[a-z][XY]$/.test(control) && device.kind !== 'keyboard'
+            ? '+'
+            : '';
       const path = `${device.kind}/${control}${half}`;
       // Otherwise it would set off its new action at once.
       this.#devices.ignoreUntilReleased(device, control);
@@ -209,12 +216,18 @@ export class Hub implements Input {
     return (this.#pointing && this.#devices.connected.get(this.#pointing)?.cursor) ?? null;
   }
 
+  control(control: string): number {
+    checkControl(control, false, 'control');
+    return this.#devices.read(control);
+  }
+
   connect(options: DeviceOptions): DeviceFeed {
     return this.#devices.connect(options);
   }
 
   rumble(effect: Partial<Rumble> & { device?: string } = {}): void {
-    const { device, ...rumble } = effects.merge(effects.defaults, effect);
+    const { device, leftTrigger, rightTrigger, ...grips } = effects.merge(effects.defaults, effect);
+    const rumble = leftTrigger || rightTrigger ? { ...grips, leftTrigger, rightTrigger } : grips;
     for (const [{ id, kind }, state] of this.#devices.connected)
       if (!device || device === id || device === kind) state.rumble?.(rumble);
   }

@@ -50,6 +50,8 @@ export interface Input {
   readonly device: Device | null;
   /** Where the mouse or a finger is in the picture, in CSS pixels. Null while a gamepad is in use, or the mouse is locked. */
   readonly cursor: Vec2 | null;
+  /** Where one control stands now, whatever it is bound to: `joystick/throttle`. */
+  control(control: string): number;
   connect(options: DeviceOptions): DeviceFeed;
   /** Shakes the devices of one id or kind, or else all that can. Unless given: both motors in full, for 0.2 s. */
   rumble(effect?: Partial<Rumble> & { device?: string }): void;

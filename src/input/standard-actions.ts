@@ -16,6 +16,8 @@ export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
       'gamepad/leftStick',
       'touch/stick',
       'leftHand/stick',
+      'joystick/stick',
+      'spacemouse/slide',
     ],
   },
   // In radians.
@@ -26,6 +28,9 @@ export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
       { control: 'mouse/drag', scale: 0.0025 },
       { control: 'touch/drag', scale: 0.005 },
       { control: 'gamepad/rightStick', scale: [2.8, 1.8] },
+      { left: 'joystick/twist-', right: 'joystick/twist+', scale: 2 },
+      { control: 'joystick/hat', scale: [1.5, 1] },
+      { control: 'spacemouse/turn', scale: [2, 1.2] },
     ],
   },
   // The logarithm of how many times nearer.
@@ -48,6 +53,8 @@ export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
       { negative: 'gamepad/leftBumper', positive: 'gamepad/rightBumper' },
       { negative: 'touch/down', positive: 'touch/up' },
       { negative: 'rightHand/stickY-', positive: 'rightHand/secondary' },
+      { negative: 'joystick/button3', positive: 'joystick/button2' },
+      'spacemouse/lift',
     ],
   },
   throttle: {
@@ -59,6 +66,10 @@ export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
       { negative: 'gamepad/leftTrigger', positive: 'gamepad/rightTrigger' },
       { control: 'touch/stickY', deadZone: 0.1 },
       'leftHand/stickY',
+      'joystick/stickY',
+      { control: 'joystick/throttle', deadZone: 0.05 },
+      { negative: 'joystick/brake', positive: 'joystick/accelerator', deadZone: 0.05 },
+      'spacemouse/slideY',
     ],
   },
   steer: {
@@ -69,10 +80,14 @@ export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
       'gamepad/leftStickX',
       { control: 'touch/stickX', deadZone: 0.1 },
       'leftHand/stickX',
+      { control: 'joystick/stickX', deadZone: 0.02 },
+      'spacemouse/turnX',
     ],
   },
-  handbrake: { bindings: ['keyboard/Space', 'gamepad/south', 'touch/brake', 'rightHand/secondary'] },
-  jump: { bindings: ['keyboard/Space', 'gamepad/south', 'touch/jump', 'rightHand/secondary'] },
+  handbrake: {
+    bindings: ['keyboard/Space', 'gamepad/south', 'touch/brake', 'rightHand/secondary', 'joystick/button2'],
+  },
+  jump: { bindings: ['keyboard/Space', 'gamepad/south', 'touch/jump', 'rightHand/secondary', 'joystick/button2'] },
   run: {
     bindings: [
       ...keys('ShiftLeft', 'ShiftRight'),
@@ -82,12 +97,31 @@ export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
       'leftHand/stickPress',
     ],
   },
-  crouch: { bindings: ['keyboard/KeyC', 'gamepad/east', 'touch/crouch'] },
+  crouch: { bindings: ['keyboard/KeyC', 'gamepad/east', 'touch/crouch', 'joystick/button3'] },
   crawl: { bindings: ['keyboard/KeyZ', 'gamepad/rightStickPress', 'touch/crawl'] },
-  grab: { bindings: ['mouse/left', 'keyboard/KeyG', 'gamepad/rightTrigger', 'touch/press', ...grips('rightHand')] },
+  grab: {
+    bindings: [
+      'mouse/left',
+      'keyboard/KeyG',
+      'gamepad/rightTrigger',
+      'touch/press',
+      ...grips('rightHand'),
+      'joystick/button0',
+      'spacemouse/left',
+    ],
+  },
   leftGrab: { label: 'Grab with the left hand', bindings: grips('leftHand') },
   throw: { bindings: ['mouse/right', 'keyboard/KeyQ', 'gamepad/rightBumper', 'touch/throw'] },
-  use: { bindings: ['keyboard/KeyE', 'gamepad/west', 'touch/use', 'rightHand/primary'] },
+  use: {
+    bindings: [
+      'keyboard/KeyE',
+      'gamepad/west',
+      'touch/use',
+      'rightHand/primary',
+      'joystick/button1',
+      'spacemouse/right',
+    ],
+  },
   view: { bindings: ['keyboard/KeyV', 'gamepad/north', 'touch/view'] },
   // To the right.
   turn: {
@@ -96,6 +130,8 @@ export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
       { negative: 'keyboard/Comma', positive: 'keyboard/Period' },
       { negative: 'gamepad/left', positive: 'gamepad/right' },
       'rightHand/stickX',
+      { negative: 'joystick/button4', positive: 'joystick/button5' },
+      'spacemouse/roll',
     ],
   },
   teleport: {
@@ -106,9 +142,10 @@ export const STANDARD_ACTIONS: Readonly<Record<string, ActionOptions>> = {
       'rightHand/stickY+',
       'rightHand/middlePinch',
       'leftHand/middlePinch',
+      'joystick/button6',
     ],
   },
-  fly: { bindings: ['keyboard/KeyL', 'gamepad/down', 'touch/fly', 'rightHand/stickPress'] },
+  fly: { bindings: ['keyboard/KeyL', 'gamepad/down', 'touch/fly', 'rightHand/stickPress', 'joystick/button7'] },
   // The logarithm of how many times larger.
   resize: {
     type: 'axis',

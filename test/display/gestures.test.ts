@@ -28,9 +28,9 @@ function play(frames) {
   });
 }
 
-test("iwer's hands: the pinch is one, and neither resting nor pointing is anything", () => {
+test("iwer's hands: the pinch and the point are known, and resting is nothing", () => {
   const poses = [relaxedHandPose, pinchHandPose, relaxedHandPose, pointHandPose];
-  expect(play(poses.map(jointsOf))).toEqual(['', 'pinch', '', '']);
+  expect(play(poses.map(jointsOf))).toEqual(['', 'pinch', '', 'point']);
 });
 
 test('a pointing hand that folds its forefinger as it has the middle one is a fist', () => {

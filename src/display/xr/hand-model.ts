@@ -27,10 +27,11 @@ export class HandModel {
   readonly #bones: Node[] = [];
   readonly #pads: Node[];
 
-  constructor(rig: Node, name: string) {
+  /** The joints are in the space of `parent`. */
+  constructor(parent: Node, name: string) {
     const glove = material({ color: '#c9d3e0', roughness: 0.75, emissive: '#262b33' });
     const [ball, rod] = [sphere(1, { segments: 20 }), bone()];
-    this.root = spawnMarkers(rig.world, name, rig);
+    this.root = spawnMarkers(parent.world, name, parent);
     for (const finger of Object.values(FINGERS)) {
       for (const joint of finger) this.#balls[joint] = spawnMarker(this.root, ball, glove);
       for (const joint of finger.slice(0, -1)) this.#bones[joint] = spawnMarker(this.root, rod, glove);
@@ -38,7 +39,7 @@ export class HandModel {
     this.#pads = [0, 1, 2].map(() => spawnMarker(this.root, ball, glove));
   }
 
-  pose(joints: Float32Array, { pinch, middlePinch, fist }: Gestures): void {
+  pose(joints: Float32Array, { pinch, middlePinch, fist, point }: Gestures): void {
     const length = palmLengthOf(joints);
     const turn = new Quaternion();
     for (const [name, finger] of Object.entries(FINGERS)) {
@@ -55,7 +56,7 @@ export class HandModel {
       }
     }
     this.#fillPalm(joints, length);
-    const lit = { thumb: pinch || middlePinch || fist, index: pinch || fist, middle: middlePinch || fist };
+    const lit = { thumb: pinch || middlePinch || fist, index: pinch || fist || point, middle: middlePinch || fist };
     for (const [name, isLit] of Object.entries(lit)) {
       const tip = FINGERS[name as keyof typeof lit].at(-1) as number;
       for (const node of [this.#balls[tip], this.#bones[tip - 1], this.#balls[tip - 1]]) tint(node, isLit ? LIT : SKIN);

@@ -1,6 +1,7 @@
 // One of WebXR's input sources as a device.
 import { CONTROLLER_BUTTONS } from '../../input/controls.ts';
 import type { DeviceFeed, Rumble } from '../../input/devices.ts';
+import { rumbleOf } from '../../input/dom/gamepads.ts';
 import type { Input } from '../../input/service.ts';
 import type { Side } from '../immersion/room.ts';
 
@@ -24,12 +25,14 @@ export function sourceFor(side: Side, all: Iterable<XRInputSource>): XRInputSour
 }
 
 export function connect(input: Input, side: Side, source: XRInputSource): DeviceFeed {
-  const motor = source.hand ? undefined : (source.gamepad as Haptics | undefined)?.hapticActuators?.[0];
-  const rumble = ({ strong, weak, seconds }: Rumble): void => {
+  const pad = source.hand ? undefined : source.gamepad;
+  const motor = (pad as Haptics | undefined)?.hapticActuators?.[0];
+  const pulse = ({ strong, weak, leftTrigger = 0, rightTrigger = 0, seconds }: Rumble): void => {
     // It is refused while the session is out of sight, which is as it should be.
-    motor?.pulse(Math.max(strong, weak), 1000 * seconds).catch(() => {});
+    motor?.pulse(Math.max(strong, weak, leftTrigger, rightTrigger), 1000 * seconds).catch(() => {});
   };
-  return input.connect({ kind: `${side}Hand`, name: source.profiles[0] ?? 'controller', rumble: motor && rumble });
+  const rumble = motor ? pulse : pad && rumbleOf(pad);
+  return input.connect({ kind: `${side}Hand`, name: source.profiles[0] ?? 'controller', rumble });
 }
 
 /** Whether its buttons can be read. Any other source only says when it selects and squeezes. */

@@ -6,8 +6,9 @@ import { show } from '../../input/rig/markers.ts';
 import type { Input } from '../../input/service.ts';
 import { living } from '../../scene/placement.ts';
 import type { Room, Side } from '../immersion/room.ts';
+import { bareHands } from './bare-hands.ts';
 import { ControllerModel } from './controller-model.ts';
-import { gesturesOf, NO_GESTURES } from './gestures.ts';
+import { feedGestures, gesturesOf, NO_GESTURES } from './gestures.ts';
 import { HandModel } from './hand-model.ts';
 import { JOINT_COUNT, WRIST } from './joints.ts';
 import { connect, controlsOf, hasButtons, sourceFor } from './source.ts';
@@ -82,6 +83,8 @@ export class TrackedHand {
     show(part, isTracked);
     if (source?.hand) this.#readHand(hasJoints, isTracked, room.rig);
     else if (source) this.#readController(source, frame, space, room.rig);
+    if (!source?.hand || !isTracked) bareHands.delete(part);
+    else if (hasJoints) bareHands.set(part, { joints: this.#joints.slice(), gestures: this.#gestures });
     const shown =
       isTracked && this.#source ? (this.#source.hand ? this.#glove : source?.gripSpace && this.#controller) : null;
     for (const model of [this.#controller, this.#glove]) if (model?.root.alive) show(model.root, model === shown);
@@ -98,7 +101,7 @@ export class TrackedHand {
   #readHand(hasJoints: boolean, isTracked: boolean, rig: Node): void {
     if (hasJoints) this.#gestures = gesturesOf(this.#joints, this.#gestures);
     else if (!isTracked) this.#gestures = NO_GESTURES;
-    for (const [name, isOn] of Object.entries(this.#gestures)) this.#feed?.set(name, Number(isOn));
+    if (this.#feed) feedGestures(this.#feed, this.#gestures);
     if (!hasJoints || !this.#hasModels) return;
     if (!this.#glove?.root.alive) this.#glove = new HandModel(rig, `${this.#side} glove`);
     this.#glove.pose(this.#joints, this.#gestures);

@@ -1,5 +1,6 @@
+import type { CoreEngine } from '../../core/engine.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { Reporter } from '../../core/reporter.ts';
+import { definePoint, type Point } from '../../core/plugin.ts';
 import { GAMEPAD_BUTTONS } from '../controls.ts';
 import type { DeviceFeed, DeviceOptions, Rumble } from '../devices.ts';
 import type { Hub } from '../hub.ts';
@@ -17,13 +18,22 @@ export function identify(id: string): Pick<DeviceOptions, 'name' | 'vendor' | 'p
   return { name: found.name, vendor, product };
 }
 
-function connect(hub: Hub, { id, vibrationActuator: motors }: Gamepad): DeviceFeed {
-  const rumble = ({ strong, weak, seconds }: Rumble): void => {
+/** Whoever adds one is handed, at each frame, the pads that have no standard layout. They are then no gamepads. */
+export const JoystickDrivers: Point<(pads: readonly Gamepad[]) => void> = definePoint('joystick drivers');
+
+/** Undefined for a pad with no motors. */
+export function rumbleOf({ vibrationActuator: motors }: Gamepad): DeviceOptions['rumble'] {
+  if (!motors) return undefined;
+  return ({ strong, weak, seconds, leftTrigger = 0, rightTrigger = 0 }: Rumble): void => {
+    const inTriggers = Math.max(leftTrigger, rightTrigger);
     const effect = { duration: 1000 * seconds, strongMagnitude: strong, weakMagnitude: weak };
+    const played =
+      inTriggers > 0 && (motors as { effects?: readonly string[] }).effects?.includes('trigger-rumble')
+        ? motors.playEffect('trigger-rumble', { ...effect, leftTrigger, rightTrigger })
+        : motors.playEffect('dual-rumble', { ...effect, weakMagnitude: Math.max(weak, inTriggers) });
     // It is refused while the page is hidden, which is as it should be.
-    motors.playEffect('dual-rumble', effect).catch(() => {});
+    played.catch(() => {});
   };
-  return hub.connect({ kind: 'gamepad', ...identify(id), rumble: motors ? rumble : undefined });
 }
 
 function read({ mapping, buttons, axes }: Gamepad, feed: DeviceFeed): void {
@@ -38,7 +48,7 @@ function read({ mapping, buttons, axes }: Gamepad, feed: DeviceFeed): void {
 }
 
 /** Returns what to call at each frame: browsers send no events for a gamepad's controls. */
-export function watchGamepads(hub: Hub, reporter: Reporter, signal: AbortSignal): () => void {
+export function watchGamepads(hub: Hub, engine: CoreEngine, signal: AbortSignal): () => void {
   const feeds = new Map<string, DeviceFeed>();
   const keyOf = ({ index, id }: Gamepad): string => `${index} ${id}`;
   const keepOnly = (keys: readonly string[]): void => {
@@ -51,15 +61,22 @@ export function watchGamepads(hub: Hub, reporter: Reporter, signal: AbortSignal)
       return allowed ? navigator.getGamepads().filter((pad): pad is Gamepad => !!pad?.connected) : [];
     } catch (error) {
       allowed = false;
-      reporter.warn('no-gamepads', `Gamepads are off, as this page may not use them: ${messageOf(error)}`, 'input');
+      engine.reporter.warn(
+        'no-gamepads',
+        `Gamepads are off, as this page may not use them: ${messageOf(error)}`,
+        'input',
+      );
       return [];
     }
   };
   return () => {
-    const pads = list();
+    const [all, driver] = [list(), engine.extensions(JoystickDrivers).at(-1)];
+    const pads = driver ? all.filter(({ mapping }) => mapping === 'standard') : all;
+    driver?.(all.filter((pad) => !pads.includes(pad)));
     keepOnly(pads.map(keyOf));
     for (const pad of pads) {
-      const feed = feeds.get(keyOf(pad)) ?? connect(hub, pad);
+      const feed =
+        feeds.get(keyOf(pad)) ?? hub.connect({ kind: 'gamepad', ...identify(pad.id), rumble: rumbleOf(pad) });
       feeds.set(keyOf(pad), feed);
       read(pad, feed);
     }

@@ -24,7 +24,7 @@ export function pageSource(hub: Hub, engine: CoreEngine, options: PageOptions): 
     const find = (): HTMLElement | undefined => options.element ?? engine.extensions(Surface).at(-1);
     const hasFocus = (): boolean => options.keyboard !== 'focus' || !!find()?.contains(document.activeElement);
     watchKeyboard(hub, hasFocus, signal);
-    const polls = [watchGamepads(hub, engine.reporter, signal)];
+    const polls = [watchGamepads(hub, engine, signal)];
     let element: HTMLElement | undefined;
     const attach = (found: HTMLElement): void => {
       element = found;

@@ -1,5 +1,6 @@
 import { isTaken } from '../controls/dom-input.ts';
 import type { Mode } from '../controls/navigator.ts';
+import { Controllers } from '../devices/connect.ts';
 import { DevicesPanel } from '../devices/panel.ts';
 import { type Session, SPEED_RANGE } from '../session.ts';
 import { HeadsetButtons } from '../vr/headset-buttons.ts';
@@ -65,6 +66,7 @@ export class Chrome {
     fail: (title, error) => this.#actions.fail(title, error),
   });
   readonly #stereo = new StereoChoice((error) => this.#actions.fail('Could not show stereo', error));
+  readonly #controllers = new Controllers(this.#panels);
   readonly #slider = element('input', {
     type: 'range',
     min: '-1',
@@ -258,6 +260,7 @@ export class Chrome {
           panel: true,
           run: (source) => this.#panels.toggle(source, 'Stereo', () => this.#stereo.content),
         },
+        this.#controllers.tool,
         {
           icon: 'screenshot',
           label: 'Save a screenshot',
@@ -345,6 +348,7 @@ export class Chrome {
     this.#visibility.attach(session.graphics);
     this.#headsets.attach(session);
     this.#stereo.attach(session);
+    this.#controllers.attach(session);
     this.#timeline.attach(session.engine.world, !arranged);
     session.engine.on('late', () => this.#follow(session), { source: 'viewer', order: Number.MAX_VALUE });
     session.engine.reporter.listen(({ level }) => {
