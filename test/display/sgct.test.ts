@@ -150,8 +150,8 @@ describe('SGCT', () => {
       <User><Tracking tracker="7" device="Head"/></User>`;
     for (const file of [sgct({}, {}, { trackers, users: [{ tracking }] }), sgctXml('', xml)]) {
       const { layout, warnings } = await open(file);
-      expect(layout.trackers).toEqual({ trackers, tracking });
-      expect(warnings).toMatch(/trackers are kept in the layout, but are not used/);
+      expect(layout.trackers).toMatchObject({ trackers, tracking });
+      expect(warnings).not.toMatch(/track/i);
     }
   });
 

@@ -1,11 +1,10 @@
-import { Euler, MathUtils, Quaternion, Vector3 } from 'three';
+import { MathUtils, Vector3 } from 'three';
 import { CycloramaError } from '../../core/errors.ts';
 import { field, type Json } from '../../core/fields.ts';
-import type { Quat } from '../../core/math.ts';
-import type { ValuesOf } from '../../core/schema.ts';
 import { quote } from '../../files/faults.ts';
 import { objectAt } from '../../saving/world/json.ts';
-import { channels, degrees, length, numbers, point, read, sides } from './fields.ts';
+import { channels, degrees, length, point, read, sides } from './fields.ts';
+import { rotationOf, TURNING } from './turn.ts';
 import type { PlaneProjection, Projection } from './types.ts';
 
 /** The screen whose projection is being checked. */
@@ -24,19 +23,7 @@ export const STANDING_HEAD = [0, 1.6, 0] as const;
 const MOST_SKEW = 2;
 
 const type = field.choice('plane', 'frustum', 'fisheye', 'cylinder', 'equirectangular');
-const TURN = {
-  type,
-  rotation: numbers<Quat>([0, 0, 0, 1], 'a quaternion [x, y, z, w]', (q) => Math.abs(Math.hypot(...q) - 1) < 0.1),
-  yawDegrees: field.number(),
-  pitchDegrees: field.number(),
-  rollDegrees: field.number(),
-};
-
-function rotationOf({ rotation, yawDegrees, pitchDegrees, rollDegrees }: ValuesOf<typeof TURN>): Quat {
-  const [x, y, z] = [pitchDegrees, yawDegrees, rollDegrees].map((angle) => MathUtils.degToRad(angle % 360));
-  const turn = new Quaternion().setFromEuler(new Euler(x, y, z, 'YXZ')).multiply(new Quaternion(...rotation));
-  return (Math.abs(turn.length() - 1) > 1e-12 ? turn.normalize() : turn).toArray();
-}
+const TURN = { type, ...TURNING };
 
 function fault({ name, path }: Site, problem: string, remedy: string): CycloramaError {
   return new CycloramaError('bad-screen', `the wall ${quote(name)} ${problem}`, { place: path, remedy });

@@ -136,7 +136,10 @@ export interface DisplayLayout {
   readonly control: string;
   /** Where other machines find the leader. */
   readonly leader: { readonly address: string; readonly port: number | null } | null;
-  /** An SGCT file's `trackers` and its user's `tracking`, as its JSON has them, or null. They are kept, but not used. */
+  /**
+   * For `devicesOfDisplay`: an SGCT file's `trackers` and its user's `tracking`, as its JSON has them, or null. `xml` says that
+   * they follow the conventions of its XML, and `toWorld` is the matrix that undoes its `scene`.
+   */
   readonly trackers: Json;
   readonly windows: readonly DisplayWindow[];
 }

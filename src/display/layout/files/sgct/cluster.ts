@@ -1,6 +1,6 @@
 // The configurations of SGCT, the Simple Graphics Cluster Toolkit: its JSON, and the XML of version 2.
-import { Matrix4, Vector3 } from 'three';
-import { invalid, type Json } from '../../../../core/fields.ts';
+import { Vector3 } from 'three';
+import { invalid } from '../../../../core/fields.ts';
 import type { Vec2, Vec3 } from '../../../../core/math.ts';
 import { Faults, quote } from '../../../../files/faults.ts';
 import { checkLimit } from '../../limits.ts';
@@ -8,7 +8,8 @@ import type { DisplayLayout, StereoMode } from '../../types.ts';
 import { type ForeignScreen, type ForeignWindow, foreignLayout, namer } from '../foreign.ts';
 import { mpcdiIn, readRegions } from '../mpcdi.ts';
 import type { Part } from '../part.ts';
-import { orientationOf, transformed } from './projections.ts';
+import { transformed } from './projections.ts';
+import { trackersOf, userOf, worldFromRoom } from './trackers.ts';
 import { mirroredScreen, type Reading, screensOf } from './viewports.ts';
 
 /** `hasChoice` says that the user has chosen a stereo mode in place of the file's. */
@@ -27,8 +28,6 @@ const STEREO = new Map<string, StereoMode>([
     (name) => [name, 'anaglyph'] as const,
   ),
 ]);
-/** The JSON keys of the elements that XML repeats in a tracker. */
-const LISTS = new Map(Object.entries({ device: 'devices', sensor: 'sensors', buttons: 'buttons', axes: 'axes' }));
 
 function stereoOf(
   window: Part,
@@ -96,61 +95,11 @@ async function windowOf(part: Part, reading: ClusterReading): Promise<Omit<Forei
   };
 }
 
-/** Undoes the `scene`, by which SGCT places the world in the room. */
-function worldFromRoom(scene: Part | undefined): Matrix4 {
-  const factor = scene?.one('scale');
-  const scale = (factor?.one('value') ?? factor)?.asNumber ?? 1;
-  if (!(scale > 0)) throw invalid(factor?.path ?? '', 'a scale above 0', scale);
-  return new Matrix4()
-    .makeRotationFromQuaternion(orientationOf(scene?.one('orientation')))
-    .multiply(new Matrix4().makeTranslation(...(scene?.one('offset')?.asPoint ?? [0, 0, 0])))
-    .scale(new Vector3().setScalar(scale))
-    .invert();
-}
-
-function dataOf({ key, value, children }: Part): Json {
-  const isText =
-    /^(name|vrpnaddress|tracker|device)$/.test(key) || typeof value !== 'string' || Number.isNaN(Number(value));
-  if (children.length === 0) return isText ? (value ?? null) : Number(value);
-  if (children.length === 1 && children[0].key === 'value') return dataOf(children[0]);
-  const data = new Map<string, Json>();
-  for (const child of children) {
-    const isItem = child.path.endsWith(']') || (LISTS.has(child.key) && child.children.length > 0);
-    const name = (isItem && LISTS.get(child.key)) || child.key;
-    const earlier = data.get(name);
-    if (isItem && Array.isArray(earlier)) earlier.push(dataOf(child));
-    else data.set(name, isItem ? [dataOf(child)] : dataOf(child));
-  }
-  return Object.fromEntries(data);
-}
-
-function trackersOf(root: Part, user: Part | undefined, { file }: Reading): Json {
-  const [trackers, tracking] = [root.all('trackers', 'tracker'), user?.one('tracking')];
-  const parts = tracking ? [...trackers, tracking] : trackers;
-  if (parts.length === 0) return null;
-  const paths = parts.map((part) => part.take().path).slice(0, 16);
-  file.warn('display-ignored', `${paths.join(', ')}: trackers are kept in the layout, but are not used`);
-  return { trackers: trackers.map(dataOf), tracking: tracking ? dataOf(tracking) : null };
-}
-
-/** The one that the first viewport names, else the first that has no name, else the first. */
-function userOf(root: Part, nodes: Part[]): Part | undefined {
-  const users = root.all('users', 'user');
-  const viewports = nodes
-    .flatMap((node) => node.all('windows', 'window'))
-    .flatMap((window) => window.all('viewports', 'viewport'));
-  const wanted = viewports[0]?.text('user');
-  const user = users.find((each) => each.text('name') === wanted) ?? users[0];
-  for (const other of users) if (other !== user) other.leave();
-  for (const viewport of viewports) if (viewport.text('user') !== user?.text('name')) viewport.one('user')?.leave();
-  return user;
-}
-
 export async function readSgct(root: Part, name: string, reading: ClusterReading): Promise<DisplayLayout> {
   root.one('version');
   const master = root.text('masteraddress');
   const nodes = root.all('nodes', 'node');
-  const user = userOf(root, nodes);
+  const user = userOf(root);
   const toWorld = worldFromRoom(root.one('scene'));
   const windows: ForeignWindow[] = [];
   const unique = namer();
@@ -178,7 +127,7 @@ export async function readSgct(root: Part, name: string, reading: ClusterReading
   const stated = user?.one('pos')?.asPoint;
   const head: Vec3 = new Vector3(...(reading.head ?? stated ?? [0, 0, 0])).applyMatrix4(toWorld).toArray();
   const eyeSeparation = (user?.number('eyeseparation') ?? 0.06) * toWorld.getMaxScaleOnAxis();
-  const rest = { name, head, eyeSeparation, trackers: trackersOf(root, user, reading) };
+  const rest = { name, head, eyeSeparation, trackers: trackersOf(root) };
   const control = windows.find(({ machine }) => machine === '')?.name;
   const layout = foreignLayout({ ...rest, control, leader: master ? { address: master } : null }, windows);
   root.warnOfRest(reading.file);
