@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { messageOf } from '../core/errors.ts';
+import { withDeviceFlags } from './devices/flags.ts';
 import { parseCount, parseFov, parseMegabytes, parsePoint, parsePort, parseSize, parseTime } from './flags.ts';
 import { finish } from './output.ts';
 
@@ -139,6 +140,15 @@ sceneCommand('convert', 'write a scene as glTF, GLB, OBJ, STL, a world file or a
   .option('--time <s>', 'simulate this many seconds first', parseTime)
   .option('--node <name>', 'write only the node with this name or path, and what is below it')
   .action(async (input, output, flags) => (await import('./commands/convert.ts')).convert(input, output, flags));
+
+withDeviceFlags(program.command('devices'))
+  .description('show what trackers and other lab devices report, or record it')
+  .argument('[file]', 'the same as --devices')
+  .option('--json', 'print one line of JSON a report')
+  .option('--record <file>', 'also write a recording, which must be new')
+  .option('--replay <file>', 'play a recording once')
+  .option('--root <dir>', "the folder that a device file's recordings may be in (default: its own)")
+  .action(async (file, flags) => (await import('./commands/devices.ts')).devices(file, flags));
 
 program
   .command('schema')
