@@ -28,7 +28,7 @@ function sceneCommand(name: string, description: string): Command {
 }
 
 function servingCommand(name: string, description: string): Command {
-  return sceneCommand(name, description)
+  return withDeviceFlags(sceneCommand(name, description))
     .option('--port <n>', 'the port to listen on; 0 takes any free one (default: 4360 if it is free)', parsePort)
     .option('--host', 'open it to the network over HTTPS, and print a QR code')
     .option('--bind <address>', "as --host, on one of this machine's addresses only")
@@ -69,6 +69,7 @@ servingCommand('view', 'serve the viewer, print its address and open it')
     'with --display, how long a frame waits for a wall (default: 250)',
     parseCount(15_000),
   )
+  .option('--no-devices', 'with --display, contact none of the trackers that its file names')
   .option('--check-sync', "with --display, compare each wall's state with the leader's at each frame, which is slow")
   .action(async (scenes, flags) => (await import('./commands/view.ts')).view(scenes, flags));
 

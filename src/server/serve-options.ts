@@ -1,18 +1,21 @@
 import { join, relative, resolve } from 'node:path';
 import type { Logger } from 'pino';
+import type { DeviceFlags } from '../cli/devices/flags.ts';
 import type { SceneFlags } from '../cli/flags.ts';
 import { isInside, type Scene } from '../cli/scenes.ts';
 import type { NetworkFlags } from '../cli/server/network.ts';
 import { CycloramaError } from '../core/errors.ts';
 import { field, invalid } from '../core/fields.ts';
 import { unknownKey } from '../core/schema.ts';
+import { DTRACK_FORMS, dtrackAddress, VRPN_FORMS, vrpnAddress } from '../devices/file/addresses.ts';
+import type { DeviceSource } from '../devices/source.ts';
 import { ROLES, type Role } from '../net/components.ts';
 import { SLOTS } from '../net/poses.ts';
 import { LOG_LEVELS, type LogLevel } from './log.ts';
 import type { Store } from './store.ts';
 
 /** Each is a flag of `cyclorama serve` too, unless it is an object. */
-export interface ServeOptions extends Partial<SceneFlags>, NetworkFlags {
+export interface ServeOptions extends Partial<SceneFlags>, NetworkFlags, Omit<DeviceFlags, 'devices'> {
   /** The path of a file, a folder, an archive or a script, or the name of a demo. */
   scene: string;
   /** 0 takes any free one. Unless given, 4360 if that is free. */
@@ -31,6 +34,8 @@ export interface ServeOptions extends Partial<SceneFlags>, NetworkFlags {
   newLinks?: boolean;
   /** The most people in a room: 1,000 unless given. */
   capacity?: number;
+  /** A device file, or a source. Closing that is left to the caller. */
+  devices?: string | DeviceSource;
   /** A level for lines on stderr (`info` unless given), or a logger of your own. */
   log?: LogLevel | Logger;
 }
@@ -40,6 +45,7 @@ const MOST_ROOMS = 256;
 const KEYS = [
   ...['scene', 'port', 'data', 'store', 'storeLimit', 'rooms', 'guests', 'newLinks', 'capacity', 'log'],
   ...['root', 'units', 'up', 'cache', 'allowNetwork', 'host', 'bind', 'cert', 'key', 'tls', 'publicUrl'],
+  ...['devices', 'vrpn', 'dtrack', 'dtrackFrom'],
 ];
 
 export function checkOptions(options: ServeOptions): void {
@@ -50,6 +56,12 @@ export function checkOptions(options: ServeOptions): void {
   field.number({ default: 1, min: 1, max: SLOTS / 2, integer: true }).parse(capacity, 'capacity');
   field.number({ default: 1, min: 1 }).parse(storeLimit, 'storeLimit');
   field.choice(...ROLES, 'none').parse(guests, 'guests');
+  for (const [name, parse, forms] of [
+    ['vrpn', vrpnAddress, VRPN_FORMS],
+    ['dtrack', dtrackAddress, DTRACK_FORMS],
+  ] as const)
+    for (const text of field.list(field.string()).parse(options[name] ?? [], name))
+      if (!parse(text)) throw invalid(name, forms, text);
   if (typeof log === 'string') field.choice(...LOG_LEVELS).parse(log, 'log');
   const refuse = (problem: string, remedy: string): never => {
     throw new CycloramaError('bad-room', problem, { remedy });

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { openLab } from '../cli/lab.ts';
 import { findScene } from '../cli/scenes.ts';
 import { isForwarded, listen } from '../cli/server/http.ts';
 import { networkFor } from '../cli/server/network.ts';
@@ -7,6 +8,7 @@ import { Commands, NetEvents } from '../net/commands.ts';
 import type { Role } from '../net/components.ts';
 import { Net } from '../net/service.ts';
 import { makeDataFolder } from './data-folder.ts';
+import { BRIDGE_PATH, DeviceBridge } from './devices/bridge.ts';
 import { openStore } from './embedded-store.ts';
 import { HostedScene } from './hosted-scene.ts';
 import { isSameKey, Keys } from './keys.ts';
@@ -86,11 +88,19 @@ export async function serve(options: ServeOptions): Promise<Server> {
     const guestsIf = (strangers: boolean): Role | 'none' => options.guests ?? (strangers ? 'none' : 'participant');
     const sockets = new Sockets(({ name }, { code, message }) => hear(name, { type: 'dropped', code, message }));
 
+    const { devices } = options;
+    const warn = (message: string): void => log.trouble('warn', { source: 'devices' }, message);
+    const source = typeof devices === 'object' ? devices : await openLab({ ...options, devices }, null, warn);
+    if (source !== devices) opened.push(() => source?.close());
+    const bridge = source && new DeviceBridge(source);
+    opened.push(() => bridge?.close());
+
     const routes = siteRoutes({
       rooms,
       secrets: options.key ? [data, options.key] : [data],
       isOpen: () => isOpen,
-      page: async ({ name }, url) => (await page)(url, { room: { name, authored: hosted.authored } }),
+      page: async ({ name }, url) =>
+        (await page)(url, { room: { name, authored: hosted.authored }, devices: source !== null }),
       metrics: (request) =>
         !isStranger(request) || isSameKey(request.headers.authorization ?? '', `Bearer ${keys.metrics}`)
           ? metrics.text()
@@ -102,11 +112,14 @@ export async function serve(options: ServeOptions): Promise<Server> {
         log.trouble('warn', { code: 'foreign' }, reason, { host: host?.slice(0, 200), origin: origin?.slice(0, 200) }),
       upgrade({ pathname }, request, stream, head) {
         const { room, rest } = roomAt(rooms, pathname);
-        if (!isOpen || !room || rest !== '/socket') return isOpen ? 404 : 503;
+        if (!isOpen || !room) return isOpen ? 404 : 503;
         const guests = guestsIf(isStranger(request));
         const admit = (key: string): Role | null =>
           key ? keys.roleOf(room.name, key) : guests === 'none' ? null : guests;
-        return void sockets.upgrade(request, stream, head, room, admit);
+        if (rest === '/socket') return void sockets.upgrade(request, stream, head, room, admit);
+        if (!bridge || rest !== BRIDGE_PATH) return 404;
+        const admits = (key: string): boolean => admit(key) === 'host';
+        return bridge.upgrade(request, stream, head, { admits, isProxied: options.publicUrl !== undefined });
       },
     });
     opened.push(listener.close, () => sockets.close());
@@ -117,6 +130,7 @@ export async function serve(options: ServeOptions): Promise<Server> {
         name,
         store,
         capacity,
+        source,
         onEvent: (event) => hear(name, event),
         onReport({ level, code, message, source }, thrown) {
           if (level === 'warning') return log.trouble('warn', { room: name, source, code }, message);

@@ -125,6 +125,11 @@ describe('actions', () => {
     source.analog(0.3, 0.4, 0.25);
     expect(read()).toEqual([true, 0.25, [0.3, -0.4]]);
     source.status('server', null, state);
+    if (state === 'silent') {
+      // A server with only buttons has nothing to say while one is held. It is for the source to know better.
+      expect(read()).toEqual([true, 0.25, [0.3, -0.4]]);
+      source.status('W', 0, state);
+    }
     expect(read()).toEqual([false, 0, [0, 0]]);
     expect(codes(engine)).toEqual([`device-${state}`]);
     source.button(1, true);

@@ -6,6 +6,7 @@ import { checkHead } from '../../display/views.ts';
 import { withFile } from '../../files/faults.ts';
 import { findBrowser } from '../browser.ts';
 import { type DisplayFlags, openDisplayFile } from '../display-file.ts';
+import { type LabFlags, openLab, tellOfLinks } from '../lab.ts';
 import { printNews, printResult, printWarnings } from '../output.ts';
 import type { Scene } from '../scenes.ts';
 import { hungUp, interrupted } from '../terminal.ts';
@@ -13,7 +14,7 @@ import { keepWindows } from './keeper.ts';
 import { isLeadersOwn, ownNames } from './machine.ts';
 import { type Cluster, type ClusterOptions, startCluster } from './start.ts';
 
-export interface LeadFlags extends DisplayFlags, Omit<ClusterOptions, 'onProblem' | 'onNews'> {
+export interface LeadFlags extends DisplayFlags, LabFlags, Omit<ClusterOptions, 'onProblem' | 'onNews' | 'source'> {
   open: boolean;
 }
 
@@ -61,12 +62,14 @@ export async function lead(scenes: readonly Scene[], file: string, flags: LeadFl
   };
   const onStray = (error: unknown): void => onProblem(messageOf(error));
   process.on('uncaughtException', onStray).on('unhandledRejection', onStray);
-  const cluster = await startCluster(scenes, layout, { ...flags, onProblem, onNews: printNews });
+  const source = await openLab(flags, layout, onProblem);
+  const cluster = await startCluster(scenes, layout, { ...flags, source, onProblem, onNews: printNews });
   isStarted = true;
   printWarnings(warnings);
   const stopped = Promise.race([interrupted(), hungUp()]);
   printResult(welcome(cluster, layout, isOpen ? others : []));
   if (process.stderr.isTTY) process.stderr.write('Press Ctrl+C to stop.\n');
+  tellOfLinks(source, printNews);
 
   const ending = new AbortController();
   const own = async () => cluster.leader.roll.windows.filter(({ machine }) => isOwn(machine));
@@ -81,6 +84,6 @@ export async function lead(scenes: readonly Scene[], file: string, flags: LeadFl
   } finally {
     ending.abort();
     cluster.close();
-    await keeping;
+    await Promise.all([keeping, source?.close()]);
   }
 }

@@ -37,6 +37,8 @@ export interface LedWorld {
   readonly helm: Helm;
 }
 
+const LINK_TROUBLES = ['device-offline', 'device-silent'];
+
 interface Compiled {
   script: NodeScript;
   module: ScriptModule;
@@ -79,7 +81,9 @@ export async function openWorld(
     relayed.add(engine.world);
     ledLayouts.set(engine, layout);
     holdStill(engine);
-    engine.reporter.listen(({ message }, thrown) => {
+    engine.reporter.listen(({ code, message }, thrown) => {
+      // The command tells of its links each time, and the reporter only once.
+      if (options.source && LINK_TROUBLES.includes(code)) return;
       const places = [...scripts.values()].flatMap(({ script }) => script.placeOf(thrown) ?? []);
       options.onProblem([...places.slice(0, 1), message].join(': '));
     });

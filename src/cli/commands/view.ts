@@ -1,9 +1,11 @@
 import open from 'open';
 import { CycloramaError } from '../../core/errors.ts';
 import { usersFolder } from '../../files/cache/disk.ts';
+import { BRIDGE_PATH, DeviceBridge } from '../../server/devices/bridge.ts';
 import type { DrawOptions } from '../../viewer/stage/manifest.ts';
 import type { LeadFlags } from '../cluster/lead.ts';
-import { printResult, printWarnings } from '../output.ts';
+import { openLab, tellOfLinks } from '../lab.ts';
+import { printNews, printResult, printWarnings } from '../output.ts';
 import { findScene } from '../scenes.ts';
 import { listen } from '../server/http.ts';
 import { networkFor } from '../server/network.ts';
@@ -35,12 +37,21 @@ export async function view(names: string[], flags: ViewFlags): Promise<void> {
     throw new CycloramaError('no-display', `--${flag} is for a display`, { remedy: 'Give --display too.' });
   }
   const { backend, lod, occlusion, governor } = flags;
-  const routes = await sceneRoutes('viewer', scenes, flags, { backend, lod, occlusion, governor });
-  const server = await listen(routes, flags.port, { network: await networkFor(flags, usersFolder()) });
+  const source = await openLab(flags, null, (message) => printWarnings([message]));
+  const bridge = source && new DeviceBridge(source);
+  const routes = await sceneRoutes('viewer', scenes, flags, { backend, lod, occlusion, governor }, source !== null);
+  const server = await listen(routes, flags.port, {
+    network: await networkFor(flags, usersFolder()),
+    upgrade: ({ pathname }, ...connection) =>
+      bridge && pathname === BRIDGE_PATH ? bridge.upgrade(...connection) : 404,
+  });
   const stopped = interrupted();
   printResult(flags.host || flags.bind ? `${server.url}\n\n${qrCode(server.url)}` : server.url);
   if (process.stderr.isTTY) process.stderr.write('Press Ctrl+C to stop.\n');
   if (flags.open) open(server.url).catch(() => printWarnings(['no browser opened; visit the address yourself']));
+  tellOfLinks(source, printNews);
   await stopped;
+  bridge?.close();
   server.close();
+  await source?.close();
 }

@@ -102,8 +102,7 @@ export class Stream {
     this.#tell(status);
     // Which link a sensor came by is known only to its source, which need not say.
     const own = [...this.links.values()].filter((link) => link.origin === origin);
-    if (origin && own.every((link) => isCutOff(link.status.state)) && status.state !== 'connecting')
-      this.cut(origin, status.state, status.message);
+    if (origin && own.every((link) => link.status.state === 'offline')) this.cut(origin, 'offline', status.message);
   }
 
   #change(sensor: Sensor, state: DeviceState, message: string): void {

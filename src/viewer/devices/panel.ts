@@ -30,7 +30,9 @@ function useOf(roles: Roles, { device, sensor }: LabDevice): string | undefined 
 
 /** The one thing that is most wrong, or ''. A bridge that is down comes first, since it explains the rest. */
 function troubleOf(devices: Devices): string {
-  const link = devices.links.find(({ state }) => state === 'offline' || state === 'silent');
+  // A server with only buttons is silent until one is pressed.
+  const isWell = devices.list.length > 0 && devices.list.every(({ state }) => state === 'live');
+  const link = devices.links.find(({ state }) => state === 'offline' || (state === 'silent' && !isWell));
   if (link) return sentence(link.message);
   const lost = devices.list.flatMap((one) =>
     one.state === 'lost' && one.age * 1000 > BLINK ? (useOf(devices.roles, one) ?? []) : [],
