@@ -94,6 +94,7 @@ export {
   Sector,
 } from './scene/components.ts';
 export { posedPositions, posedWeights } from './scene/deform.ts';
+export { Dent, Feel, type FeelValues } from './scene/feel.ts';
 export {
   type Material,
   type MaterialOptions,

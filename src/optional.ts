@@ -5,10 +5,12 @@ import type { CoreEngine } from './core/engine.ts';
 import { Components, type Plugin } from './core/plugin.ts';
 import { DEVICE_COMPONENTS } from './devices/components.ts';
 import { LOCAL_DEVICE_COMPONENTS } from './devices/local-components.ts';
+import { Stylus } from './haptics/components.ts';
 import { RIG_COMPONENTS, Rig } from './input/rig/components.ts';
 import { NET_COMPONENTS } from './net/components.ts';
 import { PARTICLE_COMPONENTS } from './particles/components.ts';
 import { MOVERS, PHYSICS_COMPONENTS } from './physics/components/index.ts';
+import { PoolBinding } from './pool/components.ts';
 import { UI_COMPONENTS } from './ui/components.ts';
 
 /** A plugin in a subpath. Every engine knows its components, so that files open and save whole without it. */
@@ -32,6 +34,8 @@ const OPTIONAL_PLUGINS = [
     components: [...DEVICE_COMPONENTS, ...LOCAL_DEVICE_COMPONENTS],
     needing: [...DEVICE_COMPONENTS, ...LOCAL_DEVICE_COMPONENTS],
   },
+  { name: 'haptics', components: [Stylus], needing: [Stylus] },
+  { name: 'pool', components: [PoolBinding], needing: [PoolBinding] },
   { name: 'net', components: NET_COMPONENTS, needing: [] },
 ] as const satisfies readonly OptionalPlugin[];
 

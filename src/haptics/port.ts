@@ -24,3 +24,6 @@ export interface ForceDevice {
   /** How a surface is sent. */
   readonly surfaces: 'planes' | 'fields';
 }
+
+/** @internal The word by which a process has its loop send the stops, even as it exits. */
+export const Halt = { Running: 0, Asked: 1, Done: 2 } as const;

@@ -137,6 +137,11 @@ export class PoolReader<Type extends PoolType> {
     return this.#hold() && (this.#entry as Entry).register.version;
   }
 
+  /** @internal The version that `take` last gave. */
+  get taken(): number {
+    return this.#taken;
+  }
+
   /** A copy of the latest value, or undefined before the first. */
   get(): PoolValues[Type] | undefined {
     const at = this.#hold();

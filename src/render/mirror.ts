@@ -110,6 +110,7 @@ export class Mirror {
     // A slot that is hidden after it was shown keeps its batch, so that showing it again copies no vertices.
     if (!geometry?.cornerCount || (flags === 0 && !this.batcher.has(slot))) {
       this.batcher.unassign(slot);
+      data.dents.release(slot);
       return;
     }
     const entry = this.#materials.get(slots.materials[slot] ?? (geometry.values.colors ? this.#white : this.#grey));
@@ -119,8 +120,11 @@ export class Mirror {
     looks[slot * 8 + 3] = opacity;
     looks[slot * 8 + 4] = entry.address;
     looks[slot * 8 + 5] = flags & SlotFlag.ReceivesShadow ? 1 : 0;
+    const node = slots.world.store.nodes[slot] as Node;
+    const dent = data.dents.write(node, geometry);
+    looks[slot * 8 + 6] = dent;
     data.looks.mark(slot * 2, 2);
-    for (const [column, table] of data.columns) writeColumn(column, table, slots.world.store.nodes[slot] as Node);
+    for (const [column, table] of data.columns) writeColumn(column, table, node);
     const mirrored = (slots.states.data[slot] & SlotState.Mirrored) !== 0;
     const body = slots.bodies.get(slot);
     const { morphs = [] } = geometry.values;
@@ -129,6 +133,7 @@ export class Mirror {
       wireframe,
       faded: opacity < 1,
       skinned: Boolean(body?.skinning),
+      dented: dent >= 0,
       morphStride: body && morphs.length > 0 ? morphStride(morphs) : 0,
     });
   }

@@ -1,6 +1,7 @@
 import { defineComponent } from '../core/component.ts';
 import { field } from '../core/fields.ts';
 import type { Geometry } from '../geometry/geometry.ts';
+import { Dent, Feel } from './feel.ts';
 import type { Material } from './material.ts';
 import { Morph, Skin } from './skin.ts';
 import type { Texture } from './texture.ts';
@@ -134,4 +135,6 @@ export const SCENE_COMPONENTS = [
   Environment,
   Skin,
   Morph,
+  Feel,
+  Dent,
 ];

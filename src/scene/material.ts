@@ -1,6 +1,7 @@
 import { Asset } from '../core/asset.ts';
 import { type Field, field, invalid } from '../core/fields.ts';
 import { type InputOf, Schema, type ValuesOf } from '../core/schema.ts';
+import { FEEL_FIELDS } from './feel.ts';
 import { Texture } from './texture.ts';
 
 const useFields = {
@@ -72,6 +73,8 @@ const fields = {
   iridescenceThicknessMax: amount(400, 'nm'),
   anisotropy: share(0),
   anisotropyRotation: field.number({ unit: 'rad' }),
+  /** To a stylus. Null is the defaults of `Feel`. */
+  feel: field.optional(field.record(FEEL_FIELDS)),
   colorMap: map,
   /** The green channel. */
   opacityMap: map,

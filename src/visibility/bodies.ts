@@ -14,6 +14,7 @@ import type { World } from '../core/world.ts';
 import { type Extents, encloseHeld, encloseLoose, extentsOf, morphReach } from '../geometry/deform.ts';
 import type { Geometry } from '../geometry/geometry.ts';
 import { bindRowsOf, deformersOf, type SkinValues } from '../scene/deform.ts';
+import { Dent } from '../scene/feel.ts';
 import { BindPose } from '../scene/skin.ts';
 import { HeldSkin } from './held-skin.ts';
 import type { Shapes } from './shapes.ts';
@@ -33,7 +34,10 @@ const NO_WEIGHTS: readonly number[] = [];
 const UNWATCHED: readonly Skinning[] = [];
 const POSED = Change.Position | Change.Rotation | Change.Scale;
 
-/** A mesh that is skinned or morphed. */
+/** Makes the error of every level too large, since a dent needs all the vertices. */
+const FULL_DETAIL = 1e12;
+
+/** A mesh that is skinned, morphed or dented. */
 export class Body {
   readonly slot: number;
   /** Its own row among the shapes, whose box holds it in any pose that it may now take. */
@@ -43,6 +47,8 @@ export class Body {
   /** How far its morphs may move a vertex. */
   margin = 0;
   weights: readonly number[] = NO_WEIGHTS;
+  /** How far its `Dent` pushes, or null. */
+  dent: number | null = null;
   /** The most that its joints scale it by. */
   stretch = 1;
   /** Where clips drive its weights. */
@@ -144,11 +150,13 @@ export class Bodies {
     const geometry = this.#geometries[slot];
     const { skin, morph } = node && geometry ? deformersOf(node, geometry.values, true) : { skin: null, morph: null };
     let body = this.get(slot);
-    if (!node || !geometry || !(skin || morph)) {
+    const dent = node?.drawn(Dent);
+    if (!node || !geometry || !(skin || morph || dent)) {
       if (body) this.#remove(body);
       return undefined;
     }
     body ??= this.#add(slot);
+    body.dent = dent ? Math.hypot(...dent.push) : null;
     const extents = extentsOf(geometry.values);
     const rig = morph ? this.#rigs?.morphing(morph.holder) : undefined;
     const cell = morph ? rig?.morphs.get(morph.holder) : undefined;
@@ -226,7 +234,9 @@ export class Bodies {
     const held =
       source instanceof HeldSkin ? encloseHeld(extents, source.palette.rows, margin, box) : body.reach?.stretch;
     body.stretch = Math.max(held ?? 0, encloseLoose(extents, skinning?.values.joints.length ?? 0, margin, box)) || 1;
-    this.#shapes.write(body.row, this.#geometries[body.slot] as Geometry, box, body.stretch);
+    if (body.dent) for (let i = 0; i < 6; i++) box[i] += i < 3 ? -body.dent : body.dent;
+    const stretch = body.dent === null ? body.stretch : FULL_DETAIL;
+    this.#shapes.write(body.row, this.#geometries[body.slot] as Geometry, box, stretch);
   }
 
   #leave(body: Body): void {

@@ -8,6 +8,7 @@ import { Geometry } from '../geometry/geometry.ts';
 import { type Arena, type Column, Rows } from '../kernels/arena.ts';
 import { BOX, FIRST_CHILD, MATRIX, NEXT, PARENT, SlotState } from '../kernels/layout.ts';
 import { Mesh } from '../scene/components.ts';
+import { Dent } from '../scene/feel.ts';
 import { Material } from '../scene/material.ts';
 import { Bands } from './bands.ts';
 import { Bodies } from './bodies.ts';
@@ -199,11 +200,12 @@ export class Slots {
   }
 
   #readPoses(changes: Changes): void {
-    const { bodies } = this;
+    const [{ bodies }, { nodes }] = [this, this.world.store];
     bodies.read(changes, this.#rebind);
     for (const slot of this.restyled) {
       const geometry = this.geometries[slot];
-      const deforms = bodies.get(slot) !== undefined || (geometry !== null && isDeformable(geometry.values));
+      const mayDeform = geometry !== null && (isDeformable(geometry.values) || nodes[slot]?.drawn(Dent) !== undefined);
+      const deforms = bodies.get(slot) !== undefined || mayDeform;
       const body = deforms ? bodies.assign(slot) : undefined;
       this.#boxOf.data[slot] = body?.row ?? this.shapeOf.data[slot];
       if (deforms) this.#place(slot);

@@ -81,8 +81,7 @@ export function replicate(engine: CoreEngine): Replication {
   const name = `replica ${count}`;
   const end = exchangeOver(engine, channelOn(port1), name);
   void engine.use({ name, setup: (context) => context.onDispose(end) });
-  // An id from the world's own count, which a saved world never gives out again.
-  const idPrefix = `${engine.world.reserveId().replace(':', '-')}r`;
+  const idPrefix = `${engine.world.idPrefix}-replica${count}`;
   return { ticket: { transfer: [port2], idPrefix }, close: () => engine.plugins.includes(name) && engine.remove(name) };
 }
 

@@ -20,6 +20,7 @@ export interface SlotTraits {
   wireframe: boolean;
   faded: boolean;
   skinned: boolean;
+  dented: boolean;
   morphStride: number;
 }
 
@@ -28,10 +29,10 @@ const TOPOLOGIES = ['triangles', 'lines', 'points'];
 
 /** A number that is equal wherever `makeStyle` would give the same result for one material. */
 export function traitsCode({ values }: Geometry, traits: SlotTraits): number {
-  const { mirrored, wireframe, faded, skinned, morphStride } = traits;
+  const { mirrored, wireframe, faded, skinned, dented, morphStride } = traits;
   let code = TOPOLOGIES.indexOf(values.topology) * 8 + Number(mirrored) * 4 + Number(wireframe) * 2 + Number(faded);
   for (const name of OPTIONAL) code = code * 2 + (values[name] ? 1 : 0);
-  return code * 6 + morphStride * 2 + Number(skinned);
+  return code * 12 + morphStride * 4 + Number(skinned) * 2 + Number(dented);
 }
 
 export function makeStyle({ surface, textures }: MaterialEntry, { values }: Geometry, traits: SlotTraits): Style {
@@ -52,8 +53,8 @@ export function makeStyle({ surface, textures }: MaterialEntry, { values }: Geom
   };
   const attributes = (['positions', ...OPTIONAL] as const).filter((name) => values[name] && needs[name]);
   const faded = traits.faded && surface.alpha !== 'blend';
-  const { skinned, morphStride } = traits;
-  const variant = { ...surface, unlit, maps, lobes, topology, attributes, faded, skinned, morphStride };
+  const { skinned, dented, morphStride } = traits;
+  const variant = { ...surface, unlit, maps, lobes, topology, attributes, faded, skinned, dented, morphStride };
   const mirrored = traits.mirrored && solid;
   const form = wireframe ? 'edges' : hasBackCopy(variant) ? 'bothSides' : 'plain';
   const key = JSON.stringify([variant, textures.map(({ id }) => id), mirrored, form]);

@@ -1,5 +1,6 @@
 import { renderGroup, uniform } from 'three/tsl';
 import { Vector2, Vector3 } from 'three/webgpu';
+import { DentTable } from '../batching/dent-table.ts';
 import type { MorphTable } from '../batching/morph-table.ts';
 import type { PoseTables } from '../batching/pose-tables.ts';
 import type { Hook, SlotColumn } from '../extensions.ts';
@@ -10,7 +11,7 @@ import { Table } from '../gpu/table.ts';
 export class ShaderData {
   /** Three texels a slot. */
   readonly matrices: MatrixTable;
-  /** Two texels a slot: tint and opacity; then its material's address, and whether it receives shadows. */
+  /** Two texels a slot: tint and opacity; then its material's address, whether it receives shadows, and its dent's address. */
   readonly looks = new Table<Float32Array>(new Float32Array(0));
   /** The entries of every instanced draw in the frame. */
   readonly instances = new Table<Uint32Array>(new Uint32Array(0));
@@ -20,6 +21,7 @@ export class ShaderData {
   readonly materials: Table<Float32Array>;
   readonly poses: PoseTables;
   readonly morphs: MorphTable;
+  readonly dents = new DentTable();
   readonly columns = new Map<SlotColumn, Table<Float32Array>>();
   hooks: readonly Hook[] = [];
   /** Whether surfaces take their colour from their level. Shaders have to be built again when it changes. */
@@ -49,6 +51,7 @@ export class ShaderData {
       this.poses.entries,
       this.poses.palettes,
       this.morphs.table,
+      this.dents.table,
       ...this.columns.values(),
     ];
   }

@@ -32,6 +32,7 @@ export interface StyleVariant extends SurfaceVariant {
   /** Its `Look` makes it translucent, whatever the material says. */
   readonly faded: boolean;
   readonly skinned: boolean;
+  readonly dented: boolean;
   /** The texels that each morph has for a vertex; 0 if none are blended. */
   readonly morphStride: number;
 }

@@ -24,6 +24,7 @@ import { Entry } from '../../kernels/layout.ts';
 import type { DrawCall } from '../batching/draw-call.ts';
 import type { HookInputs, VertexState } from '../extensions.ts';
 import { deform } from './deforming.ts';
+import { dentVertex } from './dent.ts';
 import { Texel } from './material-table.ts';
 import type { ShaderData } from './shared.ts';
 import { stageVertex } from './staging.ts';
@@ -98,7 +99,6 @@ export function placeVertex(builder: NodeBuilder, data: ShaderData, variant: Var
   const [x, y, z] = own.rows;
   const point = vec4(own.position, 1);
   const moved = vec3(x.dot(point), y.dot(point), z.dot(point));
-  const position = variant.staged ? stageVertex(data, slot, moved) : moved;
 
   // Cofactors turn normals rightly under any scale or shear; a mirror reverses them, which the sign puts back.
   const cofactors = [y.xyz.cross(z.xyz), z.xyz.cross(x.xyz), x.xyz.cross(y.xyz)];
@@ -106,7 +106,10 @@ export function placeVertex(builder: NodeBuilder, data: ShaderData, variant: Var
   const handedness = determinant.lessThan(0).select(float(-1), float(1));
   const hasNormals = variant.attributes.includes('normals');
   const [nx, ny, nz] = cofactors.map((row) => row.dot(own.normal));
-  const normal = hasNormals ? unit(vec3(nx, ny, nz).mul(handedness)) : vec3(0, 1, 0);
+  const plain = { position: moved, normal: vec3(nx, ny, nz).mul(handedness) };
+  const pressed = variant.dented ? dentVertex(data, slot, rows, plain) : plain;
+  const position = variant.staged ? stageVertex(data, slot, pressed.position) : pressed.position;
+  const normal = hasNormals ? unit(pressed.normal) : vec3(0, 1, 0);
 
   const state: VertexState = {
     ...hookInputs(data, variant, slot, position),

@@ -8,6 +8,8 @@ export const LOADERS: Record<OptionalName, () => Promise<Plugin>> = {
   particles: async () => (await import('../../particles/index.ts')).particles(),
   cameras: async () => (await import('../../cameras/index.ts')).cameras(),
   devices: async () => (await import('../../devices/plugin.ts')).devices(),
+  haptics: async () => (await import('../../haptics/index.ts')).haptics(),
+  pool: async () => (await import('../../pool/index.ts')).pool(),
   net: async () => (await import('../../net/index.ts')).net(),
   ui: async () => (await import('../../ui/index.ts')).ui(),
 };
