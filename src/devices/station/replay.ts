@@ -60,7 +60,10 @@ export function replay(given: Recording | string, options: ReplayOptions = {}): 
     clearTimeout(timer);
     while (start !== null) {
       const report: Report | undefined = reports[next];
-      if (!report && !(loop && reports.length > 0)) return finish();
+      if (!report && !(loop && reports.length > 0)) {
+        finish();
+        return;
+      }
       const time: number = start + (report ? report.time / speed : period);
       if (time > now) {
         if (!options.clock) timer = setTimeout(update, Math.min(time - now, LONGEST_WAIT) * 1000);

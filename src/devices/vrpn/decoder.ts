@@ -9,6 +9,8 @@ const MOST_SENSORS = 65_536;
 /** Of buttons or channels on one device. VRPN's own devices have at most 256 and 128. */
 const MOST_CONTROLS = 1024;
 
+const UTF8 = new TextDecoder();
+
 export type Message =
   | { readonly kind: 'pose'; readonly sensor: number; readonly position: Vec3; readonly rotation: Quat }
   /** A pose with a NaN in it, which some servers send for what they do not see. */
@@ -105,7 +107,7 @@ const READERS = new Map<string, [number, (payload: DataView) => Message | null]>
 function readName(payload: DataView): string | null {
   const length = payload.byteLength >= 4 ? payload.getInt32(0) : 0;
   if (length < 1 || length > LONGEST_NAME + 1 || 4 + length > payload.byteLength) return null;
-  const text = new TextDecoder().decode(new Uint8Array(payload.buffer, payload.byteOffset + 4, length));
+  const text = UTF8.decode(new Uint8Array(payload.buffer, payload.byteOffset + 4, length));
   return text.split('\0')[0].replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, '\ufffd');
 }
 
