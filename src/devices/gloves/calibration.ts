@@ -19,6 +19,18 @@ const [LEAST_SWEEP, NOISE] = [0.1, 0.005];
 const readings = field.list(field.number());
 const calibrations = field.record({ open: readings, closed: readings });
 
+/** By the number of channels. A 5DT of 14 has a sensor of spread between each two fingers, which is not used. */
+const LAYOUTS = new Map([
+  [10, [0, 2, 4, 6, 8].map((near) => [near, near + 1])],
+  [14, [0, 3, 6, 9, 12].map((near) => [near, near + 1])],
+]);
+
+/** The first five channels are what a device file means when it names none, and that fits only a glove of five. */
+export function fingersOf({ fingers }: GloveRole, count: number): Fingers {
+  const isUnnamed = fingers.every((channels, finger) => channels.length === 1 && channels[0] === finger);
+  return (isUnnamed && LAYOUTS.get(count)) || fingers;
+}
+
 function fullScaleOf(values: readonly number[]): number {
   const most = Math.max(...values.map(Math.abs));
   return FULL_SCALES.find((scale) => most <= scale) ?? most;

@@ -11,7 +11,7 @@ import { XR_HAND } from '../local/names.ts';
 import type { Report } from '../reports.ts';
 import type { GloveRole } from '../roles.ts';
 import type { Devices } from '../service.ts';
-import { bendsFrom, type Calibration, checkCalibration, SeenRange } from './calibration.ts';
+import { bendsFrom, type Calibration, checkCalibration, fingersOf, SeenRange } from './calibration.ts';
 import type { HandState } from './service.ts';
 import { bendsOf, curlsOf, jointsOf } from './skeleton.ts';
 
@@ -90,7 +90,11 @@ export class SensedHand {
     const filed = role.open && role.closed ? { open: role.open, closed: role.closed } : undefined;
     const known = this.#ownFor(role, channels) ?? filed;
     if (!known) this.#seenBy(role).widen(channels);
-    const bends = bendsFrom(channels, role.fingers, known ?? this.#seenBy(role).calibrationFor(channels));
+    const bends = bendsFrom(
+      channels,
+      fingersOf(role, channels.length),
+      known ?? this.#seenBy(role).calibrationFor(channels),
+    );
     const common = { curls: curlsOf(bends), calibrated: known !== undefined };
     if (seen) {
       this.state = { ...common, source: 'webxr', joints: fromWrist(seen.joints), gestures: seen.gestures };
@@ -130,9 +134,10 @@ export class SensedHand {
     const { open, closed } = this.#taken;
     if (!open || !closed) return null;
     this.#taken = {};
-    checkCalibration(role.fingers, { open, closed });
+    const fingers = fingersOf(role, channels.length);
+    checkCalibration(fingers, { open, closed });
     this.calibration = { open, closed };
-    return role.fingers;
+    return fingers;
   }
 
   close(): void {

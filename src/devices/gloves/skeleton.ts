@@ -56,7 +56,8 @@ function fingerOf(at: number, bends: Bends, meeting: number): Vector3[] {
   let angle = 0;
   for (const [joint, length] of bones.entries()) {
     angle += MathUtils.lerp(FIST[joint] * (joint === 0 ? near : far), MEETING[joint], meeting);
-    const way = AHEAD.clone().applyAxisAngle(X, -angle).applyAxisAngle(Y, splay);
+    // Fingers fan out when they are flat, and come together as they curl.
+    const way = AHEAD.clone().applyAxisAngle(X, -angle).applyAxisAngle(AHEAD, -splay).applyAxisAngle(Y, splay);
     points.push(way.multiplyScalar(length).add(points[joint + 1]));
   }
   return points;
@@ -65,7 +66,8 @@ function fingerOf(at: number, bends: Bends, meeting: number): Vector3[] {
 function thumbOf([near, far]: Bends): Vector3[] {
   const points = [new Vector3(...THUMB_BASE)];
   for (const [bone, { length, flat, shut }] of THUMB.entries()) {
-    const way = flat.clone().lerp(shut, bone < 2 ? near : far);
+    // It swings in late, or it would run through the index finger on the way to a fist.
+    const way = flat.clone().lerp(shut, (bone < 2 ? near : far) ** 2);
     points.push(way.setLength(length).add(points[bone]));
   }
   return points;

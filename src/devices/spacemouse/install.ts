@@ -1,10 +1,10 @@
 import { field } from '../../core/fields.ts';
 import type { PluginContext } from '../../core/plugin.ts';
 import type { Watched } from '../../input/rig/view.ts';
-import { Input } from '../../input/service.ts';
+import { Input, InputSources } from '../../input/service.ts';
 import { type HidDevice, hidAvailability } from '../local/hid.ts';
 import { type HidDriver, HidWatch } from '../local/hid-watch.ts';
-import { BEFORE_ACTIONS, SPACEMOUSE } from '../local/names.ts';
+import { SPACEMOUSE } from '../local/names.ts';
 import { Units } from '../local/units.ts';
 import type { Devices } from '../service.ts';
 import { buttonsIn, channelsAfter, SPACEMOUSE_FILTERS } from './protocol.ts';
@@ -75,7 +75,7 @@ export function installSpaceMouse(context: PluginContext<Watched>, devices: Devi
     },
   };
   context.provide(SpaceMouse, service);
-  context.on('input', () => units.heard.size > 0 && units.feed(service.claimed), { order: BEFORE_ACTIONS });
+  context.add(InputSources, () => ({ poll: () => units.heard.size > 0 && units.feed(service.claimed), close() {} }));
   context.on(
     'input',
     ({ dt }) => targets.steer(units.heard.size > 0 && claims.size === 0 ? service.motion : null, dt),

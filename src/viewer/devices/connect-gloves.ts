@@ -16,7 +16,7 @@ export function say(target: HTMLElement, text: string): void {
 
 /** Shows each hand's fingers, and takes its flat hand and its fist. The result is kept in the browser, and can be saved. */
 export class GloveCalibration {
-  readonly #none = element('p', {}, 'None is named in a device file.');
+  readonly #none = element('p', { class: 'advice' }, 'None is named in a device file.');
   readonly #message = element('p', { class: 'remedy', role: 'status' });
   readonly #rows = SIDES.map((side) => {
     const doing = element('p', {});
@@ -76,7 +76,10 @@ export class GloveCalibration {
     const entries = SIDES.flatMap((side) => {
       const key = side === 'right' ? 'wand' : 'leftHand';
       const role = this.#devices?.roles[key]?.glove;
-      const glove = { ...(role && { device: role.device, fingers: role.fingers }), ...saved[side] };
+      const glove = {
+        ...(role && { device: role.device, sensor: role.sensor, fingers: role.fingers }),
+        ...saved[side],
+      };
       return saved[side] ? [`  "${key}": { "glove": ${JSON.stringify(glove)} }`] : [];
     });
     download('gloves.json', new Blob([`{\n${entries.join(',\n')}\n}\n`], { type: 'application/json' }));
