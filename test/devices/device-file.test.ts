@@ -85,15 +85,16 @@ describe('a device file', () => {
     expect(vrpnAddress(text)).toEqual({ type: 'vrpn', device, host, port });
   });
 
-  it('opens the same with comments, in UTF-16 and with a byte-order mark', async () => {
-    const text = '// Ours\r\n{ "version": 1, /* the cart */ "sources": [{ "vrpn": "T@tcp://a" }], "head": "Tête" }';
+  it('opens the same with comments and a last comma, in UTF-16 and with a byte-order mark', async () => {
+    const text =
+      '// Ours\r\n{ "version": 1, /* the cart */ "sources": [{ "vrpn": "T@tcp://a" }], "head": "Tête", /* more */ }';
     const plain = await load({ version: 1, sources: [{ vrpn: 'T@a' }], head: 'Tête' });
     for (const encoding of ['utf8', 'utf16le'])
       expect(await load(Buffer.from(`\ufeff${text}`, encoding))).toEqual(plain);
   });
 
   it.each([
-    ['/* a\nb */ {\n"version": 1,,}', /^lab.json: line 3, column 14: not valid JSON/],
+    ['/* a\nb */ {\n"version": 1,;}', /^lab.json: line 3, column 14: not valid JSON/],
     ['solid cube', /this is not a device file/],
     ['{}', /states no version/],
     [{ version: 2, novel: 1 }, /version: 2 is not valid. Give 1, or update/],

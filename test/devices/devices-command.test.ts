@@ -44,7 +44,7 @@ describe('cyclorama devices', { timeout: 60_000 }, () => {
     expect(untimed(parse(again.stdout))).toEqual(untimed(lines));
     expect(again.status).toBe(0);
     expect((await cyclorama(folder, 'devices --replay take.jsonl')).stdout).toMatch(
-      /^Tracker0\/1 .* at {2}1\.000 {2}2\.000 {2}3\.000 /m,
+      /^Tracker0\/1 .* {2}1\.000 {2}2\.000 {2}3\.000 /m,
     );
     const refused = await cyclorama(folder, 'devices --replay take.jsonl --record take.jsonl');
     expect(refused).toMatchObject({ status: 1, stderr: expect.stringMatching(/take.jsonl: exists already/) });
@@ -98,7 +98,7 @@ describe('the table of devices', () => {
       ]),
     ).toEqual([
       'DEVICE  STATE     HZ    AGE  VALUES',
-      'T/0     lost       0  3.0 s  at  0.000  1.700 -2.000  q  0.00  0.00  0.00  1.00',
+      'T/0     lost       0  3.0 s   0.000  1.700 -2.000  q  0.00  0.00  0.00  1.00',
       'W [2J/0 live      60   4 ms  pressed 0 3',
       '                             ch 0   0.500',
     ]);

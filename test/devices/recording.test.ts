@@ -39,7 +39,8 @@ function play(text, options) {
 
 describe('a recording', () => {
   it('keeps roles and every kind of report exactly', () => {
-    expect({ ...new Recording(recorded()) }).toEqual({ roles, reports: REPORTS });
+    for (const ending of ['\n', '\r\n', '\r', '\n\n'])
+      expect({ ...new Recording(recorded().replaceAll('\n', ending)) }).toEqual({ roles, reports: REPORTS });
   });
 
   it('plays by a given clock at a given speed, and then goes offline', () => {
@@ -74,6 +75,7 @@ describe('a recording', () => {
     ['"channels":[1,2]', '"channels":[1,', /^take: line 3: not valid JSON/],
     ['[0.1,', '[null,', /^take: line 2: position: .* Give 3 numbers/],
     ['T/0 is', '\\u001b[2J', /^take: line 4: message/],
+    ['"pressed":true}', '"pressed":true,}', /^take: line 6: not valid JSON/],
     ['"kind":"force"', '"kind":"smell"', /^take: line 5: kind: "smell"/],
     ['"x":0', '"x":-1', /^take: line 1: wand.stick.x/],
     ['cyclorama-recording', 'other', /not a recording/],

@@ -143,6 +143,15 @@ describe('a station', () => {
     expect(JSON.stringify(all({ kind: 'status' }))).not.toContain('127.0.0.1');
   });
 
+  it('is silent though a button device repeats its states', async () => {
+    const server = await vrpnServer();
+    const { next, all } = listenTo({ sources: [{ vrpn: server.address, silentAfter: 0.2 }] });
+    server.every(5, () => server.buttons('Wand', [false]));
+    await next({ kind: 'button' });
+    await until(() => all({ kind: 'status' }).at(-1).state === 'silent');
+    expect(all({ kind: 'button' })).toHaveLength(1);
+  });
+
   it('keeps apart devices of one name, and treats each sensor as its file says', async () => {
     const servers = [await vrpnServer(), await vrpnServer(), await vrpnServer()];
     const sensors = [

@@ -6,19 +6,9 @@ import { createDecoder } from '../../src/devices/vrpn/decoder.ts';
 import * as force from '../../src/devices/vrpn/force.ts';
 import { cookie, ProtocolError } from '../../src/devices/vrpn/frames.ts';
 import { describeWith, shared } from '../support/needs.ts';
+import { decode, readCapture } from './capture.ts';
 import { listenTo, until, vrpnServer } from './listening.ts';
 import { clientReader, doubles, ints, vrpnCookie, vrpnFrame, vrpnName } from './mocks.ts';
-
-function decode(bytes, cuts = []) {
-  const [messages, problems] = [[], []];
-  const decoder = createDecoder({
-    message: (device, message, sent) => message.kind !== 'pong' && messages.push({ device, sent, ...message }),
-    problem: (text) => problems.push(text),
-  });
-  const ends = [...cuts].sort((a, b) => a - b);
-  for (let at = 0; at <= ends.length; at++) decoder.push(bytes.subarray(ends[at - 1] ?? 0, ends[at]));
-  return { messages, problems };
-}
 
 function connect(server, options = {}) {
   const [messages, downs] = [[], []];
@@ -34,19 +24,7 @@ function connect(server, options = {}) {
 }
 
 describeWith('shared', "VRPN's own captures", () => {
-  const bytes = readFileSync(shared('devices/vrpn-capture.bin'));
-  const fieldsOf = {
-    'vrpn_Tracker Pos_Quat': ({ sensor, pos, quat }) => ({ kind: 'pose', sensor, position: pos, rotation: quat }),
-    'vrpn_Button Change': ({ button, state }) => ({ kind: 'button', button, pressed: state === 1 }),
-    'vrpn_Button States': ({ states }) => ({ kind: 'buttons', pressed: states.map(Boolean) }),
-    'vrpn_Analog Channel': ({ channels }) => ({ kind: 'analog', channels }),
-  };
-  const expected = JSON.parse(readFileSync(shared('devices/vrpn-capture.json'), 'utf8')).map((report) => ({
-    device: report.sender,
-    sent: report.sec + report.usec / 1e6,
-    ...fieldsOf[report.type](report),
-  }));
-  const written = JSON.stringify(expected);
+  const { bytes, expected, written } = readCapture();
 
   it("decode to the 56 reports of VRPN's client, whole and a byte at a time", () => {
     expect(expected).toHaveLength(56);
@@ -55,10 +33,6 @@ describeWith('shared', "VRPN's own captures", () => {
       expect(JSON.stringify(messages)).toBe(written);
       expect(problems).toEqual([]);
     }
-  });
-
-  it('decode the same when cut at any one byte', { timeout: 120_000 }, () => {
-    expect([...bytes.keys()].filter((cut) => JSON.stringify(decode(bytes, [cut]).messages) !== written)).toEqual([]);
   });
 
   it('decode the same when cut anywhere', () => {

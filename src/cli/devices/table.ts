@@ -30,7 +30,7 @@ function ageOf(seconds: number): string {
 
 function valuesOf({ kinds, pose, pressed, channels, force }: Row): string[] {
   const lines: string[] = [];
-  if (pose) lines.push(`at ${figures(pose.position, 3)}  q ${figures(pose.rotation, 2)}`);
+  if (pose) lines.push(`${figures(pose.position, 3)}  q ${figures(pose.rotation, 2)}`);
   if (kinds.includes('button')) lines.push(`pressed ${[...pressed].sort((a, b) => a - b).join(' ') || 'none'}`);
   for (let from = 0; from < Math.min(channels.length, MOST_CHANNELS); from += 6)
     lines.push(`ch ${String(from).padEnd(2)} ${figures(channels.slice(from, from + 6), 3)}`);

@@ -1,4 +1,3 @@
-import { stripComments } from 'jsonc-parser';
 import { CycloramaError } from '../../core/errors.ts';
 import { Part } from '../../display/layout/files/part.ts';
 import { trackersOf } from '../../display/layout/files/sgct/trackers.ts';
@@ -8,11 +7,12 @@ import { resolveReference } from '../../files/sources/references.ts';
 import { type LoadInput, named, sourceOf } from '../../files/sources/source.ts';
 import { readAll, unreadable } from '../../files/sources/stream.ts';
 import { Xml } from '../../files/xml.ts';
-import { decodeText, isObject, type JsonObject, parseJson } from '../../saving/world/json.ts';
+import { decodeText, isObject, type JsonObject } from '../../saving/world/json.ts';
 import { inFile, malformed } from '../../saving/world/problems.ts';
 import { isRecording, LONGEST_RECORDING, Recording } from '../station/recording.ts';
 import { describeDevices, MOST_SOURCES } from './check.ts';
 import type { DevicesDescription } from './description.ts';
+import { parseLooseJson } from './json.ts';
 import type { LoadDevicesOptions } from './load.ts';
 import type { DeviceSetup } from './setup.ts';
 import { devicesOfTrackers } from './sgct.ts';
@@ -71,7 +71,7 @@ async function readAny(file: Source, signal: AbortSignal, warn: (message: string
   checkSize(file.name, bytes.length, LONGEST_FILE, 'a device file');
   if (/^\s*</.test(text))
     return readSgct(Part.ofXml(new Xml(bytes, faults, { name: 'an SGCT file', root: 'Cluster' }).root), warn);
-  const json = /^\s*[{/]/.test(text) && parseJson(stripComments(text, ' '), faults);
+  const json = /^\s*[{/]/.test(text) && parseLooseJson(text, faults);
   if (!isObject(json)) {
     const remedy = "Give a device file's JSON, an SGCT configuration in JSON or XML, or a recording.";
     throw faults.unsupported(undefined, 'this is not a device file', remedy);

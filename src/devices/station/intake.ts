@@ -100,6 +100,7 @@ export class Intake {
   button(from: string, sensor: number, button: number, pressed: boolean): void {
     const one = this.#controlsOf(from, sensor);
     if (!one) return;
+    this.heard();
     one.buttons[button] = pressed;
     this.#outlet.report({ kind: 'button', device: one.device, sensor, time: now(), button, pressed });
   }

@@ -37,12 +37,14 @@ function openLink(source: SourceSetup, outlet: Outlet): Close {
   };
 }
 
-/** Its statuses are those that were recorded. */
+/** The states of its sensors are those that were recorded. */
 function openReplay(source: SourceSetup, { recording, loop, speed }: ReplayAddress, outlet: Outlet): Close {
   const player = replay(recording, { loop, speed, name: source.name });
   const placers = new Map<string, Placer>();
   player.listen((report) => {
-    if (report.kind === 'status' && report.sensor === null) return outlet.report(report);
+    // The links that were recorded may have the names of live ones.
+    if (report.kind === 'status' && report.sensor === null)
+      return report.device === source.name && outlet.report(report);
     const device = outlet.nameOf(report.device);
     if (report.kind !== 'pose') return outlet.report({ ...report, device });
     const id = idOf(device, report.sensor);

@@ -79,10 +79,10 @@ function reportOf(json: unknown, place: string): Report {
 /** The value of each line that is not blank. A last line that was cut off is left out. */
 function* linesOf(text: string): Generator<[unknown, string]> {
   const end = text.trimEnd().length;
-  for (let [start, number] = [0, 1]; start < end; number++) {
-    const stop = text.indexOf('\n', start) + 1 || end;
-    const [line, place] = [text.slice(start, stop).trim(), `line ${number}`];
-    start = stop;
+  let number = 0;
+  for (const { 0: whole, index } of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
+    const [line, place] = [whole.trim(), `line ${++number}`];
+    if (index + whole.length >= end && !line.includes('}')) return;
     if (line === '') continue;
     if (line.length > LONGEST_LINE)
       throw malformed(place, `it is longer than ${LONGEST_LINE} characters`, 'Remove it.');
@@ -90,7 +90,6 @@ function* linesOf(text: string): Generator<[unknown, string]> {
     try {
       json = JSON.parse(line);
     } catch {
-      if (stop >= end) return;
       throw malformed(place, 'not valid JSON', 'Mend or remove the line. Each line is one object.');
     }
     yield [json, place];

@@ -155,7 +155,7 @@ export class VrpnConnection {
     socket.on('error', ({ code = '', message }: NodeJS.ErrnoException) =>
       this.#drop(link, CAUSES[code] ?? (message || code)),
     );
-    socket.on('close', () => this.#drop(link, CAUSES.ECONNRESET));
+    socket.on('end', () => this.#drop(link, CAUSES.ECONNRESET));
   }
 
   /** Beats are counted, not timed, so that a stall of this process is not taken for one of the server. */
@@ -179,7 +179,9 @@ export class VrpnConnection {
   #drop(link: Link, cause: string): void {
     if (this.#link !== link) return;
     this.#link = null;
-    link.socket.destroy();
+    // After a polite close, VRPN's server cannot have its port again for a minute.
+    if (link.socket.writable && !link.socket.connecting) link.socket.resetAndDestroy();
+    else link.socket.destroy();
     clearInterval(this.#timer);
     this.#timer = setTimeout(() => this.#connect(), this.#retry);
     this.#retry = Math.min(2 * this.#retry, LAST_RETRY);

@@ -20,7 +20,8 @@ export function openVrpn({ host, port, device: only }: VrpnAddress, intake: Inta
     onProblem: (text) => intake.warn(text),
     onMessage(device, message, sent) {
       if (only !== null && device !== only) return;
-      intake.heard();
+      // A button device answers each ping with its states, which is no sign that anything reports.
+      if (message.kind !== 'buttons') intake.heard();
       if (message.kind === 'pose') intake.pose(device, message.sensor, message, sent);
       else if (message.kind === 'unseen') intake.lose(device, message.sensor, 'its pose is not a number');
       else if (message.kind === 'button') intake.button(device, 0, message.button, message.pressed);
