@@ -137,6 +137,12 @@ test.each([5, 10, 14])(
   },
 );
 
+test('the zeros that a starting server gives are not taken for a flat hand', async () => {
+  const { lab, wear } = await gloved();
+  lab.publish({ kind: 'analog', device: 'G', sensor: 0, channels: [0.3, 0, 0, 0, 0] });
+  expect(wear(POSES.flat).curls).toEqual(POSES.flat);
+});
+
 test('a calibration turns falling readings the right way up, and is saved and loaded', async () => {
   const { hands, wear } = await gloved();
   wear(POSES.flat, -0.05);

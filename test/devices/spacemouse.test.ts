@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { box, Camera, Mesh } from 'cyclorama';
 import { cameras, FlyCamera } from 'cyclorama/cameras';
 import { Devices, devices, Recorder, replay, SpaceMouse, SpaceMouseTarget } from 'cyclorama/devices';
@@ -8,6 +9,7 @@ import { describe, expect, test } from 'vitest';
 import { buttonsIn, channelsAfter } from '../../src/devices/spacemouse/protocol.ts';
 import { expectNear } from '../core/checks.ts';
 import { stage } from '../net/kit.ts';
+import { folderWith } from '../support/command.ts';
 import { labEngine } from './hand-source.ts';
 
 const REST = [0, 0, 0, 0, 0, 0];
@@ -146,6 +148,22 @@ test('a replay flies the camera, which comes to rest when that ends in mid push'
   run(engine, 2);
   expectNear(camera.position, [0, 0, -2], 0.1);
   expect(engine.get(SpaceMouse).connected).toEqual([]);
+});
+
+test('a world file keeps the component, which then flies its camera', async () => {
+  const { engine } = await labEngine();
+  const nodes = [{ name: 'eye', components: { Camera: {}, SpaceMouseTarget: { speed: 2 } } }];
+  await engine.load(
+    join(
+      folderWith({ 'a.world.json': JSON.stringify({ format: 'cyclorama-world', version: 1, nodes }) }),
+      'a.world.json',
+    ),
+  );
+  const camera = engine.world.find('eye');
+  engine.observer.camera = camera;
+  hold(engine, AHEAD);
+  run(engine, 1);
+  expectNear(camera.worldPosition, [0, 0, -2], 1e-6);
 });
 
 test('Node says why it has no WebHID', async () => {

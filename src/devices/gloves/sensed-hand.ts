@@ -58,8 +58,11 @@ export class SensedHand {
 
   /** Every report widens the range, though only a frame's last is shown. */
   hear(report: Report): void {
-    const role = report.kind === 'analog' ? this.#glove : undefined;
-    if (role && report.kind === 'analog' && isSame(role, report)) this.#seenBy(role).widen(report.channels);
+    if (report.kind !== 'analog') return;
+    const [role, { channels }] = [this.#glove, report];
+    // VRPN's 5DT driver starts by filling its channels one report at a time, and its zeros are far below a flat hand.
+    const isPartial = channels[0] !== 0 && channels.at(-1) === 0;
+    if (role && isSame(role, report) && !isPartial) this.#seenBy(role).widen(channels);
   }
 
   #seenBy(role: GloveRole): SeenRange {

@@ -45,6 +45,7 @@ export function installJoysticks(context: PluginContext<Watched>, devices: Devic
     const device = units.heard.get(sensor)?.feed.device.id;
     rumbles.get(sensor)?.stop();
     if (device) rumbles.set(sensor, forces.play({ type: 'rumble', ...motors }, { device, seconds }));
+    forces.update();
   };
   const watch = new HidWatch(context, JOYSTICK_FILTERS, (device) =>
     finder.drive(device, shake, (error) =>

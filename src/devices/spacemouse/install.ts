@@ -4,7 +4,7 @@ import type { Watched } from '../../input/rig/view.ts';
 import { Input, InputSources } from '../../input/service.ts';
 import { type HidDevice, hidAvailability } from '../local/hid.ts';
 import { type HidDriver, HidWatch } from '../local/hid-watch.ts';
-import { SPACEMOUSE } from '../local/names.ts';
+import { BEFORE_ACTIONS, SPACEMOUSE } from '../local/names.ts';
 import { Units } from '../local/units.ts';
 import type { Devices } from '../service.ts';
 import { buttonsIn, channelsAfter, SPACEMOUSE_FILTERS } from './protocol.ts';
@@ -43,6 +43,8 @@ export function installSpaceMouse(context: PluginContext<Watched>, devices: Devi
   const units = new Units({ kind: SPACEMOUSE, name: 'SpaceMouse', button, controls }, devices, engine.get(Input));
   const watch = new HidWatch(context, SPACEMOUSE_FILTERS, (device) => drive(units, device));
   const targets = new Targets(engine);
+  /** A system sets it, so it stays false on a cluster's pages, where targets do not run. */
+  let hasTargets = false;
   const claims = new Set<object>();
   const service: SpaceMouse = {
     get availability() {
@@ -71,10 +73,11 @@ export function installSpaceMouse(context: PluginContext<Watched>, devices: Devi
       return () => void claims.delete(claim);
     },
     get claimed() {
-      return claims.size > 0 || targets.nodes.length > 0;
+      return claims.size > 0 || hasTargets;
     },
   };
   context.provide(SpaceMouse, service);
+  context.on('input', () => (hasTargets = targets.nodes.length > 0), { order: BEFORE_ACTIONS });
   context.add(InputSources, () => ({ poll: () => units.heard.size > 0 && units.feed(service.claimed), close() {} }));
   context.on(
     'input',
