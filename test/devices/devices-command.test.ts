@@ -22,7 +22,7 @@ function start(folder, args) {
   return run;
 }
 
-describe('cyclorama devices', { timeout: 60_000 }, () => {
+describe('cyclorama devices', () => {
   it('prints reports as sent, records them, and plays them again', async () => {
     const [server, sender, folder] = [await vrpnServer(), await dtrackSender(), folderWith()];
     server.every(10, () => server.pose('Tracker0', 1, [1, 2, 3], [0, 1, 0, 0]));
