@@ -19,7 +19,7 @@ export default async function (engine: Engine): Promise<void> {
   const bead = Mesh({ geometry: sphere(0.04), material: material({ color: 'gold' }) });
 
   engine.on('update', ({ time }) => {
-    const real = lab.list.find(({ device, pose }) => pose && device !== 'Turntable');
+    const real = lab.list.findLast(({ device, pose }) => pose && device !== 'Turntable');
     if (real && probe.get(Tracked)?.device === 'Turntable')
       probe.set(Tracked, { device: real.device, sensor: real.sensor });
     if (engine.get(Input).pressed('mark')) world.spawn({ position: probe.worldPosition }, bead);

@@ -1,5 +1,5 @@
 import { Camera, createEngine } from 'cyclorama';
-import { DeviceEvents, DeviceSources, Tracked } from 'cyclorama/devices';
+import { DeviceEvents, DeviceSources, devices, Tracked } from 'cyclorama/devices';
 import { Display, display, displayLayout, immerse } from 'cyclorama/display';
 import { Input } from 'cyclorama/input';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -8,6 +8,7 @@ import { immersionOf } from '../../src/display/immersion.ts';
 import { createPool } from '../../src/pool/pool.ts';
 import { Pool } from '../../src/pool/service.ts';
 import { addMissingPlugins } from '../../src/viewer/stage/plugins.ts';
+import { cluster, threeWalls } from '../cluster/kit.ts';
 import { CAVE_ROLES, handSource, LEFT, labEngine, rounded } from './hand-source.ts';
 
 const codes = (engine) => engine.reporter.reports.map(({ code }) => code);
@@ -185,6 +186,29 @@ describe('the person', () => {
     expect(engine.observer.camera).toBe(immersionOf(engine).head);
     engine.remove('devices');
     expect(engine.observer.camera).toBe(camera);
+  });
+
+  test('in a cluster the mouse aims the wand only while its tracker does not', async () => {
+    const source = handSource(CAVE_ROLES);
+    const build = (engine) => engine.use(devices({ source }));
+    const { engine, run } = await cluster(build, { layout: threeWalls('rig') });
+    const isAt = async (position) => {
+      await run();
+      return String(rounded(immersionOf(engine).wand.position)) === String(position);
+    };
+    const mouse = engine.get(Input).connect({ kind: 'mouse' });
+    // Where the stand-in is held, from the resting head.
+    const standIn = [0.18, 1.3, -0.25];
+    expect(await isAt(standIn)).toBe(true);
+    source.pose(1, [0.5, 1, 0]);
+    expect(await isAt([0.5, 1, 0])).toBe(true);
+    source.status('T', 1, 'lost');
+    expect(await isAt([0.5, 1, 0])).toBe(true);
+    mouse.move('moveX', 1);
+    mouse.point([10, 10]);
+    expect(await isAt(standIn)).toBe(true);
+    source.pose(1, [0.6, 1, 0]);
+    expect(await isAt([0.6, 1, 0])).toBe(true);
   });
 
   test('a display that goes with the camera gets the head, and carries a prop', async () => {

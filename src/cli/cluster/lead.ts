@@ -6,7 +6,7 @@ import { checkHead } from '../../display/views.ts';
 import { withFile } from '../../files/faults.ts';
 import { findBrowser } from '../browser.ts';
 import { type DisplayFlags, openDisplayFile } from '../display-file.ts';
-import { type LabFlags, openLab, tellOfLinks } from '../lab.ts';
+import { type LabFlags, openLab } from '../lab.ts';
 import { printNews, printResult, printWarnings } from '../output.ts';
 import type { Scene } from '../scenes.ts';
 import { hungUp, interrupted } from '../terminal.ts';
@@ -69,7 +69,7 @@ export async function lead(scenes: readonly Scene[], file: string, flags: LeadFl
   const stopped = Promise.race([interrupted(), hungUp()]);
   printResult(welcome(cluster, layout, isOpen ? others : []));
   if (process.stderr.isTTY) process.stderr.write('Press Ctrl+C to stop.\n');
-  tellOfLinks(source, printNews);
+  source?.tellOfLinks(printNews);
 
   const ending = new AbortController();
   const own = async () => cluster.leader.roll.windows.filter(({ machine }) => isOwn(machine));

@@ -4,7 +4,7 @@ import { usersFolder } from '../../files/cache/disk.ts';
 import { BRIDGE_PATH, DeviceBridge } from '../../server/devices/bridge.ts';
 import type { DrawOptions } from '../../viewer/stage/manifest.ts';
 import type { LeadFlags } from '../cluster/lead.ts';
-import { openLab, tellOfLinks } from '../lab.ts';
+import { openLab } from '../lab.ts';
 import { printNews, printResult, printWarnings } from '../output.ts';
 import { findScene } from '../scenes.ts';
 import { listen } from '../server/http.ts';
@@ -49,7 +49,7 @@ export async function view(names: string[], flags: ViewFlags): Promise<void> {
   printResult(flags.host || flags.bind ? `${server.url}\n\n${qrCode(server.url)}` : server.url);
   if (process.stderr.isTTY) process.stderr.write('Press Ctrl+C to stop.\n');
   if (flags.open) open(server.url).catch(() => printWarnings(['no browser opened; visit the address yourself']));
-  tellOfLinks(source, printNews);
+  source?.tellOfLinks(printNews);
   await stopped;
   bridge?.close();
   server.close();

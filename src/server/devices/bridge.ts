@@ -15,7 +15,7 @@ const [LARGEST_NEAR, LARGEST_FAR] = [128 * 2 ** 20, 4096];
 /** In milliseconds. */
 const BEAT = 2000;
 
-const NO_ENTRY = { code: 'no-entry', message: 'only a host may have the devices', final: true };
+const NO_ENTRY = { code: 'no-entry', message: "only a host's link gives the devices", final: true };
 const BUSY = { code: 'busy', message: `${MOST_PAGES} pages have the devices already`, final: false };
 
 function isFromThisMachine(request: IncomingMessage): boolean {
