@@ -105,5 +105,8 @@ test("a cluster's wall shows a glove's hand, and it closes", async () => {
     expect(flat).toBeGreaterThan(0.025);
   });
   worn.curl = 1;
-  await until(async () => expect(await covered()).toBeLessThan(0.85 * flat));
+  await until(async () => {
+    const closed = await covered();
+    expect([closed < 0.85 * flat, closed > 0.4 * flat]).toEqual([true, true]);
+  });
 });

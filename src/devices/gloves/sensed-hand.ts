@@ -40,7 +40,7 @@ export class SensedHand {
   readonly #bare: GloveRole;
   #reading: { role: GloveRole; channels: readonly number[] } | undefined;
   #range: { role: GloveRole; seen: SeenRange } | undefined;
-  #taken: Partial<Calibration> = {};
+  #taken: Partial<Calibration> & { role?: GloveRole } = {};
   #feed: DeviceFeed | undefined;
   #bends = '';
 
@@ -83,9 +83,7 @@ export class SensedHand {
       const isCut = !sensor || (sensor.state !== 'live' && sensor.state !== 'lost') || sensor.channels.length === 0;
       return role && !isCut ? { role, channels: sensor.channels } : undefined;
     };
-    const before = this.#reading;
     this.#reading = (!seen && liveOf(this.#glove)) || liveOf(this.#bare);
-    if (!isSame(before?.role, this.#reading?.role)) this.#taken = {};
     if (seen || !this.#reading) this.close();
     if (!this.#reading) return;
 
@@ -133,6 +131,7 @@ export class SensedHand {
         remedy: 'Name a glove in the device file and start its server, or show the hand to the headset.',
       });
     const { role, channels } = this.#reading;
+    if (!isSame(this.#taken.role, role)) this.#taken = { role };
     this.#taken = { ...this.#taken, [pose]: channels.map((value) => (Number.isFinite(value) ? value : 0)) };
     const { open, closed } = this.#taken;
     if (!open || !closed) return null;
