@@ -42,8 +42,8 @@ export function timingBetween(before: readonly number[], after: readonly number[
   const counts = after.map((count, at) => count - (before[at] ?? 0));
   const steps = counts.slice(0, BINS).reduce((sum, count) => sum + count, 0);
   const quantile = (first: number, share: number): number => {
-    let [bin, seen] = [0, 0];
-    while (steps > 0 && (seen += counts[first + bin]) < steps * share) bin++;
+    let bin = 0;
+    for (let seen = counts[first]; seen < steps * share; seen += counts[first + bin]) bin++;
     return steps > 0 ? 2 ** (bin / BINS_AN_OCTAVE) / 1000 : 0;
   };
   return {

@@ -31,6 +31,7 @@ export class Restraint {
       'cameras',
       'net',
       'devices',
+      'haptics',
       ...(steers ? [] : ['input']),
       ...(hosts ? [] : ['audio']),
     ]);

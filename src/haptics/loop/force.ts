@@ -1,6 +1,6 @@
 // From the proxy and the tip to a force.
 import { Vector3 } from 'three';
-import type { Proxy } from './proxy.ts';
+import type { ProxyBall } from './proxy.ts';
 import type { Solid } from './solid.ts';
 
 const [stretch, axis, offset, slope] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
@@ -14,7 +14,7 @@ export class Force {
   stiffness = 0;
 
   /** A surface that is pressed harder than it can bear is opened. */
-  compute(proxy: Proxy, tip: Vector3, velocity: Vector3, maxStiffness: number): void {
+  compute(proxy: ProxyBall, tip: Vector3, velocity: Vector3, maxStiffness: number): void {
     const { touching, inside, normal } = proxy;
     this.total.copy(this.drag.copy(velocity).multiplyScalar(-(inside?.feel.density ?? 0)));
     const lift = stretch.subVectors(proxy.position, tip).dot(normal);

@@ -2,7 +2,7 @@
 import { Vector3 } from 'three';
 import type { ForceField, Plane, PlaneEffects } from '../../devices/vrpn/force.ts';
 import type { Force } from './force.ts';
-import type { Proxy } from './proxy.ts';
+import type { ProxyBall } from './proxy.ts';
 import type { Solid } from './solid.ts';
 import type { Tip } from './tip.ts';
 
@@ -14,7 +14,7 @@ export interface LocalModel {
 
 export interface Situation {
   readonly tip: Tip;
-  readonly proxy: Proxy;
+  readonly proxy: ProxyBall;
   readonly force: Force;
   readonly gain: number;
   readonly maxForce: number;

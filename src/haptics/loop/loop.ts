@@ -7,7 +7,7 @@ import type { ListMessage } from '../../pool/replica/replica.ts';
 import { Order, State } from '../protocol.ts';
 import { Force } from './force.ts';
 import { LOOK_AHEAD, Modeller } from './local-model.ts';
-import { Proxy } from './proxy.ts';
+import { ProxyBall } from './proxy.ts';
 import { Gain } from './safety.ts';
 import { Scenery } from './scenery.ts';
 import { Glide, Tip } from './tip.ts';
@@ -28,7 +28,7 @@ export class Loop {
   readonly #modeller: Modeller;
   readonly #tip: Tip;
   readonly #glide = new Glide();
-  readonly #proxy = new Proxy();
+  readonly #proxy = new ProxyBall();
   readonly #force = new Force();
   readonly #gain = new Gain();
   readonly #orders: PoolReader<'numbers'>;

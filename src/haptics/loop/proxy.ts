@@ -10,10 +10,12 @@ const CORE = 0.75;
 const ROUNDS = 3;
 /** In metres. A mesh that changes shape by more than this at once does not push the proxy. */
 const MOST_SHIFT = 0.03;
+/** In seconds. It sticks again only after this, since a device's positions may come 20 ms apart. */
+const SETTLING = 0.05;
 
 const [start, target, slide, carried, onSurface, weights, front] = Array.from({ length: 7 }, () => new Vector3());
 
-export class Proxy {
+export class ProxyBall {
   readonly position = new Vector3();
   radius = 5e-5;
   /** What holds it back, and which way. */
@@ -22,7 +24,8 @@ export class Proxy {
   /** The densest volume that it is in. */
   inside: Solid | null = null;
   #triangle = 0;
-  #slipping = false;
+  #now = 0;
+  #slipped = -Infinity;
   #solids: readonly Solid[] = [];
   readonly #near: Solid[] = [];
   readonly #sweep = new Sweep();
@@ -41,7 +44,7 @@ export class Proxy {
     const near = this.#near;
     // It never gets farther from the goal than it is.
     const reach = goal.distanceTo(position) + 2 * this.radius + margin;
-    this.#solids = solids;
+    [this.#solids, this.#now] = [solids, now];
     near.length = 0;
     for (const solid of solids) {
       if (solid.bounds.distanceToPoint(goal) <= reach) near.push(solid);
@@ -139,9 +142,10 @@ export class Proxy {
     const { friction, staticFriction } = (bound.solid as Solid).feel;
     const depth = Math.max(distance - this.radius, 0);
     const stretch = slide.subVectors(target, position).projectOnPlane(normal).length();
-    const grip = this.#slipping ? friction : Math.max(staticFriction ?? 0, friction);
-    this.#slipping = stretch > grip * depth + 1e-9;
-    target.addScaledVector(slide, this.#slipping ? (-friction * depth) / stretch : -1);
+    const grip = this.#now - this.#slipped < SETTLING ? friction : Math.max(staticFriction ?? 0, friction);
+    const slips = stretch > grip * depth + 1e-9;
+    if (slips) this.#slipped = this.#now;
+    target.addScaledVector(slide, slips ? (-friction * depth) / stretch : -1);
   }
 }
 

@@ -3,8 +3,8 @@ import type { Asset } from '../../core/asset.ts';
 import type { ComponentType } from '../../core/component.ts';
 import type { Changes } from '../../core/journal.ts';
 import type { World } from '../../core/world.ts';
-import { applyNodes, type Target } from '../../net/apply.ts';
-import { type AssetRecord, marksOf, type Patch, recordsOf } from '../../net/patch.ts';
+import { applyNodes } from '../../net/apply.ts';
+import { type AssetRecord, marksOf, type NodeRecord, type Patch, recordsOf } from '../../net/patch.ts';
 import { type Finding, type Naming, type Plain, unusualKeys, writeFields } from '../../net/values.ts';
 
 /** How one thread's world takes in components and assets. */
@@ -77,9 +77,10 @@ export class Lists {
         return id;
       },
     };
-    // One that has come back into use may have been edited while it was out of it.
-    const edited = [...changes.editedAssets.keys(), ...changes.addedAssets].filter((asset) => this.#ids.has(asset));
-    for (const asset of edited) {
+    // One that is out of use may be edited unseen, while the other end still uses it.
+    const left = [...changes.releasedAssets].flatMap(([asset, version]) => (version === asset.version ? [] : asset));
+    const edited = [...changes.editedAssets.keys(), ...changes.addedAssets, ...left];
+    for (const asset of edited.filter((one) => this.#ids.has(one))) {
       // Only a material's fields stand each by itself.
       const keys = (asset.kind === 'material' && changes.editedAssets.get(asset)) || asset.schema.fields.keys();
       const fields = fieldsOf(asset, keys);
@@ -90,7 +91,24 @@ export class Lists {
     return { assets, gone: [...changes.removed], nodes, dropped };
   }
 
-  apply(patch: Patch, missing: Target['missing'] = () => {}): void {
+  /** Each side may have put the other's node under its own. The later move then makes a root. */
+  #untangled(records: readonly NodeRecord[], keepsOrphans: boolean): NodeRecord[] {
+    const parents = new Map(
+      records.flatMap(({ id, parent }) => (parent === undefined ? [] : [[id, null as string | null]])),
+    );
+    const parentOf = (id: string) => (parents.has(id) ? parents.get(id) : this.#world.byId(id)?.parent?.id);
+    return records.map((record) => {
+      let above = record.parent;
+      while (above && above !== record.id) above = parentOf(above);
+      const isOrphan = record.parent && !parents.has(record.parent) && !this.#world.byId(record.parent);
+      if (above || (isOrphan && keepsOrphans)) return { ...record, parent: null, after: undefined };
+      if (record.parent) parents.set(record.id, record.parent);
+      return record;
+    });
+  }
+
+  /** A node whose new parent has gone goes too, unless it is to be kept, as a root, until the engine has had its say. */
+  apply(patch: Patch, keepsOrphans = false): void {
     const dialect = this.#dialect;
     for (const record of patch.assets ?? []) {
       const { id, kind, fields = {} } = record;
@@ -104,9 +122,14 @@ export class Lists {
       }
     }
     const types = dialect.types();
-    applyNodes(patch, {
-      ...{ ...this.#finding, world: this.#world, types, missing },
-      fault: ({ id }, name, error) => types.has(name) && dialect.fault(`${name} of "${id}"`, error),
-    });
+    const nodes = this.#untangled(patch.nodes ?? [], keepsOrphans);
+    applyNodes(
+      { ...patch, nodes },
+      {
+        ...{ ...this.#finding, world: this.#world, types },
+        missing: ({ id }) => this.#world.byId(id)?.destroy(),
+        fault: ({ id }, name, error) => types.has(name) && dialect.fault(`${name} of "${id}"`, error),
+      },
+    );
   }
 }

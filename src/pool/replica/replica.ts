@@ -47,8 +47,8 @@ export class Replica {
     world.withOrigin(ENGINE, () => {
       // The engine will lay our changes over its own, so the same is done here. What we moved stands aside meanwhile.
       for (const { id, parent } of own.nodes ?? []) if (parent !== undefined) world.byId(id)?.setParent(null);
-      this.#lists.apply(list);
-      this.#lists.apply(own, ({ id }) => world.byId(id)?.destroy());
+      this.#lists.apply(list, true);
+      this.#lists.apply(own);
     });
     const dropped = list.dropped?.filter((id) => !this.#lists.isUsed(id));
     this.#lists.forget(dropped);

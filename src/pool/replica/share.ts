@@ -3,6 +3,7 @@ import type { ComponentType } from '../../core/component.ts';
 import { CoreEngine } from '../../core/engine.ts';
 import { messageOf } from '../../core/errors.ts';
 import { invalid } from '../../core/fields.ts';
+import { Change } from '../../core/journal.ts';
 import { applyEdits, createAsset } from '../../net/assets.ts';
 import type { Patch } from '../../net/patch.ts';
 import { checkOptions } from '../../picking/scope.ts';
@@ -52,8 +53,13 @@ export function exchangeOver(engine: CoreEngine, channel: Channel<ListMessage>, 
     const heard = answer;
     if (!heard) return;
     answer = null;
-    world.withOrigin(name, () => lists.apply(heard, ({ id, parent }) => parent && world.byId(id)?.destroy()));
+    world.withOrigin(name, () => lists.apply(heard));
     lists.forget(heard.dropped);
+    // A move that was turned down may have changed nothing here, and the worker has to hear so.
+    for (const { id, parent } of heard.nodes ?? []) {
+      const node = parent === undefined ? undefined : world.byId(id);
+      if (node) cursor.pending.mark(node.index, Change.Parent);
+    }
     // It holds the worker's own changes too, which is how the two come to agree after both wrote one field.
     channel.send(lists.write(cursor.take()));
   };

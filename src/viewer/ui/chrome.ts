@@ -3,6 +3,7 @@ import type { Mode } from '../controls/navigator.ts';
 import { Controllers } from '../devices/connect.ts';
 import { DevicesPanel } from '../devices/panel.ts';
 import { type Session, SPEED_RANGE } from '../session.ts';
+import { TouchTool } from '../touch/touch-tool.ts';
 import { HeadsetButtons } from '../vr/headset-buttons.ts';
 import { StereoChoice } from '../vr/stereo-choice.ts';
 import { followsIdle } from '../walk/walker.ts';
@@ -58,6 +59,7 @@ export class Chrome {
   readonly #hud = new Hud();
   readonly #sound = new SoundControls();
   readonly #devices = new DevicesPanel(this.#panels);
+  readonly #touch = new TouchTool();
   readonly #timeline = new Timeline();
   readonly #visibility = new VisibilitySwitches();
   readonly #headsets = new HeadsetButtons({
@@ -123,6 +125,7 @@ export class Chrome {
         {},
         ...(room?.footer ?? []),
         this.#sound.notice,
+        this.#touch.hint,
         this.#devices.notice,
         this.#hud.hint,
         this.units.root,
@@ -261,6 +264,7 @@ export class Chrome {
           run: (source) => this.#panels.toggle(source, 'Stereo', () => this.#stereo.content),
         },
         this.#controllers.tool,
+        this.#touch.tool,
         {
           icon: 'screenshot',
           label: 'Save a screenshot',
@@ -379,6 +383,7 @@ export class Chrome {
     this.#room?.follow(this.#toolbar);
     this.#sound.follow(session.engine, this.#toolbar);
     this.#devices.follow(session, this.#toolbar);
+    this.#touch.follow(session, this.#toolbar);
     this.#part.show(selection.hit);
     this.#timeline.follow();
     if (this.pivot.hidden !== !pivot) this.pivot.hidden = !pivot;
