@@ -95,6 +95,7 @@ export {
 } from './scene/components.ts';
 export { posedPositions, posedWeights } from './scene/deform.ts';
 export { Dent, Feel, type FeelValues } from './scene/feel.ts';
+export { ReflectionProbe } from './scene/light.ts';
 export {
   type Material,
   type MaterialOptions,

@@ -27,6 +27,8 @@ export class Mirror {
   /** Whether the last update may have changed a skin's or a morph's pose. */
   posed = false;
   #poseVersion = 0;
+  /** The slots that parts want restyled. */
+  #asked: Set<number> | 'all' | null = null;
   readonly #textures: Textures;
   readonly #materials: MaterialTable;
   readonly #grey = new Material({ color: [0.6, 0.6, 0.6], doubleSided: true });
@@ -70,11 +72,23 @@ export class Mirror {
     this.meshVersion++;
   }
 
+  restyle(slot?: number): void {
+    this.#asked = slot === undefined || this.#asked === 'all' ? 'all' : (this.#asked ?? new Set<number>()).add(slot);
+  }
+
   #update(changes: Changes): void {
     const { slots, data } = this;
     data.matrices.markPlaced();
     const rebatched = this.#updateAssets(changes);
+    for (const part of data.parts.all) part.update?.(changes);
     for (const slot of slots.restyled) this.#restyle(slot);
+    const asked = this.#asked;
+    if (asked) {
+      this.#asked = null;
+      for (const slot of asked === 'all' ? slots.geometries.keys() : asked)
+        if (slots.geometries[slot]) this.#restyle(slot);
+      this.meshVersion++;
+    }
     if (rebatched.size > 0) {
       for (const [slot, material] of slots.materials.entries())
         if (material && rebatched.has(material)) this.#restyle(slot);
@@ -134,6 +148,7 @@ export class Mirror {
       faded: opacity < 1,
       skinned: Boolean(body?.skinning),
       dented: dent >= 0,
+      modes: data.parts.modesOf(slot, node),
       morphStride: body && morphs.length > 0 ? morphStride(morphs) : 0,
     });
   }

@@ -14,11 +14,13 @@ import type { Device } from './gpu/device.ts';
 import { Textures } from './gpu/textures.ts';
 import { projectFromView } from './gpu/view-camera.ts';
 import { Impostors } from './impostors/impostors.ts';
-import { DirectLighting } from './lighting/direct.ts';
+import { lightingNodes } from './lighting/choice.ts';
 import { Lights } from './lighting/lights.ts';
 import { Surroundings } from './lighting/surroundings.ts';
 import { Mirror } from './mirror.ts';
 import type { Output, OutputFrame, Presenter } from './output.ts';
+import { PARTS } from './parts/built-in.ts';
+import type { PartTools } from './parts/part.ts';
 import { Distances } from './passes/distances.ts';
 import { Feeds } from './passes/feeds.ts';
 import { Meter } from './passes/meter.ts';
@@ -61,6 +63,8 @@ export class Stage {
   #windows: WindowView[] = [];
   #toneMapping: ToneMapping = 'neutral';
   #passes: readonly Pass[] = [];
+  #ownPasses: readonly Pass[] = [];
+  #partsKey = '';
   #columns: readonly SlotColumn[] = [];
   #observerVersion = -1;
   /** Whether the picture on the canvas is out of date. */
@@ -96,10 +100,23 @@ export class Stage {
     this.#presenter = output?.open(device, features) ?? null;
     this.#lights = lights;
     this.#surroundings = surroundings;
-    const lighting: Lighting = (normal) => [
-      new DirectLighting(lights, normal, slotFacts.y),
-      ...surroundings.lighting(),
-    ];
+    const sources = { lights, surroundings, parts: data.parts };
+    const lighting: Lighting = (normal, variant) => lightingNodes(sources, normal, { receives: slotFacts.y }, variant);
+    const tools: PartTools = {
+      ...{ engine, device, features, data, slots, lights, surroundings },
+      textures: this.textures,
+      culling: this.culling,
+      warn: this.#warn,
+      restyle: (slot) => {
+        this.#mirror.restyle(slot);
+        this.#redrawAll();
+      },
+      redraw: (what) => {
+        if (what === 'shapes') this.#mirror.meshVersion++;
+        this.#redrawAll();
+      },
+    };
+    data.parts.all = PARTS.map((make) => make(tools));
     const distances = new Distances(renderer);
     this.#drawings = new Drawings(
       {
@@ -109,10 +126,9 @@ export class Stage {
         project: projectFromView,
         sceneDistance: features.softEdges ? distances.node : null,
         image: (texture) => this.textures.get(texture, 'picture').current,
-        lighting: (normal, { shadowTaps } = {}) => [
-          new DirectLighting(lights, normal, float(1), shadowTaps),
-          ...surroundings.lighting(),
-        ],
+        lighting: (normal, { shadowTaps } = {}) =>
+          lightingNodes(sources, normal, { receives: float(1), taps: shadowTaps }),
+        seen: (rgb, position) => data.parts.seen(rgb, position),
       },
       engine.reporter,
     );
@@ -195,12 +211,19 @@ export class Stage {
     this.#adaptation = observer.adaptation;
     if (this.#views.length > 0) observer.follow(this.#views[0]);
     this.#mirror.slots.update(observer.origin);
+    const { parts } = this.#mirror.data;
+    // What they have just seen of the world may change how the views are drawn.
+    if (parts.passes !== this.#ownPasses || parts.shaderKey !== this.#partsKey) {
+      this.update(canvas, resolution);
+      return;
+    }
     Portals.of(this.#engine.world).report(this.#engine.reporter);
     if (observer.version !== this.#observerVersion) this.stale = true;
     this.#observerVersion = observer.version;
     this.#feeds.update(this.#isUsable);
     if (this.#drawings.update(this.#engine.extensions(Drawers))) this.#redrawDrawings();
-    if (this.#passes.some(isAnimated) || this.#mirror.data.hooks.some(isAnimated)) this.stale = true;
+    if (this.painter.passes.some(isAnimated) || parts.all.some(isAnimated) || this.#mirror.data.hooks.some(isAnimated))
+      this.stale = true;
     if (this.#mirror.data.hooks.some(isAnimated)) this.#cache.outdateAll();
     if (this.#feeds.want(this.stale)) this.stale = true;
     if (!this.stale) return;
@@ -229,9 +252,15 @@ export class Stage {
       this.#mirror.meshVersion++;
       this.#redrawAll();
     }
-    if (passes !== this.#passes) {
-      this.#passes = passes;
-      this.painter.setPasses(passes);
+    const { shaderKey, passes: own } = data.parts;
+    if (shaderKey !== this.#partsKey) {
+      this.#partsKey = shaderKey;
+      this.#programs.clear();
+      this.#redrawAll();
+    }
+    if (passes !== this.#passes || own !== this.#ownPasses) {
+      [this.#passes, this.#ownPasses] = [passes, own];
+      this.painter.setPasses([...own, ...passes]);
       this.stale = true;
     }
     if (hooks !== data.hooks || columns !== this.#columns) {
@@ -275,6 +304,7 @@ export class Stage {
       // They have chosen their materials already.
       if (!this.#drawings.empty) return this.prepare(size, deadline);
     }
+    for (const part of data.parts.all) part.prepare?.(sights);
     lights.atlas.cull(lists, `${meshVersion} ${data.hooks.some(isAnimated) ? time : 0}`);
     lists.endFrame();
     this.#drawings.end(this.#device);
@@ -300,6 +330,7 @@ export class Stage {
     this.impostors.settle(1);
     this.bake(0);
     this.#lights.atlas.draw(this.#lists, origin);
+    for (const part of this.#mirror.data.parts.all) part.draw?.();
     const totals = this.painter.paint(origin, this.#toneMapping);
     this.#measure();
     return totals;
@@ -332,7 +363,7 @@ export class Stage {
       this.#presenter,
       this.#meter,
     ];
-    for (const part of parts) part?.dispose();
+    for (const part of [...this.#mirror.data.parts.all, ...parts]) part?.dispose?.();
   }
 }
 

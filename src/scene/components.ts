@@ -1,10 +1,17 @@
 import { defineComponent } from '../core/component.ts';
 import { field } from '../core/fields.ts';
 import type { Geometry } from '../geometry/geometry.ts';
+import { ATMOSPHERE_COMPONENTS } from './atmosphere.ts';
+import { BAKED_COMPONENTS } from './baked.ts';
+import { Environment } from './environment.ts';
 import { Dent, Feel } from './feel.ts';
+import { INSIDE_COMPONENTS } from './inside.ts';
+import { Light, ReflectionProbe } from './light.ts';
 import type { Material } from './material.ts';
 import { Morph, Skin } from './skin.ts';
 import type { Texture } from './texture.ts';
+
+export { Environment, Light };
 
 export const Mesh = defineComponent('Mesh', {
   geometry: field.asset<Geometry>('geometry'),
@@ -49,20 +56,6 @@ export const InSector = defineComponent('InSector', {
   sector: field.node(),
 });
 
-/** Shines along -Z, unless it is a point. */
-export const Light = defineComponent('Light', {
-  type: field.choice('point', 'directional', 'spot'),
-  color: field.color(),
-  /** Lux if directional, otherwise candela. */
-  intensity: field.number({ default: 1, min: 0 }),
-  /** Where it has faded to nothing; 0 for no limit. For a directional light, how far its shadows reach. */
-  range: field.number({ min: 0, unit: 'm' }),
-  /** From the axis to where a spot starts to fade. */
-  innerAngle: field.number({ min: 0, max: Math.PI / 2, unit: 'rad' }),
-  outerAngle: field.number({ default: Math.PI / 4, min: 0, max: Math.PI / 2, unit: 'rad' }),
-  shadows: field.boolean(),
-});
-
 /** Looks along -Z. The scale of its node is ignored. */
 export const Camera = defineComponent('Camera', {
   projection: field.choice('perspective', 'orthographic'),
@@ -98,29 +91,6 @@ export const CameraWindow = defineComponent('CameraWindow', {
   borderColor: field.color(),
 });
 
-/** The light from all around, the background and the exposure. The latest one that is shown applies. */
-export const Environment = defineComponent('Environment', {
-  /** An equirectangular panorama, best in HDR, with north in its middle. */
-  image: field.asset<Texture>('texture'),
-  /** Scales the light of `image`, `skybox` or the studio. */
-  intensity: field.number({ default: 1, min: 0 }),
-  /** Turns `image` and `skybox` about Y. */
-  rotation: field.number({ unit: 'rad' }),
-  /** Whether a neutral studio lights a world that has no `image` or `skybox`. */
-  studio: field.boolean({ default: true }),
-  /** Whether `image` is also the background. */
-  showImage: field.boolean({ default: true }),
-  background: field.color({ default: '#23262b' }),
-  /** A flat picture that covers each view, in place of any other background. */
-  backgroundImage: field.asset<Texture>('texture'),
-  /** Right (+X), left, up, down, front (-Z) and back, as seen from inside. They also light a world with no `image`. */
-  skybox: field.list(field.asset<Texture>('texture')),
-  exposure: field.number({ default: 1, min: 0 }),
-  /** The most stops by which exposure adapts to what is seen, either way. */
-  autoExposure: field.number({ min: 0, max: 24 }),
-  toneMapping: field.choice('neutral', 'agx', 'aces', 'none'),
-});
-
 export const SCENE_COMPONENTS = [
   Mesh,
   GroupMaterial,
@@ -137,4 +107,8 @@ export const SCENE_COMPONENTS = [
   Morph,
   Feel,
   Dent,
+  ReflectionProbe,
+  ...BAKED_COMPONENTS,
+  ...INSIDE_COMPONENTS,
+  ...ATMOSPHERE_COMPONENTS,
 ];

@@ -1,5 +1,6 @@
 import type { AttributeName, Geometry } from '../../geometry/geometry.ts';
 import type { GpuTexture } from '../gpu/textures.ts';
+import type { Modes } from '../parts/parts.ts';
 import type { MaterialEntry } from '../shading/material-table.ts';
 import { hasBackCopy, isBlended, type StyleVariant } from '../shading/variant.ts';
 import type { Form } from './vertex-arrays.ts';
@@ -22,6 +23,7 @@ export interface SlotTraits {
   skinned: boolean;
   dented: boolean;
   morphStride: number;
+  modes: Modes;
 }
 
 const OPTIONAL = ['normals', 'tangents', 'uvs', 'uvs1', 'colors'] as const;
@@ -30,7 +32,12 @@ const TOPOLOGIES = ['triangles', 'lines', 'points'];
 /** A number that is equal wherever `makeStyle` would give the same result for one material. */
 export function traitsCode({ values }: Geometry, traits: SlotTraits): number {
   const { mirrored, wireframe, faded, skinned, dented, morphStride } = traits;
-  let code = TOPOLOGIES.indexOf(values.topology) * 8 + Number(mirrored) * 4 + Number(wireframe) * 2 + Number(faded);
+  let code =
+    traits.modes.code * 24 +
+    TOPOLOGIES.indexOf(values.topology) * 8 +
+    Number(mirrored) * 4 +
+    Number(wireframe) * 2 +
+    Number(faded);
   for (const name of OPTIONAL) code = code * 2 + (values[name] ? 1 : 0);
   return code * 12 + morphStride * 4 + Number(skinned) * 2 + Number(dented);
 }
@@ -51,10 +58,24 @@ export function makeStyle({ surface, textures }: MaterialEntry, { values }: Geom
     uvs1: maps.some(({ uvSet }) => uvSet === 1),
     colors: true,
   };
-  const attributes = (['positions', ...OPTIONAL] as const).filter((name) => values[name] && needs[name]);
+  const attributes = (['positions', ...OPTIONAL] as const).filter(
+    (name) => values[name] && (needs[name] || traits.modes.attributes.includes(name)),
+  );
   const faded = traits.faded && surface.alpha !== 'blend';
   const { skinned, dented, morphStride } = traits;
-  const variant = { ...surface, unlit, maps, lobes, topology, attributes, faded, skinned, dented, morphStride };
+  const variant = {
+    ...surface,
+    unlit,
+    maps,
+    lobes,
+    topology,
+    attributes,
+    faded,
+    skinned,
+    dented,
+    morphStride,
+    modes: traits.modes.byPart,
+  };
   const mirrored = traits.mirrored && solid;
   const form = wireframe ? 'edges' : hasBackCopy(variant) ? 'bothSides' : 'plain';
   const key = JSON.stringify([variant, textures.map(({ id }) => id), mirrored, form]);

@@ -14,21 +14,16 @@ interface AmbientContext {
 export class AmbientLighting extends LightingNode {
   readonly #radiance: Radiance;
   readonly #irradiance: Irradiance;
-  readonly #intensity: Node<'float'>;
 
-  constructor(radiance: Radiance, irradiance: Irradiance, intensity: Node<'float'>) {
+  constructor(radiance: Radiance, irradiance: Irradiance) {
     super();
     this.#radiance = radiance;
     this.#irradiance = irradiance;
-    this.#intensity = intensity;
   }
 
   override setup(builder: NodeBuilder): undefined {
     const { lightingModel, irradiance } = builder.context as AmbientContext;
-    lightingModel.indirectRadiance(
-      (direction, roughness) => this.#radiance(direction, roughness).mul(this.#intensity),
-      builder,
-    );
-    irradiance.addAssign(this.#irradiance(normalWorld).mul(this.#intensity));
+    lightingModel.indirectRadiance(this.#radiance, builder);
+    irradiance.addAssign(this.#irradiance(normalWorld));
   }
 }

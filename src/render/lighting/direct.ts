@@ -22,6 +22,13 @@ interface DirectContext {
   reflectedLight: Record<'directDiffuse' | 'directSpecular', Node<'vec3'>>;
 }
 
+export interface DirectOptions {
+  /** Shadows fall where it is above 0. */
+  readonly receives: Node<'float'>;
+  readonly taps?: number;
+  readonly skipBaked?: boolean;
+}
+
 /** The shader's loop over the table of lights. */
 export class DirectLighting extends LightingNode {
   readonly #lights: Lights;
@@ -29,9 +36,12 @@ export class DirectLighting extends LightingNode {
   readonly #receives: Node<'float'>;
   readonly #taps: number;
 
-  /** Shadows fall where `receives` is above 0. */
-  constructor(lights: Lights, viewNormal: Node<'vec3'>, receives: Node<'float'>, taps = lights.features.shadowTaps) {
+  readonly #skipBaked: boolean;
+
+  constructor(lights: Lights, viewNormal: Node<'vec3'>, options: DirectOptions) {
     super();
+    const { receives, taps = lights.features.shadowTaps, skipBaked = false } = options;
+    this.#skipBaked = skipBaked;
     this.#receives = receives;
     this.#taps = taps;
     this.#lights = lights;
@@ -61,6 +71,7 @@ export class DirectLighting extends LightingNode {
         const spot = aim.xyz.dot(toLight).negate().mul(cone.x).add(cone.y).saturate();
         strength.assign(window.mul(spot.pow2()).div(distance.pow2()));
       });
+      if (this.#skipBaked) strength.mulAssign(aim.w.oneMinus());
       If(strength.greaterThan(0), () => {
         if (normal) {
           If(cone.w.mul(this.#receives).greaterThan(0), () => {

@@ -55,6 +55,8 @@ export class Lights {
   readonly texel = uniform(new Vector2()).setGroup(renderGroup);
   /** Shaders leave shadows out until a light first asks for them. */
   shadowed = false;
+  /** Those whose light a bake holds. Replace the set to change it. */
+  baked: ReadonlySet<Node> = new Set();
   /** Metres by which hooks may move a vertex. */
   reach = 0;
   /** A power of two that multiplies the side of every tile. */
@@ -80,7 +82,7 @@ export class Lights {
     scene: { exposureOf(sector: Node | null): number; meshVersion: number; portals: boolean },
   ): void {
     const { origin } = this.#slots;
-    const from: unknown[] = [views.length, this.placed.version, origin];
+    const from: unknown[] = [views.length, this.placed.version, origin, this.baked];
     for (const { view } of views) from.push(view.sector, scene.exposureOf(view.sector ?? null));
     if (from.every((value, index) => value === this.#writtenFrom[index])) return;
     this.#writtenFrom = this.placed.dependOnViews ? [] : from;
@@ -128,7 +130,10 @@ export class Lights {
     for (const [index, tile] of packed.entries())
       data.set(this.#tileNumbers(tile), (address + index * TILE_TEXELS) * 4);
     for (const [index, light] of lights.entries())
-      data.set(lightNumbers(light, origin, scene.exposureOf(light.sector)), index * LIGHT_TEXELS * 4);
+      data.set(
+        lightNumbers(light, origin, scene.exposureOf(light.sector), this.baked.has(light.node)),
+        index * LIGHT_TEXELS * 4,
+      );
     for (const [light, { length }] of tiles) {
       data.set([address, length], (lights.indexOf(light) + 1) * LIGHT_TEXELS * 4 - 2);
       address += length * TILE_TEXELS;
@@ -201,7 +206,7 @@ function eyeOf(views: readonly LitView[]): Vector3 {
 }
 
 /** Its tiles are left at none. */
-function lightNumbers(light: PlacedLight, origin: Vec3, exposure: number): number[] {
+function lightNumbers(light: PlacedLight, origin: Vec3, exposure: number, baked: boolean): number[] {
   const [red, green, blue] = light.color;
   const power = light.intensity * exposure;
   const m = light.pose.elements;
@@ -212,7 +217,7 @@ function lightNumbers(light: PlacedLight, origin: Vec3, exposure: number): numbe
   return [
     m[12] - origin[0], m[13] - origin[1], m[14] - origin[2], light.range,
     red * power, green * power, blue * power, light.type === 'directional' ? 0 : 1,
-    -m[8], -m[9], -m[10], 0,
+    -m[8], -m[9], -m[10], Number(baked),
     scale, light.type === 'spot' ? -outer * scale : 1, 0, 0,
   ];
 }

@@ -66,5 +66,5 @@ function place(node: Node, warn: Warn): PlacedLight | null {
     warn('bad-transform', `light "${node.name || node.id}" is left out, as its transform is flat or not finite`);
     return null;
   }
-  return { ...values, pose, sector: sectorOf(node), position: new Vector3().setFromMatrixPosition(pose) };
+  return { ...values, node, pose, sector: sectorOf(node), position: new Vector3().setFromMatrixPosition(pose) };
 }

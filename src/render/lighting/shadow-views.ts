@@ -5,6 +5,7 @@ import type { Light } from '../../scene/components.ts';
 import type { View } from '../../scene/view.ts';
 
 export interface PlacedLight extends ComponentValues<typeof Light> {
+  readonly node: Node;
   /** Rigid, in the world. */
   readonly pose: Matrix4;
   readonly position: Vector3;

@@ -11,7 +11,8 @@ import {
 } from 'three/webgpu';
 import type { Node } from '../../core/node.ts';
 import type { Textures } from '../gpu/textures.ts';
-import { AmbientLighting, type Radiance } from './ambient.ts';
+import type { LightingChoice } from '../parts/part.ts';
+import { AmbientLighting, type Irradiance, type Radiance } from './ambient.ts';
 import { type EnvironmentValues, Setting } from './setting.ts';
 import { studioIrradiance, studioRadiance } from './studio.ts';
 
@@ -105,13 +106,32 @@ export class Surroundings {
   }
 
   /** The shader's share of it. */
-  lighting(): LightingNode[] {
-    const radiance: Radiance = (direction, roughness) =>
-      new CurrentImage(() => this.#image as Texture, this.#turn.mul(direction), roughness);
-    const image = new AmbientLighting(radiance, (normal) => radiance(normal, float(1)).mul(Math.PI), this.#intensity);
-    const studio = new AmbientLighting(studioRadiance, studioIrradiance, this.#studioIntensity);
-    return [...(this.#image ? [image] : []), ...(this.#anyStudio ? [studio] : [])];
+  lighting({ irradiance, mirrored }: Pick<LightingChoice, 'irradiance' | 'mirrored'>): LightingNode[] {
+    const radiance: Radiance = mirrored ? (...ray) => this.radiance(...ray).mul(mirrored) : this.radiance;
+    return [new AmbientLighting(radiance, irradiance ?? this.irradiance)];
   }
+
+  #sum(image: () => ShaderNode<'vec3'>, studio: () => ShaderNode<'vec3'>): ShaderNode<'vec3'> {
+    const fromImage = this.#image ? [image().mul(this.#intensity)] : [];
+    const fromStudio = this.#anyStudio ? [studio().mul(this.#studioIntensity)] : [];
+    return [...fromImage, ...fromStudio].reduce((sum, share) => sum.add(share));
+  }
+
+  #fromImage(direction: ShaderNode<'vec3'>, roughness: ShaderNode<'float'>): ShaderNode<'vec3'> {
+    return new CurrentImage(() => this.#image as Texture, this.#turn.mul(direction), roughness);
+  }
+
+  /** Both are exposed. */
+  readonly radiance: Radiance = (...ray) =>
+    this.#sum(
+      () => this.#fromImage(...ray),
+      () => studioRadiance(...ray),
+    );
+  readonly irradiance: Irradiance = (normal) =>
+    this.#sum(
+      () => this.#fromImage(normal, float(1)).mul(Math.PI),
+      () => studioIrradiance(normal),
+    );
 
   dispose(): void {
     for (const setting of this.#settings.values()) setting.dispose();

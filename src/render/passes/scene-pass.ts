@@ -201,6 +201,7 @@ export class ScenePass {
     const { data, lights, surroundings } = this.#parts;
     data.exposure.value = surroundings.enter(view.sector).values.exposure;
     lights.enter(view.sector ?? null);
+    for (const part of data.parts.all) part.enter?.(view);
     return this.#camera.show(view, origin);
   }
 

@@ -4,6 +4,7 @@ import {
   anisotropyB,
   anisotropyT,
   float,
+  int,
   mix,
   output,
   positionLocal,
@@ -28,6 +29,7 @@ import {
   SrcAlphaFactor,
   ZeroFactor,
 } from 'three/webgpu';
+import type { Part, Shading } from '../parts/part.ts';
 import { Texel } from './material-table.ts';
 import { facingNormal, mappedNormal, shadingNormal, tangentFrame } from './normals.ts';
 import type { ShaderData } from './shared.ts';
@@ -39,7 +41,7 @@ import { look, placeVertex, pointCorner, projectPoint, slotFacts } from './verte
 export type Purpose = 'color' | 'depth';
 
 /** Makes the nodes that light a surface whose geometric normal, in view space, is given. */
-export type Lighting = (normal: Node<'vec3'>) => LightingNode[];
+export type Lighting = (normal: Node<'vec3'>, variant?: Variant) => LightingNode[];
 
 /** One three.js material for each variant, built on first use. Constants and images come from tables and the draw. */
 export class Programs {
@@ -76,15 +78,19 @@ export class Programs {
     this.version++;
   }
 
-  #surface(variant: Variant): Surface {
-    const surface = new Surface(this.#data, variant);
+  #parts(variant: Variant, purpose: Purpose): [Part, Shading][] {
+    return this.#data.parts.shading(variant, purpose, int(slotFacts.z));
+  }
+
+  #surface(variant: Variant, purpose: Purpose): Surface {
+    const surface = new Surface(this.#data, variant, purpose);
     this.#surfaces.push(surface);
     return surface;
   }
 
-  #place(material: NodeMaterial, variant: Variant, shaded: boolean): void {
+  #place(material: NodeMaterial, variant: Variant, purpose: Purpose, shaded: boolean): void {
     material.setupPosition = (builder: NodeBuilder) => {
-      placeVertex(builder, this.#data, variant, shaded);
+      placeVertex(builder, this.#data, variant, purpose, shaded);
       return positionLocal;
     };
     if (variant.topology === 'points') material.setupModelViewProjection = () => projectPoint(this.#data);
@@ -93,13 +99,15 @@ export class Programs {
   #depth(variant: Variant): NodeMaterial {
     const material = new NodeMaterial();
     const seeThrough = variant.alpha !== 'opaque' || variant.faded || variant.lobes.transmission;
-    this.#place(material, variant, seeThrough);
+    const parts = this.#parts(variant, 'depth');
+    const masks = parts.flatMap(([part, shading]) => part.mask?.(shading) ?? []);
+    this.#place(material, variant, 'depth', seeThrough || masks.length > 0);
     // Open meshes cast shadows from either side.
     material.side = DoubleSide;
     material.colorNode = vec4(0, 0, 0, 1);
-    const masks = variant.staged ? [keepsPixel()] : [];
-    if (seeThrough) {
-      const surface = this.#surface(variant);
+    if (variant.staged) masks.push(keepsPixel());
+    const surface = seeThrough ? this.#surface(variant, 'depth') : null;
+    if (surface) {
       const clear = variant.lobes.transmission
         ? surface.texel(Texel.Volume).x.mul(surface.map('transmissionMap').r)
         : float(0);
@@ -107,13 +115,14 @@ export class Programs {
       masks.push(variant.alpha === 'mask' ? solid.and(surface.passesMask) : solid);
     }
     material.maskNode = allOf(masks);
+    for (const [part, shading] of parts) part.material?.(material, surface, shading);
     return material;
   }
 
   #color(variant: Variant): NodeMaterial {
-    const surface = this.#surface(variant);
+    const [surface, parts] = [this.#surface(variant, 'color'), this.#parts(variant, 'color')];
     const material = variant.unlit ? new NodeMaterial() : this.#lit(surface);
-    this.#place(material, variant, true);
+    this.#place(material, variant, 'color', true);
     const culled = variant.topology === 'triangles' && (!variant.doubleSided || hasBackCopy(variant));
     material.side = culled ? FrontSide : DoubleSide;
     material.forceSinglePass = variant.topology !== 'triangles';
@@ -122,10 +131,14 @@ export class Programs {
     const masks = variant.alpha === 'mask' ? [surface.passesMask] : [];
     if (variant.topology === 'points') masks.push(varying(pointCorner).length().lessThanEqual(0.5));
     if (variant.staged) masks.push(keepsPixel());
+    masks.push(...parts.flatMap(([part, shading]) => part.mask?.(shading) ?? []));
     material.maskNode = allOf(masks);
 
     // The target's alpha is the share of a pixel that skips tone mapping: all of an unlit surface, none of a lit one.
-    const color = output.rgb.min(vec3(BRIGHTEST));
+    const color = parts.reduce<Node<'vec3'>>(
+      (rgb, [part, shading]) => part.color?.(rgb, positionLocal, shading) ?? rgb,
+      output.rgb.min(vec3(BRIGHTEST)),
+    );
     material.outputNode = vec4(color, isBlended(variant) ? surface.coverage.mul(look.a) : Number(variant.unlit));
     if (isBlended(variant)) {
       material.transparent = true;
@@ -136,6 +149,7 @@ export class Programs {
       material.blendSrcAlpha = variant.unlit ? OneFactor : ZeroFactor;
       material.blendDstAlpha = OneMinusSrcAlphaFactor;
     }
+    for (const [part, shading] of parts) part.material?.(material, surface, shading);
     return material;
   }
 
@@ -150,7 +164,10 @@ export class Programs {
     if (surface.has('occlusionMap'))
       material.aoNode = mix(1, surface.map('occlusionMap').r, surface.texel(Texel.Misc).x);
     const inherited = material.setupMaterialLightings.bind(material);
-    material.setupMaterialLightings = (builder) => [...this.#lighting(facingNormal(variant)), ...inherited(builder)];
+    material.setupMaterialLightings = (builder) => [
+      ...this.#lighting(facingNormal(variant), variant),
+      ...inherited(builder),
+    ];
     return material;
   }
 }

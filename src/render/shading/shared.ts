@@ -6,6 +6,7 @@ import type { PoseTables } from '../batching/pose-tables.ts';
 import type { Hook, SlotColumn } from '../extensions.ts';
 import type { MatrixTable } from '../gpu/matrix-table.ts';
 import { Table } from '../gpu/table.ts';
+import { Parts } from '../parts/parts.ts';
 
 /** The tables and uniforms that every shader reads. */
 export class ShaderData {
@@ -23,6 +24,7 @@ export class ShaderData {
   readonly morphs: MorphTable;
   readonly dents = new DentTable();
   readonly columns = new Map<SlotColumn, Table<Float32Array>>();
+  readonly parts = new Parts();
   hooks: readonly Hook[] = [];
   /** Whether surfaces take their colour from their level. Shaders have to be built again when it changes. */
   showLevels = false;

@@ -4,6 +4,7 @@ import type { MapName } from '../../scene/material.ts';
 import type { SurfaceState } from '../extensions.ts';
 import { BoundTexture } from '../gpu/bound-texture.ts';
 import { Texel } from './material-table.ts';
+import type { Purpose } from './programs.ts';
 import type { ShaderData } from './shared.ts';
 import { levelColor } from './staging.ts';
 import type { Variant } from './variant.ts';
@@ -29,7 +30,7 @@ export class Surface {
   readonly #bindings: BoundTexture[] = [];
   readonly #samples = new Map<string, Node<'vec4'>>();
 
-  constructor(data: ShaderData, variant: Variant) {
+  constructor(data: ShaderData, variant: Variant, purpose: Purpose = 'color') {
     this.#data = data;
     this.variant = variant;
     const vertexColor = variant.attributes.includes('colors') ? attribute('color', 'vec4') : vec4(1);
@@ -43,6 +44,7 @@ export class Surface {
       roughness: this.texel(Texel.Surface).y.mul(this.map('roughnessMap').g),
     };
     for (const hook of data.hooks) hook.surface?.(this.state);
+    for (const [part, shading] of data.parts.shading(variant, purpose, int(slotFacts.z))) part.surface?.(this, shading);
     if (data.showLevels) Object.assign(this.state, { color: levelColor.rgb, metallic: float(0), emissive: vec3(0) });
     this.coverage = variant.alpha === 'blend' ? this.state.opacity : float(1);
   }

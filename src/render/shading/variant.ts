@@ -33,6 +33,8 @@ export interface StyleVariant extends SurfaceVariant {
   readonly faded: boolean;
   readonly skinned: boolean;
   readonly dented: boolean;
+  /** Those of the renderer's parts, by name. */
+  readonly modes: Readonly<Record<string, number>>;
   /** The texels that each morph has for a vertex; 0 if none are blended. */
   readonly morphStride: number;
 }

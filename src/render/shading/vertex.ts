@@ -26,6 +26,7 @@ import type { HookInputs, VertexState } from '../extensions.ts';
 import { deform } from './deforming.ts';
 import { dentVertex } from './dent.ts';
 import { Texel } from './material-table.ts';
+import type { Purpose } from './programs.ts';
 import type { ShaderData } from './shared.ts';
 import { stageVertex } from './staging.ts';
 import { deforms, type Variant } from './variant.ts';
@@ -87,7 +88,13 @@ function viewHandedness(): Node<'float'> {
  * Finds the vertex's slot and moves it by the slot's matrix. three's "local" position and normal then hold world
  * values, and its model matrices drop out.
  */
-export function placeVertex(builder: NodeBuilder, data: ShaderData, variant: Variant, shaded: boolean): void {
+export function placeVertex(
+  builder: NodeBuilder,
+  data: ShaderData,
+  variant: Variant,
+  purpose: Purpose,
+  shaded: boolean,
+): void {
   Object.assign(builder.context as object, {
     modelViewMatrix: cameraViewMatrix,
     modelNormalViewMatrix: cameraViewMatrix,
@@ -118,6 +125,7 @@ export function placeVertex(builder: NodeBuilder, data: ShaderData, variant: Var
     normal,
   };
   for (const hook of data.hooks) hook.vertex?.(state);
+  for (const [part, shading] of data.parts.shading(variant, purpose, slot)) part.vertex?.(state, shading);
   const placed = state.position.toVar();
   if (shaded && hasNormals) normalLocal.assign(state.normal);
   positionLocal.assign(placed);

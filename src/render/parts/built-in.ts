@@ -1,0 +1,7 @@
+import { ATMOSPHERE_PARTS } from '../atmosphere/parts.ts';
+import { BAKED_PARTS } from '../baked/parts.ts';
+import { INSIDE_PARTS } from '../inside/parts.ts';
+import type { PartMaker } from './part.ts';
+
+/** In the order that they have their say. The air comes last, as it lies in front of all else. */
+export const PARTS: readonly PartMaker[] = [...BAKED_PARTS, ...INSIDE_PARTS, ...ATMOSPHERE_PARTS];

@@ -1,0 +1,98 @@
+// How a feature of the renderer joins its frames and shaders. One that is off adds no code to any shader.
+import type { LightingNode, NodeMaterial, Node as ShaderNode } from 'three/webgpu';
+import type { Changes } from '../../core/journal.ts';
+import type { Node } from '../../core/node.ts';
+import type { Engine } from '../../engine.ts';
+import type { AttributeName } from '../../geometry/geometry.ts';
+import type { View } from '../../scene/view.ts';
+import type { Culling } from '../../visibility/culling.ts';
+import type { Slots } from '../../visibility/slots.ts';
+import type { Pass, VertexState } from '../extensions.ts';
+import type { Device } from '../gpu/device.ts';
+import type { Textures } from '../gpu/textures.ts';
+import type { Irradiance } from '../lighting/ambient.ts';
+import type { Lights } from '../lighting/lights.ts';
+import type { Surroundings } from '../lighting/surroundings.ts';
+import type { Sight } from '../portals/sight.ts';
+import type { Features } from '../quality.ts';
+import type { Purpose } from '../shading/programs.ts';
+import type { ShaderData } from '../shading/shared.ts';
+import type { Surface } from '../shading/surface.ts';
+import type { Variant } from '../shading/variant.ts';
+
+/** What a stage lends to its parts. */
+export interface PartTools {
+  readonly engine: Engine;
+  readonly device: Device;
+  readonly features: Features;
+  readonly textures: Textures;
+  readonly data: ShaderData;
+  readonly slots: Slots;
+  readonly culling: Culling;
+  readonly lights: Lights;
+  readonly surroundings: Surroundings;
+  warn(code: string, message: string): void;
+  /** Has `modeOf` asked again for a slot, or for all, in this update or the next. */
+  restyle(slot?: number): void;
+  /** For a change that the journal does not hold. `shapes` outdates every shadow too. */
+  redraw(what?: 'shapes'): void;
+}
+
+/** What lights a surface. A part replaces the fields that it wants to change. */
+export interface LightingChoice {
+  /** In view space. */
+  readonly normal: ShaderNode<'vec3'>;
+  /** Leaves out the lights in `Lights.baked`. */
+  skipBaked: boolean;
+  /** Exposed, and in place of the surroundings' own. */
+  irradiance: Irradiance | null;
+  /** Multiplies what is mirrored of the surroundings. */
+  mirrored: ShaderNode<'float'> | null;
+  readonly extra: LightingNode[];
+}
+
+/** A mesh's shader as it is built. `mode` is what the part gave for its slots. */
+export interface Shading {
+  readonly variant: Variant;
+  readonly purpose: Purpose;
+  readonly mode: number;
+  readonly slot: ShaderNode<'int'>;
+}
+
+/** In a fragment shader, `positionLocal` is the place in the world less the origin. */
+export interface Part {
+  readonly name: string;
+  /** When it changes, every shader is built again. */
+  readonly shaderKey?: string | number | boolean;
+  /** Those that it wants now. They come before the plugins' own. Give the same array until it changes. */
+  readonly passes?: readonly Pass[];
+  /** Whether frames are to be drawn while the world is still. */
+  readonly animated?: boolean;
+  /** At each update of the slots, before any is restyled. */
+  update?(changes: Changes): void;
+  /** For each restyled slot. Slots share a draw only if their modes are equal; 0 is off. It may write its own tables. */
+  modeOf?(slot: number, node: Node): number;
+  /** Vertex arrays that a mode needs besides the material's. */
+  attributes?(mode: number): readonly AttributeName[];
+  /** Once the views are culled and the lights chosen: the time to fill and upload tables. */
+  prepare?(sights: readonly Sight[]): void;
+  /** After shadows, before the views. */
+  draw?(): void;
+  /** Before a colour view is drawn. */
+  enter?(view: View): void;
+
+  vertex?(vertex: VertexState, shading: Shading): void;
+  /** It may change `surface.state`. */
+  surface?(surface: Surface, shading: Shading): void;
+  /** Whether a fragment is there at all, in shadows too. */
+  mask?(shading: Shading): ShaderNode<'bool'> | null;
+  /** Impostors and drawers are lit too, with no `shading`. */
+  light?(choice: LightingChoice, shading: Shading | null): void;
+  /** The exposed colour that leaves a surface at `position`, as it reaches the eye. */
+  color?(rgb: ShaderNode<'vec3'>, position: ShaderNode<'vec3'>, shading: Shading | null): ShaderNode<'vec3'>;
+  /** The last word on a mesh's material. A depth material that has no need of a surface has none. */
+  material?(material: NodeMaterial, surface: Surface | null, shading: Shading): void;
+  dispose?(): void;
+}
+
+export type PartMaker = (tools: PartTools) => Part;

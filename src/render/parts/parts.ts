@@ -1,0 +1,73 @@
+import type { Node as ShaderNode } from 'three/webgpu';
+import type { Node } from '../../core/node.ts';
+import type { AttributeName } from '../../geometry/geometry.ts';
+import type { Pass } from '../extensions.ts';
+import type { Purpose } from '../shading/programs.ts';
+import type { Variant } from '../shading/variant.ts';
+import type { Part, Shading } from './part.ts';
+
+/** The modes of one slot. Equal ones are the same object. */
+export interface Modes {
+  readonly code: number;
+  /** By the parts' names, with those that are off left out. */
+  readonly byPart: Readonly<Record<string, number>>;
+  readonly attributes: readonly AttributeName[];
+}
+
+const OFF: Modes = { code: 0, byPart: {}, attributes: [] };
+
+/** A stage's parts, asked as one. */
+export class Parts {
+  all: readonly Part[] = [];
+  readonly #modes = new Map<string, Modes>([['', OFF]]);
+  #lists: readonly (readonly Pass[] | undefined)[] = [];
+  #passes: readonly Pass[] = [];
+
+  get shaderKey(): string {
+    let key = '';
+    for (const { shaderKey = '' } of this.all) key += `${shaderKey},`;
+    return key;
+  }
+
+  /** The same array, until a part's own changes. */
+  get passes(): readonly Pass[] {
+    if (this.all.some(({ passes }, at) => passes !== this.#lists[at])) {
+      this.#lists = this.all.map(({ passes }) => passes);
+      this.#passes = this.#lists.flatMap((list) => list ?? []);
+    }
+    return this.#passes;
+  }
+
+  modesOf(slot: number, node: Node): Modes {
+    let key = '';
+    for (let at = 0; at < this.all.length; at++) {
+      const mode = this.all[at].modeOf?.(slot, node);
+      if (mode) key += `${at} ${mode},`;
+    }
+    const modes = this.#modes.get(key) ?? this.#parse(key);
+    if (key) this.#modes.set(key, modes);
+    return modes;
+  }
+
+  #parse(key: string): Modes {
+    const on = Array.from(
+      key.matchAll(/(\d+) (\d+)/g),
+      ([, at, mode]) => [this.all[Number(at)], Number(mode)] as const,
+    );
+    return {
+      code: this.#modes.size,
+      byPart: Object.fromEntries(on.map(([{ name }, mode]) => [name, mode])),
+      attributes: on.flatMap(([part, mode]) => part.attributes?.(mode) ?? []),
+    };
+  }
+
+  /** Each part, with what it is to know of a shader. */
+  shading(variant: Variant, purpose: Purpose, slot: ShaderNode<'int'>): [Part, Shading][] {
+    return this.all.map((part) => [part, { variant, purpose, slot, mode: variant.modes[part.name] ?? 0 }]);
+  }
+
+  /** For what is not a mesh: the colour that leaves it at `position`, as it reaches the eye. */
+  seen(rgb: ShaderNode<'vec3'>, position: ShaderNode<'vec3'>): ShaderNode<'vec3'> {
+    return this.all.reduce((color, part) => part.color?.(color, position, null) ?? color, rgb);
+  }
+}

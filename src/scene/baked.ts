@@ -1,0 +1,3 @@
+import type { ComponentType } from '../core/component.ts';
+
+export const BAKED_COMPONENTS: readonly ComponentType[] = [];

@@ -1,0 +1,3 @@
+import type { ComponentType } from '../core/component.ts';
+
+export const INSIDE_COMPONENTS: readonly ComponentType[] = [];
