@@ -77,14 +77,14 @@ export default async function run({ tiny, log }: BenchOptions): Promise<BenchRes
 
   const row = (name: string, run: LoopTiming & Tally) => [
     name,
-    ...[run.median, run.percentile99].map((ms) => ms.toFixed(3)),
+    ...[run.median, run.percentile99, run.sent99].map((ms) => ms.toFixed(3)),
     ...[run.rate, run.planesASecond].map((rate) => rate.toFixed(0)),
     ...[run.gap99, run.longestGap].map((ms) => ms.toFixed(1)),
   ];
   return {
     figures: { triangles: shape.triangleCount, readySeconds, free, blocked },
     table: [
-      ['', 'median ms', '99% ms', 'steps/s', 'planes/s', '99% of gaps', 'longest gap'],
+      ['', 'median ms', '99% ms', 'with sending', 'steps/s', 'planes/s', '99% of gaps', 'longest gap'],
       row('frames at 60 Hz', free),
       row(`main thread blocked for ${BLOCK_MS} ms at a time`, blocked),
     ],

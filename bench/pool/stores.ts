@@ -7,7 +7,8 @@ export const KEYS = 2;
 
 export interface Store {
   writer(key: number): (value: readonly number[]) => void;
-  reader(key: number): () => readonly number[] | undefined;
+  /** With `fresh`, it may give nothing unless the value is new. */
+  reader(key: number, fresh: boolean): () => readonly number[] | undefined;
 }
 
 export type Kind = 'pool' | 'locked' | 'unguarded';
@@ -39,9 +40,9 @@ export function open(kind: Kind, handle: Handle): Store {
         const writer = pool.writer(`key ${key}`, 'numbers');
         return (value) => writer.set(value);
       },
-      reader(key) {
+      reader(key, fresh) {
         const reader = pool.reader(`key ${key}`, 'numbers');
-        return () => reader.get();
+        return fresh ? () => reader.take() : () => reader.get();
       },
     };
   }

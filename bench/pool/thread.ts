@@ -37,7 +37,7 @@ function prepare(): () => void | Promise<void> {
       });
   }
   const store = open(way.kind, way.handle);
-  const read = store.reader(first ? 1 : 0);
+  const read = store.reader(first ? 1 : 0, role !== 'read');
   if (role === 'read') {
     return () => {
       for (let [i, last] = [0, 0]; i < count; i++) {

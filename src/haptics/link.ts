@@ -46,7 +46,9 @@ export class Link {
   exchange(stylus: Node, tip: Vector3, touches: Node | null): void {
     if (!this.#isAnswered) return;
     const transfer: ArrayBuffer[] = [];
-    this.#lists.send(this.surroundings.list(stylus, tip, touches, transfer), transfer);
+    const list = this.surroundings.list(stylus, tip, touches, transfer);
+    if (Object.values(list).every(({ length }) => length === 0)) return;
+    this.#lists.send(list, transfer);
     this.#isAnswered = false;
   }
 

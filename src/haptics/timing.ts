@@ -12,6 +12,8 @@ export interface LoopTiming {
   /** What a step took to compute. */
   readonly median: number;
   readonly percentile99: number;
+  /** The same, with the sending of its force. */
+  readonly sent99: number;
   /** From one step to the next. */
   readonly gap99: number;
   readonly longestGap: number;
@@ -21,18 +23,19 @@ const binOf = (milliseconds: number): number =>
   Math.min(Math.ceil(Math.log2(Math.max(milliseconds * 1000, 1)) * BINS_AN_OCTAVE), BINS - 1);
 
 export class Timing {
-  /** The two histograms, and then the time that they cover. */
-  readonly counts = new Float64Array(2 * BINS + 1);
+  /** The three histograms, and then the time that they cover. */
+  readonly counts = new Float64Array(3 * BINS + 1);
   #last: number | undefined;
   #steps = 0;
 
   /** Returns how many steps there have been. */
-  add(start: number, end: number): number {
+  add(start: number, computed: number, sent: number): number {
     const gap = start - (this.#last ?? start);
     this.#last = start;
-    this.counts[binOf(end - start)]++;
+    this.counts[binOf(computed - start)]++;
+    this.counts[2 * BINS + binOf(sent - start)]++;
     this.counts[BINS + binOf(gap)]++;
-    this.counts[2 * BINS] += gap;
+    this.counts[3 * BINS] += gap;
     return ++this.#steps;
   }
 }
@@ -48,9 +51,10 @@ export function timingBetween(before: readonly number[], after: readonly number[
   };
   return {
     steps,
-    rate: steps && (1000 * steps) / counts[2 * BINS],
+    rate: steps && (1000 * steps) / counts[3 * BINS],
     median: quantile(0, 0.5),
     percentile99: quantile(0, 0.99),
+    sent99: quantile(2 * BINS, 0.99),
     gap99: quantile(BINS, 0.99),
     longestGap: quantile(BINS, 1),
   };

@@ -32,17 +32,20 @@ function run({ device, halt }: Setup, ticket: PoolTicket['pool']): void {
   keepPace((next) => {
     if (flag && Atomics.load(flag, 0) !== Halt.Running) return stop();
     const start = performance.now();
+    let computed = start;
     try {
-      loop.step(start / 1000);
+      const model = loop.step(start / 1000);
+      computed = performance.now();
+      if (model) stylus?.render(model);
     } catch (error) {
       stop();
       throw error;
     }
-    if (timing.add(start, performance.now()) % STEPS_A_REPORT === 0) {
+    if (timing.add(start, computed, performance.now()) % STEPS_A_REPORT === 0) {
       timings.set(timing.counts);
       trouble.set(stylus?.trouble ?? null);
     }
-    loop.scenery.work(() => performance.now() < Math.max(next - MARGIN, start + 0.1));
+    loop.tidy(() => performance.now() < Math.max(next - MARGIN, start + 0.1));
     return true;
   });
 }

@@ -41,7 +41,7 @@ export async function bench(stylusOptions = {}, { device = null, base = {} } = {
         kit.now += 0.001;
         kit.onStep();
         loop.step(kit.now);
-        loop.scenery.work(() => true);
+        loop.tidy(() => true);
       }
       run.listen();
       world.events.deliver();

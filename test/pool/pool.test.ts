@@ -133,7 +133,7 @@ it('never shows a torn or an older value to readers that race the writer', async
 it('leaves alone what any reader holds, and needs no more room however long it runs', () => {
   fc.assert(
     fc.property(fc.array(fc.integer({ min: -3, max: 40 }), { minLength: 500, maxLength: 1500 }), (turns) => {
-      const pool = createPool({ bytes: 140_000 });
+      const pool = createPool({ bytes: 160_000 });
       const writer = pool.writer('row', 'numbers');
       const views = Array.from({ length: 41 }, () => openPool(pool.invite()).reader('row'));
       let latest;

@@ -6,7 +6,7 @@ import type { ValuePool } from '../../pool/pool.ts';
 import type { ListMessage } from '../../pool/replica/replica.ts';
 import { Order, State } from '../protocol.ts';
 import { Force } from './force.ts';
-import { LOOK_AHEAD, Modeller } from './local-model.ts';
+import { LOOK_AHEAD, type LocalModel, Modeller } from './local-model.ts';
 import { ProxyBall } from './proxy.ts';
 import { Gain } from './safety.ts';
 import { Scenery } from './scenery.ts';
@@ -23,7 +23,7 @@ const BY_MESSAGE = 4;
 const [goal, output] = [new Vector3(), new Vector3()];
 
 export class Loop {
-  readonly scenery: Scenery;
+  readonly #scenery: Scenery;
   readonly #stylus: VrpnStylus | null;
   readonly #modeller: Modeller;
   readonly #tip: Tip;
@@ -43,7 +43,7 @@ export class Loop {
   #isLinked = false;
 
   constructor(pool: ValuePool, lists: Channel<ListMessage>, stylus: VrpnStylus | null) {
-    this.scenery = new Scenery(lists);
+    this.#scenery = new Scenery(lists);
     this.#stylus = stylus;
     this.#modeller = new Modeller(stylus?.device.surfaces ?? 'planes');
     this.#tip = stylus?.tip ?? new Tip();
@@ -52,15 +52,14 @@ export class Loop {
     this.#period = pool.shared ? 1 : BY_MESSAGE;
   }
 
-  /** `now` is in seconds. */
-  step(now: number): void {
+  /** `now` is in seconds. Returns what a force device is to be told. */
+  step(now: number): LocalModel | null {
     const [stylus, tip, proxy, force] = [this.#stylus, this.#tip, this.#proxy, this.#force];
     const before = this.#time ?? now;
     this.#time = now;
     this.#listen(before);
-    this.scenery.sync(before, this.#frameSeconds, proxy.position);
     const order = this.#order;
-    if (!order) return;
+    if (!order) return null;
     const isLinked = stylus?.isLive(now) ?? true;
     if (!stylus) tip.move(this.#glide.at(now), now);
     else if (!this.#isLinked || tip.position.distanceTo(proxy.position) > TETHER) {
@@ -69,15 +68,21 @@ export class Loop {
     }
     this.#isLinked = isLinked;
     proxy.radius = order[Order.Radius];
-    proxy.follow(tip.position, this.scenery.solids, before, now, stylus ? LOOK_AHEAD : 0);
+    proxy.follow(tip.position, this.#scenery.solids, before, now, stylus ? LOOK_AHEAD : 0);
     const maxStiffness = stylus?.device.maxStiffness ?? Infinity;
     const maxForce = Math.min(order[Order.MaxForce], stylus?.device.maxForce ?? Infinity);
     const gain = this.#gain.step(now, now - before, isLinked);
     force.compute(proxy, tip.position, tip.velocity, maxStiffness);
     if (!Number.isFinite(force.total.length())) throw new Error('a force was not a number');
-    stylus?.render(this.#modeller.model({ tip, proxy, force, gain, maxForce, maxStiffness }));
     output.copy(force.total).clampLength(0, maxForce).multiplyScalar(gain);
     this.#report(Math.min(force.depth, maxForce / force.stiffness || 0), now - before);
+    return stylus && this.#modeller.model({ tip, proxy, force, gain, maxForce, maxStiffness });
+  }
+
+  /** Between steps, when the force has gone out: takes in the frame's changes, and builds trees while `hasTime` says. */
+  tidy(hasTime: () => boolean): void {
+    this.#scenery.sync(this.#time ?? 0, this.#frameSeconds, this.#proxy.position);
+    this.#scenery.work(hasTime);
   }
 
   #listen(now: number): void {
@@ -117,7 +122,7 @@ export class Loop {
     state[State.Gain] = this.#gain.value;
     state[State.Linked] = Number(this.#isLinked);
     state[State.Buttons] = tip.buttons;
-    state[State.Preparing] = this.scenery.preparing;
+    state[State.Preparing] = this.#scenery.preparing;
     if (state[State.Steps]++ % this.#period === 0) this.#states.set(state);
   }
 }
