@@ -3,7 +3,7 @@ const LAYERS = {
   core: '^src/(core|kernels)/',
   scene: '^src/(geometry|scene)/',
   features:
-    '^src/(?![^/]+/draw/)(animation|audio|cameras|devices|display|files|haptics|input|net|particles|physics|picking|pool|portals|saving|ui|visibility)/',
+    '^src/(?![^/]+/draw/)(animation|audio|bake|cameras|devices|display|files|handles|haptics|input|net|particles|physics|picking|pool|portals|saving|ui|visibility)/',
   engine: '^src/(engine|index|optional|three)\\.ts$',
   render: '^src/(render|[^/]+/draw)/',
   viewer: '^src/viewer/',
@@ -62,7 +62,7 @@ module.exports = {
   forbidden: rules.map((rule) => ({ severity: 'error', ...rule })),
   options: {
     doNotFollow: { path: ['node_modules', '^dist/'] },
-    exclude: { path: '^src/(kernels|particles|physics/jolt)/assembly/' },
+    exclude: { path: '^src/(bake|kernels|particles|physics/jolt)/assembly/' },
     tsPreCompilationDeps: true,
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'default'] },
   },

@@ -80,6 +80,8 @@ export { teleport } from './portals/crossing.ts';
 export { type Passage, throughPortals } from './portals/paths.ts';
 export { Kept, PrefabInstance } from './saving/components.ts';
 export { AfterRestore, type AssetKind, AssetKinds, Generators, type SavedState, SavedStates } from './saving/points.ts';
+export { AmbientOcclusion, Bloom, Fog, FogVolume, Halo, LightShafts, PassOrder } from './scene/atmosphere.ts';
+export { Bake, Baked, Baking } from './scene/baked.ts';
 export {
   Camera,
   CameraTexture,
@@ -95,6 +97,7 @@ export {
 } from './scene/components.ts';
 export { posedPositions, posedWeights } from './scene/deform.ts';
 export { Dent, Feel, type FeelValues } from './scene/feel.ts';
+export { Cut, CutHandles } from './scene/inside.ts';
 export { ReflectionProbe } from './scene/light.ts';
 export {
   type Material,

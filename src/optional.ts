@@ -11,6 +11,7 @@ import { NET_COMPONENTS } from './net/components.ts';
 import { PARTICLE_COMPONENTS } from './particles/components.ts';
 import { MOVERS, PHYSICS_COMPONENTS } from './physics/components/index.ts';
 import { PoolBinding } from './pool/components.ts';
+import { CutHandles } from './scene/inside.ts';
 import { UI_COMPONENTS } from './ui/components.ts';
 
 /** A plugin in a subpath. Every engine knows its components, so that files open and save whole without it. */
@@ -35,6 +36,7 @@ const OPTIONAL_PLUGINS = [
     needing: [...DEVICE_COMPONENTS, ...LOCAL_DEVICE_COMPONENTS],
   },
   { name: 'haptics', components: [Stylus], needing: [Stylus] },
+  { name: 'handles', components: [CutHandles], needing: [CutHandles] },
   { name: 'pool', components: [PoolBinding], needing: [PoolBinding] },
   { name: 'net', components: NET_COMPONENTS, needing: [] },
 ] as const satisfies readonly OptionalPlugin[];

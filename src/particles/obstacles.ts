@@ -72,6 +72,7 @@ export class Obstacles {
           filter,
           backFaces: false,
           portals: false,
+          cuts: false,
         });
     // One that starts inside a solid leaves it.
     if (!hit || hit.distance === 0) return null;

@@ -158,6 +158,7 @@ export class Queries {
         filter,
         maxDistance: hit?.distance ?? search.distance,
         portals: false,
+        cuts: false,
       });
     return mesh
       ? { node: mesh.node, collider: mesh.node, point: mesh.point, normal: mesh.normal, distance: mesh.distance }

@@ -58,9 +58,8 @@ export class PlacedMesh {
     return this.#place(own, 0).clone();
   }
 
-  vertex(index: number, out: Vector3): Vector3 {
+  vertex(index: number, out: Vector3, positions = this.geometry.values.positions): Vector3 {
     const m = this.rows;
-    const { positions } = this.geometry.values;
     const x = positions[index * 3];
     const y = positions[index * 3 + 1];
     const z = positions[index * 3 + 2];

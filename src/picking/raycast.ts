@@ -5,6 +5,9 @@ import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import type { Geometry } from '../geometry/geometry.ts';
 import { firstPortal, type PortalHit } from '../portals/rays.ts';
+import { sizeOf } from '../visibility/caps.ts';
+import { removes } from '../visibility/cuts.ts';
+import { capAlongZ } from './cut-hits.ts';
 import { PlacedMesh } from './placed-mesh.ts';
 import { checkDistance, checkOptions, checkPoint, openScope, type Scope, type ScopeOptions } from './scope.ts';
 
@@ -16,7 +19,7 @@ export interface Hit {
   normal: Vec3;
   /** Along the ray that was cast, in the metres of the place where it started. */
   distance: number;
-  /** Its number in the geometry. */
+  /** Its number in the geometry, or -1 on the cap of a cut. */
   triangle: number;
   /** Whether the ray met its front. */
   front: boolean;
@@ -35,6 +38,8 @@ export interface RaycastOptions extends ScopeOptions {
   backFaces?: boolean;
   /** Whether the ray goes through portals and off mirrors; if not, it ignores them. True unless given. */
   portals?: boolean;
+  /** Whether the ray passes what a `Cut` takes away, and stops at caps; if not, meshes are whole. True unless given. */
+  cuts?: boolean;
 }
 
 /** @internal The part of a ray that lies between two portals. */
@@ -52,10 +57,12 @@ export interface Leg {
 }
 
 /** @internal */
-export const RAYCAST_KEYS = ['filter', 'sector', 'minDistance', 'maxDistance', 'backFaces', 'portals'];
+export const RAYCAST_KEYS = ['filter', 'sector', 'minDistance', 'maxDistance', 'backFaces', 'portals', 'cuts'];
 const flag = field.boolean();
 /** A portal that is flush with a wall wins over it. */
 const FLUSH = 1e-6;
+/** Caps that are nearer each other than this share of their meshes' size lie in one plane. */
+const CAP_TIE = 1e-5;
 
 /** The nearest triangle on a ray, of the shown meshes at full detail. `direction` may have any length. */
 export function raycast(scope: World | Node, origin: Vec3, direction: Vec3, options: RaycastOptions = {}): Hit | null {
@@ -83,6 +90,7 @@ function cast(within: World | Node, origin: Vec3, direction: Vec3, options: Rayc
   checkDistance(maxDistance, 'maxDistance');
   const backFaces = flag.parse(options.backFaces ?? true, 'backFaces');
   const throughPortals = flag.parse(options.portals ?? true, 'portals');
+  const cuts = flag.parse(options.cuts ?? true, 'cuts');
   const scope = openScope(within, options);
   const { sector } = scope;
   let hits: Hit[] = [];
@@ -90,7 +98,9 @@ function cast(within: World | Node, origin: Vec3, direction: Vec3, options: Rayc
   for (;;) {
     const [from, to] = [minDistance, maxDistance].map((distance) => Math.max(distance - leg.start, 0) * leg.scale);
     const crossing = throughPortals ? firstPortal(scope.world, leg, to) : null;
-    hits = hits.concat(hitsOn(leg, scope, from, crossing ? crossing.distance * (1 - FLUSH) : to, backFaces, all));
+    hits = hits.concat(
+      hitsOn(leg, scope, from, crossing ? crossing.distance * (1 - FLUSH) : to, { backFaces, cuts, all }),
+    );
     if (!crossing || (hits.length > 0 && !all) || leg.portals.length >= crossing.portal.depth) return hits;
     leg = legBeyond(leg, crossing);
   }
@@ -115,10 +125,27 @@ function axesAlong(direction: Vec3): Matrix3 {
   return new Matrix3(x.x, x.y, x.z, y.x, y.y, y.z, z.x, z.y, z.z);
 }
 
-function hitsOn(leg: Leg, scope: Scope, from: number, to: number, backFaces: boolean, all: boolean): Hit[] {
+interface Manner {
+  backFaces: boolean;
+  cuts: boolean;
+  all: boolean;
+}
+
+interface Found {
+  mesh: PlacedMesh;
+  z: number;
+  triangle: number;
+  front: boolean;
+  /** A cap's. */
+  normal?: Vector3;
+}
+
+function hitsOn(leg: Leg, scope: Scope, from: number, to: number, manner: Manner): Hit[] {
+  const { backFaces, all } = manner;
   const { slots, world } = scope;
   const turn = axesAlong(leg.direction);
-  const found: { mesh: PlacedMesh; z: number; triangle: number; front: boolean }[] = [];
+  const found: Found[] = [];
+  const pointAt = (z: number): Vector3 => new Vector3(...leg.origin).addScaledVector(new Vector3(...leg.direction), z);
   let limit = to;
   slots.alongRay(leg.origin, leg.direction, leg.sector, (slot) => {
     const node = world.store.nodes[slot] as Node;
@@ -127,25 +154,34 @@ function hitsOn(leg: Leg, scope: Scope, from: number, to: number, backFaces: boo
     const mesh = new PlacedMesh(node, geometry, leg.origin, turn);
     // The default material has two sides.
     const bothSides = backFaces || (slots.materials[slot]?.values.doubleSided ?? true);
-    const nearest = { mesh, z: limit, triangle: -1, front: false };
+    const cuts = manner.cuts ? slots.cuts.of(slots.cutsOf(slot)) : [];
+    const nearest: Found = { mesh, z: limit, triangle: -1, front: false };
     mesh.alongZ(from, limit, (z, facing, triangle) => {
       const front = facing !== mesh.mirrored;
-      if (front || bothSides) Object.assign(nearest, { z, triangle, front });
+      if ((front || bothSides) && !cuts.some((cut) => removes(cut, pointAt(z))))
+        Object.assign(nearest, { z, triangle, front });
       return nearest.z;
     });
-    if (nearest.triangle < 0) return limit;
+    const cap = cuts.length > 0 && capAlongZ(slots, mesh, from, nearest.z, bothSides);
+    if (cap) Object.assign(nearest, cap, { triangle: -1 });
+    else if (nearest.triangle < 0) return limit;
     found.push(nearest);
-    if (!all) limit = nearest.z;
+    if (!all) limit = Math.min(limit, nearest.z + (cap ? CAP_TIE * sizeOf(slots, slot) : 0));
     return limit;
   });
   // Of meshes in the same place the latest wins, whatever the shape of the index.
-  found.sort((a, b) => a.z - b.z || b.mesh.node.serial - a.mesh.node.serial);
-  return found.slice(0, all ? undefined : 1).map(({ mesh, z, triangle, front }) => {
-    const normal = mesh.corners(triangle).getNormal(new Vector3());
+  const capsTie = (a: Found, b: Found): number => {
+    if (!a.normal || !b.normal) return 0;
+    const [first, second] = [a, b].map(({ mesh }) => sizeOf(slots, mesh.node.index));
+    return Math.abs(a.z - b.z) <= CAP_TIE * Math.max(first, second) ? first - second : 0;
+  };
+  found.sort((a, b) => capsTie(a, b) || a.z - b.z || b.mesh.node.serial - a.mesh.node.serial);
+  return found.slice(0, all ? undefined : 1).map(({ mesh, z, triangle, front, normal: ofCap }) => {
+    const normal = ofCap ?? mesh.corners(triangle).getNormal(new Vector3());
     if (normal.z > 0) normal.negate();
     return {
       node: mesh.node,
-      point: new Vector3(...leg.origin).addScaledVector(new Vector3(...leg.direction), z).toArray(),
+      point: pointAt(z).toArray(),
       normal: normal.applyMatrix3(turn.clone().transpose()).addScalar(0).toArray(),
       distance: leg.start + z / leg.scale,
       triangle,

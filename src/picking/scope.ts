@@ -4,6 +4,7 @@ import { Node } from '../core/node.ts';
 import { unknownKey } from '../core/schema.ts';
 import { World } from '../core/world.ts';
 import { sectorOf } from '../scene/sectors.ts';
+import { intangibles } from '../visibility/aids.ts';
 import { Slots } from '../visibility/slots.ts';
 
 export interface ScopeOptions {
@@ -22,8 +23,7 @@ export interface Scope {
   accepts(node: Node): boolean;
 }
 
-/** @internal Meshes that are drawn and never found, such as a hand's ray. */
-export const intangibles = new WeakSet<Node>();
+export { intangibles };
 
 export function checkOptions(place: string, options: object, keys: readonly string[]): void {
   if (typeof options !== 'object' || options === null) throw invalid(place, 'an object of options', options);

@@ -34,6 +34,20 @@ export const Look = defineComponent('Look', {
   opacity: field.number({ default: 1, min: 0, max: 1 }),
   /** Null leaves it as it is above. */
   wireframe: field.optional(field.boolean()),
+  /** Clear where it faces the eye, and denser towards its rim. Here and below, null leaves it as it is above. */
+  xray: field.optional(field.boolean()),
+  /** The colour of a line around each mesh. */
+  outline: field.optional(field.color()),
+  /** In CSS pixels; 2 unless given. 0 takes away an outline from above. */
+  outlineWidth: field.optional(field.number({ min: 0, max: 32, unit: 'px' })),
+  /** Lines along creases and borders, as in a drawing. */
+  edges: field.optional(field.boolean()),
+  /** While any shown mesh has it, those that lack it are hidden. */
+  isolate: field.optional(field.boolean()),
+  /** False exempts it from every `Cut`. */
+  cuttable: field.optional(field.boolean()),
+  /** The higher is drawn later: over what is blended, and over what is solid and in the same plane. 0 unless given. */
+  priority: field.optional(field.number({ min: -100, max: 100, integer: true })),
 });
 
 /**

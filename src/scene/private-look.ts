@@ -1,3 +1,4 @@
+import type { ComponentValues } from '../core/component.ts';
 import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import { Look } from './components.ts';
@@ -5,7 +6,7 @@ import { Look } from './components.ts';
 /** Overrides one field of a node's look. The function returned undoes that, unless a script has since set the field. */
 export function overrideLook(
   node: Node,
-  key: 'tint' | 'opacity' | 'wireframe',
+  key: keyof ComponentValues<typeof Look>,
   value: Vec3 | number | boolean,
 ): () => void {
   const current = () => node.store.overrides.get(node, Look) ?? {};

@@ -19,12 +19,18 @@ export class Selection {
     return this.#hit?.node.alive ? this.#hit : null;
   }
 
+  /** What looks are laid on: the hit's mesh, or all of its levels. */
+  get part(): Node | null {
+    const node = this.hit?.node ?? null;
+    return lodOver(node) ?? node;
+  }
+
   select(hit: Hit | null): void {
     this.#restore?.();
     this.#hit = hit;
     this.#graphics.debug.boxed = hit ? [hit.node] : [];
-    // Whichever of its levels is drawn should be lit.
-    this.#restore = hit ? overrideLook(lodOver(hit.node) ?? hit.node, 'tint', TINT) : undefined;
+    const { part } = this;
+    this.#restore = part ? overrideLook(part, 'tint', TINT) : undefined;
   }
 }
 

@@ -2,7 +2,7 @@ import { Matrix4, type Vector3 } from 'three';
 import { viewfinders } from '../audio/service.ts';
 import { Devices } from '../devices/service.ts';
 import { Headset } from '../display/xr/service.ts';
-import { type Engine, type Node, pick, raycast, Traveller, teleport, throughPortals } from '../index.ts';
+import { type Engine, type Hit, type Node, pick, raycast, Traveller, teleport, throughPortals } from '../index.ts';
 import { Grabbable, Hand } from '../input/rig/components.ts';
 import { isScenery } from '../net/people/scenery.ts';
 import { missingPlugins } from '../optional.ts';
@@ -16,6 +16,8 @@ import { bindInput } from './controls/dom-input.ts';
 import { Gestures } from './controls/gestures.ts';
 import { Navigator } from './controls/navigator.ts';
 import { destinationAt } from './destination.ts';
+import { Marks } from './inside/marks.ts';
+import { Section } from './inside/section.ts';
 import { Selection } from './selection.ts';
 import { animatedModels } from './stage/clips.ts';
 import { typicalDepth } from './stage/depth.ts';
@@ -48,6 +50,8 @@ export class Session {
   readonly navigator: Navigator;
   readonly gestures: Gestures;
   readonly selection: Selection;
+  readonly section: Section;
+  readonly marks: Marks;
   readonly play: Play;
   readonly viewpoints: Viewpoints;
   readonly usualSpeed: number;
@@ -85,6 +89,8 @@ export class Session {
     this.navigator.speed = this.usualSpeed;
     this.gestures = new Gestures(this.navigator);
     this.selection = new Selection(this.graphics);
+    this.section = new Section(this.stage);
+    this.marks = new Marks(engine.world);
     this.play = new Play(engine, this.stage, authored);
     this.viewpoints = new Viewpoints(engine);
   }
@@ -137,7 +143,14 @@ export class Session {
     if (this.play.active) return;
     const hit = pick(this.engine, x, y);
     if (hit && (!isScenery(hit.node) || (this.room && ownerOf(hit.node, Grabbable)))) return;
-    if (!hit || pointablesOver(hit.node).length === 0) this.selection.select(hit);
+    if (hit && pointablesOver(hit.node).length > 0) return;
+    this.selection.select(hit && this.marks.has(hit.node, 'xray') ? (this.#seenThrough(x, y) ?? hit) : hit);
+  }
+
+  /** The part behind what is X-rayed, unless that is selected already: a second click then takes the nearest. */
+  #seenThrough(x: number, y: number): Hit | null {
+    const hit = pick(this.engine, x, y, { filter: (node) => isScenery(node) && !this.marks.has(node, 'xray') });
+    return hit?.node === this.selection.hit?.node ? null : hit;
   }
 
   #flyTo(x: number, y: number): void {

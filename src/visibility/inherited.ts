@@ -6,12 +6,35 @@ import type { Material } from '../scene/material.ts';
 import { ownSector } from '../scene/sectors.ts';
 import { Morph, Skin } from '../scene/skin.ts';
 
+/** The fields of a `Look` of which the nearest that is given applies. */
+export interface Marking {
+  readonly xray: boolean;
+  readonly outline: Vec3 | null;
+  readonly outlineWidth: number;
+  readonly edges: boolean;
+  readonly isolate: boolean;
+  readonly cuttable: boolean;
+  readonly priority: number;
+}
+
+export const UNMARKED: Marking = {
+  xray: false,
+  outline: null,
+  outlineWidth: 2,
+  edges: false,
+  isolate: false,
+  cuttable: true,
+  priority: 0,
+};
+const MARKS = Object.keys(UNMARKED) as (keyof Marking)[];
+
 /** What flows down the tree. Immutable, so that a node that adds nothing shares its parent's. */
 export interface Inherited {
   readonly shown: boolean;
   readonly tint: Vec3;
   readonly opacity: number;
   readonly wireframe: boolean;
+  readonly marking: Marking;
   readonly material: Material | null;
   readonly override: boolean;
   readonly sector: Node | null;
@@ -30,6 +53,7 @@ export const AT_ROOT: Inherited = {
   tint: [1, 1, 1],
   opacity: 1,
   wireframe: false,
+  marking: UNMARKED,
   material: null,
   override: false,
   sector: null,
@@ -50,6 +74,8 @@ export function inherit(above: Inherited, node: Node, rank: number): Inherited {
       opacity: above.opacity * look.opacity,
       wireframe: look.wireframe ?? above.wireframe,
     };
+    for (const key of MARKS)
+      if (look[key] !== null) result = { ...result, marking: { ...result.marking, [key]: look[key] } };
   }
   const group = node.drawn(GroupMaterial);
   if (group?.material && (group.override || !above.override)) result = { ...result, ...group };
@@ -71,6 +97,7 @@ export function sameInherited(a: Inherited, b: Inherited | undefined): boolean {
   return (
     sameLook &&
     sameLevel &&
+    MARKS.every((key) => a.marking[key] === b.marking[key]) &&
     a.sector === b.sector &&
     a.shown === b.shown &&
     a.material === b.material &&

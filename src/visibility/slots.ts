@@ -10,8 +10,10 @@ import { BOX, FIRST_CHILD, MATRIX, NEXT, PARENT, SlotState } from '../kernels/la
 import { Mesh } from '../scene/components.ts';
 import { Dent } from '../scene/feel.ts';
 import { Material } from '../scene/material.ts';
+import { isAid } from './aids.ts';
 import { Bands } from './bands.ts';
 import { Bodies } from './bodies.ts';
+import { Cuts } from './cuts.ts';
 import { paintOf, SlotFlag, solidityOf } from './flags.ts';
 import { AT_ROOT, type Inherited, inherit, sameInherited } from './inherited.ts';
 import { walkRay } from './ray-walk.ts';
@@ -41,6 +43,7 @@ export class Slots {
   readonly index: SpatialIndex;
   readonly shapes: Shapes;
   readonly bodies: Bodies;
+  readonly cuts: Cuts;
   /** Null until a node has a `Lod`. */
   bands: Bands | null = null;
   /** The columns below grow with these rows. */
@@ -72,6 +75,7 @@ export class Slots {
   readonly #marks: Column<Uint8Array>;
   /** How each material hid things when it was last used. */
   readonly #solidities = new WeakMap<Material, number>();
+  readonly #isolated = new Set<number>();
   #cursor: Cursor;
   #watchers: readonly SlotWatcher[] = [];
   #allMisplaced = false;
@@ -99,6 +103,7 @@ export class Slots {
     this.shapeOf = this.rows.column(Uint32Array);
     this.#boxOf = this.rows.column(Uint32Array);
     this.bodies = new Bodies(world, this.shapes, this.geometries);
+    this.cuts = new Cuts(world);
     this.#marks = this.rows.column(Uint8Array);
     this.index = new SpatialIndex(this.arena, this);
   }
@@ -137,6 +142,8 @@ export class Slots {
 
     this.#readAssets(changes);
     this.#readNodes(changes);
+    this.cuts.update(changes, this.#restyleSubtree);
+    this.#readIsolation();
     this.#readPoses(changes);
     if (this.#allMisplaced || origin.some((value, axis) => value !== this.origin[axis])) {
       this.origin = origin;
@@ -157,6 +164,28 @@ export class Slots {
   }
 
   readonly #sectorOf = (slot: number): Node | null => this.inherited[slot].sector;
+
+  /** A bit for each of `cuts.all` that cuts a slot. */
+  cutsOf(slot: number): number {
+    if (this.cuts.all.length === 0) return 0;
+    const { marking, sector } = this.inherited[slot];
+    return marking.cuttable && !isAid(this.world.store.nodes[slot] as Node) ? this.cuts.maskOf(slot, sector) : 0;
+  }
+
+  readonly #restyleSubtree = (top: number): void => {
+    for (const { index } of this.world.store.subtree(top)) if (this.geometries[index]) this.#restyle(index, false);
+  };
+
+  #readIsolation(): void {
+    const isolated = this.#isolated;
+    const before = isolated.size > 0;
+    for (const slot of this.restyled) {
+      const { marking, shown } = this.inherited[slot];
+      if (marking.isolate && shown && this.geometries[slot]) isolated.add(slot);
+      else if (before) isolated.delete(slot);
+    }
+    if (before !== isolated.size > 0) this.#restyleSubtree(0);
+  }
 
   #readAssets({ editedAssets }: Changes): void {
     const changed = new Set<Material | null>();
@@ -308,8 +337,9 @@ export class Slots {
     const node = this.world.store.nodes[slot];
     const [geometry, material] = [this.geometries[slot], this.materials[slot]];
     const mesh = geometry && node?.drawn(Mesh);
-    const { shown, opacity, wireframe, band, coarse } = this.inherited[slot];
+    const { shown, opacity, wireframe, band, coarse, marking } = this.inherited[slot];
     if (!node || !mesh || !shown || opacity === 0 || geometry.cornerCount === 0) return 0;
+    if (this.#isolated.size > 0 && !marking.isolate && !isAid(node)) return 0;
     const state = this.states.data[slot];
     if (state & (SlotState.Broken | SlotState.Collapsed)) {
       const cause = state & SlotState.Broken ? 'its transform or vertices are not finite' : 'its scale is zero';
@@ -320,15 +350,16 @@ export class Slots {
     const { topology } = geometry.values;
     const filled = topology === 'triangles' && !wireframe;
     const rigid = !this.bodies.get(slot);
+    const whole = !marking.xray && this.cutsOf(slot) === 0;
     const solidity = solidityOf(material);
     if (material) this.#solidities.set(material, solidity);
     return (
       SlotFlag.Drawn |
-      (filled && mesh.castShadow ? SlotFlag.CastsShadow : 0) |
+      (filled && mesh.castShadow && !marking.xray ? SlotFlag.CastsShadow : 0) |
       (mesh.receiveShadow ? SlotFlag.ReceivesShadow : 0) |
       (coarse ? 0 : SlotFlag.Queried) |
-      (filled && rigid && opacity === 1 ? solidity : 0) |
-      (filled && rigid && band === 0 ? 0 : SlotFlag.Unmerged) |
+      (filled && rigid && whole && opacity === 1 && marking.priority >= 0 ? solidity : 0) |
+      (filled && rigid && whole && band === 0 && !marking.edges && !marking.outline ? 0 : SlotFlag.Unmerged) |
       (topology === 'points' ? SlotFlag.Overhangs : 0)
     );
   }

@@ -43,6 +43,8 @@ export async function serveSite({ modules = DEFAULT_MODULES, mounts = {}, isolat
       'cyclorama/display': join(PROJECT, 'src/display/index.ts'),
       'cyclorama/devices': join(PROJECT, 'src/devices/index.ts'),
       'cyclorama/haptics': join(PROJECT, 'src/haptics/index.ts'),
+      'cyclorama/handles': join(PROJECT, 'src/handles/index.ts'),
+      'cyclorama/bake': join(PROJECT, 'src/bake/index.ts'),
       'cyclorama/pool': join(PROJECT, 'src/pool/index.ts'),
       'cyclorama/render': join(PROJECT, 'src/render/index.ts'),
       'cyclorama/three': join(PROJECT, 'src/three.ts'),

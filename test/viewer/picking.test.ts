@@ -34,7 +34,7 @@ test('a click selects, a drag does not, and nothing of the scene is changed', as
   await page.mouse.click(430, 150);
   await card(page).waitFor();
   expect(await card(page).textContent()).toBe(
-    '<b>pump</b>InplantMaterialsilverTriangles12Size2 × 2 × 0.002 mPoint5.499, 2.5, 0.001',
+    '<b>pump</b>InplantMaterialsilverTriangles12Size2 × 2 × 0.002 mPoint5.499, 2.5, 0.001IsolateX-rayOutline',
   );
   expect(await colour()).toSatisfy(([red, , blue]) => blue > red + 60);
   await page.keyboard.press('Escape');

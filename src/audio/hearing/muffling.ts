@@ -92,7 +92,7 @@ export class Muffling {
     // Sound goes round people, and posing a skin for a ray is dear.
     const filter = (mesh: Node): boolean =>
       !(isOwn(mesh, node) || isOwn(mesh, camera) || isWithin(mesh, avatar) || mesh.has(Skin));
-    const options = { minDistance: CLEARANCE, maxDistance, sector, portals: false, filter };
+    const options = { minDistance: CLEARANCE, maxDistance, sector, portals: false, cuts: false, filter };
     return raycast(this.#world, from.toArray(), line.toArray(), options) !== null;
   }
 }

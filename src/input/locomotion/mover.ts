@@ -114,6 +114,7 @@ export class Mover {
     const options = { sector: sectorOf(rig), filter: obstacles, portals: false, backFaces: false };
     const hit = raycast(rig.world, from.toArray(), [0, -1, 0], {
       ...options,
+      cuts: false,
       maxDistance: (STEP_UP + STEP_DOWN) * scale,
     });
     return hit && hit.normal[1] >= Math.cos(settings.maxSlope) ? hit.point[1] : null;

@@ -1,4 +1,5 @@
 import type { BufferGeometry, NodeMaterial } from 'three/webgpu';
+import { Phase } from '../inside/modes.ts';
 import type { Programs, Purpose } from '../shading/programs.ts';
 import { DrawCall } from './draw-call.ts';
 import type { Style } from './styles.ts';
@@ -10,9 +11,12 @@ export interface Manner {
   readonly staged: boolean;
   /** The view is a mirror image. */
   readonly mirrored: boolean;
+  /** One of `Phase`, if it is part of a layered tangle. */
+  readonly phase?: number;
 }
 
-const programKey = ({ purpose, staged }: Manner): number => (purpose === 'color' ? 0 : 2) + Number(staged);
+const programKey = ({ purpose, staged, phase = 0 }: Manner): number =>
+  4 * phase + (purpose === 'color' ? 0 : 2) + Number(staged);
 
 /** Slots that one call can draw. */
 export abstract class Batch {
@@ -56,8 +60,11 @@ export abstract class Batch {
     return this.#programsVersion === programs.version && this.#geometryId === this.geometry.id;
   }
 
-  protected program(programs: Programs, { purpose, staged }: Manner): NodeMaterial {
-    return programs.get({ ...this.style.variant, merged: this.merged, staged }, purpose);
+  protected program(programs: Programs, { purpose, staged, phase }: Manner): NodeMaterial {
+    const variant = { ...this.style.variant, merged: this.merged, staged };
+    if (!phase) return programs.get(variant, purpose);
+    const unlit = variant.unlit || phase !== Phase.Add;
+    return programs.get({ ...variant, unlit, modes: { ...variant.modes, layers: phase } }, purpose);
   }
 
   /** A call that has not yet been used in this pass. */

@@ -3,6 +3,8 @@ import type { Column } from '../../kernels/arena.ts';
 import type { ShapeLevel } from '../../visibility/shapes.ts';
 import type { Slots } from '../../visibility/slots.ts';
 import type { Impostors } from '../impostors/impostors.ts';
+import { Companions } from '../inside/companions.ts';
+import { Tangles } from '../inside/tangles.ts';
 import type { MaterialEntry } from '../shading/material-table.ts';
 import { deforms } from '../shading/variant.ts';
 import type { Batch } from './batch.ts';
@@ -44,6 +46,9 @@ export class Batcher {
   readonly batches: (Batch | null)[] = [null];
   readonly batchOf: Column<Uint32Array>;
   impostors: Impostors | null = null;
+  readonly tangles: Tangles;
+  /** Null in a batcher that holds another's companions. */
+  readonly companions: Companions | null;
   readonly #slots: Slots;
   /** By level, each made when a page first needs it. */
   readonly #ranges: Column<Uint32Array>[] = [];
@@ -56,7 +61,9 @@ export class Batcher {
   readonly #changedGroups = new Set<Group>();
   readonly #changedPages = new Set<Page>();
 
-  constructor(slots: Slots) {
+  constructor(slots: Slots, accompanied = true) {
+    this.tangles = new Tangles(slots);
+    this.companions = accompanied ? new Companions(slots, () => new Batcher(slots, false)) : null;
     this.batchOf = slots.rows.column(Uint32Array);
     this.#slots = slots;
   }
@@ -82,8 +89,13 @@ export class Batcher {
     return Boolean(this.#groupOf[slot]);
   }
 
-  assign(slot: number, geometry: Geometry, material: MaterialEntry, traits: SlotTraits): void {
+  assign(slot: number, geometry: Geometry, material: MaterialEntry, given: SlotTraits): void {
+    const { priority } = this.#slots.inherited[slot].marking;
+    const traits = priority === 0 ? given : { ...given, priority };
     const family = this.#family(material, geometry, traits);
+    const { sorted, variant } = family.style;
+    this.tangles.set(slot, sorted && priority === 0 && !variant.lobes.transmission);
+    this.companions?.assign(slot, geometry, material, traits);
     let group = family.groups.get(geometry);
     if (!group) {
       group = {
@@ -102,7 +114,7 @@ export class Batcher {
     group.materials.add(material.address);
     if (group.version !== geometry.version) this.#changedGroups.add(group);
     if (this.#groupOf[slot] === group) return;
-    this.unassign(slot);
+    this.#leave(slot);
     this.#groupOf[slot] = group;
     group.size++;
     group.slots.add(slot);
@@ -110,6 +122,12 @@ export class Batcher {
   }
 
   unassign(slot: number): void {
+    this.tangles.set(slot, false);
+    this.companions?.unassign(slot);
+    this.#leave(slot);
+  }
+
+  #leave(slot: number): void {
     while (this.#groupOf.length <= slot) this.#groupOf.push(null);
     const group = this.#groupOf[slot];
     if (!group) return;
@@ -122,6 +140,8 @@ export class Batcher {
 
   /** Ends a round of assignments. */
   commit(): void {
+    this.tangles.follow();
+    this.companions?.commit();
     if (this.#recent.size > 0) this.#recent.clear();
     if (this.#changedGroups.size === 0) return;
     for (const group of this.#changedGroups) this.#settle(group);
@@ -166,10 +186,9 @@ export class Batcher {
     ) {
       group.instanced ??= this.#open(new InstancedBatch(family.style, geometry, this.#buffers));
       group.instanced.refresh();
-      group.instanced.setLevels(
-        levels,
-        (source) => this.impostors?.batchFor(family.style, source, group.materials) ?? null,
-      );
+      // A card cannot be cut open.
+      const impostors = family.style.variant.modes.inside ? null : this.impostors;
+      group.instanced.setLevels(levels, (source) => impostors?.batchFor(family.style, source, group.materials) ?? null);
       group.arrays = null;
       for (const slot of slots) {
         this.#leavePage(slot);
@@ -227,6 +246,7 @@ export class Batcher {
   dispose(): void {
     for (const batch of this.batches) batch?.dispose();
     this.impostors?.dispose();
+    this.companions?.dispose();
     this.#slots.rows.free(this.batchOf, ...this.#ranges);
   }
 }

@@ -17,13 +17,17 @@ import type { Pixels } from '../../visibility/occlusion.ts';
 import { SlotFlag, type Slots } from '../../visibility/slots.ts';
 import type { Drawn } from '../drawers/drawer.ts';
 import type { ViewCamera } from '../gpu/view-camera.ts';
+import type { Batched } from '../inside/companions.ts';
+import { Phase } from '../inside/modes.ts';
+import type { Tangle } from '../inside/tangles.ts';
 import type { Programs, Purpose } from '../shading/programs.ts';
 import type { ShaderData } from '../shading/shared.ts';
 import { deforms } from '../shading/variant.ts';
 import type { Batch, Manner } from './batch.ts';
 import type { Batcher } from './batcher.ts';
+import { BlendOrder, type Run } from './blend-order.ts';
 import type { InstancedBatch } from './instanced.ts';
-import { distanceAhead, Sorter } from './sorting.ts';
+import { distanceAhead } from './sorting.ts';
 
 /** A batch, and the stretch of the frame's list of entries that it draws. */
 interface Call extends Manner {
@@ -34,6 +38,7 @@ interface Call extends Manner {
   /** If it deforms: where its poses and its morphs are in their tables. */
   firstPose: number;
   firstMorph: number;
+  readonly tangle: Tangle | null;
 }
 
 /** What one view draws. */
@@ -57,9 +62,12 @@ export interface Submitted {
 const WARMED_TOGETHER = 8;
 /** The values that an entry's top byte can have. */
 const KINDS = 16;
+/** Beyond any drawer's distance but an infinite one. */
+const FAR_OFF = 1e30;
 
 /** Solid meshes go first, as only they get the early depth test. Like shaders then also follow each other. */
-const rankOf = ({ batch, staged }: Call): number => (batch.writesDepth ? 2 : 0) + Number(staged);
+const rankOf = ({ batch, staged }: Call): number =>
+  4 * batch.style.priority + (batch.writesDepth ? 2 : 0) + Number(staged);
 
 /** Culls each view of a frame into a list, so that all are uploaded together before anything is drawn. */
 export class DrawLists {
@@ -74,7 +82,7 @@ export class DrawLists {
   readonly #batchRows: Rows;
   readonly #batchEnds: Column<Uint32Array>;
   readonly #scene = Object.assign(new Scene(), { matrixWorldAutoUpdate: false });
-  readonly #sorter: Sorter;
+  readonly #order: BlendOrder;
   readonly #deforming: Call[] = [];
   /** The drawers' materials that have been drawn with. */
   readonly #warmed = new WeakSet<object>();
@@ -90,7 +98,7 @@ export class DrawLists {
     sortedDraws: number,
   ) {
     this.culling = culling;
-    this.#sorter = new Sorter(sortedDraws);
+    this.#order = new BlendOrder(slots, batcher, sortedDraws);
     this.#slots = slots;
     this.#batcher = batcher;
     this.#data = data;
@@ -103,12 +111,13 @@ export class DrawLists {
 
   beginFrame(): void {
     this.#length = this.#deforming.length = 0;
+    this.#batcher.companions?.refresh();
     this.culling.beginFrame();
   }
 
-  /** A colour view gives its size. It is culled as `culledAs`, if that is given. */
-  cull(view: View, purpose: Purpose, pixels: Pixels | null = null, culledAs = view): DrawList {
-    return this.#listOf(view, purpose, this.culling.cull(culledAs, pixels));
+  /** A colour view gives its size. It is culled as `culledAs`, if that is given. With `layers`, draw it by `stretchesOf`. */
+  cull(view: View, purpose: Purpose, pixels: Pixels | null = null, culledAs = view, layers = false): DrawList {
+    return this.#listOf(view, purpose, this.culling.cull(culledAs, pixels), layers);
   }
 
   /** Whether a box in the world is hidden in the view that was last culled. */
@@ -131,8 +140,9 @@ export class DrawLists {
     });
   }
 
-  #listOf(view: View, purpose: Purpose, { entries, count, plain, visible, firstMark, byEye }: Sight): DrawList {
-    const { batches, batchOf } = this.#batcher;
+  #listOf(view: View, purpose: Purpose, sight: Sight, layers = false): DrawList {
+    const { entries, count, plain, visible, firstMark, byEye } = sight;
+    const { batches, batchOf, companions } = this.#batcher;
     const { groupEntries } = this.#slots.arena.kernels;
     const start = this.#length;
     this.#batchRows.reserve(Math.max(batches.length, KINDS));
@@ -155,9 +165,46 @@ export class DrawLists {
         for (const end = this.#length + to - from; this.#length < end; ) this.#append(list, batch, this.#alike(end));
       }
     }
-    if (!plain) list.calls.sort((a, b) => rankOf(a) - rankOf(b));
-    if (toSort.length > 0) this.#appendBackToFront(list, view, toSort);
+    if (companions?.caps) this.#appendCompanions(list, sight, companions.caps, true);
+    list.calls.sort((a, b) => rankOf(a) - rankOf(b));
+    if (purpose === 'color')
+      for (const lines of companions?.lines ?? []) this.#appendCompanions(list, sight, lines, false);
+    if (toSort.length > 0) for (const run of this.#order.runsOf(view, toSort, layers)) this.#appendRun(list, run);
     return list;
+  }
+
+  /** Adds the solid companions of a view's meshes. `ahead` also builds the shaders of those that it has none of. */
+  #appendCompanions(list: MeshList, { entries, count }: Sight, { batches, batchOf }: Batched, ahead: boolean): void {
+    const members = batches.map((): number[] => []);
+    const [listed, ids] = [entries.data, batchOf.data];
+    for (let i = 0; i < count; i++) {
+      const slot = listed[i] & Entry.Slot;
+      if (ids[slot] !== 0) members[ids[slot]].push(slot);
+    }
+    for (const [id, batch] of batches.entries()) {
+      if (!batch || (batch.style.sorted && list.purpose === 'color')) continue;
+      // A mesh that fades between two levels is listed twice.
+      const slots = Uint32Array.from(new Set(members[id])).sort();
+      if (slots.length === 0 && !(ahead && !batch.isWarm(this.#programs, { ...list, staged: false }))) continue;
+      this.#listRows.reserve(this.#length + slots.length + 1);
+      this.#list.data[this.#length] = 0;
+      this.#list.data.set(slots, this.#length);
+      this.#append(list, batch, slots.length);
+    }
+  }
+
+  /** Adds blended meshes. A cap is nearer than its mesh wherever it is seen. */
+  #appendRun(list: MeshList, { entries, tangle, layered }: Run): void {
+    const caps = this.#batcher.companions?.caps;
+    const add = (entry: number, { batches, batchOf }: Batched): void => {
+      const batch = batches[batchOf.data[entry & Entry.Slot]];
+      if (!batch?.style.sorted) return;
+      this.#list.data[this.#length] = entry;
+      this.#append(list, batch, 1, tangle, layered ? Phase.Add : 0);
+    };
+    this.#listRows.reserve(this.#length + entries.length * (caps ? 2 : 1));
+    for (const entry of entries) add(entry, this.#batcher);
+    if (caps) for (const slot of new Set(entries.map((entry) => entry & Entry.Slot))) add(slot, caps);
   }
 
   /** How many of the next entries, which are in order of kind up to `end`, are of the first one's. */
@@ -174,29 +221,34 @@ export class DrawLists {
   }
 
   /** Adds the next entries of the frame's list, which are of one kind, joining them to the last call where they can. */
-  #append({ calls, purpose, mirrored, firstMark }: MeshList, fullDetail: Batch, count: number): void {
+  #append(
+    { calls, purpose, mirrored, firstMark }: MeshList,
+    fullDetail: Batch,
+    count: number,
+    tangle: Tangle | null = null,
+    phase = 0,
+  ): void {
     const [entries, first] = [this.#list.data, this.#length];
     const level = entries[first] >>> Entry.LevelShift;
     const staged = (entries[first] & Entry.Staged) !== 0;
     const batch = fullDetail.atLevel(level, purpose);
     const last = calls.at(-1);
-    if (last?.batch === batch && last.level === level && last.staged === staged) last.count += count;
+    if (
+      last?.batch === batch &&
+      last.level === level &&
+      last.staged === staged &&
+      last.tangle === tangle &&
+      last.first + last.count === first
+    )
+      last.count += count;
     else {
-      calls.push({ batch, level, first, count, purpose, staged, mirrored, firstPose: 0, firstMorph: 0 });
+      calls.push({ batch, level, first, count, purpose, staged, mirrored, firstPose: 0, firstMorph: 0, tangle, phase });
       if (deforms(batch.style.variant)) this.#deforming.push(calls[calls.length - 1]);
     }
     if (!batch.merged) this.#data.instances.mark(first, count);
     for (let i = first; staged && i < first + count; i++)
       this.#data.marks.mark(firstMark + (entries[i] & Entry.Slot), 1);
     this.#length += count;
-  }
-
-  #appendBackToFront(list: MeshList, view: View, groups: readonly Uint32Array[]): void {
-    const { batches, batchOf } = this.#batcher;
-    const total = groups.reduce((sum, members) => sum + members.length, 0);
-    const sorted = this.#list.data.subarray(this.#length, this.#length + total);
-    this.#sorter.sort(this.#slots, view, groups, batchOf.data, sorted);
-    for (const entry of sorted) this.#append(list, batches[batchOf.data[entry & Entry.Slot]] as Batch, 1);
   }
 
   /** Puts drawers' objects, given farthest first, among a list's blended meshes. A call that one falls within is split. */
@@ -206,9 +258,10 @@ export class DrawLists {
     const steps: (Call | Drawn)[] = [];
     let next = 0;
     for (let call of list.calls as Call[]) {
-      const end = call.batch.style.sorted ? call.first + call.count : 0;
+      const { sorted, priority } = call.batch.style;
+      const end = sorted ? call.first + call.count : 0;
       for (let at = call.first; at < end && next < drawn.length; at++) {
-        const distance = distanceOf(this.#list.data[at]);
+        const distance = priority ? -priority * FAR_OFF : distanceOf(call.tangle?.anchor ?? this.#list.data[at]);
         if (drawn[next].distance < distance) continue;
         if (at > call.first) {
           steps.push(Object.assign(call, { count: at - call.first }));
@@ -287,7 +340,7 @@ export class DrawLists {
       if (!totals) continue;
       totals.drawCalls += call.isBatchedMesh && !multiDraw ? call._multiDrawCount : 1;
       const { variant, form } = batch.style;
-      if (variant.topology === 'triangles')
+      if (variant.topology === 'triangles' && (!listed.phase || listed.phase === Phase.Add))
         totals.trianglesDrawn += Math.floor(corners / (form === 'bothSides' ? 6 : 3));
     }
     try {

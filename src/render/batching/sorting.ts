@@ -35,10 +35,15 @@ export class Sorter {
   }
 
   /** Writes the entries of `groups`, one for each batch, into `out`. */
-  sort(slots: Slots, view: View, groups: readonly Uint32Array[], batchOf: Uint32Array, out: Uint32Array): void {
+  sort(
+    distanceOf: (entry: number) => number,
+    view: View,
+    groups: readonly Uint32Array[],
+    batchOf: Uint32Array,
+    out: Uint32Array,
+  ): void {
     if (out.length > this.#keys.length) this.#keys = new Float64Array(out.length * 2);
     const keys = this.#keys.subarray(0, out.length);
-    const distanceOf = distanceAhead(slots, view);
     const callOf = (entry: number): number => batchOf[entry & Entry.Slot] * 16 + (entry >>> 24);
     let count = 0;
     for (const members of groups) {

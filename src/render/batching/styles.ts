@@ -1,5 +1,6 @@
 import type { AttributeName, Geometry } from '../../geometry/geometry.ts';
 import type { GpuTexture } from '../gpu/textures.ts';
+import { Inside } from '../inside/modes.ts';
 import type { Modes } from '../parts/parts.ts';
 import type { MaterialEntry } from '../shading/material-table.ts';
 import { hasBackCopy, isBlended, type StyleVariant } from '../shading/variant.ts';
@@ -14,6 +15,7 @@ export interface Style {
   readonly form: Form;
   /** Drawn after the rest, back to front. */
   readonly sorted: boolean;
+  readonly priority: number;
 }
 
 export interface SlotTraits {
@@ -24,6 +26,8 @@ export interface SlotTraits {
   dented: boolean;
   morphStride: number;
   modes: Modes;
+  /** From -100 to 100; 0 unless given. */
+  priority?: number;
 }
 
 const OPTIONAL = ['normals', 'tangents', 'uvs', 'uvs1', 'colors'] as const;
@@ -33,7 +37,7 @@ const TOPOLOGIES = ['triangles', 'lines', 'points'];
 export function traitsCode({ values }: Geometry, traits: SlotTraits): number {
   const { mirrored, wireframe, faded, skinned, dented, morphStride } = traits;
   let code =
-    traits.modes.code * 24 +
+    (traits.modes.code * 201 + (traits.priority ?? 0) + 100) * 24 +
     TOPOLOGIES.indexOf(values.topology) * 8 +
     Number(mirrored) * 4 +
     Number(wireframe) * 2 +
@@ -42,7 +46,11 @@ export function traitsCode({ values }: Geometry, traits: SlotTraits): number {
   return code * 12 + morphStride * 4 + Number(skinned) * 2 + Number(dented);
 }
 
-export function makeStyle({ surface, textures }: MaterialEntry, { values }: Geometry, traits: SlotTraits): Style {
+export function makeStyle(
+  { surface, textures }: MaterialEntry,
+  { values }: Pick<Geometry, 'values'>,
+  traits: SlotTraits,
+): Style {
   const wireframe = traits.wireframe && values.topology === 'triangles';
   const topology = wireframe ? 'lines' : values.topology;
   const solid = topology === 'triangles';
@@ -61,8 +69,10 @@ export function makeStyle({ surface, textures }: MaterialEntry, { values }: Geom
   const attributes = (['positions', ...OPTIONAL] as const).filter(
     (name) => values[name] && (needs[name] || traits.modes.attributes.includes(name)),
   );
-  const faded = traits.faded && surface.alpha !== 'blend';
-  const { skinned, dented, morphStride } = traits;
+  const mode = traits.modes.byPart.inside ?? 0;
+  const xray = solid && (mode & (Inside.Xray | Inside.Outline)) === Inside.Xray;
+  const faded = (traits.faded || xray) && surface.alpha !== 'blend';
+  const { skinned, dented, morphStride, priority = 0 } = traits;
   const variant = {
     ...surface,
     unlit,
@@ -78,6 +88,6 @@ export function makeStyle({ surface, textures }: MaterialEntry, { values }: Geom
   };
   const mirrored = traits.mirrored && solid;
   const form = wireframe ? 'edges' : hasBackCopy(variant) ? 'bothSides' : 'plain';
-  const key = JSON.stringify([variant, textures.map(({ id }) => id), mirrored, form]);
-  return { key, variant, textures, mirrored, form, sorted: isBlended(variant) || lobes.transmission };
+  const key = JSON.stringify([variant, textures.map(({ id }) => id), mirrored, form, priority]);
+  return { key, variant, textures, mirrored, form, priority, sorted: isBlended(variant) || lobes.transmission };
 }

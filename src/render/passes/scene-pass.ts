@@ -7,6 +7,7 @@ import type { View } from '../../scene/view.ts';
 import { type DrawList, type DrawLists, isCall, type Submitted } from '../batching/draw-lists.ts';
 import type { Drawings } from '../drawers/drawings.ts';
 import { type CutView, ViewCamera } from '../gpu/view-camera.ts';
+import { Layers } from '../inside/layers.ts';
 import type { Lights } from '../lighting/lights.ts';
 import type { Surroundings } from '../lighting/surroundings.ts';
 import type { DirectTarget } from '../output.ts';
@@ -19,6 +20,7 @@ import { Survey } from '../portals/survey.ts';
 import type { Features } from '../quality.ts';
 import type { ShaderData } from '../shading/shared.ts';
 import type { Distances } from './distances.ts';
+import { type Stretch, stretchesOf } from './stretches.ts';
 
 export interface FrameTotals extends Submitted {
   visible: number;
@@ -55,6 +57,7 @@ export class ScenePass {
   readonly #camera: ViewCamera;
   readonly #strokes = new Strokes();
   readonly #masks: Masks;
+  readonly #layers: Layers;
   readonly #background = new Color();
   #survey: Pick<Survey, 'sights' | 'retaken'> = { sights: [], retaken: new Map() };
   #strokesAreWarm = false;
@@ -65,6 +68,8 @@ export class ScenePass {
     this.#parts = parts;
     this.#camera = new ViewCamera(parts.renderer);
     this.#masks = new Masks(this.#strokes, this.#camera, parts.surroundings, snapOf(parts.renderer));
+    this.#layers = parts.data.parts.all.find((part) => part instanceof Layers) as Layers;
+    this.#layers.solidDistance = parts.distances.node;
   }
 
   /** Culls the views, what they see through portals, and the views that `more` says those need. Returns them all. */
@@ -85,6 +90,7 @@ export class ScenePass {
       portals,
       guests,
       frozen,
+      mayLayer: (view, size) => this.#layers.serves(view, size),
       reversedDepth: features.reversedDepth > 0,
     });
     for (let next = roots; next.length > 0; ) next = more(survey.add(next));
@@ -102,8 +108,15 @@ export class ScenePass {
   /** Builds and uploads what the frame needs, until `deadline`. Returns whether that is done. */
   warm(target: RenderTarget, origin: Vec3, deadline: number): boolean {
     const { renderer, lists } = this.#parts;
-    const warm = (view: CutView, list: DrawList): boolean =>
-      lists.warm(renderer, target, this.#enter(view, origin), list, deadline);
+    const warm = (view: CutView, list: DrawList): boolean => {
+      const camera = this.#enter(view, origin);
+      const into = (where: RenderTarget, calls: DrawList['calls']): boolean =>
+        lists.warm(renderer, where, camera, { ...list, calls }, deadline);
+      return stretchesOf(list).every(
+        ({ calls, layered }) =>
+          into(target, calls) && (!layered || into(this.#layers.absorbedFor(target), layered.calls)),
+      );
+    };
     for (const { layers } of this.#survey.sights) {
       for (const { range, list, guests, masks } of layers) {
         if (!warm(range, list) || !guests.every((guest) => warm(guest.view, guest.list))) return false;
@@ -151,32 +164,40 @@ export class ScenePass {
       // Only the last pass has to resolve its samples, and any whose glass reads the picture so far.
       target.resolveColorBuffer = !sight.region || [layer, ...layer.guests].some(hasGlass);
       const underneath = layer.masks ? this.#strokes.objectOf(layer.masks, backdrop) : backdrop;
-      const split = layer.list.calls.findIndex((step) => !isCall(step) && step.readsDepth);
-      if (split < 0) this.#drawLayer(layer, underneath, painting);
-      else this.#drawInTwo(layer, split, target, underneath, painting);
+      const stretches = stretchesOf(layer.list);
+      if (stretches.length === 1) this.#drawLayer(layer, underneath, painting);
+      else this.#drawStretches(layer, stretches, target, underneath, painting);
     }
   }
 
-  /** Copies the depth before the first object that reads it. */
-  #drawInTwo(
+  /** Copies the depth before each but the first. */
+  #drawStretches(
     layer: Layer,
-    split: number,
+    stretches: readonly Stretch[],
     target: RenderTarget,
     underneath: Object3D | undefined,
     painting: Painting,
   ): void {
     const { renderer, lists, distances } = this.#parts;
-    const { list, range } = layer;
-    const first = { ...layer, list: { ...list, calls: list.calls.slice(0, split) } };
+    const { range, guests } = layer;
     const { resolveColorBuffer, resolveDepthBuffer } = target;
-    target.resolveColorBuffer = [first, ...first.guests].some(hasGlass);
-    target.resolveDepthBuffer = true;
-    this.#drawLayer(first, underneath, painting);
-    Object.assign(target, { resolveColorBuffer, resolveDepthBuffer });
-    renderer.autoClear = false;
-    const camera = this.#enter(range, painting.origin);
-    distances.take(target, camera);
-    lists.draw(renderer, camera, { ...list, calls: list.calls.slice(split) }, painting.totals);
+    for (const [index, { calls, layered }] of stretches.entries()) {
+      const [list, isLast] = [{ ...layer.list, calls }, index === stretches.length - 1];
+      target.resolveColorBuffer = isLast ? resolveColorBuffer : [layer, ...guests].some(hasGlass);
+      target.resolveDepthBuffer = !isLast || resolveDepthBuffer;
+      if (index === 0) {
+        this.#drawLayer({ ...layer, list }, underneath, painting);
+        continue;
+      }
+      renderer.autoClear = false;
+      const camera = this.#enter(range, painting.origin);
+      distances.take(target, camera);
+      if (layered) {
+        const absorb = (): void => lists.draw(renderer, camera, { ...list, calls: layered.calls }, painting.totals);
+        this.#layers.weigh(layered.tangle, range, target, absorb);
+      }
+      lists.draw(renderer, camera, list, painting.totals);
+    }
   }
 
   #drawLayer({ range, list, guests }: Layer, underneath: Object3D | undefined, painting: Painting): void {

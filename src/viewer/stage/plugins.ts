@@ -9,6 +9,7 @@ export const LOADERS: Record<OptionalName, () => Promise<Plugin>> = {
   cameras: async () => (await import('../../cameras/index.ts')).cameras(),
   devices: async () => (await import('../../devices/plugin.ts')).devices(),
   haptics: async () => (await import('../../haptics/index.ts')).haptics(),
+  handles: async () => (await import('../../handles/index.ts')).handles(),
   pool: async () => (await import('../../pool/index.ts')).pool(),
   net: async () => (await import('../../net/index.ts')).net(),
   ui: async () => (await import('../../ui/index.ts')).ui(),

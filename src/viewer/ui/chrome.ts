@@ -2,6 +2,7 @@ import { isTaken } from '../controls/dom-input.ts';
 import type { Mode } from '../controls/navigator.ts';
 import { Controllers } from '../devices/connect.ts';
 import { DevicesPanel } from '../devices/panel.ts';
+import { insidePanel } from '../inside/panel.ts';
 import { type Session, SPEED_RANGE } from '../session.ts';
 import { TouchTool } from '../touch/touch-tool.ts';
 import { HeadsetButtons } from '../vr/headset-buttons.ts';
@@ -55,7 +56,13 @@ export class Chrome {
     else if (this.#session?.play.active) this.#session.focus();
   });
   readonly #statistics = new Statistics();
-  readonly #part = new PartCard(() => this.#session?.selection.select(null));
+  readonly #part = new PartCard(
+    () => this.#session?.selection.select(null),
+    (mark) => {
+      const part = this.#session?.selection.part;
+      if (part) this.#session?.marks.toggle(part, mark);
+    },
+  );
   readonly #hud = new Hud();
   readonly #sound = new SoundControls();
   readonly #devices = new DevicesPanel(this.#panels);
@@ -246,6 +253,14 @@ export class Chrome {
         },
         ...(this.#room ? [] : [timeline]),
         { icon: 'wireframe', label: 'Wireframe', key: 'X', ...toggle('wireframe') },
+        {
+          icon: 'section',
+          label: 'Look inside',
+          key: 'G',
+          panel: true,
+          run: (source) =>
+            this.#panels.toggle(source, 'Look inside', () => (this.#session ? insidePanel(this.#session) : [])),
+        },
         { icon: 'statistics', label: 'Statistics', key: 'I', ...toggle('statistics') },
         {
           icon: 'visibility',
@@ -384,7 +399,7 @@ export class Chrome {
     this.#sound.follow(session.engine, this.#toolbar);
     this.#devices.follow(session, this.#toolbar);
     this.#touch.follow(session, this.#toolbar);
-    this.#part.show(selection.hit);
+    this.#part.show(selection.hit, (mark) => session.marks.has(selection.part, mark));
     this.#timeline.follow();
     if (this.pivot.hidden !== !pivot) this.pivot.hidden = !pivot;
     if (pivot) Object.assign(this.pivot.style, { left: `${pivot.left}px`, top: `${pivot.top}px` });

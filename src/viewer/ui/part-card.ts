@@ -1,9 +1,15 @@
 import { type Hit, Mesh, type Node } from '../../index.ts';
+import type { Mark } from '../inside/marks.ts';
 import { button, definitions, element } from './dom.ts';
 import { count, lengths } from './format.ts';
 import { icon } from './icons.ts';
 
 const MOST_PARENTS = 3;
+const MARKS: [Mark, string][] = [
+  ['isolate', 'Isolate'],
+  ['xray', 'X-ray'],
+  ['outline', 'Outline'],
+];
 const PLACE = new Intl.NumberFormat('en', { maximumFractionDigits: 3, useGrouping: false, signDisplay: 'negative' });
 
 function namesOver(node: Node): string[] {
@@ -16,15 +22,19 @@ function namesOver(node: Node): string[] {
 export class PartCard {
   readonly root = element('section', { class: 'part surface', 'aria-label': 'Selected part', hidden: '' });
   readonly #close: HTMLElement;
+  readonly #marks: [Mark, HTMLElement][];
   #shown: Hit | null = null;
 
-  constructor(deselect: () => void) {
+  constructor(deselect: () => void, toggle: (mark: Mark) => void) {
+    this.#marks = MARKS.map(([mark, label]) => [mark, button({ class: 'text' }, () => toggle(mark), label)]);
     this.root.setAttribute('aria-live', 'polite');
     this.#close = button({ 'aria-label': 'Deselect' }, deselect, icon('close'));
   }
 
   /** It touches the page only on a change. */
-  show(hit: Hit | null): void {
+  show(hit: Hit | null, has: (mark: Mark) => boolean): void {
+    for (const [mark, made] of hit ? this.#marks : [])
+      if (made.ariaPressed !== String(has(mark))) made.ariaPressed = String(has(mark));
     if (hit === this.#shown) return;
     this.#shown = hit;
     this.root.hidden = !hit;
@@ -47,6 +57,7 @@ export class PartCard {
     this.root.replaceChildren(
       element('div', { class: 'head' }, element('h2', {}, name), this.#close),
       definitions(rows.filter(([, value]) => value)),
+      element('div', { class: 'marks' }, ...this.#marks.map(([, made]) => made)),
     );
   }
 }

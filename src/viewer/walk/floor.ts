@@ -56,7 +56,13 @@ function surfacesBelow({ world, physics, sector, scale }: Ground, from: Vector3)
   const drawn: Surface[] = [];
   // `raycastAll` gives each mesh once, and one mesh may hold every storey.
   for (let gone = 0; drawn.length < MOST_LAYERS; gone = drawn[drawn.length - 1].distance + 0.01 * scale) {
-    const hit = raycast(world, from.toArray(), DOWN, { sector, portals: false, filter: isSolid, minDistance: gone });
+    const hit = raycast(world, from.toArray(), DOWN, {
+      sector,
+      portals: false,
+      cuts: false,
+      filter: isSolid,
+      minDistance: gone,
+    });
     if (!hit) break;
     drawn.push(hit);
   }
