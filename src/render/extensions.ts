@@ -64,17 +64,38 @@ export interface PassContext {
   readonly time: number;
 }
 
+/** All are TSL nodes, or make them. */
 export interface EffectInputs {
   /** The picture so far, sampled at this pixel; `color.sample(uv)` reads elsewhere. */
   readonly color: TextureNode;
+  /** What the pass's earlier steps drew, by their names. */
+  readonly steps: Readonly<Record<string, TextureNode>>;
   /** Metres from the eye along the view's axis. */
   readonly distance: ShaderNode<'float'>;
-  /** (0, 0) is the top left of the view. */
+  /** (0, 0) is the top left of the view, with any guard band. */
   readonly uv: ShaderNode<'vec2'>;
   readonly time: ShaderNode<'float'>;
+  /** Of `color`, in pixels. */
+  readonly size: ShaderNode<'vec2'>;
+  /** From the view's space to the world, less the origin. */
+  readonly pose: ShaderNode<'mat4'>;
+  /** 1 or 0. */
+  readonly orthographic: ShaderNode<'float'>;
+  /** In the view's space: what is seen at the pixel that holds `uv`, or the point at some distance along the axis. */
+  pointAt(uv: ShaderNode<'vec2'>, distance?: ShaderNode<'float'>): ShaderNode<'vec3'>;
+  /** Where a point in the view's space is seen. */
+  uvOf(point: ShaderNode<'vec3'>): ShaderNode<'vec2'>;
 }
 
-/** One named step in drawing each view. The built-in ones are `scene` and `output`. */
+/** Draws into a target of the pass's own, which its later steps and its `effect` can read. */
+export interface PassStep {
+  readonly name: string;
+  /** The sides of its target, as a share of the view's: 1 unless given. A function is given a pixel's angle, in radians. */
+  readonly scale?: number | ((pixel: number) => number);
+  effect(inputs: EffectInputs): ShaderNode<'vec3'> | ShaderNode<'vec4'>;
+}
+
+/** One named stage in drawing each view. The built-in ones are `scene`, `ambientOcclusion`, `bloom` and `output`. */
 export interface Pass {
   readonly name: string;
   /** The pass that this one goes ahead of; `output` unless this or `after` is given. */
@@ -82,10 +103,17 @@ export interface Pass {
   readonly after?: string;
   /** It changes with time, so frames are drawn even while the world is still. */
   readonly animated?: boolean;
+  /** How far from a pixel it reads, in radians. Views that may adjoin are drawn with a guard band that wide. */
+  readonly reach?: number;
   /** Draws with three.js. */
   draw?(context: PassContext): void;
-  /** Returns each pixel's new colour. Called when its shader is built, not each frame. */
-  effect?(inputs: EffectInputs): ShaderNode<'vec3'>;
+  /** They run in turn, after `draw` and before `effect`. */
+  readonly steps?: readonly PassStep[];
+  /**
+   * Returns each pixel's new colour, and maybe as alpha the share of it that skips tone mapping. Called when its shader
+   * is built, not each frame.
+   */
+  effect?(inputs: EffectInputs): ShaderNode<'vec3'> | ShaderNode<'vec4'>;
 }
 
 export const Passes: Point<Pass> = definePoint('render passes');

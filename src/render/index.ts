@@ -16,6 +16,7 @@ export {
   type Pass,
   type PassContext,
   Passes,
+  type PassStep,
   type SlotColumn,
   SlotColumns,
   type SurfaceState,

@@ -75,7 +75,7 @@ onBothBackends((stage) => {
         s.engine.stop();
         return s.engine.reporter.reports.map(({ message }) => message);
       }, key);
-      expect(heard).toEqual(['planted fault']);
+      expect(heard).toEqual([expect.stringContaining('planted fault')]);
       await stage.takeWarnings();
       expect((await stage.draw(removeIt)).difference(before, 0)).toBe(0);
     },

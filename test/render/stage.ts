@@ -49,6 +49,8 @@ export interface Stage {
   draw(script?: Script, argument?: unknown): Promise<Shot>;
   /** The codes of the engine's warnings. Any that a test does not take fail it. */
   takeWarnings(): Promise<string[]>;
+  /** The console's errors and warnings. Any that a test does not take fail it. */
+  takeConsole(): string[];
 }
 
 /** A driver's advice, a loss that a test caused, and the loader trying a file's other spellings. */
@@ -78,6 +80,7 @@ function useStage(backend: Backend, harness: string): Stage {
       );
       return new Shot(png as number[]).save(`${title}-${++shots}-${backend}`);
     },
+    takeConsole: () => errors.splice(0),
     takeWarnings: () =>
       stage.read(({ engine: { reporter } }) => {
         const codes = reporter.reports.map(({ code }) => code);

@@ -103,7 +103,7 @@ export function meshMaterial(tools: DrawerTools, tables: Tables, variant: Varian
   material.side = DoubleSide;
   material.colorNode = vec4(sample.rgb.mul(tint.rgb), 1);
   material.maskNode = tint.a.greaterThan(noise.mul(0.998)).and(sample.a.greaterThanEqual(finish.w));
-  material.outputNode = vec4(output.rgb.min(vec3(BRIGHTEST)), Number(!variant.lit));
+  material.outputNode = vec4(tools.seen(output.rgb.min(vec3(BRIGHTEST)), positionLocal), Number(!variant.lit));
   if (!(material instanceof MeshStandardNodeMaterial)) return material;
   // A mirror flips the winding, so the side that is seen is found from the eye.
   const face = positionView.dFdx().cross(positionView.dFdy()).normalize();

@@ -170,7 +170,6 @@ export function quadMaterial(tools: DrawerTools, tables: Tables, variant: Varian
   const sample = cells === 'fade' ? mix(image.sample(uvs.xy), image.sample(uvs.zw), mixes.y) : image.sample(uvs.xy);
   const clearance =
     soft && tools.sceneDistance ? smoothstep(0, mixes.z.max(1e-9), tools.sceneDistance.add(positionView.z)) : 1;
-  const alpha = sample.a.mul(tint.a).mul(clearance);
   material.colorNode = vec4(sample.rgb.mul(tint.rgb), 1);
   if (lit) {
     const normal = bulge.add(positionViewDirection.mul(0.7)).normalize();
@@ -182,7 +181,14 @@ export function quadMaterial(tools: DrawerTools, tables: Tables, variant: Varian
 
   // The target's alpha is the share of a pixel that skips tone mapping. What is unlit does, and clips one channel
   // at a time as in a photograph: a bright orange turns yellow, where a tone map that keeps hues would turn it pink.
-  const light = output.rgb.min(vec3(BRIGHTEST)).mul(alpha);
+  const own = output.rgb.min(vec3(BRIGHTEST));
+  const seen = onTop ? own : tools.seen(own, positionLocal);
+  // What glows hides nothing, so the air's own light is there already.
+  const air = seen === own ? null : tools.seen(vec3(0), positionLocal);
+  // Fog is tone-mapped, so the last trace of what is not has to be faded out.
+  const trace = air && !lit ? tools.seen(vec3(1), positionLocal).sub(air).g.smoothstep(0, 0.1) : 1;
+  const alpha = sample.a.mul(tint.a).mul(clearance).mul(trace);
+  const light = (air ? seen.sub(adds ? air : air.mul(mixes.x)).max(0) : own).mul(alpha);
   const cover = adds ? light.r.max(light.g).max(light.b).saturate() : alpha.mul(mixes.x.oneMinus());
   return Object.assign(material, {
     outputNode: vec4(light, cover),

@@ -110,7 +110,8 @@ export class ImpostorPrograms {
     material.opacityNode = float(1);
     material.maskNode = masked(share, staged);
     // The target's alpha must come out as 1 for an unlit surface, and 0 for a lit one.
-    material.outputNode = vec4(output.rgb.min(vec3(BRIGHTEST)), bySamples ? share : Number(variant.unlit));
+    const color = this.#data.parts.seen(output.rgb.min(vec3(BRIGHTEST)), seen.point);
+    material.outputNode = vec4(color, bySamples ? share : Number(variant.unlit));
     if (bySamples) {
       const factors = {
         blendSrc: OneFactor,

@@ -14,12 +14,17 @@ import {
 } from 'three/webgpu';
 import type { ViewCamera } from '../gpu/view-camera.ts';
 
-/** In a full-screen shader: metres along the view's axis to what a target holds at this pixel. */
-export function distanceIn(target: RenderTarget, unproject: Node<'mat4'>, renderer: WebGPURenderer): Node<'float'> {
-  const depth = texture(target.depthTexture as DepthTexture, uv()).x;
+/** In a full-screen shader: metres along the view's axis to what a target holds at this pixel, or at another. */
+export function distanceIn(
+  target: RenderTarget,
+  unproject: Node<'mat4'>,
+  renderer: WebGPURenderer,
+  at: Node<'vec2'> = uv(),
+): Node<'float'> {
+  const depth = texture(target.depthTexture as DepthTexture, at).x;
   const zeroToOne = renderer.reversedDepthBuffer || !('isWebGLBackend' in renderer.backend);
   // A portal's cut slants the planes of equal depth, so the place on the screen counts too.
-  const [x, y] = [uv().x.mul(2).sub(1), uv().y.mul(-2).add(1)];
+  const [x, y] = [at.x.mul(2).sub(1), at.y.mul(-2).add(1)];
   const point = unproject.mul(vec4(x, y, zeroToOne ? depth : depth.mul(2).sub(1), 1));
   return point.z.div(point.w).negate();
 }

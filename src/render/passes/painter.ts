@@ -1,6 +1,8 @@
 import { Color, type Texture } from 'three/webgpu';
+import { CycloramaError, messageOf } from '../../core/errors.ts';
 import type { Vec3 } from '../../core/math.ts';
 import type { Reporter } from '../../core/reporter.ts';
+import { PassOrder } from '../../scene/atmosphere.ts';
 import { CameraWindow } from '../../scene/components.ts';
 import type { WindowView } from '../../scene/observer.ts';
 import type { View } from '../../scene/view.ts';
@@ -10,9 +12,14 @@ import { ViewCamera } from '../gpu/view-camera.ts';
 import type { OutputFrame, Presenter } from '../output.ts';
 import { type Sight, wholeSight } from '../portals/sight.ts';
 import type { Feed, Feeds } from './feeds.ts';
+import { type Band, guarded } from './guard-band.ts';
 import { OUTPUT, orderPasses, SCENE } from './order.ts';
 import { Border, Picture, type ToneMapping } from './picture.ts';
 import { type FrameTotals, type SceneParts, ScenePass } from './scene-pass.ts';
+import { watchingShaders } from './shader-faults.ts';
+
+/** Stands for `scene` until the next frame, and so has that drawn: a fault may come to light after its own frame. */
+const REDRAWN_SCENE: Pass = { ...SCENE, animated: true };
 
 interface PainterParts extends SceneParts {
   reporter: Reporter;
@@ -31,6 +38,8 @@ interface Plan {
   feed?: Feed;
   /** Its picture is left for the presenter. */
   presented?: boolean;
+  /** What is drawn around `pixels`, for passes to read. */
+  band?: Band;
 }
 
 /** Runs the passes over each view, and puts the pictures on the canvas. */
@@ -39,6 +48,7 @@ export class Painter {
   passes: readonly Pass[] = [SCENE, OUTPUT];
   /** While it is set, the views draw what this one would. */
   frozen: View | null = null;
+  readonly #broken = new WeakSet<Pass>();
   readonly #parts: PainterParts;
   readonly #camera: ViewCamera;
   readonly #scene: ScenePass;
@@ -55,12 +65,33 @@ export class Painter {
     this.#scene = new ScenePass(parts);
   }
 
+  /** The renderer's own, and these. */
   setPasses(added: readonly Pass[]): void {
-    this.passes = orderPasses(added, ({ name, before, after }) => {
-      const message = `pass "${name}" runs last, as it has no place beside "${after ?? before}"`;
-      this.#parts.reporter.warn('unknown-pass', message, 'renderer');
-    });
+    const { data, world, reporter } = this.#parts;
+    const wanted = world
+      .queryDrawn(PassOrder)
+      .findLast((node) => node.shown)
+      ?.drawn(PassOrder);
+    const warn = (message: string): void => reporter.warn('unknown-pass', message, 'renderer');
+    const passes = orderPasses(
+      [...new Set([...data.parts.passes, ...added])],
+      wanted ?? PassOrder.schema.defaults,
+      warn,
+    );
+    this.passes = passes.filter((pass) => !this.#broken.has(pass));
     for (const picture of [...this.#pictures, ...this.#windowPictures]) picture.forgetEffects();
+  }
+
+  /** A pass stays out until it is added afresh, as another object. */
+  #skip(pass: Pass, cause: unknown): void {
+    if (this.#broken.has(pass)) return;
+    this.#broken.add(pass);
+    const message = `pass "${pass.name}" is skipped: ${messageOf(cause)}`;
+    this.#parts.reporter.error(
+      new CycloramaError('broken-pass', message, { cause, remedy: 'Mend it, and add it again.' }),
+      'renderer',
+    );
+    this.passes = [REDRAWN_SCENE, ...this.passes.slice(1).filter((other) => other !== pass)];
   }
 
   /** Whether there is a pass besides the built-in ones. */
@@ -69,7 +100,7 @@ export class Painter {
   }
 
   get hasEffects(): boolean {
-    return this.passes.some(({ effect }) => effect);
+    return this.passes.some(({ effect, steps }) => effect ?? steps);
   }
 
   /** What the observer's own views were last drawn into, before any effect. */
@@ -87,12 +118,15 @@ export class Painter {
     output: OutputFrame | null,
   ): readonly Sight[] {
     const { renderer, features, feeds } = this.#parts;
+    const reach = this.passes.reduce((sum, pass) => sum + (pass.reach ?? 0), 0);
     const plansOf = (some: readonly View[], pictures: Picture[], shots?: OutputFrame['shots']): Plan[] => {
       for (const picture of pictures.splice(some.length)) picture.dispose();
       return some.map((view, index) => {
         pictures[index] ??= new Picture(renderer, features);
-        if (!shots) return this.#plan(view, pictures[index], pixelsOf(view, size));
-        return { ...this.#plan(view, pictures[index], [0, 0, ...shots[index].size]), presented: true };
+        // A headset's eyes adjoin nothing, and a wall's view always says what of it is shown.
+        const guard = !view.aside && (shots ? view.shown : some.length > 1) ? reach : 0;
+        if (!shots) return this.#plan(view, pictures[index], pixelsOf(view, size), guard);
+        return { ...this.#plan(view, pictures[index], [0, 0, ...shots[index].size], guard), presented: true };
       });
     };
     this.#density = output?.density ?? size.density;
@@ -109,11 +143,12 @@ export class Painter {
     });
   }
 
-  #plan(view: View, picture: Picture, pixels: Plan['pixels']): Plan {
-    picture.begin(pixels[2], pixels[3], this.hasEffects || this.#parts.surroundings.passthrough);
+  #plan(wanted: View, picture: Picture, pixels: Plan['pixels'], reach = 0): Plan {
+    const { view, size, band } = guarded(wanted, [pixels[2], pixels[3]], reach);
+    picture.begin(size[0], size[1], this.hasEffects || this.#parts.surroundings.passthrough);
     // A headset's own depth buffer has 24 bits, reversed or not.
     const floatDepth = this.#parts.features.reversedDepth > 0 && !view.eyes;
-    return { sight: wholeSight(view, [pixels[2], pixels[3]], floatDepth), picture, pixels };
+    return { sight: wholeSight(view, size, floatDepth), picture, pixels, band };
   }
 
   /** Builds and uploads what the views need, until `deadline`. Returns whether that is done. */
@@ -134,6 +169,7 @@ export class Painter {
 
   paint(origin: Vec3, toneMapping: ToneMapping): FrameTotals {
     const totals = { drawCalls: 0, trianglesDrawn: 0, visible: 0, portalViews: 0 };
+    if (this.passes[0] !== SCENE) this.passes = this.passes.with(0, SCENE);
     const painting = { origin, density: this.#density, totals };
     this.#scene.drawPictures(painting);
     const { presenter, feeds } = this.#parts;
@@ -178,9 +214,11 @@ export class Painter {
     return view.aside ? this.#parts.surroundings.of(view.sector).values.toneMapping : observers;
   }
 
-  /** Runs the passes after `scene`. One that throws is reported, and the frame goes on without it. */
-  #finish({ sight: { view, ranges }, picture, pixels, presented }: Plan, origin: Vec3, toneMapping: ToneMapping): void {
-    const { renderer, data, reporter } = this.#parts;
+  /** Runs the passes after `scene`. One that is broken is reported, and frames go on without it. */
+  #finish(plan: Plan, origin: Vec3, toneMapping: ToneMapping): void {
+    const { sight, picture, pixels, presented, band } = plan;
+    const { view, ranges } = sight;
+    const { renderer, data } = this.#parts;
     // The depth that passes find is that of the nearest range.
     const camera = this.#camera.show(ranges[ranges.length - 1], origin);
     renderer.autoClear = false;
@@ -189,12 +227,15 @@ export class Painter {
       try {
         renderer.setRenderTarget(target);
         pass.draw?.({ renderer, view, camera, origin, target, time: data.time.value });
-        if (pass.effect) picture.applyEffect(pass, camera, data.time);
+        const building = (draw: () => void): void =>
+          watchingShaders(renderer, draw, (fault) => this.#skip(pass, fault));
+        if (pass.effect ?? pass.steps) picture.applyEffect(pass, { view, camera, time: data.time, building });
       } catch (error) {
         picture.current = target;
-        reporter.error(error, `pass "${pass.name}"`);
+        this.#skip(pass, error);
       }
     }
+    if (band) picture.crop(band);
     if (presented) return;
     renderer.setViewport(...pixels);
     picture.present(toneMapping);

@@ -1,6 +1,7 @@
 import {
   acesFilmicToneMapping,
   agxToneMapping,
+  Fn,
   float,
   mix,
   neutralToneMapping,
@@ -16,8 +17,8 @@ import {
   DepthTexture,
   FloatType,
   HalfFloatType,
-  Matrix4,
   type Node,
+  type NodeBuilder,
   NodeMaterial,
   QuadMesh,
   RenderTarget,
@@ -25,12 +26,16 @@ import {
   UnsignedIntType,
   Vector2,
   Vector3,
+  Vector4,
   type WebGPURenderer,
 } from 'three/webgpu';
-import type { Pass } from '../extensions.ts';
+import { invalid } from '../../core/fields.ts';
+import type { View } from '../../scene/view.ts';
+import type { EffectInputs, Pass, PassStep } from '../extensions.ts';
 import type { ViewCamera } from '../gpu/view-camera.ts';
 import type { Features } from '../quality.ts';
-import { distanceIn } from './distances.ts';
+import { EffectLens } from './effect-lens.ts';
+import { type Band, pixelAngle } from './guard-band.ts';
 
 const TONE_MAPS = { neutral: neutralToneMapping, agx: agxToneMapping, aces: acesFilmicToneMapping, none: null };
 export type ToneMapping = keyof typeof TONE_MAPS;
@@ -58,6 +63,16 @@ export class Border {
   }
 }
 
+type EffectShader = (inputs: EffectInputs, builder: NodeBuilder) => Node<'vec4'>;
+type Drawing = Pass | PassStep | ToneMapping | 'crop';
+
+export interface EffectRun {
+  readonly view: View;
+  readonly camera: ViewCamera;
+  readonly time: Node<'float'>;
+  building(draw: () => void): void;
+}
+
 /** One view's HDR picture on its way through the passes, and the full-screen shaders that read it. */
 export class Picture {
   /** What the scene is drawn into. */
@@ -71,16 +86,26 @@ export class Picture {
   readonly #output: RenderTarget | null;
   /** Effects write to these by turns. They take memory only once used. */
   readonly #spares: RenderTarget[];
-  readonly #quads = new Map<RenderTarget, Map<Pass | ToneMapping, QuadMesh>>();
-  readonly #unproject = uniform(new Matrix4());
+  /** What is left without the guard band. */
+  readonly #cropped: RenderTarget;
+  readonly #stepTargets = new Map<PassStep, RenderTarget>();
+  readonly #quads = new Map<RenderTarget, Map<Drawing, QuadMesh>>();
+  readonly #lens: EffectLens;
+  /** A scale and an offset, from shares of the cropped picture to those of the whole. */
+  readonly #crop = uniform(new Vector4());
 
   constructor(renderer: WebGPURenderer, features: Features, output: RenderTarget | null = null) {
     this.#renderer = renderer;
     this.#output = output;
     this.scene = sceneTarget(features);
-    const { type } = this.scene.texture;
-    this.#spares = [0, 1].map(() => new RenderTarget(1, 1, { type, depthBuffer: false }));
+    this.#spares = [this.#newTarget(), this.#newTarget()];
+    this.#cropped = this.#newTarget();
+    this.#lens = new EffectLens(renderer, this.scene);
     this.current = this.scene;
+  }
+
+  #newTarget(): RenderTarget {
+    return new RenderTarget(1, 1, { type: this.scene.texture.type, depthBuffer: false });
   }
 
   begin(width: number, height: number, keepDepth: boolean): void {
@@ -89,17 +114,53 @@ export class Picture {
     this.current = this.scene;
   }
 
-  applyEffect(pass: Pass, camera: ViewCamera, time: Node<'float'>): void {
-    const renderer = this.#renderer;
+  /** Runs a pass's steps and its effect. `building` is handed the first draw of each shader. */
+  applyEffect(pass: Pass, { view, camera, time, building }: EffectRun): void {
     const source = this.current;
-    this.#unproject.value.copy(camera.projectionMatrixInverse);
-    this.current = this.#spares[source === this.#spares[0] ? 1 : 0];
-    renderer.setRenderTarget(this.current);
-    this.#draw(source, pass, () => {
-      const color = texture(source.texture, uv());
-      const distance = distanceIn(this.scene, this.#unproject, renderer);
-      return vec4(pass.effect?.({ color, distance, uv: uv(), time }) ?? color.rgb, color.a);
+    const drawn: [string, RenderTarget][] = [];
+    const draw = (key: Pass | PassStep, target: RenderTarget, shader: EffectShader): void => {
+      const fragment = Fn((builder: NodeBuilder) => {
+        const steps = Object.fromEntries(drawn.map(([name, step]) => [name, texture(step.texture, uv())]));
+        return shader({ ...this.#lens.inputs(), color: texture(source.texture, uv()), steps, time }, builder);
+      });
+      this.#renderer.setRenderTarget(target);
+      if (this.#quads.get(source)?.has(key)) this.#draw(source, key, fragment);
+      else building(() => this.#draw(source, key, fragment));
+    };
+    this.#lens.show(view, camera);
+    for (const step of pass.steps ?? []) {
+      const target = this.#targetOf(step, pixelAngle(view, source.height));
+      draw(step, target, (inputs) => vec4(step.effect(inputs) as Node<'vec4'>));
+      drawn.push([step.name, target]);
+    }
+    const next = this.#spares[source === this.#spares[0] ? 1 : 0];
+    draw(pass, next, (inputs, builder) => {
+      const color = pass.effect?.(inputs) ?? inputs.color;
+      return color.getNodeType(builder) === 'vec4'
+        ? (color as Node<'vec4'>)
+        : vec4(color as Node<'vec3'>, inputs.color.a);
     });
+    this.current = next;
+  }
+
+  #targetOf(step: PassStep, pixel: number): RenderTarget {
+    const scale = typeof step.scale === 'function' ? step.scale(pixel) : (step.scale ?? 1);
+    if (!(scale > 0 && scale <= 1)) throw invalid(`scale of step "${step.name}"`, 'a number above 0, up to 1', scale);
+    const target = this.#stepTargets.get(step) ?? this.#newTarget();
+    this.#stepTargets.set(step, target);
+    target.setSize(Math.ceil(this.scene.width * scale), Math.ceil(this.scene.height * scale));
+    return target;
+  }
+
+  /** Cuts a guard band off. */
+  crop([left, top, right, bottom]: Band): void {
+    const source = this.current;
+    const { width, height } = source;
+    this.current = this.#cropped;
+    this.current.setSize(width - left - right, height - top - bottom);
+    this.#crop.value.set(this.current.width / width, this.current.height / height, left / width, top / height);
+    this.#renderer.setRenderTarget(this.current);
+    this.#draw(source, 'crop', () => texture(source.texture, uv().mul(this.#crop.xy).add(this.#crop.zw)));
   }
 
   /** Whether the shaders up to the canvas have been built. */
@@ -120,8 +181,8 @@ export class Picture {
     });
   }
 
-  #draw(source: RenderTarget, key: Pass | ToneMapping, shader: () => Node<'vec4'>): void {
-    const quads = this.#quads.get(source) ?? new Map<Pass | ToneMapping, QuadMesh>();
+  #draw(source: RenderTarget, key: Drawing, shader: () => Node<'vec4'>): void {
+    const quads = this.#quads.get(source) ?? new Map<Drawing, QuadMesh>();
     this.#quads.set(source, quads);
     let quad = quads.get(key);
     if (!quad) {
@@ -138,7 +199,8 @@ export class Picture {
     for (const quads of this.#quads.values())
       for (const quad of quads.values()) (quad.material as NodeMaterial).dispose();
     this.#quads.clear();
-    for (const spare of this.#spares) spare.dispose();
+    for (const target of [...this.#spares, this.#cropped, ...this.#stepTargets.values()]) target.dispose();
+    this.#stepTargets.clear();
   }
 
   dispose(): void {

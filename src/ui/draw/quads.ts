@@ -53,12 +53,14 @@ export class Quads {
   #count = 0;
   #taken = 0;
   #inks = 0;
+  #lightingVersion: number | null = null;
 
   constructor(tools: DrawerTools) {
     const rows = (most: number): number => Math.min(most, Math.max(tools.features.textureSize, 2048));
     this.#tools = tools;
     this.#sources = {
       project: tools.project,
+      seen: tools.seen,
       quads: tools.table(),
       inks: tools.table(),
       plain: new Atlas(1, rows(PLAIN_ROWS)),
@@ -76,7 +78,13 @@ export class Quads {
     this.#geometry.setIndex([0, 1, 2, 0, 2, 3]);
   }
 
-  begin(): void {
+  begin(lightingVersion: number): void {
+    if (lightingVersion !== this.#lightingVersion) {
+      // The fog in its shader may have changed.
+      this.#pools[0].material.dispose();
+      this.#pools[0] = { material: textMaterial(this.#sources, true), ranges: [], used: 0 };
+      this.#lightingVersion = lightingVersion;
+    }
     this.frame++;
     this.#count = this.#taken = this.#inks = 0;
     for (const pool of this.#pools) pool.used = 0;

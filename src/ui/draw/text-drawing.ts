@@ -81,11 +81,11 @@ export class TextDrawing implements Drawing {
     return (this.#faces.update() && hasAny) || changes.includes(true) || this.#pen.behind || board.restless;
   }
 
-  begin({ views }: DrawerFrame): void {
+  begin({ views, lightingVersion }: DrawerFrame): void {
     const pen = this.#pen;
     this.#views = views;
     this.#first = null;
-    this.#quads.begin();
+    this.#quads.begin(lightingVersion);
     pen.begin(this.#host.live ? BUDGET : Infinity);
     if (pen.coarseness > 1 && this.#quads.frame % PATIENCE === 0) pen.coarseness /= 2;
   }
@@ -113,7 +113,8 @@ export class TextDrawing implements Drawing {
   }
 
   #overlay(whole: Lens, own: number, cover: Cover): void {
-    const { viewport, shown, hud } = this.#views[own];
+    const { viewport, hud } = this.#views[own];
+    const { shown } = whole.view;
     const { stretch } = whole;
     const lens = shown ? whole.within(shown, stretch) : whole;
     const [x, y, across, down] = viewport;

@@ -15,7 +15,15 @@ import {
   vec3,
   vec4,
 } from 'three/tsl';
-import { CustomBlending, DoubleSide, type Node, NodeMaterial, OneFactor, OneMinusSrcAlphaFactor } from 'three/webgpu';
+import {
+  CustomBlending,
+  DoubleSide,
+  Matrix4,
+  type Node,
+  NodeMaterial,
+  OneFactor,
+  OneMinusSrcAlphaFactor,
+} from 'three/webgpu';
 import type { DrawerTable, DrawerTools } from '../../render/drawers/drawer.ts';
 import { ATLAS_WIDTH, type Atlas } from './atlas.ts';
 import { FIELD_RANGE } from './distance-field.ts';
@@ -37,13 +45,15 @@ export interface TextSources {
   plain: Atlas;
   colored: Atlas;
   project: DrawerTools['project'];
+  seen: DrawerTools['seen'];
 }
 
 type Vec2Node = Node<'vec2'>;
 type FloatNode = Node<'float'>;
 
 /** Draws the quads from an object's `userData.first` on. */
-export function textMaterial({ quads, inks, plain, colored, project }: TextSources, depthTest: boolean): NodeMaterial {
+export function textMaterial(sources: TextSources, depthTest: boolean): NodeMaterial {
+  const { quads, inks, plain, colored, project, seen } = sources;
   const first = uniform(0, 'int').onObjectUpdate(({ object }) => object?.userData.first);
   const address = int(instanceIndex).add(first).mul(QUAD_TEXELS);
   const [drawn, box, facts] = [0, 1, 2].map((texel) => quads.read(address.add(texel)));
@@ -53,6 +63,9 @@ export function textMaterial({ quads, inks, plain, colored, project }: TextSourc
   const flat = (node: Node<'vec4'>): Node<'vec4'> => varying(node).setInterpolation('flat', 'either') as Node<'vec4'>;
   const at = varying(corner.sub(box.xy).mul(facts.y)) as Vec2Node;
   const [tile, color] = [flat(vec4(box.zw.sub(box.xy).mul(facts.y), facts.x, facts.w)), flat(ink)];
+  const inView = vec4(origin.xyz.add(across.xyz.mul(corner.x)).add(down.xyz.mul(corner.y)), 1);
+  const pose = uniform(new Matrix4()).onRenderUpdate(({ camera }) => camera?.matrixWorld);
+  const position = varying(pose.mul(inView).xyz) as Node<'vec3'>;
 
   const fragmentNode = Fn(() => {
     const [size, kind] = [tile.xy.toVar(), tile.w.toVar()];
@@ -84,12 +97,20 @@ export function textMaterial({ quads, inks, plain, colored, project }: TextSourc
           .sqrt();
         coverage.assign(mix(mean.oneMinus().pow(WEIGHT_POWER).oneMinus(), mean.pow(WEIGHT_POWER), lightness));
       });
+    const shown = depthTest ? seen(rgb, position) : rgb;
+    // Fog is tone-mapped and text is not, so its last trace has to be faded out.
+    if (shown !== rgb)
+      coverage.mulAssign(
+        seen(vec3(1), position)
+          .sub(seen(vec3(0), position))
+          .g.smoothstep(0, 0.1),
+      );
     // The target's alpha is the share of a pixel that skips tone mapping.
-    return vec4(rgb, 1).mul(coverage.mul(color.a));
+    return vec4(shown, 1).mul(coverage.mul(color.a));
   })();
 
   return Object.assign(new NodeMaterial(), {
-    vertexNode: project(vec4(origin.xyz.add(across.xyz.mul(corner.x)).add(down.xyz.mul(corner.y)), 1)),
+    vertexNode: project(inView),
     fragmentNode,
     side: DoubleSide,
     forceSinglePass: true,
