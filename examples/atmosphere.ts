@@ -1,4 +1,4 @@
-// A ruined hall at sunrise: height fog, mist over a pool, shafts between the columns, halos, bloom and ambient occlusion.
+// A hall at sunrise: height fog, mist on the floor, shafts from the windows, halos, bloom and ambient occlusion.
 import {
   AmbientOcclusion,
   Bloom,
@@ -31,12 +31,15 @@ export default async function ({ world }: Engine): Promise<void> {
     material: material({ emissive: '#ffb060', emissiveIntensity: 12 }),
     castShadow: false,
   });
-  for (let z = 5; z > -34; z -= 3) {
+  for (let z = 8; z > -34; z -= 3) {
     for (const x of [-4.5, 4.5]) {
       world.spawn({ position: [x, 3.3, z] }, column);
       for (const y of [0.15, 6.35]) block([x, y, z], [1.3, 0.3, 1.3]);
     }
-    block([-5, 3.3, z], [0.4, 6.6, 1.9]);
+    // The west wall has a high window in every other bay.
+    const sill = z % 2 === 0 ? 5.8 : 3.6;
+    block([-5, sill / 2, z - 1.5], [0.4, sill, 3]);
+    block([-5, 6.2, z - 1.5], [0.4, 0.8, 3]);
     if (z % 2 === 0) continue;
     block([3.8, 2.85, z], [0.6, 0.06, 0.06], material({ color: '#222' }));
     world.spawn(
@@ -50,16 +53,16 @@ export default async function ({ world }: Engine): Promise<void> {
   world.spawn({}, Environment({ background: '#6f8fb8', intensity: 0.22 }));
   world
     .spawn(
-      { position: [-10, 7.5, -4.5] },
-      Light({ type: 'directional', color: '#ffdcae', intensity: 9, shadows: true, range: 60 }),
+      { position: [-10, 7, -2.5] },
+      Light({ type: 'directional', color: '#ffdcae', intensity: 12, shadows: true, range: 60 }),
     )
     .lookAt([0, 0, 0]);
   world.spawn(
     {},
     Fog({ color: '#6d7f99', density: 0.018, height: 8 }),
-    LightShafts({ density: 0.035, anisotropy: 0.3, distance: 20 }),
+    LightShafts({ density: 0.04, anisotropy: 0.3, distance: 20 }),
   );
   world.spawn({ position: [0, 0, -4] }, FogVolume({ size: [9, 1.6, 14], color: '#9fb0c4', density: 0.12 }));
   world.spawn({}, Bloom({ intensity: 0.35 }), AmbientOcclusion({ radius: 0.7 }));
-  world.spawn({ position: [2.2, 1.7, 7.5] }, Camera({ fov: 58 })).lookAt([-1, 2.7, -4]);
+  world.spawn({ position: [2.4, 1.6, 6] }, Camera({ fov: 58 })).lookAt([-1.2, 2.7, -4]);
 }

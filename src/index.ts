@@ -108,6 +108,7 @@ export {
 } from './scene/material.ts';
 export { boundsOf, type Measures, measure } from './scene/measure.ts';
 export type { Observer, ViewOptions, WindowView } from './scene/observer.ts';
+export { type PatternOptions, pattern } from './scene/patterns.ts';
 export { sectorOf } from './scene/sectors.ts';
 export { type BindPose, bindPose, Morph, Skin } from './scene/skin.ts';
 export { blankTexture, type Pixels, type Texture, type TextureOptions, texture } from './scene/texture.ts';

@@ -25,5 +25,6 @@ export {
 export type { Governor, Trade } from './governor.ts';
 export type { Backend } from './gpu/device.ts';
 export { Graphics, type RenderStats } from './graphics.ts';
+export { type Shader, type ShaderInputs, Shaders } from './materials/shader.ts';
 export { type RendererOptions, renderer } from './plugin.ts';
 export type { Fallback, Features, Quality } from './quality.ts';

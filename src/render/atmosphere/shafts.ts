@@ -41,9 +41,7 @@ export class Shafts {
         const stride = to.sub(from).div(this.#steps).toVar();
         const isUnscoped = table.read(address.add(LightTexel.Manner)).x.equal(0);
         repeat('pace', stride.greaterThan(0).and(isUnscoped).select(int(this.#steps), int(0)), (pace) => {
-          // Each step has its own offset, or a row of columns would be all hit or all missed.
-          const offset = float(pace).mul(0.618034).add(jitter).fract();
-          const [distance, share] = sample(float(pace).add(offset).mul(stride).add(from).toVar());
+          const [distance, share] = sample(float(pace).add(jitter).mul(stride).add(from).toVar());
           const position = ray.from.add(ray.direction.mul(distance)).toVar();
           const lit = this.#lights.shadowed ? shadowAt(this.#lights, address, position) : 1;
           sum.addAssign(color.rgb.mul(share.mul(lit).mul(clarity(distance)).mul(stride)));

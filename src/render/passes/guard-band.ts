@@ -39,6 +39,7 @@ export function guarded(view: View, size: Size, reach: number): { view: View; si
     pixelsPast(right, view.right, tallest, across),
     pixelsPast(-bottom, -view.bottom, widest, up),
   ] as const;
+  if (band.every((pixels) => pixels === 0)) return { view, size };
   const sides = {
     left: view.left - band[0] * across,
     top: view.top + band[1] * up,

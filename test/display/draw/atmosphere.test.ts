@@ -94,6 +94,23 @@ describe('the atmosphere', () => {
       expect(colourDistance(seen, light.map(toSrgb)), `${seen} for ${light.map(toSrgb)}`).toBeLessThan(2);
   });
 
+  test('keeps the head-up display and mirrors where they are, within a guard band', async () => {
+    const [plain, guarded] = (
+      await site.page.evaluate(async () => {
+        const s = await kit.open([128, 64], { plugins: ['ui'] });
+        s.engine.observer.setViews([{ viewport: [0, 0, 0.5, 1] }, { viewport: [0.5, 0, 0.5, 1] }]);
+        s.world.spawn({}, s.HudText({ text: 'o', background: 'red' }), s.Fog({ color: 'navy', end: 30 }));
+        s.world.spawn({ position: [0, 0, -3] }, s.Portal({ mirror: true, size: [2, 2] }));
+        s.marker([0.5, -0.5, 1], 'lime', 0.5);
+        const first = await s.picture();
+        s.world.spawn({}, s.Bloom());
+        return [first, await s.picture()];
+      })
+    ).map((png) => new Picture(png));
+    for (const channel of [0, 1]) expect(plain.share((colour) => colour[channel] > 200)).toBeGreaterThan(0.003);
+    expect(guarded.difference(plain, 3)).toBe(0);
+  });
+
   test('gives two walls one exposure, by all that both show', async () => {
     const { luminance, png } = await site.page.evaluate(async () => {
       const s = await kit.open([64, 32]);
@@ -167,5 +184,20 @@ describe.each([
       const halo = [((m[0] * -position[0] - m[8] + 1) * width) / 2, ((m[5] * 0.3 - m[9] + 1) * height) / 2];
       expect(at(...halo.map(Math.floor))[1]).toBeGreaterThan(100);
     }
+  });
+
+  test('has the same bloom in both eyes', async () => {
+    const { pixels } = await site.page.evaluate(async (layers) => {
+      const s = await kit.open([32, 32], { backend: 'webgl2' });
+      const material = s.material({ color: 'black', emissive: 'red', emissiveIntensity: 5 });
+      s.world.spawn({ position: [0, 1.6, -100] }, s.Mesh({ geometry: s.sphere(12), material }));
+      s.world.spawn({}, s.Bloom({ radius: 0.3 }), s.AmbientOcclusion());
+      return (await kit.wear(s, { layers })).frame([0, 1.6, 0], {});
+    }, layers);
+    const glows = [0, 0];
+    for (let at = 0; at < pixels.length / 4; at++)
+      if (pixels[at * 4] < 255) glows[Math.floor(at / EYE[0]) % 2] += pixels[at * 4];
+    expect(glows[0]).toBeGreaterThan(2000);
+    expect(glows[1] / glows[0]).toBeCloseTo(1, 1);
   });
 });
