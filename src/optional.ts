@@ -11,7 +11,9 @@ import { NET_COMPONENTS } from './net/components.ts';
 import { PARTICLE_COMPONENTS } from './particles/components.ts';
 import { MOVERS, PHYSICS_COMPONENTS } from './physics/components/index.ts';
 import { PoolBinding } from './pool/components.ts';
+import { Generators } from './saving/points.ts';
 import { CutHandles } from './scene/inside.ts';
+import { pattern } from './scene/patterns.ts';
 import { UI_COMPONENTS } from './ui/components.ts';
 
 /** A plugin in a subpath. Every engine knows its components, so that files open and save whole without it. */
@@ -61,6 +63,7 @@ export const optionalComponents: Plugin = {
   name: 'optional components',
   setup(context) {
     for (const { components } of OPTIONAL_PLUGINS) for (const type of components) context.add(Components, type);
+    context.add(Generators, pattern);
     context.on('input', () => {
       if (context.engine.clock.frame % INTERVAL !== 0 || supplied.has(context.engine)) return;
       for (const name of missingPlugins(context.engine)) {

@@ -11,11 +11,13 @@ const SIGNATURES: [mimeType: string, signature: RegExp][] = [
   ['image/jpeg', /^\xff\xd8\xff/],
   ['image/webp', /^RIFF.{4}WEBP/s],
   ['image/avif', /^.{4}ftypavi[fs]/s],
+  ['video/mp4', /^.{4}ftyp(iso|mp4|avc1|M4V|qt|dash)/s],
   ['image/ktx2', /^\xabKTX 20\xbb/],
   ['image/vnd.radiance', /^#\?(RADIANCE|RGBE)/],
   ['image/gif', /^GIF8[79]a/],
   ['image/bmp', /^BM/],
   // biome-ignore-start lint/suspicious/noControlCharactersInRegex: these are binary headers
+  ['video/webm', /^\x1aE\xdf\xa3/],
   ['image/x-exr', /^v\/1\x01/],
   // TGA has no mark, so its header must make sense: a palette if it is indexed, and a depth that exists.
   [

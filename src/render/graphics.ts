@@ -31,6 +31,8 @@ export interface RenderStats {
   merged: number;
   /** Views through portals and mirrors. */
   portalViews: number;
+  /** Tiles of the shadow atlas that had to be drawn again. */
+  shadowTiles: number;
   /** Whether occlusion culling sat the frame out, having cost more than it saved. */
   occlusionResting: boolean;
   /** The main thread's time in the renderer, for the last frame. */
@@ -53,6 +55,7 @@ class GraphicsService {
     occluders: 0,
     merged: 0,
     portalViews: 0,
+    shadowTiles: 0,
     occlusionResting: false,
     cpuMs: 0,
     gpuBytes: 0,
@@ -266,7 +269,7 @@ class GraphicsService {
       const stage = this.#stage;
       if (!stage) return;
       this.governor.interrupted();
-      const size = this.#update(stage, this.imposed ?? this.governor.trade);
+      const size = this.#update(stage, this.imposed ?? this.governor.trade, !this.#engine.running);
       // Preparing may start more textures, since a drawer asks for its images only once it has been culled.
       const isPrepared = !stage.textures.busy && stage.prepare(size, performance.now() + SLICE_MS);
       if (stage.textures.busy) await stage.textures.settled();
@@ -277,7 +280,7 @@ class GraphicsService {
     }
   }
 
-  #update(stage: Stage, { detail, shadows, resolution }: Trade): CanvasSize {
+  #update(stage: Stage, { detail, shadows, resolution }: Trade, exact = false): CanvasSize {
     const scale = this.resolutionScale * resolution;
     // Rows of stereo and a projector's masks need the canvas to have the display's own pixels.
     const size = this.#output
@@ -290,7 +293,7 @@ class GraphicsService {
     if (changed) stage.culling.settings = { occlusion, lod, pixelError };
     if (changed || size.resized) stage.stale = true;
     stage.shadowScale = shadows;
-    stage.update(size, scale);
+    stage.update(size, scale, exact);
     this.#debug.update(stage, size);
     return size;
   }

@@ -5,6 +5,7 @@ import type { Geometry } from '../geometry/geometry.ts';
 import { SlotState } from '../kernels/layout.ts';
 import { Material } from '../scene/material.ts';
 import { Texture } from '../scene/texture.ts';
+import { solidityOf } from '../visibility/flags.ts';
 import { SlotFlag, Slots } from '../visibility/slots.ts';
 import { Batcher } from './batching/batcher.ts';
 import { MorphTable, morphStride } from './batching/morph-table.ts';
@@ -13,6 +14,7 @@ import type { SlotColumn } from './extensions.ts';
 import { MatrixTable } from './gpu/matrix-table.ts';
 import { Table } from './gpu/table.ts';
 import type { Textures } from './gpu/textures.ts';
+import { Casters } from './lighting/casters.ts';
 import type { Features } from './quality.ts';
 import { MaterialTable } from './shading/material-table.ts';
 import { ShaderData } from './shading/shared.ts';
@@ -22,7 +24,12 @@ export class Mirror {
   readonly slots: Slots;
   readonly batcher: Batcher;
   readonly data: ShaderData;
-  /** Rises whenever a mesh changes in any way, so that shadows know when they are out of date. */
+  readonly casters: Casters;
+  /** The number of a node's scope of light. */
+  scopeOf: (node: Node) => number = () => 0;
+  /** Is told of each update before any slot is restyled. */
+  foresee: (changes: Changes) => void = () => {};
+  /** Rises whenever a mesh changes in any way, so that shadows know when to look for what did. */
   meshVersion = 0;
   /** Whether the last update may have changed a skin's or a morph's pose. */
   posed = false;
@@ -55,6 +62,7 @@ export class Mirror {
         warn('bad-transform', `node "${culprit.name || culprit.id}" is not drawn, as ${cause}`);
       },
     });
+    this.casters = new Casters(this.slots);
     this.batcher = new Batcher(this.slots);
     this.#textures = textures;
     this.#materials = new MaterialTable(textures, features, warn);
@@ -69,7 +77,13 @@ export class Mirror {
   /** Its batches get them at the next update. */
   levelsBuilt(geometry: Geometry): void {
     this.batcher.refresh(geometry);
+    this.outdateShapes();
+  }
+
+  /** For a change that may show in any shadow. */
+  outdateShapes(): void {
     this.meshVersion++;
+    this.casters.epoch++;
   }
 
   restyle(slot?: number): void {
@@ -80,6 +94,7 @@ export class Mirror {
     const { slots, data } = this;
     data.matrices.markPlaced();
     const rebatched = this.#updateAssets(changes);
+    this.foresee(changes);
     for (const part of data.parts.all) part.update?.(changes);
     for (const slot of slots.restyled) this.#restyle(slot);
     const asked = this.#asked;
@@ -87,7 +102,7 @@ export class Mirror {
       this.#asked = null;
       for (const slot of asked === 'all' ? slots.geometries.keys() : asked)
         if (slots.geometries[slot]) this.#restyle(slot);
-      this.meshVersion++;
+      this.outdateShapes();
     }
     if (rebatched.size > 0) {
       for (const [slot, material] of slots.materials.entries())
@@ -100,7 +115,9 @@ export class Mirror {
 
     this.posed = slots.bodies.version !== this.#poseVersion;
     this.#poseVersion = slots.bodies.version;
-    if (this.posed || slots.placedCount + slots.restyled.length + changes.editedAssets.size > 0) this.meshVersion++;
+    if (!this.posed && slots.placedCount + slots.restyled.length + changes.editedAssets.size === 0) return;
+    this.meshVersion++;
+    this.casters.note(this.posed);
   }
 
   /** Returns the materials whose users have to be batched again. */
@@ -112,7 +129,9 @@ export class Mirror {
     }
     for (const asset of editedAssets.keys()) {
       if (asset instanceof Texture) this.#textures.edited(asset);
-      if (asset instanceof Material && this.#materials.edited(asset)) rebatched.add(asset);
+      if (!(asset instanceof Material)) continue;
+      if (this.#materials.edited(asset)) rebatched.add(asset);
+      if (rebatched.has(asset) || asset.reach > 0 || !(solidityOf(asset) & SlotFlag.Occludes)) this.casters.epoch++;
     }
     return rebatched;
   }
@@ -133,8 +152,8 @@ export class Mirror {
     looks.set(tint, slot * 8);
     looks[slot * 8 + 3] = opacity;
     looks[slot * 8 + 4] = entry.address;
-    looks[slot * 8 + 5] = flags & SlotFlag.ReceivesShadow ? 1 : 0;
     const node = slots.world.store.nodes[slot] as Node;
+    looks[slot * 8 + 5] = 2 * this.scopeOf(node) + (flags & SlotFlag.ReceivesShadow ? 1 : 0);
     const dent = data.dents.write(node, geometry);
     looks[slot * 8 + 6] = dent;
     data.looks.mark(slot * 2, 2);

@@ -16,6 +16,7 @@ import { projectFromView } from './gpu/view-camera.ts';
 import { Impostors } from './impostors/impostors.ts';
 import { lightingNodes } from './lighting/choice.ts';
 import { Lights } from './lighting/lights.ts';
+import { Probes } from './lighting/probes/probes.ts';
 import { Surroundings } from './lighting/surroundings.ts';
 import { Mirror } from './mirror.ts';
 import type { Output, OutputFrame, Presenter } from './output.ts';
@@ -50,6 +51,7 @@ export class Stage {
   readonly #mirror: Mirror;
   readonly #lights: Lights;
   readonly #surroundings: Surroundings;
+  readonly #probes: Probes;
   readonly #programs: Programs;
   readonly #lists: DrawLists;
   readonly #cache: PictureCache;
@@ -65,6 +67,7 @@ export class Stage {
   #passes: readonly Pass[] = [];
   #ownPasses: readonly Pass[] = [];
   #partsKey = '';
+  #shadowTime = 0;
   #columns: readonly SlotColumn[] = [];
   #observerVersion = -1;
   /** Whether the picture on the canvas is out of date. */
@@ -77,12 +80,12 @@ export class Stage {
     this.features = features;
     const decoded = (): void => {
       // A mask may have arrived, which changes shadows.
-      this.#mirror.meshVersion++;
+      this.#probes.outdate();
+      this.#mirror.outdateShapes();
       this.#redrawAll();
     };
-    this.textures = new Textures(device, features, { decoded, warn: this.#warn });
+    this.textures = new Textures(device, features, { decoded, advanced: () => this.#redrawAll(), warn: this.#warn });
     this.#mirror = new Mirror(engine.world, this.textures, features, this.#warn, (changes) => {
-      this.#lights.placed.update(changes, this.#warn);
       this.#cache.update(changes, this.#mirror.posed);
       if (this.#mirror.posed || !changes.empty) this.stale = true;
     });
@@ -94,14 +97,25 @@ export class Stage {
       },
       warn: this.#warn,
     });
-    const lights = new Lights(device, slots, features);
+    const lights = new Lights(device, slots, features, (work) => {
+      const shine = (): void => {
+        this.#programs.clear();
+        this.#probes.outdate();
+        this.#redrawAll();
+      };
+      engine.track(work.then(shine)).catch((error) => engine.reporter.error(error, 'renderer'));
+    });
+    this.#mirror.scopeOf = (node) => lights.scopes.numberOf(node);
+    this.#mirror.foresee = (changes) => {
+      lights.placed.update(changes, this.#warn);
+      lights.scopes.update(lights.placed.scopes, changes, (slot) => this.#mirror.restyle(slot));
+      lights.loadAreas();
+    };
     const surroundings = new Surroundings(renderer, this.textures, studio);
     surroundings.passthrough = output?.passthrough ?? false;
     this.#presenter = output?.open(device, features) ?? null;
     this.#lights = lights;
     this.#surroundings = surroundings;
-    const sources = { lights, surroundings, parts: data.parts };
-    const lighting: Lighting = (normal, variant) => lightingNodes(sources, normal, { receives: slotFacts.y }, variant);
     const tools: PartTools = {
       ...{ engine, device, features, data, slots, lights, surroundings },
       textures: this.textures,
@@ -109,14 +123,19 @@ export class Stage {
       warn: this.#warn,
       restyle: (slot) => {
         this.#mirror.restyle(slot);
+        if (slot === undefined) this.#probes.outdate();
         this.#redrawAll();
       },
       redraw: (what) => {
-        if (what === 'shapes') this.#mirror.meshVersion++;
+        if (what === 'shapes') this.#mirror.outdateShapes();
+        if (what) this.#probes.outdate();
         this.#redrawAll();
       },
     };
-    data.parts.all = PARTS.map((make) => make(tools));
+    this.#probes = new Probes(tools);
+    data.parts.all = [this.#probes, ...PARTS.map((make) => make(tools))];
+    const sources = { lights, surroundings, parts: data.parts, probes: this.#probes };
+    const lighting: Lighting = (normal, variant) => lightingNodes(sources, normal, { receives: slotFacts.y }, variant);
     const distances = new Distances(renderer);
     this.#drawings = new Drawings(
       {
@@ -195,8 +214,8 @@ export class Stage {
     return this.#meter?.luminance ?? null;
   }
 
-  /** Catches up with the world. An output draws its pictures at `resolution` times their size. */
-  update(canvas: CanvasSize, resolution: number): void {
+  /** Catches up with the world. An output draws its pictures at `resolution` times their size. Videos wait for their `exact` frames. */
+  update(canvas: CanvasSize, resolution: number, exact: boolean): void {
     const { observer, world } = this.#engine;
     const aspect = canvas.width / canvas.height;
     this.#updateExtensions();
@@ -212,14 +231,16 @@ export class Stage {
     if (this.#views.length > 0) observer.follow(this.#views[0]);
     this.#mirror.slots.update(observer.origin);
     const { parts } = this.#mirror.data;
+    this.#probes.follow(this.#views[0]);
     // What they have just seen of the world may change how the views are drawn.
     if (parts.passes !== this.#ownPasses || parts.shaderKey !== this.#partsKey) {
-      this.update(canvas, resolution);
+      this.update(canvas, resolution, exact);
       return;
     }
     Portals.of(this.#engine.world).report(this.#engine.reporter);
     if (observer.version !== this.#observerVersion) this.stale = true;
     this.#observerVersion = observer.version;
+    this.textures.play(this.#engine.clock, exact);
     this.#feeds.update(this.#isUsable);
     if (this.#drawings.update(this.#engine.extensions(Drawers))) this.#redrawDrawings();
     if (this.painter.passes.some(isAnimated) || parts.all.some(isAnimated) || this.#mirror.data.hooks.some(isAnimated))
@@ -249,7 +270,7 @@ export class Stage {
     const culler = engine.extensions(Cullers).at(-1) ?? null;
     if (culler !== this.culling.culler) {
       this.culling.culler = culler;
-      this.#mirror.meshVersion++;
+      this.#mirror.outdateShapes();
       this.#redrawAll();
     }
     const { shaderKey, passes: own } = data.parts;
@@ -270,7 +291,7 @@ export class Stage {
       this.#mirror.setColumns(columns);
       this.culling.deformed = hooks.some(({ vertex }) => vertex);
       this.culling.reach = this.#lights.reach = hooks.reduce((sum, { reach = 0 }) => sum + reach, 0);
-      this.#mirror.meshVersion++;
+      this.#mirror.outdateShapes();
       this.#redrawAll();
     }
   }
@@ -291,21 +312,28 @@ export class Stage {
     this.#drawings.begin({ origin: slots.origin, views: this.#views, lightingVersion: this.#programs.version });
     const sights = this.painter.cull(this.#views, this.#windows, size, this.#output);
     // Lit between their pictures too, or shadows would be packed differently from frame to frame.
-    const undrawn = [...(this.#output?.elsewhere ?? []), ...this.#feeds.resting];
+    const undrawn = [
+      ...(this.#output?.elsewhere ?? []),
+      ...this.#feeds.resting,
+      ...this.#probes.cull(lists, this.#views[0]),
+    ];
     const resting = undrawn.map((view) => ({ view, seen: view, depth: 0 }));
-    const { shadowed } = lights;
+    const { shaderKey } = lights;
     lights.update([...sights, ...resting], {
       exposureOf: (sector) => this.#surroundings.of(sector).values.exposure,
       meshVersion,
       portals: !Portals.of(slots.world).empty,
     });
-    if (lights.shadowed !== shadowed) {
+    if (lights.shaderKey !== shaderKey) {
       this.#programs.clear();
       // They have chosen their materials already.
       if (!this.#drawings.empty) return this.prepare(size, deadline);
     }
     for (const part of data.parts.all) part.prepare?.(sights);
-    lights.atlas.cull(lists, `${meshVersion} ${data.hooks.some(isAnimated) ? time : 0}`);
+    if (data.hooks.some(isAnimated) && time !== this.#shadowTime) this.#mirror.outdateShapes();
+    this.#shadowTime = time;
+    const signature = (view: View): string => this.#mirror.casters.signature(view, lights.reach);
+    lights.atlas.cull(lists, { version: this.#mirror.meshVersion, signature });
     lists.endFrame();
     this.#drawings.end(this.#device);
 
@@ -320,20 +348,21 @@ export class Stage {
   /** Bakes a row of an impostor's views, and more until `deadline`. */
   bake(deadline: number): void {
     if (!this.impostors.bake(deadline)) return;
-    this.#mirror.meshVersion++;
+    this.#mirror.outdateShapes();
     this.#redrawAll();
   }
 
-  draw(): FrameTotals {
+  draw(): FrameTotals & { shadowTiles: number } {
     const { origin } = this.#mirror.slots;
     this.stale = this.impostors.queue.size > 0;
     this.impostors.settle(1);
     this.bake(0);
     this.#lights.atlas.draw(this.#lists, origin);
     for (const part of this.#mirror.data.parts.all) part.draw?.();
+    this.#probes.take(this.#lists);
     const totals = this.painter.paint(origin, this.#toneMapping);
     this.#measure();
-    return totals;
+    return { ...totals, shadowTiles: this.#lights.atlas.drawn };
   }
 
   #measure(): void {

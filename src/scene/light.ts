@@ -34,6 +34,6 @@ export const ReflectionProbe = defineComponent('ReflectionProbe', {
   /** Beyond the box, it fades out over this distance. */
   blend: field.number({ default: 0.5, min: 0, unit: 'm' }),
   intensity: field.number({ default: 1, min: 0 }),
-  /** The most pictures in a second of the clock, while the world changes. With 0 it follows only itself, lights and surroundings. */
+  /** The most pictures in a second of the clock, while the world changes. With 0 it follows only itself, edits to lights, and the surroundings. */
   rate: field.number({ min: 0, unit: 'Hz' }),
 });

@@ -34,7 +34,7 @@ const pixels: Field<Pixels> = {
 
 const fields = {
   name: field.string(),
-  /** An image file, kept as it is: only a renderer decodes it. */
+  /** An image or a video file, kept as it is: only a renderer decodes it. */
   bytes: field.optional(bytes),
   mimeType: field.string(),
   /** Used in place of `bytes`. */
@@ -43,6 +43,11 @@ const fields = {
   wrapV: field.choice('repeat', 'clamp', 'mirror'),
   filter: field.choice('linear', 'nearest'),
   mipmaps: field.boolean({ default: true }),
+  /** A video or an animated image shows its moment `offset` when the clock reads `start`, and goes on at `speed`. */
+  start: field.instant(),
+  offset: field.number({ min: 0, unit: 's' }),
+  speed: field.number({ default: 1, min: 0, max: 16 }),
+  loop: field.boolean({ default: true }),
 };
 
 export type TextureValues = ValuesOf<typeof fields>;

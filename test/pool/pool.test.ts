@@ -119,7 +119,7 @@ it('never shows a torn or an older value to readers that race the writer', async
       return faults;
     }, pool.invite()),
   );
-  let faults;
+  let faults: number[] | undefined;
   Promise.all(readers).then((results) => {
     faults = results;
   });
@@ -136,9 +136,10 @@ it('leaves alone what any reader holds, and needs no more room however long it r
       const pool = createPool({ bytes: 160_000 });
       const writer = pool.writer('row', 'numbers');
       const views = Array.from({ length: 41 }, () => openPool(pool.invite()).reader('row'));
-      let latest;
+      let latest: number[] | undefined;
       for (const [count, turn] of turns.entries()) {
-        for (let i = 0; i < (turn < 0 ? 50 : 0); i++) writer.set((latest = new Array(100).fill(count)));
+        if (turn < 0) latest = new Array(100).fill(count);
+        for (let i = 0; i < (turn < 0 ? 50 : 0); i++) writer.set(latest);
         if (turn >= 0) expect(views[turn].get()).toEqual(latest);
       }
     }),

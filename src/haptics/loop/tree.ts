@@ -132,7 +132,7 @@ function* shapeOf(triangles: Triangles): Job<Shape> {
   return { order, links, size };
 }
 
-function fit({ positions, indices }: Triangles, { order, links }: Shape, boxes: Float32Array, node: number): void {
+function enclose({ positions, indices }: Triangles, { order, links }: Shape, boxes: Float32Array, node: number): void {
   const [first, count] = [links[node * 2], links[node * 2 + 1]];
   for (let axis = 0; axis < 3; axis++) {
     let low = count ? Infinity : Math.min(boxes[first * 6 + axis], boxes[first * 6 + axis + 6]);
@@ -159,8 +159,8 @@ function entry(boxes: Float32Array, node: number): number {
   for (let axis = 0; axis < 3; axis++) {
     const a = (boxes[node * 6 + axis] - ray[6] - ray[axis]) * ray[axis + 3];
     const b = (boxes[node * 6 + axis + 3] + ray[6] - ray[axis]) * ray[axis + 3];
-    near = Math.max(near, a < b ? a : b);
-    far = Math.min(far, a < b ? b : a);
+    near = Math.max(near, Math.min(a, b));
+    far = Math.min(far, Math.max(a, b));
   }
   return near <= far ? near : Infinity;
 }
@@ -188,7 +188,7 @@ export class Tree implements Triangles {
     const shape = kept ? kept.#shape : yield* shapeOf(triangles);
     const tree = new Tree(triangles, shape);
     yield* sliced(shape.size * 4, (from, to) => {
-      for (let i = from / 4; i < to / 4; i++) fit(triangles, shape, tree.boxes, shape.size - 1 - i);
+      for (let i = from / 4; i < to / 4; i++) enclose(triangles, shape, tree.boxes, shape.size - 1 - i);
     });
     if (!kept) return tree;
     let shift = 0;

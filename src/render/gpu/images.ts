@@ -17,6 +17,16 @@ const LARGEST_HALF = 65504;
 /** What browsers cannot decode. */
 const OURS = ['image/vnd.radiance', 'image/x-exr', 'image/x-tga', 'image/x-pcx'];
 
+/** By the marks of animation that a PNG, a WebP and an AVIF have near their start. Any GIF may have several frames. */
+export function mayBeFilm({ bytes }: TextureValues): boolean {
+  const type = (bytes && imageType(bytes)) ?? '';
+  const mark = { 'image/png': 'acTL', 'image/webp': 'ANIM', 'image/avif': 'avis', 'image/gif': 'GIF' }[type];
+  return (
+    type.startsWith('video/') ||
+    (mark !== undefined && String.fromCharCode(...(bytes?.subarray(0, 4096) ?? [])).includes(mark))
+  );
+}
+
 export function fromPixels({ width, height, data }: Pixels): ThreeTexture {
   if (!(data instanceof Float32Array)) return new DataTexture(new Uint8Array(data.buffer), width, height);
   // Full floats cannot be filtered everywhere.

@@ -12,11 +12,13 @@ import {
   type Texture as ThreeTexture,
   UnsignedByteType,
 } from 'three/webgpu';
+import type { Clock } from '../../core/clock.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Texture, TextureValues } from '../../scene/texture.ts';
 import type { Features } from '../quality.ts';
 import type { Device } from './device.ts';
-import { fromPixels, ImageDecoder, withCleanEdges } from './images.ts';
+import type { Player } from './films.ts';
+import { fromPixels, ImageDecoder, mayBeFilm, withCleanEdges } from './images.ts';
 
 const WRAPS = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping };
 
@@ -32,10 +34,14 @@ export interface GpuTexture {
   request: object | null;
   /** Set by each `get`. It is how a camera knows that something other than a mesh shows its texture. */
   asked: boolean;
+  /** If it is a video or an animated image. */
+  film?: { readonly player: Player; values: TextureValues };
 }
 
 export interface TextureEvents {
   decoded(): void;
+  /** A film has a new frame. */
+  advanced(): void;
   warn(code: string, message: string): void;
 }
 
@@ -45,6 +51,7 @@ export class Textures {
   /** Those that a camera draws into. */
   readonly #takenOver = new WeakSet<Texture>();
   readonly #pending = new Set<Promise<void>>();
+  readonly #playing = new Set<GpuTexture>();
   readonly #unsent = new Set<GpuTexture>();
   readonly #device: Device;
   readonly #decoder: ImageDecoder;
@@ -77,6 +84,7 @@ export class Textures {
     const image = new DataTexture(null, width, height);
     this.#takenOver.add(texture);
     image.source.dataReady = false;
+    this.#stop(copy);
     discard(copy.current);
     this.#unsent.delete(copy);
     return Object.assign(copy, { current: this.#configure(image, texture.values, true), request: null, asked: false });
@@ -91,6 +99,7 @@ export class Textures {
   release(texture: Texture): void {
     for (const copy of Object.values(this.#copies.get(texture) ?? {})) {
       copy.request = null;
+      this.#stop(copy);
       discard(copy.current);
       copy.current = null;
     }
@@ -108,6 +117,30 @@ export class Textures {
     return this.#unsent.size === 0;
   }
 
+  /** Has each film show its frame for the clock's time. Unless `exact`, a video may run by itself, near to that. */
+  play({ time, paused, scale }: Clock, exact: boolean): void {
+    for (const { film } of this.#playing) {
+      if (!film) continue;
+      const { player, values } = film;
+      const moment = Math.max(values.offset + (time - values.start) * values.speed, 0);
+      const runs = !exact && !paused && time >= values.start && (values.loop || moment < player.duration);
+      const place = values.loop ? moment % player.duration : Math.min(moment, player.duration);
+      const work = player.show(place, runs ? values.speed * scale : 0);
+      if (work) this.#await(work);
+    }
+  }
+
+  #stop(copy: GpuTexture): void {
+    copy.film?.player.close();
+    copy.film = undefined;
+    this.#playing.delete(copy);
+  }
+
+  #await(started: Promise<void>): void {
+    const work: Promise<void> = started.finally(() => this.#pending.delete(work));
+    this.#pending.add(work);
+  }
+
   get busy(): boolean {
     return this.#pending.size > 0;
   }
@@ -117,6 +150,13 @@ export class Textures {
   }
 
   #load(copy: GpuTexture, values: TextureValues, use: Use): void {
+    const { film } = copy;
+    if (film && copy.current && film.values.bytes === values.bytes && !values.pixels) {
+      film.values = values;
+      this.#configure(copy.current, values, use !== 'data');
+      return;
+    }
+    this.#stop(copy);
     const request = {};
     copy.request = request;
     const accept = (image: ThreeTexture): void => {
@@ -129,9 +169,9 @@ export class Textures {
       if (!copy.current) this.#unsent.add(copy);
       discard(copy.current);
       copy.current =
-        use === 'picture'
+        use === 'picture' && !copy.film
           ? this.#configure(withCleanEdges(image), { ...values, wrapU: 'clamp', wrapV: 'clamp' }, true)
-          : this.#configure(image, values, use === 'color');
+          : this.#configure(image, values, use !== 'data');
       this.#events.decoded();
     };
     const fail = (error: unknown): void => {
@@ -142,11 +182,16 @@ export class Textures {
       accept(fromPixels(values.pixels));
       return;
     }
-    const work: Promise<void> = this.#decoder
-      .decode(values, this.#features.textureSize)
-      .then(accept, fail)
-      .finally(() => this.#pending.delete(work));
-    this.#pending.add(work);
+    const open = async (): Promise<void> => {
+      const events = { ...this.#events, name: values.name || 'unnamed' };
+      const player = mayBeFilm(values) ? await (await import('./films.ts')).openFilm(values, events) : null;
+      if (!player) return accept(await this.#decoder.decode(values, this.#features.textureSize));
+      if (copy.request !== request) return player.close();
+      copy.film = { player, values };
+      this.#playing.add(copy);
+      accept(player.image);
+    };
+    this.#await(open().catch(fail));
   }
 
   #configure(image: ThreeTexture, { wrapU, wrapV, filter, mipmaps }: TextureValues, isColor: boolean): ThreeTexture {

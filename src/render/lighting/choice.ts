@@ -6,24 +6,34 @@ import type { Variant } from '../shading/variant.ts';
 import { slotFacts } from '../shading/vertex.ts';
 import { DirectLighting, type DirectOptions } from './direct.ts';
 import type { Lights } from './lights.ts';
+import type { Probes } from './probes/probes.ts';
 import type { Surroundings } from './surroundings.ts';
 
 export interface LightSources {
   readonly lights: Lights;
   readonly surroundings: Surroundings;
   readonly parts: Parts;
+  readonly probes: Probes;
 }
 
 /** The nodes that light a surface, once each part has had its say. Only a mesh has a `variant`. */
 export function lightingNodes(
-  { lights, surroundings, parts }: LightSources,
+  { lights, surroundings, parts, probes }: LightSources,
   normal: Node<'vec3'>,
   options: DirectOptions,
   variant?: Variant,
 ): LightingNode[] {
-  const choice: LightingChoice = { normal, skipBaked: false, irradiance: null, mirrored: null, extra: [] };
+  const choice: LightingChoice = {
+    normal,
+    skipBaked: false,
+    irradiance: null,
+    mirrored: null,
+    scattering: null,
+    relief: null,
+    extra: [],
+  };
   if (!variant) for (const part of parts.all) part.light?.(choice, null);
   else for (const [part, shading] of parts.shading(variant, 'color', int(slotFacts.z))) part.light?.(choice, shading);
-  const direct = new DirectLighting(lights, normal, { ...options, skipBaked: choice.skipBaked });
-  return [direct, ...surroundings.lighting(choice), ...choice.extra];
+  const direct = new DirectLighting(lights, normal, { ...options, ...choice });
+  return [direct, ...surroundings.lighting(choice, probes), ...choice.extra];
 }

@@ -1,5 +1,5 @@
 import { renderGroup, uniform } from 'three/tsl';
-import { Box3, MathUtils, Matrix4, Vector2, Vector3, WebGPUCoordinateSystem } from 'three/webgpu';
+import { Box3, MathUtils, Matrix4, Vector2, Vector3, Vector4, WebGPUCoordinateSystem } from 'three/webgpu';
 import type { Bounds, Vec3 } from '../../core/math.ts';
 import type { Node } from '../../core/node.ts';
 import { judgedFrom, poseFrom, type View } from '../../scene/view.ts';
@@ -8,15 +8,16 @@ import type { Device } from '../gpu/device.ts';
 import { Table } from '../gpu/table.ts';
 import { projectionOf } from '../gpu/view-camera.ts';
 import type { Features } from '../quality.ts';
+import { AREA_TEXELS, loadAreaTables } from './areas.ts';
 import { cascades } from './cascades.ts';
+import { Clusters } from './clusters.ts';
+import { LIGHT_TEXELS, LightTexel, lightNumbers, TILE_TEXELS } from './light-record.ts';
 import { PlacedLights } from './placed-lights.ts';
+import { Scopes } from './scopes.ts';
 import { type PackedTile, ShadowAtlas, shrinkToFit } from './shadow-atlas.ts';
 import { localTiles, type PlacedLight, type ShadowScene, type ShadowTile } from './shadow-views.ts';
 
-/** Position and range; exposed colour and whether it is local; aim; cone scale and offset, first tile and tile count. */
-export const LIGHT_TEXELS = 4;
-/** Four rows of a matrix to the tile's own coordinates; its rectangle in the atlas; texel size and cascade radius. */
-export const TILE_TEXELS = 6;
+export { LIGHT_TEXELS, TILE_TEXELS };
 
 /** Past this many in a sector, the lights farthest from the eye go without. */
 const MAX_SHADOWED_LIGHTS = 32;
@@ -34,14 +35,19 @@ export interface LitView {
 
 type SectorBoxes = Pick<ShadowScene, 'casters' | 'receivers'>;
 
-/** What `first`, `count` and `eye` are in one sector. */
+/** One sector's part of the table: its lights, and then its clusters. */
 interface SectorLights {
   readonly first: number;
-  readonly count: number;
+  readonly lights: readonly PlacedLight[];
+  readonly clusters: Clusters;
+  readonly origin: Vec3;
   readonly eye: Vector3;
 }
 
-/** The lights that reach any view, and their shadow tiles, in a table: adding a light builds no shader. */
+/**
+ * The lights that reach any view, their clusters and their shadow tiles, in a table: adding a light builds no shader. It
+ * starts with a light that is off, for an empty list to name.
+ */
 export class Lights {
   readonly table = new Table<Float32Array>(new Float32Array(0));
   readonly placed: PlacedLights;
@@ -49,12 +55,21 @@ export class Lights {
   /** The address of the present sector's lights, and their number. */
   readonly first = uniform(0, 'int').setGroup(renderGroup);
   readonly count = uniform(0, 'int').setGroup(renderGroup);
+  /** The present sector's clusters: their address, lowest corner, and cells along each axis and in a metre. */
+  readonly grid = {
+    first: uniform(0, 'int').setGroup(renderGroup),
+    corner: uniform(new Vector3()).setGroup(renderGroup),
+    counts: uniform(new Vector4()).setGroup(renderGroup),
+  };
+  readonly scopes = new Scopes();
   /** The centre of the cascades, relative to the origin. */
   readonly eye = uniform(new Vector3()).setGroup(renderGroup);
   /** One texel of the atlas. */
   readonly texel = uniform(new Vector2()).setGroup(renderGroup);
   /** Shaders leave shadows out until a light first asks for them. */
   shadowed = false;
+  /** And these likewise. */
+  readonly uses = { scopes: false, soft: false, areas: false };
   /** Those whose light a bake holds. Replace the set to change it. */
   baked: ReadonlySet<Node> = new Set();
   /** Metres by which hooks may move a vertex. */
@@ -63,17 +78,48 @@ export class Lights {
   shadowScale = 1;
   readonly features: Features;
   readonly #slots: Slots;
-  readonly #sectors = new Map<Node | null, SectorLights>();
+  #sectors = new Map<Node | null, SectorLights>();
+  readonly #wait: (work: Promise<void>) => void;
+  #areaTables: Promise<void> | undefined;
   readonly #boxes = new Map<Node | null, SectorBoxes | null>();
   #boxesVersion = -1;
   /** What the table was last written from, while it does not depend on the views. */
   #writtenFrom: unknown[] = [];
 
-  constructor(device: Device, slots: Slots, features: Features) {
+  /** `wait` is handed what has to be loaded before some lights can shine. */
+  constructor(device: Device, slots: Slots, features: Features, wait: (work: Promise<void>) => void) {
+    this.#wait = wait;
     this.atlas = new ShadowAtlas(device.renderer, features.shadowSize * 2);
     this.placed = new PlacedLights(slots.world);
     this.#slots = slots;
     this.features = features;
+  }
+
+  /** When it changes, shaders have to be built again. */
+  get shaderKey(): number {
+    const { scopes, soft, areas } = this.uses;
+    return Number(this.shadowed) + 2 * Number(scopes) + 4 * Number(soft) + 8 * Number(areas);
+  }
+
+  /** Those of a sector that may shine on anything in these views, and that shaders can draw. */
+  #reaching(sector: Node | null, views: readonly View[]): PlacedLight[] {
+    return this.placed.reaching(sector, views).filter(({ type, scope, shadows, shadowEdge }) => {
+      this.uses.scopes ||= scope !== null;
+      this.uses.soft ||= shadows && shadowEdge === 'soft';
+      return type !== 'area' || this.uses.areas;
+    });
+  }
+
+  /** Fetches the tables of area lights, once the world has one. */
+  loadAreas(): void {
+    if (this.#areaTables || !this.placed.hasAreas) return;
+    this.#areaTables = loadAreaTables().then((numbers) => {
+      this.table.reserve(LIGHT_TEXELS + AREA_TEXELS).set(numbers, LIGHT_TEXELS * 4);
+      this.table.mark(LIGHT_TEXELS, AREA_TEXELS);
+      this.uses.areas = true;
+      this.#writtenFrom = [];
+    });
+    this.#wait(this.#areaTables);
   }
 
   /** Lights every sector that is seen. With `portals`, more may come into sight at any time. */
@@ -92,9 +138,11 @@ export class Lights {
     // Each sector keeps to its own share, so that shadows do not coarsen when a door comes into view.
     const shares = scene.portals ? MathUtils.clamp(this.placed.shadowedSectors, 1, MAX_SHARES) : 1;
     const size = this.features.shadowSize * this.shadowScale;
-    const lights: PlacedLight[] = [];
+    const before = this.#sectors;
+    const addresses = new Map<PlacedLight, number>();
+    let address = LIGHT_TEXELS + (this.uses.areas ? AREA_TEXELS : 0);
     const tiles = new Map<PlacedLight, ShadowTile[]>();
-    this.#sectors.clear();
+    this.#sectors = new Map();
     for (const sector of new Set(views.map(({ view }) => view.sector ?? null))) {
       const within = views.filter(({ view }) => (view.sector ?? null) === sector);
       // Windows and textures make do with the observer's shadows, where it has any in their sector.
@@ -102,7 +150,7 @@ export class Lights {
       const leading = observed.length > 0 ? observed : within;
       const [eye, own] = [
         eyeOf(leading),
-        this.placed.reaching(
+        this.#reaching(
           sector,
           within.map(({ seen }) => seen),
         ),
@@ -114,39 +162,61 @@ export class Lights {
         size,
       );
       shrinkToFit([...shadows.values()].flat(), (2 * size) ** 2 / shares);
-      this.#sectors.set(sector, {
-        first: lights.length * LIGHT_TEXELS,
-        count: own.length,
-        eye: eye.clone().sub(new Vector3(...origin)),
-      });
-      for (const light of own) lights.push(light);
+      const last = before.get(sector);
+      const entry = { first: address, lights: own, origin, clusters: last?.clusters ?? new Clusters() };
+      this.#sectors.set(sector, { ...entry, eye: eye.clone().sub(new Vector3(...origin)) });
+      for (const [index, light] of own.entries()) addresses.set(light, address + index * LIGHT_TEXELS);
+      address = this.#writeSector(entry, last, scene.exposureOf(sector));
       for (const [light, its] of shadows) tiles.set(light, its);
     }
     const packed = this.atlas.pack([...tiles.values()].flat());
     this.shadowed ||= tiles.size > 0;
 
-    let address = lights.length * LIGHT_TEXELS;
     const data = this.table.reserve(address + packed.length * TILE_TEXELS);
+    if (packed.length > 0) this.table.mark(address, packed.length * TILE_TEXELS);
     for (const [index, tile] of packed.entries())
       data.set(this.#tileNumbers(tile), (address + index * TILE_TEXELS) * 4);
-    for (const [index, light] of lights.entries())
-      data.set(
-        lightNumbers(light, origin, scene.exposureOf(light.sector), this.baked.has(light.node)),
-        index * LIGHT_TEXELS * 4,
-      );
     for (const [light, { length }] of tiles) {
-      data.set([address, length], (lights.indexOf(light) + 1) * LIGHT_TEXELS * 4 - 2);
+      data.set([address, length], ((addresses.get(light) as number) + LightTexel.Cone) * 4 + 2);
       address += length * TILE_TEXELS;
     }
-    if (address > 0) this.table.mark(0, address);
     this.texel.value.set(1 / this.atlas.width, 1 / this.atlas.height);
+  }
+
+  /** Returns the address after it. Its clusters are kept while its lights are the same. */
+  #writeSector(
+    { first, lights, clusters, origin }: Omit<SectorLights, 'eye'>,
+    last: SectorLights | undefined,
+    exposure: number,
+  ): number {
+    const isKept = last?.first === first && last.origin === origin && last.lights.length === lights.length;
+    const stands = isKept && lights.every((light, index) => light === last.lights[index]);
+    if (!stands) clusters.build(lights, first, origin);
+    const grid = first + lights.length * LIGHT_TEXELS;
+    const data = this.table.reserve(grid + clusters.texels);
+    for (const [index, light] of lights.entries()) {
+      const circumstances = {
+        origin,
+        exposure,
+        baked: this.baked.has(light.node),
+        scopes: this.scopes.runOf(light.scope),
+      };
+      data.set(lightNumbers(light, circumstances), (first + index * LIGHT_TEXELS) * 4);
+    }
+    if (!stands) data.set(clusters.data.subarray(0, clusters.texels * 4), grid * 4);
+    this.table.mark(first, grid - first + (stands ? 1 : clusters.texels));
+    return grid + clusters.texels;
   }
 
   /** Has shaders take the lights of one of the sectors that are seen. */
   enter(sector: Node | null): void {
-    const { first, count, eye } = this.#sectors.get(sector) as SectorLights;
+    const { first, lights, clusters, eye } = this.#sectors.get(sector) as SectorLights;
+    const { corner, counts, cell } = clusters;
     this.first.value = first;
-    this.count.value = count;
+    this.count.value = lights.length;
+    this.grid.first.value = first + lights.length * LIGHT_TEXELS;
+    this.grid.corner.value.copy(corner);
+    this.grid.counts.value.set(counts.x, counts.y, counts.z, 1 / cell);
     this.eye.value.copy(eye);
   }
 
@@ -166,7 +236,11 @@ export class Lights {
       (light.type === 'directional'
         ? cascades(light, scene, size, this.features.shadowCascades)
         : localTiles(light, scene, size)
-      ).map((tile) => ({ ...tile, view: (texels) => ({ ...tile.view(texels), sector: light.sector }) }));
+      ).map((tile, index) => ({
+        ...tile,
+        name: `${light.node.serial} ${index}`,
+        view: (texels) => ({ ...tile.view(texels), sector: light.sector }),
+      }));
     return new Map(casting.slice(0, MAX_SHADOWED_LIGHTS).map((light) => [light, tilesOf(light)]));
   }
 
@@ -203,21 +277,4 @@ function eyeOf(views: readonly LitView[]): Vector3 {
   const eyes = views.filter(({ depth }, index) => depth === 0 || index === 0);
   const sum = eyes.reduce((all, { view }) => all.add(new Vector3().setFromMatrixPosition(view.pose)), new Vector3());
   return sum.divideScalar(eyes.length);
-}
-
-/** Its tiles are left at none. */
-function lightNumbers(light: PlacedLight, origin: Vec3, exposure: number, baked: boolean): number[] {
-  const [red, green, blue] = light.color;
-  const power = light.intensity * exposure;
-  const m = light.pose.elements;
-  // glTF's cone: a square of a ramp in the cosine. Other lights get a ramp that is always 1.
-  const outer = Math.cos(light.outerAngle);
-  const scale = light.type === 'spot' ? 1 / Math.max(0.001, Math.cos(light.innerAngle) - outer) : 0;
-  // biome-ignore format: one texel a line
-  return [
-    m[12] - origin[0], m[13] - origin[1], m[14] - origin[2], light.range,
-    red * power, green * power, blue * power, light.type === 'directional' ? 0 : 1,
-    -m[8], -m[9], -m[10], Number(baked),
-    scale, light.type === 'spot' ? -outer * scale : 1, 0, 0,
-  ];
 }

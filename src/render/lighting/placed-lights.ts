@@ -16,6 +16,11 @@ export class PlacedLights {
   version = 0;
   /** Whether any has a range or shadows, so that the views decide how it is used. */
   dependOnViews = false;
+  /** Rises when one comes, goes or is edited, but not when it only moves. */
+  edits = 0;
+  hasAreas = false;
+  /** The subtrees that any is limited to. */
+  scopes: ReadonlySet<Node> = new Set();
   readonly #world: World;
   /** Null for one that is hidden, off or broken. */
   readonly #lights = new Map<Node, PlacedLight | null>();
@@ -26,7 +31,10 @@ export class PlacedLights {
 
   update(changes: Changes, warn: Warn): void {
     const { bits, components } = changes;
-    const restructured = components.has(Light) || changesSectors(changes);
+    const isUnscoped = this.scopes.size > 0 && [...this.scopes].some(({ alive }) => !alive);
+    const restructured = components.has(Light) || changesSectors(changes) || isUnscoped;
+    const shining = (): number => [...this.#lights.values()].filter(Boolean).length;
+    const before = restructured ? shining() : 0;
     if (restructured) this.#lights.clear();
     let changed = restructured;
     for (const node of restructured ? this.#world.queryDrawn(Light) : this.#lights.keys()) {
@@ -36,6 +44,9 @@ export class PlacedLights {
     }
     if (!changed) return;
     this.version++;
+    if (restructured && (components.has(Light) || shining() !== before)) this.edits++;
+    if (restructured) this.scopes = new Set([...this.#lights.values()].flatMap((light) => light?.scope ?? []));
+    if (restructured) this.hasAreas = [...this.#lights.values()].some((light) => light?.type === 'area');
     this.dependOnViews = [...this.#lights.values()].some((light) => light && (light.shadows || light.range > 0));
   }
 
@@ -60,11 +71,17 @@ export class PlacedLights {
 function place(node: Node, warn: Warn): PlacedLight | null {
   const values = node.drawn(Light);
   const pose = rigidPose(node.drawnMatrix);
-  if (!values || values.intensity === 0 || !node.shown) return null;
+  if (!values || values.intensity === 0 || !node.shown || values.scope?.alive === false) return null;
   const aimless = values.type !== 'point' && pose.determinant() < 0.5;
   if (aimless || !pose.elements.every(Number.isFinite)) {
     warn('bad-transform', `light "${node.name || node.id}" is left out, as its transform is flat or not finite`);
     return null;
   }
-  return { ...values, node, pose, sector: sectorOf(node), position: new Vector3().setFromMatrixPosition(pose) };
+  return {
+    ...values,
+    node,
+    pose,
+    sector: sectorOf(values.scope ?? node),
+    position: new Vector3().setFromMatrixPosition(pose),
+  };
 }

@@ -1,9 +1,15 @@
+import { positionGeometry, vec4 } from 'three/tsl';
 import {
+  AlwaysDepth,
   DepthTexture,
+  DoubleSide,
   FloatType,
   GreaterEqualCompare,
   LessEqualCompare,
   LinearFilter,
+  Mesh,
+  NodeMaterial,
+  PlaneGeometry,
   RenderTarget,
   type WebGPURenderer,
 } from 'three/webgpu';
@@ -14,6 +20,7 @@ import { ViewCamera } from '../gpu/view-camera.ts';
 import type { ShadowTile } from './shadow-views.ts';
 
 export interface PackedTile {
+  readonly key: string;
   readonly x: number;
   readonly y: number;
   readonly size: number;
@@ -39,19 +46,37 @@ export function shrinkToFit(tiles: readonly ShadowTile[], room: number): number 
   return area;
 }
 
-/** All shadows in one depth texture, redrawn only when a mesh or a tile has changed. */
+/** What a place in the atlas was last drawn from. */
+interface Shown {
+  readonly view: string;
+  readonly casters: string;
+  /** The scene's version at which `casters` was last found to hold. */
+  scene: number;
+  /** Where the eye was, if that chose the levels that it shows. */
+  readonly eye: string | null;
+}
+
+export interface ShadowChanges {
+  readonly version: number;
+  signature(view: View): string;
+}
+
+/** All shadows in one depth texture. A tile keeps its place, and is redrawn only when its view or a caster in that has changed. */
 export class ShadowAtlas {
   readonly depth = new DepthTexture(1, 1, FloatType);
+  /** How many tiles the last frame drew. */
+  drawn = 0;
   readonly #target = new RenderTarget(1, 1, { count: 0, depthTexture: this.depth });
   readonly #renderer: WebGPURenderer;
   readonly #camera: ViewCamera;
   readonly #maxSize: number;
+  /** Clears one tile, since a clear takes the whole atlas whatever the viewport. */
+  readonly #eraser: Mesh<PlaneGeometry, NodeMaterial>;
   #tiles: PackedTile[] = [];
-  #due: DrawList[] = [];
-  #dueKey = '';
-  #drawnKey = '';
-  /** Whether the levels that it shows were chosen by where the eye is. */
-  #byEye = false;
+  /** Where each tile starts along a Z-order curve, by its name and size. */
+  #codes = new Map<string, number>();
+  #shown = new Map<string, Shown>();
+  #due: { tile: PackedTile; list: DrawList; shown: Shown }[] = [];
 
   constructor(renderer: WebGPURenderer, maxSize: number) {
     this.#renderer = renderer;
@@ -60,6 +85,9 @@ export class ShadowAtlas {
     this.depth.compareFunction = renderer.reversedDepthBuffer ? GreaterEqualCompare : LessEqualCompare;
     this.depth.minFilter = LinearFilter;
     this.depth.magFilter = LinearFilter;
+    const material = Object.assign(new NodeMaterial(), { side: DoubleSide, depthFunc: AlwaysDepth });
+    material.vertexNode = vec4(positionGeometry.xy, renderer.reversedDepthBuffer ? 0 : 1, 1);
+    this.#eraser = Object.assign(new Mesh(new PlaneGeometry(2, 2), material), { frustumCulled: false });
   }
 
   get width(): number {
@@ -73,66 +101,85 @@ export class ShadowAtlas {
   /** Gives each tile a place, shrinking them until all fit. Sizes are powers of two. */
   pack(tiles: readonly ShadowTile[]): PackedTile[] {
     const area = shrinkToFit(tiles, this.#maxSize ** 2);
-    // Along a Z-order curve, squares taken largest first leave no gaps.
-    const packed = new Map<ShadowTile, PackedTile>();
-    let code = 0;
-    for (const tile of tiles.toSorted((a, b) => b.size - a.size)) {
-      const { size, radius } = tile;
-      packed.set(tile, { x: evenBits(code), y: evenBits(code >> 1), size, radius, view: tile.view(size) });
-      code += size * size;
-    }
     const bits = Math.ceil(Math.log2(Math.max(area, 1)));
-    const [width, height] = [2 ** Math.ceil(bits / 2), 2 ** Math.floor(bits / 2)];
     // It shrinks only when empty, since the number of cascades changes as the eye moves.
-    if (width * height > this.width * this.height || area === 0) this.#target.setSize(width, height);
-    this.#tiles = tiles.map((tile) => packed.get(tile) as PackedTile);
+    if (2 ** bits > this.width * this.height || area === 0) {
+      this.#target.setSize(2 ** Math.ceil(bits / 2), 2 ** Math.floor(bits / 2));
+      this.#shown.clear();
+    }
+    const room = this.width * this.height;
+    this.#codes = arrange(tiles, this.#codes, room) ?? (arrange(tiles, new Map(), room) as Map<string, number>);
+    this.#tiles = tiles.map((tile) => {
+      const [{ size, radius }, code] = [tile, this.#codes.get(keyOf(tile)) as number];
+      return { key: `${code} ${size}`, x: evenBits(code), y: evenBits(code >> 1), size, radius, view: tile.view(size) };
+    });
     return this.#tiles;
   }
 
   /** Lists what each tile draws, unless the atlas already shows just that. */
-  cull(lists: DrawLists, sceneVersion: string): void {
-    if (this.#tiles.length === 0) {
-      this.#due = [];
-      this.#dueKey = this.#drawnKey = '';
-      return;
+  cull(lists: DrawLists, { version: scene, signature }: ShadowChanges): void {
+    const before = this.#shown;
+    this.#due = [];
+    if (this.#tiles.length + before.size === 0) return;
+    this.#shown = new Map();
+    for (const tile of this.#tiles) {
+      const [last, { top, near, far, sector, pose }] = [before.get(tile.key), tile.view];
+      const [view, eye] = [`${top} ${near} ${far} ${sector?.serial} ${pose.elements}`, lists.culling.viewpointKey];
+      const stands = last?.view === view && (last.eye ?? eye) === eye;
+      const casters = stands && last.scene === scene ? last.casters : signature(tile.view);
+      if (stands && last.casters === casters) this.#shown.set(tile.key, Object.assign(last, { scene }));
+      else {
+        const list = lists.cull(tile.view, 'depth');
+        this.#due.push({ tile, list, shown: { view, casters, scene, eye: list.byEye ? eye : null } });
+      }
     }
-    const numbers = this.#tiles.flatMap(({ x, y, size, view }) => [
-      x,
-      y,
-      size,
-      view.top,
-      view.far,
-      view.sector?.serial,
-      ...view.pose.elements,
-    ]);
-    const key = (): string =>
-      `${sceneVersion} ${this.width} ${this.height} ${numbers} ${this.#byEye && lists.culling.viewpointKey}`;
-    this.#due = key() === this.#drawnKey ? [] : this.#tiles.map(({ view }) => lists.cull(view, 'depth'));
-    if (this.#due.length > 0) this.#byEye = this.#due.some(({ byEye }) => byEye);
-    this.#dueKey = key();
   }
 
   warm(lists: DrawLists, origin: Vec3, deadline: number): boolean {
-    const cameraOf = (index: number): ViewCamera => this.#camera.show(this.#tiles[index].view, origin);
-    return this.#due.every((list, index) => lists.warm(this.#renderer, this.#target, cameraOf(index), list, deadline));
+    return this.#due.every(({ tile, list }) =>
+      lists.warm(this.#renderer, this.#target, this.#camera.show(tile.view, origin), list, deadline),
+    );
   }
 
   draw(lists: DrawLists, origin: Vec3): void {
     const renderer = this.#renderer;
-    for (const [index, list] of this.#due.entries()) {
-      if (index > 0 && list.calls.length === 0) continue;
-      const { x, y, size, view } = this.#tiles[index];
+    const isWhole = this.#shown.size === 0;
+    this.drawn = this.#due.length;
+    for (const [index, { tile, list, shown }] of this.#due.splice(0).entries()) {
+      const { x, y, size, view, key } = tile;
+      this.#shown.set(key, shown);
+      if (isWhole && index > 0 && list.calls.length === 0) continue;
       this.#target.viewport.set(x, y, size, size);
       renderer.setRenderTarget(this.#target);
-      // A clear takes the whole atlas, whatever the viewport.
-      renderer.autoClear = index === 0;
-      lists.draw(renderer, this.#camera.show(view, origin), list);
+      renderer.autoClear = isWhole && index === 0;
+      lists.draw(renderer, this.#camera.show(view, origin), list, undefined, isWhole ? undefined : this.#eraser);
     }
-    this.#due = [];
-    this.#drawnKey = this.#dueKey;
   }
 
   dispose(): void {
-    this.#target.dispose();
+    for (const part of [this.#target, this.#eraser.geometry, this.#eraser.material]) part.dispose();
   }
+}
+
+const keyOf = ({ name, size }: ShadowTile): string => `${name} ${size}`;
+
+/** Leaves tiles where they were, and fits new ones between. With none kept, squares taken largest first leave no gaps. */
+function arrange(
+  tiles: readonly ShadowTile[],
+  before: ReadonlyMap<string, number>,
+  room: number,
+): Map<string, number> | null {
+  const [codes, taken] = [new Map<string, number>(), [] as [from: number, to: number][]];
+  const isNew = (tile: ShadowTile): number => Number(!before.has(keyOf(tile)));
+  for (const tile of tiles.toSorted((a, b) => isNew(a) - isNew(b) || b.size - a.size)) {
+    const area = tile.size ** 2;
+    let code = before.get(keyOf(tile)) ?? 0;
+    if (isNew(tile))
+      for (const [from, to] of taken.sort(([a], [b]) => a - b))
+        if (from < code + area && to > code) code = Math.ceil(to / area) * area;
+    if (code + area > room) return null;
+    codes.set(keyOf(tile), code);
+    taken.push([code, code + area]);
+  }
+  return codes;
 }

@@ -14,6 +14,8 @@ export interface PlacedLight extends ComponentValues<typeof Light> {
 
 /** One square of the shadow atlas, before it is given a place. */
 export interface ShadowTile {
+  /** The same from frame to frame. */
+  readonly name?: string;
   /** Texels a side. */
   size: number;
   /** A cascade serves what is within this distance of the observer. */
@@ -47,7 +49,7 @@ export function square(half: number): Pick<View, 'left' | 'right' | 'bottom' | '
 }
 
 /** In the order that the shader counts them. */
-const CUBE_AXES = [
+export const CUBE_AXES = [
   [1, 0, 0],
   [-1, 0, 0],
   [0, 1, 0],
@@ -55,6 +57,11 @@ const CUBE_AXES = [
   [0, 0, 1],
   [0, 0, -1],
 ].map((axis) => new Vector3(...axis));
+
+export function facing(position: Vector3, axis: Vector3): Matrix4 {
+  const up = Math.abs(axis.y) < 0.9 ? new Vector3(0, 1, 0) : new Vector3(0, 0, 1);
+  return new Matrix4().lookAt(new Vector3(), axis, up).setPosition(position);
+}
 
 /** Beyond this a single perspective tile is too stretched, and a spot is treated as a point. */
 const WIDEST_SPOT = Math.PI / 3;
@@ -77,13 +84,9 @@ export function localTiles(light: PlacedLight, scene: ShadowScene, size: number)
   if (light.type === 'spot' && light.outerAngle <= WIDEST_SPOT) {
     return [tile(light.pose, Math.tan(Math.max(light.outerAngle, 1e-3)), size / 2)];
   }
-  const facing = (axis: Vector3): Matrix4 => {
-    const up = Math.abs(axis.y) < 0.9 ? new Vector3(0, 1, 0) : new Vector3(0, 0, 1);
-    return new Matrix4().lookAt(new Vector3(), axis, up).setPosition(position);
-  };
   const { center, radius } = scene.casters.getBoundingSphere(new Sphere());
   const sine = coarse(radius / center.distanceTo(position));
   if (sine < Math.sin(WIDEST_SPOT))
-    return [tile(facing(center.sub(position).normalize()), Math.tan(Math.asin(sine)), size / 2)];
-  return CUBE_AXES.map((axis) => tile(facing(axis), 1, size / 4));
+    return [tile(facing(position, center.sub(position).normalize()), Math.tan(Math.asin(sine)), size / 2)];
+  return CUBE_AXES.map((axis) => tile(facing(position, axis), 1, size / 4));
 }

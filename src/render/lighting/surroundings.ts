@@ -13,6 +13,7 @@ import type { Node } from '../../core/node.ts';
 import type { Textures } from '../gpu/textures.ts';
 import type { LightingChoice } from '../parts/part.ts';
 import { AmbientLighting, type Irradiance, type Radiance } from './ambient.ts';
+import type { Probes } from './probes/probes.ts';
 import { type EnvironmentValues, Setting } from './setting.ts';
 import { studioIrradiance, studioRadiance } from './studio.ts';
 
@@ -106,9 +107,9 @@ export class Surroundings {
   }
 
   /** The shader's share of it. */
-  lighting({ irradiance, mirrored }: Pick<LightingChoice, 'irradiance' | 'mirrored'>): LightingNode[] {
+  lighting({ irradiance, mirrored }: Pick<LightingChoice, 'irradiance' | 'mirrored'>, probes: Probes): LightingNode[] {
     const radiance: Radiance = mirrored ? (...ray) => this.radiance(...ray).mul(mirrored) : this.radiance;
-    return [new AmbientLighting(radiance, irradiance ?? this.irradiance)];
+    return [new AmbientLighting(probes.over(radiance), irradiance ?? this.irradiance)];
   }
 
   #sum(image: () => ShaderNode<'vec3'>, studio: () => ShaderNode<'vec3'>): ShaderNode<'vec3'> {

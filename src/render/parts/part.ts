@@ -11,6 +11,7 @@ import type { Pass, VertexState } from '../extensions.ts';
 import type { Device } from '../gpu/device.ts';
 import type { Textures } from '../gpu/textures.ts';
 import type { Irradiance } from '../lighting/ambient.ts';
+import type { DirectOptions } from '../lighting/direct.ts';
 import type { Lights } from '../lighting/lights.ts';
 import type { Surroundings } from '../lighting/surroundings.ts';
 import type { Sight } from '../portals/sight.ts';
@@ -48,6 +49,8 @@ export interface LightingChoice {
   irradiance: Irradiance | null;
   /** Multiplies what is mirrored of the surroundings. */
   mirrored: ShaderNode<'float'> | null;
+  scattering: DirectOptions['scattering'];
+  relief: DirectOptions['relief'];
   readonly extra: LightingNode[];
 }
 

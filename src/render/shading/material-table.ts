@@ -1,8 +1,15 @@
-import { MAP_NAMES, type MapName, type Material, type MaterialValues, type TextureUse } from '../../scene/material.ts';
+import {
+  MAP_NAMES,
+  type MapName,
+  type Material,
+  type MaterialValues,
+  MOST_PARAMETERS,
+  type TextureUse,
+} from '../../scene/material.ts';
 import { Table } from '../gpu/table.ts';
 import type { GpuTexture, Textures } from '../gpu/textures.ts';
 import type { Features } from '../quality.ts';
-import type { Lobes, MapVariant, SurfaceVariant } from './variant.ts';
+import { type AnyMap, LAYER_MAPS, type Lobes, type MapVariant, type SurfaceVariant } from './variant.ts';
 
 /** Where each group of constants is in a material's entry, in texels. Lobes follow only if one is in use. */
 export const Texel = {
@@ -26,9 +33,18 @@ export const Texel = {
   Attenuation: 8,
   /** Iridescence, its index, and its least and greatest thickness. */
   Iridescence: 9,
+  /** The rest follow only if it has `more`. How far each channel travels below the surface, and the share that does. */
+  Subsurface: 10,
+  /** Parallax depth and steps; displacement scale and bias. */
+  Relief: 11,
+  /** Four texels. */
+  Parameters: 12,
+  /** Three for each: colour and opacity; metallic, roughness, normal scale and sharpness; emission. */
+  Layers: 16,
 } as const;
 
-const COLOR_MAPS: readonly MapName[] = ['colorMap', 'emissiveMap', 'sheenColorMap', 'specularColorMap'];
+const isColor = (name: AnyMap): boolean => /(color|emissive)Map$/i.test(name);
+const UNLIT_MAPS: readonly MapName[] = ['colorMap', 'opacityMap', 'heightMap', 'displacementMap'];
 
 export interface MaterialEntry {
   /** Its first texel. */
@@ -82,13 +98,14 @@ export class MaterialTable {
     const values = this.#features.transmission ? material.values : withoutTransmission(material.values);
     const lobes = lobesOf(values);
     const constants = constantsOf(values, Object.values(lobes).some(Boolean));
+    if (lobes.more) constants.push(...moreConstants(values));
     const textures: GpuTexture[] = [];
     const maps = this.#usedMaps(values, lobes).map(([name, use]): MapVariant => {
       const { offset, rotation, scale, uvSet } = use;
       const placed = rotation !== 0 || offset.some((value) => value !== 0) || scale.some((value) => value !== 1);
       const transform = placed ? constants.length / 4 : null;
       if (placed) constants.push(...uvRows(use));
-      const texture = this.#textures.get(use.texture, COLOR_MAPS.includes(name) ? 'color' : 'data');
+      const texture = this.#textures.get(use.texture, isColor(name) ? 'color' : 'data');
       if (!textures.includes(texture)) textures.push(texture);
       return { name, uvSet, transform, binding: textures.indexOf(texture) };
     });
@@ -106,16 +123,19 @@ export class MaterialTable {
     return entry;
   }
 
-  #usedMaps(values: MaterialValues, lobes: Lobes): [MapName, TextureUse][] {
+  #usedMaps(values: MaterialValues, lobes: Lobes): [AnyMap, TextureUse][] {
     const shows = (name: MapName): boolean => {
-      if (values.unlit) return name === 'colorMap' || name === 'opacityMap';
+      if (values.shader || (name === 'thicknessMap' && lobes.more?.subsurface)) return true;
+      if (values.unlit) return UNLIT_MAPS.includes(name);
       if (name === 'bumpMap') return values.normalMap === null;
       const lobe = name === 'thicknessMap' ? 'transmission' : Object.keys(lobes).find((key) => name.startsWith(key));
-      return lobe === undefined || lobes[lobe as keyof Lobes];
+      return lobe === undefined || Boolean(lobes[lobe as keyof Lobes]);
     };
-    const used = MAP_NAMES.flatMap((name): [MapName, TextureUse][] =>
+    const used = MAP_NAMES.flatMap((name): [AnyMap, TextureUse][] =>
       values[name] && shows(name) ? [[name, values[name]]] : [],
     );
+    for (const [index, layer] of values.layers.entries())
+      for (const name of LAYER_MAPS) if (layer[name]) used.push([`layer${index}.${name}`, layer[name]]);
     // Glass takes one sampler for what is behind it.
     const limit = Math.max(0, this.#features.mapsPerMaterial - Number(lobes.transmission));
     if (used.length > limit) {
@@ -146,7 +166,36 @@ function lobesOf(values: MaterialValues): Lobes {
     dispersion: lit && values.transmission > 0 && values.dispersion > 0,
     iridescence: lit && values.iridescence > 0,
     anisotropy: lit && values.anisotropy > 0,
+    ...moreOf(values),
   };
+}
+
+function moreOf(values: MaterialValues): Pick<Lobes, 'more'> {
+  const { triplanar, shader, heightMap, displacementMap } = values;
+  const subsurface = !values.unlit && values.subsurface > 0;
+  const layers = values.layers.map(({ mask, channel }) => ({ mask, channel }));
+  if (!(subsurface || shader || heightMap || displacementMap || layers.length > 0 || triplanar !== 'none')) return {};
+  return {
+    more: { subsurface, parallaxShadows: Boolean(heightMap) && values.parallaxShadows, triplanar, layers, shader },
+  };
+}
+
+function moreConstants(v: MaterialValues): number[] {
+  return [
+    [...v.subsurfaceColor.map((channel) => Math.max(channel * v.subsurfaceDistance, 1e-9)), v.subsurface],
+    [v.parallaxDepth, v.parallaxSteps, v.displacementScale, v.displacementBias],
+    Array.from({ length: MOST_PARAMETERS }, (_, at) => v.parameters[at] ?? 0),
+    ...v.layers.map((l) => [
+      ...l.color,
+      l.opacity,
+      l.metallic,
+      l.roughness,
+      l.normalScale,
+      l.sharpness,
+      ...l.emissive,
+      0,
+    ]),
+  ].flat();
 }
 
 function constantsOf(v: MaterialValues, withLobes: boolean): number[] {

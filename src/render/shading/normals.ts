@@ -1,9 +1,18 @@
-import { float, negateOnBackSide, normalFlat, normalViewGeometry, positionView, vec2, vec3 } from 'three/tsl';
+import {
+  float,
+  mix,
+  negateOnBackSide,
+  normalFlat,
+  normalViewGeometry,
+  positionGeometry,
+  positionView,
+  vec2,
+  vec3,
+} from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import type { MapName } from '../../scene/material.ts';
 import { Texel } from './material-table.ts';
 import type { Surface } from './surface.ts';
-import { hasBackCopy, type Variant } from './variant.ts';
+import { type AnyMap, hasBackCopy, type Variant } from './variant.ts';
 import { viewTangent } from './vertex.ts';
 
 /** In view space. The bitangent points up the image, as glTF's normal maps assume. */
@@ -26,14 +35,15 @@ export function facingNormal(variant: Variant): Node<'vec3'> {
   return smooth ? normalViewGeometry.mul(sideOf(variant)) : normalViewGeometry;
 }
 
-export function tangentFrame(surface: Surface, map: MapName): TangentFrame {
+/** For a map where it lies, or where it is `cast`. */
+export function tangentFrame(surface: Surface, map: AnyMap, cast?: Node<'vec2'>): TangentFrame {
   const [normal, side] = [facingNormal(surface.variant), sideOf(surface.variant)];
-  if (surface.variant.attributes.includes('tangents')) {
+  if (!cast && surface.variant.attributes.includes('tangents')) {
     const tangent = viewTangent.xyz.normalize();
     return { tangent: tangent.mul(side), bitangent: normal.cross(tangent).mul(viewTangent.w), normal };
   }
   // How the texture coordinates change across the surface, from how both change across the screen.
-  const uv = surface.uv(map);
+  const uv = cast ?? surface.uv(map);
   const [acrossX, acrossY] = [
     positionView.dFdy().normalize().cross(normal),
     normal.cross(positionView.dFdx().normalize()),
@@ -49,26 +59,59 @@ function tilt({ tangent, bitangent, normal }: TangentFrame, by: Node<'vec3'>): N
   return tangent.mul(by.x).add(bitangent.mul(by.y)).add(normal.mul(by.z)).normalize();
 }
 
-export function mappedNormal(surface: Surface, map: MapName, scale: Node<'float'>): Node<'vec3'> {
+export function mappedNormal(surface: Surface, map: AnyMap, scale: Node<'float'>): Node<'vec3'> {
   if (!surface.has(map)) return facingNormal(surface.variant);
-  const sample = surface.map(map).xyz.mul(2).sub(1);
-  return tilt(tangentFrame(surface, map), vec3(sample.xy.mul(scale), sample.z));
+  const tilted = (cast?: Node<'vec2'>): Node<'vec3'> => {
+    const sample = surface.map(map, cast).xyz.mul(2).sub(1);
+    return tilt(tangentFrame(surface, map, cast), vec3(sample.xy.mul(scale), sample.z));
+  };
+  const sides = surface.projections?.map(({ uv, weight }) => tilted(surface.place(map, uv)).mul(weight));
+  return sides ? sides[0].add(sides[1]).add(sides[2]).normalize() : tilted();
 }
 
 /** At a `bumpScale` of 1, white stands this share of the image's width above black. */
 const BUMP_HEIGHT = 0.01;
 
-export function shadingNormal(surface: Surface): Node<'vec3'> {
+/** From the slope of a map's red channel. White stands `height` times the image's width above black. */
+function bumpedNormal(surface: Surface, map: AnyMap, height: (uv: Node<'vec2'>) => Node<'float'>): Node<'vec3'> {
+  const tilted = (cast?: Node<'vec2'>): Node<'vec3'> => {
+    const [flat, uv] = [cast ?? surface.uv(map), cast ?? surface.seenUv(map)];
+    const step = flat
+      .dFdx()
+      .length()
+      .max(flat.dFdy().length())
+      .max(1 / 1024);
+    const at = (place: Node<'vec2'>): Node<'float'> =>
+      (surface.parallax ? surface.image(map).sample(place).grad(flat.dFdx(), flat.dFdy()) : surface.map(map, place)).r;
+    const rise = (offset: Node<'vec2'>): Node<'float'> => at(uv.add(offset)).sub(at(uv.sub(offset)));
+    const slope = vec2(rise(vec2(step, 0)).negate(), rise(vec2(0, step))).div(step.mul(2));
+    return tilt(tangentFrame(surface, map, cast), vec3(slope.mul(height(flat)), 1));
+  };
+  const sides = surface.projections?.map(({ uv, weight }) => tilted(surface.place(map, uv)).mul(weight));
+  return sides ? sides[0].add(sides[1]).add(sides[2]).normalize() : tilted();
+}
+
+function baseNormal(surface: Surface): Node<'vec3'> {
   const scale = surface.texel(Texel.Emissive).w;
-  if (!surface.has('bumpMap')) return mappedNormal(surface, 'normalMap', scale);
-  const uv = surface.uv('bumpMap');
-  const step = uv
-    .dFdx()
-    .length()
-    .max(uv.dFdy().length())
-    .max(1 / 1024);
-  const rise = (offset: Node<'vec2'>): Node<'float'> =>
-    surface.map('bumpMap', uv.add(offset)).r.sub(surface.map('bumpMap', uv.sub(offset)).r);
-  const slope = vec2(rise(vec2(step, 0)).negate(), rise(vec2(0, step))).div(step.mul(2));
-  return tilt(tangentFrame(surface, 'bumpMap'), vec3(slope.mul(scale).mul(BUMP_HEIGHT), 1));
+  if (surface.has('normalMap') || surface.variant.topology !== 'triangles')
+    return mappedNormal(surface, 'normalMap', scale);
+  if (surface.has('bumpMap')) return bumpedNormal(surface, 'bumpMap', () => scale.mul(BUMP_HEIGHT));
+  if (surface.has('heightMap')) return bumpedNormal(surface, 'heightMap', () => surface.texel(Texel.Relief).x);
+  if (!surface.has('displacementMap') || !surface.variant.attributes.includes('normals'))
+    return facingNormal(surface.variant);
+  // The ratio of two areas gives the image's width in the mesh's units.
+  const widths = (uv: Node<'vec2'>): Node<'float'> => {
+    const [x, y] = [uv.dFdx(), uv.dFdy()];
+    const area = positionGeometry.dFdx().cross(positionGeometry.dFdy()).length();
+    return x.x.mul(y.y).sub(x.y.mul(y.x)).abs().div(area.max(1e-30)).sqrt();
+  };
+  return bumpedNormal(surface, 'displacementMap', (uv) => surface.texel(Texel.Relief).z.mul(widths(uv)));
+}
+
+export function shadingNormal(surface: Surface): Node<'vec3'> {
+  if (surface.normal) return surface.normal;
+  return surface.layers.reduce((below, share, index) => {
+    const own = mappedNormal(surface, `layer${index}.normalMap`, surface.texel(Texel.Layers + 3 * index + 1).z);
+    return mix(below, own, share).normalize();
+  }, baseNormal(surface));
 }

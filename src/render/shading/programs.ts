@@ -48,7 +48,6 @@ export class Programs {
   readonly #data: ShaderData;
   readonly #lighting: Lighting;
   readonly #materials = new Map<string, NodeMaterial>();
-  readonly #surfaces: Surface[] = [];
   /** Rises when every program is dropped. */
   version = 0;
 
@@ -73,7 +72,7 @@ export class Programs {
   /** For when something that all shaders share has changed. */
   clear(): void {
     for (const material of this.#materials.values()) material.dispose();
-    for (const surface of this.#surfaces.splice(0)) surface.dispose();
+    for (const reader of this.#data.readers.splice(0)) reader.dispose();
     this.#materials.clear();
     this.version++;
   }
@@ -84,7 +83,7 @@ export class Programs {
 
   #surface(variant: Variant, purpose: Purpose): Surface {
     const surface = new Surface(this.#data, variant, purpose);
-    this.#surfaces.push(surface);
+    this.#data.readers.push(surface);
     return surface;
   }
 
@@ -155,7 +154,7 @@ export class Programs {
 
   #lit(surface: Surface): NodeMaterial {
     const { variant, state } = surface;
-    const hasLobes = Object.values(variant.lobes).some(Boolean);
+    const hasLobes = Object.values(variant.lobes).includes(true);
     const material = hasLobes ? withLobes(surface) : new MeshStandardNodeMaterial();
     material.metalnessNode = state.metallic;
     material.roughnessNode = state.roughness;

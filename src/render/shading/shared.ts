@@ -12,7 +12,7 @@ import { Parts } from '../parts/parts.ts';
 export class ShaderData {
   /** Three texels a slot. */
   readonly matrices: MatrixTable;
-  /** Two texels a slot: tint and opacity; then its material's address, whether it receives shadows, and its dent's address. */
+  /** Two texels a slot: tint and opacity; then its material's address, its scope of light and whether it receives shadows, and its dent's address. */
   readonly looks = new Table<Float32Array>(new Float32Array(0));
   /** The entries of every instanced draw in the frame. */
   readonly instances = new Table<Uint32Array>(new Uint32Array(0));
@@ -24,6 +24,8 @@ export class ShaderData {
   readonly morphs: MorphTable;
   readonly dents = new DentTable();
   readonly columns = new Map<SlotColumn, Table<Float32Array>>();
+  /** Those that shaders have made. They go when the shaders do. */
+  readonly readers: { dispose(): void }[] = [];
   readonly parts = new Parts();
   hooks: readonly Hook[] = [];
   /** Whether surfaces take their colour from their level. Shaders have to be built again when it changes. */

@@ -1,14 +1,29 @@
 import type { AttributeName, Topology } from '../../geometry/geometry.ts';
-import type { MapName } from '../../scene/material.ts';
+import type { MapName, MaterialValues } from '../../scene/material.ts';
 
 /** The optional parts of the lighting model. What is off costs nothing. */
 export type Lobes = Record<
   'specular' | 'clearcoat' | 'sheen' | 'transmission' | 'dispersion' | 'iridescence' | 'anisotropy',
   boolean
->;
+> & {
+  /** Absent unless the material has something that glTF does not. */
+  readonly more?: More;
+};
+
+export interface More {
+  readonly subsurface: boolean;
+  readonly parallaxShadows: boolean;
+  readonly triplanar: MaterialValues['triplanar'];
+  readonly layers: readonly Pick<MaterialValues['layers'][number], 'mask' | 'channel'>[];
+  readonly shader: string;
+}
+
+export const LAYER_MAPS = ['maskMap', 'colorMap', 'normalMap', 'roughnessMap'] as const;
+/** A material's own map, or one of a layer's. */
+export type AnyMap = MapName | `layer${number}.${(typeof LAYER_MAPS)[number]}`;
 
 export interface MapVariant {
-  readonly name: MapName;
+  readonly name: AnyMap;
   readonly uvSet: number;
   /** The first of the two texels that place it, if it is moved, turned or scaled. */
   readonly transform: number | null;

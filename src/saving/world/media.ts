@@ -6,7 +6,7 @@ import { Texture } from '../../scene/texture.ts';
 export type Medium = 'texture' | 'sound';
 
 const NAMES: Record<Medium, RegExp> = {
-  texture: /\.(png|jpe?g|webp|avif|gif|bmp|tga|pcx|ktx2|hdr|exr)$/i,
+  texture: /\.(png|jpe?g|webp|avif|gif|bmp|tga|pcx|ktx2|hdr|exr|mp4|m4v|mov|webm)$/i,
   sound: /\.(wav|ogg|oga|opus|mp3|flac)$/i,
 };
 
