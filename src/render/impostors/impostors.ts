@@ -32,11 +32,12 @@ export class Impostors {
 
   /** Null if no impostor can show that style. */
   batchFor(style: Style, source: Geometry, materials: ReadonlySet<number>): ImpostorBatch | null {
-    const { topology, lobes, maps } = style.variant;
+    const { topology, lobes, maps, modes } = style.variant;
     const isPlain =
       Object.entries(lobes).every(([lobe, used]) => !used || lobe === 'specular') &&
       maps.every(({ name }) => !name.startsWith('specular'));
-    const fits = this.#features.hdr && topology === 'triangles' && !style.sorted && isPlain;
+    // Copies share one impostor, and each has its own baked light.
+    const fits = this.#features.hdr && topology === 'triangles' && !style.sorted && isPlain && !modes.baked;
     return fits ? new ImpostorBatch(this, style, source, materials) : null;
   }
 
