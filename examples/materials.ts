@@ -14,7 +14,7 @@ import {
   torus,
 } from 'cyclorama';
 import { Shaders } from 'cyclorama/render';
-import { mix, vec3 } from 'cyclorama/three';
+import { TSL } from 'cyclorama/three';
 import { Label } from 'cyclorama/ui';
 
 const stripes: Plugin = {
@@ -25,7 +25,7 @@ const stripes: Plugin = {
       animated: true,
       surface(surface, { parameter }) {
         const wave = surface.patternPosition.y.mul(parameter(0)).add(surface.time).sin().smoothstep(-0.1, 0.1);
-        surface.color = mix(surface.color, vec3(1), wave);
+        surface.color = TSL.mix(surface.color, TSL.vec3(1), wave);
       },
     }),
 };

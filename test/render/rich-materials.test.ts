@@ -155,8 +155,11 @@ onBothBackends((stage) => {
         expect.stringMatching(text),
       ),
     );
-    await stage.takeWarnings();
     await stage.open();
+    // The compiler has its own say there.
+    await expect.poll(() => stage.takeConsole().length).toBeGreaterThan(0);
+    await stage.draw();
+    stage.takeConsole();
   });
 
   const colourAfter = async (seconds) =>

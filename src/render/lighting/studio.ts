@@ -1,21 +1,15 @@
 import { float, mix, smoothstep, vec3 } from 'three/tsl';
 import { type Node, Vector3 } from 'three/webgpu';
+import { STUDIO } from '../../scene/studio.ts';
 
 // A neutral photographer's studio, as a formula: it needs no texture and no filtering at start-up.
 
-/** The radiance of the room itself, which is brightest along the horizon. Metal reads as metal by such gradients. */
-const ROOM = { floor: 0.2, floorEdge: 0.36, wall: 0.8, ceiling: 0.32 };
-/** Its means as a matt surface sees them, facing down and facing up. */
+const ROOM = STUDIO.room;
+/** The room's means as a matt surface sees them, facing down and facing up. */
 const [BELOW, ABOVE] = [0.23, 0.42];
-/** The room is lighter on the side of the main lamp, by this share. */
-const SIDE = vec3(-0.3, 0, 0.3);
+const SIDE = vec3(...STUDIO.side);
 
-/** Soft boxes: where each is, its angular radius were it round, its height over its width, and its radiance. */
-const LAMPS = [
-  { direction: [-0.55, 0.7, 0.6], radius: 0.42, tall: 0.75, radiance: 2.4 },
-  { direction: [0.9, 0.3, 0.35], radius: 0.28, tall: 3, radiance: 1.9 },
-  { direction: [0.25, 0.55, -0.9], radius: 0.36, tall: 0.35, radiance: 1.9 },
-].map(({ direction, radius, tall, radiance }) => {
+const LAMPS = STUDIO.lamps.map(({ direction, radius, tall, radiance }) => {
   const axis = new Vector3(...direction).normalize();
   const across = new Vector3(0, 1, 0).cross(axis).normalize();
   const up = axis.clone().cross(across);

@@ -38,3 +38,11 @@ export function tryShader(renderer: WebGPURenderer, shader: Shader, late: (fault
     target.dispose();
   }
 }
+
+/** Resolves when WebGPU's compiler has answered for all that it has been given, which it does in order. */
+export async function compiled(renderer: WebGPURenderer): Promise<void> {
+  const { device } = renderer.backend as unknown as { device?: GPUDevice };
+  await Promise.allSettled([
+    device?.createShaderModule({ code: '@compute @workgroup_size(1) fn main() {}' }).getCompilationInfo(),
+  ]);
+}

@@ -13,7 +13,7 @@ import { shadingNormal } from '../shading/normals.ts';
 import type { Surface } from '../shading/surface.ts';
 import { readerOf } from './part.ts';
 import { type Shader, Shaders } from './shader.ts';
-import { tryShader } from './trial.ts';
+import { compiled, tryShader } from './trial.ts';
 
 function parameterOf(reader: MaterialReader, index: number): Node<'float'> {
   if (!(Number.isInteger(index) && index >= 0 && index < MOST_PARAMETERS))
@@ -74,7 +74,7 @@ export class UserShaders implements Part {
     this.#faults.set(shader, null);
     try {
       tryShader(device.renderer, shader, (fault) => this.#fail(shader, fault));
-      void engine.track(device.finished());
+      void engine.track(compiled(device.renderer));
     } catch (error) {
       this.#faults.set(shader, messageOf(error));
     }

@@ -1,6 +1,7 @@
 // The pictures of reflection probes: a row for each, of octahedral maps from a mirror's to the roughest.
 import { Fn, float, Loop, mix, texture, uniform, uv, vec2, vec3, vec4 } from 'three/tsl';
 import {
+  LinearMipmapLinearFilter,
   Matrix3,
   type Matrix4,
   type Node,
@@ -65,8 +66,21 @@ function blurred(source: Texture, level: number): Node<'vec4'> {
         .sub(1)
         .toVar();
       const around = side.mul(turn.cos()).add(up.mul(turn.sin())).mul(cosine.pow2().oneMinus().max(0).sqrt());
+      // Each sample reads a level as coarse as its own share of the lobe, or small bright things would show as blotches.
+      const solidAngle = cosine
+        .add(1)
+        .mul((squared - 1) / 2)
+        .add(1)
+        .pow2()
+        .mul((4 * Math.PI) / squared / SAMPLES);
+      const coarseness = solidAngle
+        .mul(SIDE ** 2 / (4 * Math.PI))
+        .log2()
+        .mul(0.5)
+        .add(0.5)
+        .clamp(0, 5);
       sum.addAssign(
-        vec4(texture(source, placeOf(axis.mul(cosine).add(around))).level(float(0)).rgb, 1).mul(cosine.max(0)),
+        vec4(texture(source, placeOf(axis.mul(cosine).add(around))).level(coarseness).rgb, 1).mul(cosine.max(0)),
       );
     });
     return sum.div(sum.w);
@@ -89,7 +103,9 @@ export class ProbeAtlas {
     this.face.setSize(FACE, FACE);
     const options = { type: this.face.texture.type, depthBuffer: false };
     this.#atlas = new RenderTarget(SIDE * LEVELS, SIDE * MOST_PROBES, options);
-    this.#levels = [0, 1].map(() => new RenderTarget(SIDE, SIDE, options));
+    this.#levels = [0, 1].map(
+      () => new RenderTarget(SIDE, SIDE, { ...options, generateMipmaps: true, minFilter: LinearMipmapLinearFilter }),
+    );
     const seen = this.#toFace.mul(directionAt(uv())).toVar();
     const onFace = vec2(seen.x, seen.y.negate()).div(seen.z.negate());
     this.#splat = quad(
