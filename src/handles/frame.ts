@@ -16,8 +16,8 @@ import { GRIPS, type Grip } from './grips.ts';
 
 type Shape = ComponentValues<typeof Cut>['shape'];
 
-/** The width of a handle, as a share of the frame's longest side. */
-const GRIP_SIZE = 0.05;
+/** The width of a handle, as a share of the frame's mean side. */
+const GRIP_SIZE = 0.045;
 /** What a pointer can hit is this many times as wide, for a finger's sake. */
 const REACH = 2;
 const LIT = [2.5, 2.5, 8] as const;
@@ -86,7 +86,7 @@ export class Frame {
     const local = drawnMatrixOf(this.#root).invert().multiply(matrix);
     const { x, y, z } = new Vector3().setFromMatrixScale(local);
     this.#border.setScale(x, y, z);
-    const size = GRIP_SIZE * Math.max(x, y, this.#cut.drawn(Cut)?.shape === 'box' ? z : 0);
+    const size = GRIP_SIZE * (this.#cut.drawn(Cut)?.shape === 'box' ? (x + y + z) / 3 : (x + y) / 2);
     for (const [handle, { at }] of this.#grips)
       handle.setPosition(...at.clone().applyMatrix4(local).toArray()).setScale(size);
   }

@@ -47,7 +47,7 @@ export class Body {
   /** How far its morphs may move a vertex. */
   margin = 0;
   weights: readonly number[] = NO_WEIGHTS;
-  /** How far its `Dent` pushes, or null. */
+  /** How far its `Dent` and its material push, or null. */
   dent: number | null = null;
   /** The most that its joints scale it by. */
   stretch = 1;
@@ -144,19 +144,19 @@ export class Bodies {
     return (bits & POSED) !== 0 || (overrides.byType.get(OwnFields)?.has(nodes[index] as Node) ?? false);
   }
 
-  /** Looks at a slot afresh. Returns its body, if it deforms. */
-  assign(slot: number): Body | undefined {
+  /** Looks at a slot afresh, whose material moves vertices by up to `pushed`. Returns its body, if it deforms. */
+  assign(slot: number, pushed: number): Body | undefined {
     const node = this.#world.store.nodes[slot];
     const geometry = this.#geometries[slot];
     const { skin, morph } = node && geometry ? deformersOf(node, geometry.values, true) : { skin: null, morph: null };
     let body = this.get(slot);
     const dent = node?.drawn(Dent);
-    if (!node || !geometry || !(skin || morph || dent)) {
+    if (!node || !geometry || !(skin || morph || dent || pushed > 0)) {
       if (body) this.#remove(body);
       return undefined;
     }
     body ??= this.#add(slot);
-    body.dent = dent ? Math.hypot(...dent.push) : null;
+    body.dent = dent || pushed > 0 ? pushed + Math.hypot(...(dent?.push ?? [])) : null;
     const extents = extentsOf(geometry.values);
     const rig = morph ? this.#rigs?.morphing(morph.holder) : undefined;
     const cell = morph ? rig?.morphs.get(morph.holder) : undefined;

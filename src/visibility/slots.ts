@@ -75,6 +75,8 @@ export class Slots {
   readonly #marks: Column<Uint8Array>;
   /** How each material hid things when it was last used. */
   readonly #solidities = new WeakMap<Material, number>();
+  /** And how far it moved vertices. */
+  readonly #reaches = new WeakMap<Material, number>();
   readonly #isolated = new Set<number>();
   #cursor: Cursor;
   #watchers: readonly SlotWatcher[] = [];
@@ -191,7 +193,9 @@ export class Slots {
     const changed = new Set<Material | null>();
     for (const asset of editedAssets.keys()) {
       if (asset instanceof Geometry) for (const slot of this.shapes.edited(asset)) this.#restyle(slot, true);
-      if (asset instanceof Material && this.#solidities.get(asset) !== solidityOf(asset)) changed.add(asset);
+      if (!(asset instanceof Material)) continue;
+      if (this.#solidities.get(asset) !== solidityOf(asset) || (this.#reaches.get(asset) ?? 0) !== asset.reach)
+        changed.add(asset);
     }
     for (let slot = 1; changed.size > 0 && slot < this.end; slot++) {
       if (changed.has(this.materials[slot])) this.#restyle(slot, false);
@@ -234,8 +238,11 @@ export class Slots {
     for (const slot of this.restyled) {
       const geometry = this.geometries[slot];
       const mayDeform = geometry !== null && (isDeformable(geometry.values) || nodes[slot]?.drawn(Dent) !== undefined);
-      const deforms = bodies.get(slot) !== undefined || mayDeform;
-      const body = deforms ? bodies.assign(slot) : undefined;
+      const material = this.materials[slot];
+      const reach = material?.reach ?? 0;
+      if (material && (reach > 0 || this.#reaches.has(material))) this.#reaches.set(material, reach);
+      const deforms = bodies.get(slot) !== undefined || mayDeform || reach > 0;
+      const body = deforms ? bodies.assign(slot, reach) : undefined;
       this.#boxOf.data[slot] = body?.row ?? this.shapeOf.data[slot];
       if (deforms) this.#place(slot);
     }

@@ -90,6 +90,26 @@ onBothBackends((stage) => {
     expect(await stage.read((s) => s.links)).toBe(0);
   });
 
+  test('caps, lines and layers come back after a lost device', async () => {
+    await stage.open();
+    const before = await stage.draw((s) => {
+      s.solid(s.box(1), 'red').add(s.Look({ edges: true, outline: 'lime' }));
+      for (const radius of [0.8, 0.9]) s.solid(s.sphere(radius), 'blue', {}, { opacity: 0.3 });
+      s.world.spawn({}, s.Cut()).rotateY(0.5);
+    });
+    const after = await stage.draw(async (s) => {
+      const canvas = document.querySelector('canvas');
+      const context = canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
+      const lost = new Promise((resolve) => canvas.addEventListener('webglcontextlost', () => setTimeout(resolve)));
+      context.loseContext();
+      await lost;
+      context.restoreContext();
+    });
+    expect(before.share(isLit)).toBeGreaterThan(0.4);
+    expect(after.difference(before)).toBe(0);
+    expect(await stage.takeWarnings()).toEqual(['device-lost']);
+  });
+
   test('a wall that is cut away hides nothing, and distant copies are not stood in for', async () => {
     await stage.open({ occlusion: 'always', lod: true });
     const shot = await stage.draw((s) => {

@@ -66,6 +66,17 @@ onBothBackends((stage) => {
     expect(await stage.read((s) => s.graphics.stats.drawCalls)).toBe(1);
   });
 
+  test('sorted by their centres, as a priority has them, the same shells do pop', async () => {
+    const first = await stage.draw(nest, { shells, alpha: ALPHA });
+    const sorted = await stage.draw((s) => {
+      for (const node of s.world.query(s.Mesh)) node.add(s.Look({ priority: 1 }));
+    });
+    const turned = await stage.draw((s) => void s.camera.setPosition(5, 0, 0).lookAt([0, 0, 0]));
+    console.log(errorOf(first), errorOf(sorted), colourDistance(sorted.centre, turned.centre));
+    expect(errorOf(sorted)).toBeGreaterThan(3 * errorOf(first));
+    expect(colourDistance(sorted.centre, turned.centre)).toBeGreaterThan(4);
+  });
+
   test('both sides of 50 nested shells come out in order', async () => {
     const shot = await stage.draw(nest, { shells, alpha: ALPHA, doubleSided: true });
     expect(errorOf(shot, true)).toBeLessThan(0.03);

@@ -20,7 +20,9 @@ onBothBackends((stage) => {
       [0.18, 0],
     ])
       expectLight(shot.on(x, y), [0, 1, 0]);
-    const plain = await stage.draw((s) => s.parts.map((part) => void part.clearOverride(s.Look)));
+    const plain = await stage.draw((s) => {
+      for (const part of s.parts) part.clearOverride(s.Look);
+    });
     expect(plain.share(isGreen)).toBe(0);
   });
 

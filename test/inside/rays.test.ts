@@ -43,8 +43,8 @@ test('a ray passes what is cut away, and stops at a cap or in the hollow', async
   const node = world.spawn({ position: [1e6, 0, 0], scale: [-1, 1, 1] }, Mesh({ geometry: hollowSphere(1, 0.6) }));
   world.spawn({ position: [0, 0, 0.2] }, Cut());
   const at = (x: number, options = {}) => raycast(world, [1e6 + x, 0, 5], AHEAD, { backFaces: false, ...options });
+  expect(at(0.8).node).toBe(node);
   expect(at(0.8)).toMatchObject({
-    node,
     triangle: -1,
     front: true,
     point: near([1e6 + 0.8, 0, 0.2]),

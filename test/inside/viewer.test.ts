@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../support/command.ts';
 import { isGreen, isRed, script } from '../support/samples.ts';

@@ -94,7 +94,10 @@ export class Batcher {
     const traits = priority === 0 ? given : { ...given, priority };
     const family = this.#family(material, geometry, traits);
     const { sorted, variant } = family.style;
-    this.tangles.set(slot, sorted && priority === 0 && !variant.lobes.transmission);
+    this.tangles.set(
+      slot,
+      sorted && this.#slots.flags.data[slot] !== 0 && priority === 0 && !variant.lobes.transmission,
+    );
     this.companions?.assign(slot, geometry, material, traits);
     let group = family.groups.get(geometry);
     if (!group) {

@@ -5,7 +5,6 @@ import type { Batch } from '../batching/batch.ts';
 import { makeStyle, type SlotTraits, type Style, traitsCode } from '../batching/styles.ts';
 import type { VertexArrays } from '../batching/vertex-arrays.ts';
 import type { MaterialEntry } from '../shading/material-table.ts';
-import type { Lobes } from '../shading/variant.ts';
 import { CapPages } from './cap-pages.ts';
 import { creasesOf, ribbonsOf } from './creases.ts';
 import { Inside } from './modes.ts';
@@ -22,6 +21,22 @@ interface LineBatcher extends Batched {
   commit(): void;
   dispose(): void;
 }
+
+const LINE = {
+  unlit: true,
+  doubleSided: true,
+  alpha: 'opaque',
+  maps: [],
+  lobes: {
+    specular: false,
+    clearcoat: false,
+    sheen: false,
+    transmission: false,
+    dispersion: false,
+    iridescence: false,
+    anisotropy: false,
+  },
+} as const;
 
 /** A cap is made from its mesh's present pose, and within all of its cuts. */
 const POSED = { skinned: false, dented: false, morphStride: 0 };
@@ -88,8 +103,7 @@ export class Companions {
     traits: SlotTraits,
   ): void {
     const { edges, outline, outlineWidth } = this.#slots.inherited[slot].marking;
-    const lobes = Object.fromEntries(Object.keys(material.surface.lobes).map((lobe) => [lobe, false])) as Lobes;
-    const plain = withSurface(material, 'line', { unlit: true, doubleSided: true, alpha: 'opaque', lobes, maps: [] });
+    const plain = withSurface(material, 'line', LINE);
     const assign = (kind: number, lines: Geometry | null): void => {
       const key = kind | (mode & Inside.Cap);
       if (!lines?.cornerCount) {
@@ -119,7 +133,11 @@ export class Companions {
       const surface = withSurface(material, key, {
         doubleSided: false,
         alpha: alpha === 'mask' ? 'opaque' : alpha,
-        lobes: { ...lobes, anisotropy: false },
+        lobes: {
+          ...lobes,
+          anisotropy: false,
+          more: lobes.more && { ...lobes.more, layers: [], parallaxShadows: false },
+        },
         maps: maps.filter(({ name, uvSet }) => /^(color|metallic|roughness)Map/.test(name) && uvSet === 0),
       });
       const { positions, uvs, colors, origin } = geometry.values;

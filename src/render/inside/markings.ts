@@ -2,6 +2,7 @@ import {
   attribute,
   bool,
   Fn,
+  faceDirection,
   float,
   If,
   int,
@@ -11,6 +12,7 @@ import {
   positionViewDirection,
   renderGroup,
   uniform,
+  varying,
   vec3,
   vec4,
 } from 'three/tsl';
@@ -32,6 +34,11 @@ const [STEP_LIFT, LINE_LIFT] = [0.25, 2];
 /** What X-ray leaves of a surface's opacity, head on and at its rim. */
 const [XRAY_FACE, XRAY_RIM] = [0.08, 0.7];
 const EDGE_SHADE = 0.05;
+/** In pixels. */
+const MOST_OVERHANG = 3;
+
+/** Taken within the triangle, even for a pixel whose middle is outside it. */
+const cutPoint = varying(vec3(0), 'vCutPoint').setInterpolation('perspective', 'centroid');
 
 /** Cuts, X-ray and priority in a mesh's own shader, and the shaders of its caps, edges and outline. */
 export class Markings implements Part {
@@ -82,6 +89,7 @@ export class Markings implements Part {
   }
 
   vertex(vertex: VertexState, shading: Shading): void {
+    if (shading.mode & Inside.Cut) cutPoint.assign(vertex.position);
     if (!(shading.mode & Inside.Outline)) return;
     const width = this.#read(shading.slot, 0).z;
     vertex.position = vertex.position.add(outlineOffset(this.#tools.data, shading, vertex.position, width));
@@ -95,17 +103,27 @@ export class Markings implements Part {
 
   mask({ mode, slot, purpose }: Shading): Node<'bool'> | null {
     if (!(mode & Inside.Cut)) return null;
-    // A pixel is kept or dropped whole, so walls reach half a pixel farther, to meet all the samples that caps leave.
-    const overhang = purpose === 'color' && this.#tools.features.samples > 1 ? 0.5 : 0;
     return Fn(() => {
-      const [point, kept] = [vec4(positionLocal, 1).toVar(), bool(true).toVar()];
+      const [point, kept] = [vec4(cutPoint, 1).toVar(), bool(true).toVar()];
+      // A pixel is kept or dropped whole. So fronts reach half a pixel farther, to meet all the samples that a cap leaves,
+      // and backs as much less, to stay behind it.
+      const overhang = purpose === 'color' && this.#tools.features.samples > 1 ? faceDirection.mul(0.5) : 0;
       const [dx, dy] = [positionLocal.dFdx().toVar(), positionLocal.dFdy().toVar()];
+      // Where a face is seen edge on, a pixel spans any length of it.
+      const most = dx.length().min(dy.length()).mul(MOST_OVERHANG).toVar();
       const mask = int(this.#read(slot, 0).x).toVar();
       Loop(this.#cutCount, ({ i }) => {
         If(mask.shiftRight(i).bitAnd(int(1)).equal(1), () => {
           const [x, y, z, kind] = [0, 1, 2, 3].map((texel) => this.#table.read(i.mul(CUT_TEXELS).add(texel)).toVar());
           const slackOf = ({ xyz }: Node<'vec4'>): Node<'float'> =>
-            xyz.dot(dx).abs().add(xyz.dot(dy).abs()).mul(overhang).add(CUT_SLACK).mul(kind.y);
+            xyz
+              .dot(dx)
+              .abs()
+              .add(xyz.dot(dy).abs())
+              .min(most.mul(xyz.length()))
+              .mul(overhang)
+              .add(CUT_SLACK)
+              .mul(kind.y);
           const [a, b, c] = [x, y, z].map((row) => row.dot(point).abs().sub(slackOf(row)));
           const beyond = mix(z.dot(point).sub(slackOf(z)), a.max(b).max(c).sub(0.5), kind.x);
           kept.assign(kept.and(beyond.mul(kind.y).lessThanEqual(0)));

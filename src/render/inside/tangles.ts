@@ -6,7 +6,9 @@ import type { Slots } from '../../visibility/slots.ts';
 /** Meshes that span more than this many times the largest of them are a chain or a cloud, which sorting serves better. */
 const MOST_SPREAD = 4;
 /** Past so many pairs, the smaller meshes are not asked what they hold. */
-const MOST_TESTS = 500_000;
+const MOST_TESTS = 2_000_000;
+/** Moving meshes are grouped anew at this many for each update, so a crowd is grouped less often than it is drawn. */
+const GROUPED_AT_ONCE = 200;
 
 /** Blended meshes that lie within one another, so that their centres give no order. */
 export interface Tangle {
@@ -20,7 +22,10 @@ export interface Tangle {
 export class Tangles {
   readonly #slots: Slots;
   readonly #blended = new Set<number>();
+  #groups: number[][] | null = null;
   #bySlot: Map<number, Tangle> | null = null;
+  /** Since the first move after they were grouped. */
+  #updates = 0;
 
   constructor(slots: Slots) {
     this.#slots = slots;
@@ -28,72 +33,77 @@ export class Tangles {
 
   /** For each restyled slot. */
   set(slot: number, blended: boolean): void {
+    if (blended === this.#blended.has(slot)) return;
     if (blended) this.#blended.add(slot);
-    if (blended || (this.#blended.size > 0 && this.#blended.delete(slot))) this.#bySlot = null;
+    else this.#blended.delete(slot);
+    this.#groups = this.#bySlot = null;
   }
 
   /** At each update of the slots. */
   follow(): void {
     if (this.#blended.size < 2) return;
     const { placed, placedCount } = this.#slots;
-    for (let i = 0; this.#bySlot && i < placedCount; i++) if (this.#blended.has(placed.data[i])) this.#bySlot = null;
+    let moved = false;
+    for (let i = 0; !moved && i < placedCount; i++) moved = this.#blended.has(placed.data[i]);
+    if (moved) this.#bySlot = null;
+    if ((moved || this.#updates > 0) && ++this.#updates * GROUPED_AT_ONCE >= this.#blended.size)
+      this.#groups = this.#bySlot = null;
   }
 
   get bySlot(): ReadonlyMap<number, Tangle> {
-    this.#bySlot ??= this.#find();
-    return this.#bySlot;
-  }
-
-  #find(): Map<number, Tangle> {
+    if (this.#bySlot) return this.#bySlot;
     const slots = this.#slots;
-    const boxes = slots.boxes.data;
-    const members = [...this.#blended].filter((slot) => slots.flags.data[slot]);
-    const middle = (slot: number, axis: number): number =>
-      (boxes[slot * BOX + axis] + boxes[slot * BOX + HIGH + axis]) / 2;
-    const holds = (outer: number, inner: number): boolean => {
-      for (let axis = 0, at = outer * BOX; axis < 3; axis++, at++) {
-        const [low, high, centre] = [boxes[at], boxes[at + HIGH], middle(inner, axis)];
-        // Sheets in one plane keep the order that they have.
-        if (centre < low || centre > high || (low === high && boxes[inner * BOX + axis] === low)) return false;
-      }
-      return slots.inherited[outer].sector === slots.inherited[inner].sector;
-    };
-    const bySize = members.toSorted((a, b) => sizeOf(slots, b) - sizeOf(slots, a) || a - b);
-    members.sort((a, b) => middle(a, 0) - middle(b, 0));
-    const leaders = new Map<number, number>();
-    const leaderOf = (slot: number): number => {
-      let top = slot;
-      while (leaders.has(top)) top = leaders.get(top) as number;
-      if (top !== slot) leaders.set(slot, top);
-      return top;
-    };
-    let tests = 0;
-    for (const outer of bySize) {
-      let [at, end] = [0, members.length];
-      while (at < end) {
-        const half = (at + end) >> 1;
-        if (middle(members[half], 0) < boxes[outer * BOX]) at = half + 1;
-        else end = half;
-      }
-      for (; at < members.length && middle(members[at], 0) <= boxes[outer * BOX + HIGH]; at++, tests++) {
-        if (!holds(outer, members[at])) continue;
-        const [own, other] = [leaderOf(outer), leaderOf(members[at])];
-        if (own !== other) leaders.set(other, own);
-      }
-      if (tests > MOST_TESTS) break;
-    }
-
-    const groups = new Map<number, number[]>([...leaders.keys()].map((slot) => [leaderOf(slot), []]));
-    for (const slot of bySize) groups.get(leaderOf(slot))?.push(slot);
-    const bySlot = new Map<number, Tangle>();
+    if (!this.#groups) this.#updates = 0;
+    this.#groups ??= groupsOf(slots, [...this.#blended]);
+    this.#bySlot = new Map();
     const corner = new Vector3();
-    for (const group of groups.values()) {
+    for (const group of this.#groups) {
       const tangle = { anchor: group[0], box: new Box3() };
       for (const slot of group)
-        for (const at of [0, HIGH]) tangle.box.expandByPoint(corner.fromArray(boxes, slot * BOX + at));
+        for (const at of [0, HIGH]) tangle.box.expandByPoint(corner.fromArray(slots.boxes.data, slot * BOX + at));
       const { x, y, z } = tangle.box.getSize(corner);
-      if (x + y + z <= MOST_SPREAD * sizeOf(slots, tangle.anchor)) for (const slot of group) bySlot.set(slot, tangle);
+      if (x + y + z <= MOST_SPREAD * sizeOf(slots, tangle.anchor))
+        for (const slot of group) this.#bySlot.set(slot, tangle);
     }
-    return bySlot;
+    return this.#bySlot;
   }
+}
+
+/** Joins each slot to those whose centres its box holds. Each group has two or more, the largest first. */
+function groupsOf(slots: Slots, members: number[]): number[][] {
+  const [boxes, stride, high] = [slots.boxes.data, BOX, HIGH];
+  const middle = (slot: number, axis: number): number =>
+    (boxes[slot * stride + axis] + boxes[slot * stride + high + axis]) / 2;
+  members.sort((a, b) => middle(a, 0) - middle(b, 0));
+  const [xs, ys, zs] = [0, 1, 2].map((axis) => Float64Array.from(members, (slot) => middle(slot, axis)));
+  const sizes = members.map((slot) => sizeOf(slots, slot));
+  const bySize = [...members.keys()].sort((a, b) => sizes[b] - sizes[a] || members[a] - members[b]);
+  const leaders = Uint32Array.from(members.keys());
+  const leaderOf = (member: number): number => {
+    let at = member;
+    for (; leaders[at] !== at; at = leaders[at]) leaders[at] = leaders[leaders[at]];
+    return at;
+  };
+  // Sheets in one plane keep the order that they have.
+  const areFlush = (a: number, b: number): boolean =>
+    [0, 1, 2].some((axis) => boxes[a + axis] === boxes[a + high + axis] && boxes[b + axis] === boxes[a + axis]);
+  let tests = 0;
+  for (const outer of bySize) {
+    const [left, bottom, back] = boxes.subarray(members[outer] * stride);
+    const [right, top, front] = boxes.subarray(members[outer] * stride + high);
+    let at = outer;
+    while (at > 0 && xs[at - 1] >= left) at--;
+    for (; at < xs.length && xs[at] <= right; at++, tests++) {
+      if (ys[at] < bottom || ys[at] > top || zs[at] < back || zs[at] > front || leaderOf(at) === leaderOf(outer))
+        continue;
+      const [a, b] = [members[outer], members[at]];
+      if (slots.inherited[a].sector === slots.inherited[b].sector && !areFlush(a * stride, b * stride))
+        leaders[leaderOf(at)] = leaderOf(outer);
+    }
+    if (tests > MOST_TESTS) break;
+  }
+  const groups = new Map<number, number[]>();
+  for (const member of bySize)
+    if (!groups.get(leaderOf(member))?.push(members[member])) groups.set(leaderOf(member), [members[member]]);
+  return [...groups.values()].filter(({ length }) => length > 1);
 }

@@ -92,7 +92,7 @@ export function insidePanel({ section, marks }: Session): Node[] {
     element('h3', {}, 'Whole scene'),
     ofAll('Edges', 'edges'),
     ofAll('X-ray', 'xray'),
-    element('p', { class: 'remedy' }, 'Click a part to isolate, X-ray or outline it.'),
+    element('p', { class: 'remedy' }, 'Click a part to isolate or mark it.'),
     element('div', { class: 'marks' }, reset),
   ];
 }
