@@ -52,7 +52,7 @@ const readers = createHash('sha256').update(draco);
 const formats = ['gltf', 'obj', 'stl', 'ply', 'fbx', 'collada', '3ds', 'md2', 'ogre'].map(
   (format) => `files/${format}`,
 );
-for (const folder of [...formats, 'files/images', 'visibility/levels', 'physics/jolt', 'haptics']) {
+for (const folder of [...formats, 'files/images', 'visibility/levels', 'physics/jolt', 'haptics', 'bake']) {
   const { outputFiles, metafile } = await build({
     entryPoints: [source(`${folder}/worker.ts`)],
     bundle: true,

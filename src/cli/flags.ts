@@ -47,6 +47,11 @@ export function parseTime(text: string): number {
   return checked(time, time >= 0 && time <= LONGEST_TIME, `a time from 0 to ${LONGEST_TIME} seconds`);
 }
 
+export function parseLength(text: string): number {
+  const metres = toNumber(text);
+  return checked(metres, metres > 0 && metres < Infinity, 'a length in metres, above 0');
+}
+
 export function parseCount(most: number): (text: string) => number {
   return (text) => {
     const count = toNumber(text);

@@ -3,12 +3,21 @@ import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { messageOf } from '../core/errors.ts';
 import { withDeviceFlags } from './devices/flags.ts';
-import { parseCount, parseFov, parseMegabytes, parsePoint, parsePort, parseSize, parseTime } from './flags.ts';
+import {
+  parseCount,
+  parseFov,
+  parseLength,
+  parseMegabytes,
+  parsePoint,
+  parsePort,
+  parseSize,
+  parseTime,
+} from './flags.ts';
 import { finish } from './output.ts';
 
 const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
 const SCENE =
-  'a model or world file, a folder or zip of models, a script module or a bundled demo (campfire, city, gathering, harbour, parade, playground, portals, showroom)';
+  'a model or world file, a folder or zip of models, a script module or a bundled demo (campfire, city, gathering, harbour, museum, parade, playground, portals, showroom)';
 
 const program = new Command('cyclorama')
   .description('Open, inspect, draw and share 3D scenes.')
@@ -141,6 +150,20 @@ sceneCommand('convert', 'write a scene as glTF, GLB, OBJ, STL, a world file or a
   .option('--time <s>', 'simulate this many seconds first', parseTime)
   .option('--node <name>', 'write only the node with this name or path, and what is below it')
   .action(async (input, output, flags) => (await import('./commands/convert.ts')).convert(input, output, flags));
+
+sceneCommand('bake', 'path-trace lightmaps and probes into a world file, with no GPU')
+  .argument('<scene>', SCENE)
+  .requiredOption('-o, --output <file>', 'the .world.json or .zip to write')
+  .addOption(
+    new Option('--quality <level>', 'how many texels and paths').choices(['draft', 'normal', 'high']).default('normal'),
+  )
+  .option('--texel <m>', "the side of a texel (default: to suit the scene's extent)", parseLength)
+  .option('--samples <n>', 'paths for each texel (default: 48, 128 or 512)', parseCount(1_000_000))
+  .option('--bounces <n>', 'the most bounces; 0 is direct light alone', parseCount(1000))
+  .option('--no-denoise', 'keep the light as it was traced')
+  .option('--threads <n>', 'how many cores to use (default: all)', parseCount(1024))
+  .option('--json', 'print figures as JSON')
+  .action(async (scene, flags) => (await import('./commands/bake.ts')).bake(scene, flags));
 
 withDeviceFlags(program.command('devices'))
   .description('show what trackers and other lab devices report, or record it')

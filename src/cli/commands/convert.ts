@@ -16,7 +16,7 @@ interface ConvertFlags extends SceneFlags {
 }
 
 /** The addresses of all the files that a world was made from. */
-function inputsOf({ world }: Engine): string[] {
+export function inputsOf({ world }: Engine): string[] {
   const prefabs = world.query(PrefabInstance).flatMap((root) => root.get(PrefabInstance)?.prefab ?? []);
   const origins = [
     ...[...world.assets].map(originOf),
@@ -40,7 +40,7 @@ async function identityOf(path: string): Promise<string | undefined> {
   return stats && (stats.ino === 0n ? realpath(path) : `${stats.dev} ${stats.ino}`);
 }
 
-async function checkApart(inputs: readonly string[], outputs: readonly string[], output: string): Promise<void> {
+export async function checkApart(inputs: readonly string[], outputs: readonly string[], output: string): Promise<void> {
   const read = new Set(await Promise.all(inputs.map(identityOf)));
   for (const path of outputs) {
     const identity = await identityOf(path);

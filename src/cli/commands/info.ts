@@ -1,3 +1,4 @@
+import { staleWarning, whyStale } from '../../bake/stale.ts';
 import { oneLine } from '../../core/errors.ts';
 import { type Engine, ModelInstance, measure } from '../../index.ts';
 import type { SceneFlags } from '../flags.ts';
@@ -15,6 +16,8 @@ type Report = Awaited<ReturnType<typeof examine>>;
 async function examine(engine: Engine, format: string, name: string, flags: InfoFlags) {
   const models = engine.world.query(ModelInstance).flatMap((node) => node.get(ModelInstance)?.model ?? []);
   const measures = measure(engine.world);
+  const stale = whyStale(engine.world);
+  if (stale) engine.reporter.warn('stale-bake', staleWarning(stale));
   await advance(engine, format, flags.time);
   const node = flags.node === undefined ? undefined : nodeNamed(engine, flags.node, name);
   return {

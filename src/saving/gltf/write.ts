@@ -36,6 +36,8 @@ function warnOfSettings(items: readonly Item[], warn: Warn): void {
     wireframes: ({ node }) => node.get(Look)?.wireframe,
     'shadow settings': ({ node, mesh }) =>
       node.get(Light)?.shadows || (mesh && !(node.get(Mesh)?.castShadow && node.get(Mesh)?.receiveShadow)),
+    'light sizes and bake settings': ({ node }) =>
+      node.get(Light)?.radius || (node.get(Light)?.bake ?? 'static') !== 'static',
   };
   const lost = Object.keys(uses).filter((name) => items.some(uses[name]));
   if (lost.length > 0) warn('lost-settings', `glTF cannot hold ${lost.join(' or ')}. A world file can.`);

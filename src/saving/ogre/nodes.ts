@@ -5,10 +5,11 @@ import { remember } from '../../files/remember.ts';
 import type { Element } from '../../files/xml.ts';
 import { ROTATION, SCALE, SHEAR } from '../../kernels/layout.ts';
 import { Body } from '../../physics/components/index.ts';
-import { Camera, Light, Mesh } from '../../scene/components.ts';
+import { Camera, Mesh } from '../../scene/components.ts';
 import { posedGeometry } from '../../scene/deform.ts';
 import { withoutShear } from '../gltf/shear.ts';
 import type { Warn } from '../host.ts';
+import { punctualLight } from '../lights.ts';
 import type { Item } from '../meshes/contents.ts';
 import { withPose } from '../meshes/flat.ts';
 import { physicsOf } from '../physics.ts';
@@ -82,7 +83,7 @@ export class SceneTree {
     }
     // OGRE hides things, not nodes.
     const visible = dress.shown ? undefined : false;
-    const [light, camera] = [node.get(Light), node.get(Camera)];
+    const [light, camera] = [punctualLight(node, this.#warn), node.get(Camera)];
     if (mesh) inner.children.push(this.#entityOf(node, mesh, name, visible));
     if (light) inner.children.push(lightElement(name, light, visible));
     if (camera) inner.children.push(cameraElement(name, camera));

@@ -1,6 +1,6 @@
 import { MathUtils, Quaternion, Vector3 } from 'three';
 import type { Pose } from '../../cameras/pose.ts';
-import { type Engine, Environment, Light, type Node, teleport } from '../../index.ts';
+import { Bake, type Engine, Environment, Light, type Node, teleport } from '../../index.ts';
 import type { Outline } from './framing.ts';
 
 /** Dark enough for white models and light enough for black ones. The viewer's page has the same colour. */
@@ -67,11 +67,14 @@ export function light(engine: Engine, outline: Outline, view: Pose, authored: bo
   const lights = world.query(Light).filter((node) => node.shown);
   const { image, skybox, studio } = engine.observer.environment;
   const lux = authored ? 0 : typicalLux(lights, outline);
-  const needsKey = authored ? lights.length === 0 && studio && !image && skybox.length === 0 : lux < DIM_LUX;
+  const isDark = authored ? lights.length === 0 && studio && !image && skybox.length === 0 : lux < DIM_LUX;
+  // A key light would shine through a bake's walls.
+  const isBaked = world.query(Bake).length > 0;
+  const needsKey = isDark && !isBaked;
   if (needsKey) addKeyLight(engine, view, placing);
   if (world.query(Environment).length > 0) return;
   const exposure = lux > BRIGHT_LUX ? Math.PI / lux : 1;
-  const intensity = authored && !needsKey ? 1 : FILL;
+  const intensity = isBaked || (authored && !needsKey) ? 1 : FILL;
   world.spawn(
     { name: 'environment', tags: placing.tags },
     Environment({ background: BACKGROUND, exposure, intensity }),
