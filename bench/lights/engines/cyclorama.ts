@@ -11,7 +11,7 @@ drive(async (canvas, { lamps, ...settings }: CitySettings & CycloramaSettings & 
   const city = await cycloramaCity(canvas, settings);
   const [random, street] = [seededRandom(), city.world.spawn()];
   const all = Array.from({ length: lamps }, (_, index) => ({
-    node: city.world.spawn({ parent: street }, Light({ range: RANGE, intensity: 6, color: colorOfHue(index / 7.3) })),
+    node: city.world.spawn({ parent: street }, Light({ range: RANGE, intensity: 20, color: colorOfHue(index / 7.3) })),
     along: random(-145, 145),
     height: random(1, 6),
     phase: random(0, 2 * Math.PI),
