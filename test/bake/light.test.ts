@@ -6,6 +6,7 @@ import {
   Baking,
   box,
   createEngine,
+  type Engine,
   Environment,
   geometry,
   Light,
@@ -15,14 +16,15 @@ import {
   Sector,
   sphere,
   texture,
+  type World,
 } from '../../src/index.ts';
 import { Body } from '../../src/physics/components/index.ts';
 import { encode } from '../../src/saving/index.ts';
 
 const { PI } = Math;
 const BLACK = material({ color: [0, 0, 0] });
-let engine;
-let world;
+let engine: Engine;
+let world: World;
 beforeEach(async () => {
   engine = await createEngine();
   world = engine.world;

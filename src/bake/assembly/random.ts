@@ -35,5 +35,7 @@ export function startPoint(seed: u32): void {
 /** The path's next dimension. */
 /* inline */ export function draw(): f32 {
   if (drawn >= EVEN) return random();
-  return <f32>(<i32>(load<u32>(VALUES + ((<usize>drawn++) << 2)) >> 8)) * (1.0 / 16777216);
+  const value = load<u32>(VALUES + <usize>drawn * 4);
+  drawn++;
+  return <f32>(<i32>(value >> 8)) * (1.0 / 16777216);
 }
