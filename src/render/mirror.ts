@@ -25,6 +25,8 @@ export class Mirror {
   readonly batcher: Batcher;
   readonly data: ShaderData;
   readonly casters: Casters;
+  /** Those that the device has for maps and parts together. */
+  samplers = Infinity;
   /** The number of a node's scope of light. */
   scopeOf: (node: Node) => number = () => 0;
   /** Is told of each update before any slot is restyled. */
@@ -104,6 +106,7 @@ export class Mirror {
         if (slots.geometries[slot]) this.#restyle(slot);
       this.outdateShapes();
     }
+    for (const material of this.#materials.fitInto(this.samplers - data.parts.samplers)) rebatched.add(material);
     if (rebatched.size > 0) {
       for (const [slot, material] of slots.materials.entries())
         if (material && rebatched.has(material)) this.#restyle(slot);

@@ -105,6 +105,7 @@ export class Stage {
       };
       engine.track(work.then(shine)).catch((error) => engine.reporter.error(error, 'renderer'));
     });
+    this.#mirror.samplers = device.limits.mapsPerMaterial ?? Infinity;
     this.#mirror.scopeOf = (node) => lights.scopes.numberOf(node);
     this.#mirror.foresee = (changes) => {
       lights.placed.update(changes, this.#warn);

@@ -23,6 +23,7 @@ function parameterOf(reader: MaterialReader, index: number): Node<'float'> {
 
 export class UserShaders implements Part {
   readonly name = 'shaders';
+  readonly samplers = 0;
   shaderKey = 0;
   animated = false;
   readonly #tools: PartTools;

@@ -67,6 +67,8 @@ export interface Part {
   readonly name: string;
   /** When it changes, every shader is built again. */
   readonly shaderKey?: string | number | boolean;
+  /** Those that it takes of a fragment shader's, while it has a `shaderKey` or once it has given a mode. 1 unless given. */
+  readonly samplers?: number;
   /** Those that it wants now. They come before the plugins' own. Give the same array until it changes. */
   readonly passes?: readonly Pass[];
   /** Whether frames are to be drawn while the world is still. */

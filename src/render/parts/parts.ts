@@ -20,6 +20,7 @@ const OFF: Modes = { code: 0, byPart: {}, attributes: [] };
 export class Parts {
   all: readonly Part[] = [];
   readonly #modes = new Map<string, Modes>([['', OFF]]);
+  readonly #moded = new Set<Part>();
   #lists: readonly (readonly Pass[] | undefined)[] = [];
   #passes: readonly Pass[] = [];
 
@@ -27,6 +28,12 @@ export class Parts {
     let key = '';
     for (const { shaderKey = '' } of this.all) key += `${shaderKey},`;
     return key;
+  }
+
+  get samplers(): number {
+    let count = 0;
+    for (const part of this.all) if (part.shaderKey || this.#moded.has(part)) count += part.samplers ?? 1;
+    return count;
   }
 
   /** The same array, until a part's own changes. */
@@ -54,6 +61,7 @@ export class Parts {
       key.matchAll(/(\d+) (\d+)/g),
       ([, at, mode]) => [this.all[Number(at)], Number(mode)] as const,
     );
+    for (const [part] of on) this.#moded.add(part);
     return {
       code: this.#modes.size,
       byPart: Object.fromEntries(on.map(([{ name }, mode]) => [name, mode])),

@@ -67,6 +67,7 @@ export class MaterialTable {
   readonly #features: Features;
   readonly #warn: (code: string, message: string) => void;
   #end = 0;
+  #room = Infinity;
 
   constructor(textures: Textures, features: Features, warn: (code: string, message: string) => void) {
     this.#textures = textures;
@@ -85,6 +86,15 @@ export class MaterialTable {
     this.release(material);
     const after = this.#write(material);
     return after.key !== before.key || after.address !== before.address;
+  }
+
+  /** Says how many samplers the rest of a shader leaves. Returns the materials whose users have to be batched again. */
+  fitInto(room: number): Material[] {
+    if (room === this.#room) return [];
+    const least = Math.min(room, this.#room);
+    this.#room = room;
+    const crowded = [...this.#entries].filter(([, { textures }]) => textures.length + 1 >= least);
+    return crowded.flatMap(([material]) => (this.edited(material) ? material : []));
   }
 
   release(material: Material): void {
@@ -137,12 +147,18 @@ export class MaterialTable {
     for (const [index, layer] of values.layers.entries())
       for (const name of LAYER_MAPS) if (layer[name]) used.push([`layer${index}.${name}`, layer[name]]);
     // Glass takes one sampler for what is behind it.
-    const limit = Math.max(0, this.#features.mapsPerMaterial - Number(lobes.transmission));
-    if (used.length > limit) {
-      const dropped = used.splice(limit).map(([name]) => name);
+    const limit = Math.max(0, Math.min(this.#features.mapsPerMaterial, this.#room) - Number(lobes.transmission));
+    const imagesIn = (count: number): number =>
+      [true, false].reduce((sum, color) => {
+        const alike = used.slice(0, count).filter(([name]) => isColor(name) === color);
+        return sum + new Set(alike.map(([, { texture }]) => texture)).size;
+      }, 0);
+    const tooMany = used.length > limit ? used.findIndex((_, at) => imagesIn(at + 1) > limit) : -1;
+    if (tooMany >= 0) {
+      const dropped = used.splice(tooMany).map(([name]) => name);
       this.#warn(
         'too-many-maps',
-        `material "${values.name}" is drawn without ${dropped.join(', ')}: ${limit} maps fit here`,
+        `material "${values.name}" is drawn without ${dropped.join(', ')}: ${limit} images fit here`,
       );
     }
     return used;
