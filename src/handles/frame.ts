@@ -10,7 +10,7 @@ import { Cut, CutHandles } from '../scene/inside.ts';
 import { material } from '../scene/material.ts';
 import { drawnMatrixOf, place, placementOf } from '../scene/placement.ts';
 import { sectorOf } from '../scene/sectors.ts';
-import { type Hold, holdOf } from '../scene/sharing.ts';
+import { type Hold, holdOf, isReplica } from '../scene/sharing.ts';
 import { handles } from '../visibility/aids.ts';
 import { GRIPS, type Grip } from './grips.ts';
 
@@ -55,6 +55,8 @@ export class Frame {
     this.#root = spawnMarkers(world, 'cut handles');
     this.#border = spawnMarker(this.#root, borderOf(shape), paint);
     for (const grip of GRIPS[shape]) {
+      // Whoever holds a shared node sends its pose, and not its size.
+      if (shape === 'box' && grip.axis && isReplica(cut)) continue;
       const handle = world.spawn({ name: grip.name, parent: this.#root }, Pointable({ drag: 'view', follow: false }));
       handles.add(
         world.spawn(
@@ -111,7 +113,7 @@ export class Frame {
     drawnMatrixOf(this.#cut.parent).invert().multiply(world).decompose(position, rotation, scale);
     if (!Number.isFinite(position.length() + rotation.length() + scale.length())) return;
     this.#cut.setPosition(...position.toArray()).setRotation(...rotation.normalize().toArray());
-    if (this.#cut.drawn(Cut)?.shape === 'box') this.#cut.setScale(...scale.toArray());
+    if (this.#cut.drawn(Cut)?.shape === 'box' && !isReplica(this.#cut)) this.#cut.setScale(...scale.toArray());
   }
 
   #release(): void {

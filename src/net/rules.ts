@@ -6,6 +6,7 @@ import { Grabbable } from '../input/rig/components.ts';
 import { Body } from '../physics/components/bodies.ts';
 import { Physics } from '../physics/service.ts';
 import { Pointable } from '../picking/pointable.ts';
+import { CutHandles } from '../scene/inside.ts';
 import { living, ownerOf as nearestWith } from '../scene/placement.ts';
 import { sectorOf } from '../scene/sectors.ts';
 import { Panel } from '../ui/panels/components.ts';
@@ -30,7 +31,7 @@ const present = (net: NetService, id: string): Participant => net.person(id) ?? 
 function isLoose(node: Node): boolean {
   const pointable = node.get(Pointable);
   const dragged = pointable !== undefined && pointable.drag !== 'none' && pointable.follow;
-  return dragged || node.get(Grabbable)?.enabled === true || node.get(Panel)?.movable === true;
+  return dragged || node.has(CutHandles) || node.get(Grabbable)?.enabled === true || node.get(Panel)?.movable === true;
 }
 
 function handleHolding(net: NetService, engine: CoreEngine): void {

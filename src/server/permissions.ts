@@ -24,7 +24,8 @@ import { LimpPose } from '../physics/components/characters.ts';
 import { Joint } from '../physics/components/joints.ts';
 import { Portal } from '../portals/components.ts';
 import { vocabularyOf } from '../saving/world/vocabulary.ts';
-import { CameraTexture, CameraWindow, Environment } from '../scene/components.ts';
+import { CameraTexture, CameraWindow, Environment, Look } from '../scene/components.ts';
+import { Cut } from '../scene/inside.ts';
 import { ownerOf as nearestWith } from '../scene/placement.ts';
 import { HudText } from '../ui/text/components.ts';
 import { checkQuota, holdingsOf } from './quota.ts';
@@ -32,8 +33,9 @@ import { checkQuota, holdingsOf } from './quota.ts';
 /** They change the world for everyone, wherever their node is. */
 const FOR_HOSTS: readonly ComponentType[] = [
   ...[Environment, PhysicsSettings, SoundSettings, SoundBus],
-  ...[RoomSettings, HudText, CameraWindow, CameraTexture, ForceField, Portal],
+  ...[RoomSettings, HudText, CameraWindow, CameraTexture, ForceField, Portal, Cut],
 ];
+const NO_ISOLATING = 'only a host may isolate a part for everyone';
 /** In metres. */
 const FARTHEST = 1e12;
 
@@ -129,6 +131,7 @@ function checkAnimated(path: string, { sender }: Writer, types: ReadonlyMap<stri
   const type = types.get(name);
   if (!type) return;
   if ([...FOR_HOSTS, Presence].includes(type)) refuse(`only a host may write ${name}`);
+  if (type === Look && keys[0] === 'isolate') refuse(NO_ISOLATING);
   let at: Partial<Field<unknown, never>> | undefined = { fields: type.schema.fields };
   for (const key of keys) {
     if (at?.kind === 'optional') at = at.of;
@@ -148,6 +151,7 @@ function checkReach(
   const wrote = <Values extends object>(type: ComponentType<Values, never>): Values | undefined =>
     (add?.[type.schema.name] ?? set?.[type.schema.name]) ? node.get(type) : undefined;
   for (const other of [wrote(Joint)?.other, ...(wrote(LimpPose)?.joints ?? [])]) if (other) checkNode(other, writer);
+  if (wrote(Look)?.isolate) refuse(NO_ISOLATING);
   const channels = wrote(Animator)?.tracks.flatMap(({ clip }) => clip?.values.channels ?? []) ?? [];
   for (const { property } of [...(wrote(Tweens)?.items ?? []), ...channels]) checkAnimated(property, writer, types);
 }

@@ -97,7 +97,7 @@ onBothBackends((stage) => {
       for (const radius of [0.8, 0.9]) s.solid(s.sphere(radius), 'blue', {}, { opacity: 0.3 });
       s.world.spawn({}, s.Cut()).rotateY(0.5);
     });
-    const after = await stage.draw(async (s) => {
+    const after = await stage.draw(async () => {
       const canvas = document.querySelector('canvas');
       const context = canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
       const lost = new Promise((resolve) => canvas.addEventListener('webglcontextlost', () => setTimeout(resolve)));

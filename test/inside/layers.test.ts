@@ -6,10 +6,10 @@ const ALPHA = 0.06;
 const radiusOf = (shell) => 0.9 - shell * 0.016;
 const colourOf = (shell) => [1 - shell / 49, shell % 2, shell / 49];
 
-/** Fifty shells whose centres differ by a hair, so that sorting by them gives a new order at each turn. */
+/** Fifty shells whose centres differ by a hair, so that sorting by them turns their order round as the camera passes Z. */
 function nest(s, { shells, alpha, doubleSided = false }) {
   for (const [index, { radius, color }] of shells.entries()) {
-    const position = [Math.sin(index * 7), Math.sin(index * 3), Math.cos(index * 5)].map((value) => value * 1e-3);
+    const position = [(index - 25) * 1e-4, 0, 0];
     s.solid(s.sphere(radius), color, { position }, { opacity: alpha, doubleSided });
   }
 }
@@ -67,14 +67,13 @@ onBothBackends((stage) => {
   });
 
   test('sorted by their centres, as a priority has them, the same shells do pop', async () => {
-    const first = await stage.draw(nest, { shells, alpha: ALPHA });
-    const sorted = await stage.draw((s) => {
+    await stage.read(nest, { shells, alpha: ALPHA });
+    const before = await stage.draw((s) => {
       for (const node of s.world.query(s.Mesh)) node.add(s.Look({ priority: 1 }));
+      s.camera.setPosition(1, 0, 5).lookAt([0, 0, 0]);
     });
-    const turned = await stage.draw((s) => void s.camera.setPosition(5, 0, 0).lookAt([0, 0, 0]));
-    console.log(errorOf(first), errorOf(sorted), colourDistance(sorted.centre, turned.centre));
-    expect(errorOf(sorted)).toBeGreaterThan(3 * errorOf(first));
-    expect(colourDistance(sorted.centre, turned.centre)).toBeGreaterThan(4);
+    const after = await stage.draw((s) => void s.camera.setPosition(-1, 0, 5).lookAt([0, 0, 0]));
+    expect(colourDistance(before.centre, after.centre)).toBeGreaterThan(50);
   });
 
   test('both sides of 50 nested shells come out in order', async () => {

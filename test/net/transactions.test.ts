@@ -1,4 +1,16 @@
-import { box, Components, defineComponent, defineEvent, Environment, field, Light, Mesh, material } from 'cyclorama';
+import {
+  box,
+  Components,
+  Cut,
+  defineComponent,
+  defineEvent,
+  Environment,
+  field,
+  Light,
+  Look,
+  Mesh,
+  material,
+} from 'cyclorama';
 import { Grabbable } from 'cyclorama/input';
 import {
   Commands,
@@ -221,6 +233,8 @@ describe("a participant's transaction", () => {
     'give themselves a role': [({ net }) => net.me.node.set(Presence, { role: 'host' }), /people are not/],
     "make a thing another's": [({ world }) => world.spawn({}, Ownable({ owner: 'x' })), /only a host/],
     'hold a thing by writing so': [({ world, net }) => world.spawn({}, Held({ by: net.me.id })), /only the room/],
+    'cut the world open': [({ world }) => world.spawn({}, Cut()), /only a host may write Cut/],
+    'hide all else': [({ world }) => world.spawn({}, Look({ isolate: true })), /only a host may isolate/],
     'change the sky': [({ world }) => world.spawn({}, Environment()), /only a host may write Environment/],
     'write a hidden field': [({ world }) => world.spawn({}, Till({ code: 1 })), /Till.code is hidden/],
     'edit a shared asset': [({ world }) => world.find('chair').get(Mesh).material.set({ color: 'red' }), /only a host/],
