@@ -14,7 +14,7 @@ const boards = picture(512, (u, v) => {
   const along = v * 2 + hash(column, 0);
   const grain = Math.sin(across * 19 + Math.sin(v * 4 * Math.PI + column) * 2 + column * 5) * 0.025;
   const gap = across < 0.04 || along % 1 < 0.005 ? 0.7 : 1;
-  return [186, 142, 96].map((level) => level * gap * (0.86 + 0.2 * hash(column, 1 + (Math.floor(along) % 2)) + grain));
+  return [184, 160, 132].map((level) => level * gap * (0.86 + 0.2 * hash(column, 1 + (Math.floor(along) % 2)) + grain));
 });
 
 /** Only the sides that are seen from within are built, so no texel is spent on the outside. */

@@ -27,11 +27,13 @@ const FITTING = Mesh({
   castShadow: false,
 });
 
+const STEM = Mesh({ ...FITTING.values, geometry: cylinder(0.09, 0.08, { segments: 12 }) });
+
 function blueSky() {
   const [width, height] = [32, 16];
   const data = new Float32Array(width * height * 4).fill(1);
   for (let at = 0; at < width * height; at++)
-    data.set(blend([1.1, 1.6, 2.6], [2.2, 2.4, 2.7], (2 * at) / width / height), at * 4);
+    data.set(blend([1.5, 2.2, 3.6], [3, 3.3, 3.8], (2 * at) / width / height), at * 4);
   return texture({ pixels: { width, height, data } });
 }
 
@@ -48,12 +50,13 @@ export function installLights(world: World, paintings: readonly Node[], sculptur
       bake: 'dimmable',
     });
     for (const [position, target] of aims) {
+      world.spawn({ name: 'stem', position: [position[0], HALL.height - 0.04, position[2]] }, STEM);
       const lamp = world.spawn({ name: 'spot', parent, position }, spot).lookAt(target);
       world.spawn({ name: 'fitting', parent: lamp, position: [0, 0, 0.1] }, FITTING).rotateX(Math.PI / 2);
     }
     return parent;
   };
-  const y = HALL.height - 0.16;
+  const y = HALL.height - 0.22;
   const before = ({ worldPosition: at, worldMatrix: matrix }: Node): [Vec3, Vec3] => [
     [at[0] + matrix[8] * 2.2, y, at[2] + matrix[10] * (at[0] ? 2.2 : 1.9)],
     at,
@@ -65,15 +68,15 @@ export function installLights(world: World, paintings: readonly Node[], sculptur
   const sun = Light({
     type: 'directional',
     color: '#fff0d8',
-    intensity: 7,
+    intensity: 5.5,
     radius: 0.012,
     shadows: true,
     bake: 'dimmable',
   });
   return {
     sky: world.spawn({ name: 'sky' }, Environment({ image: blueSky() })),
-    sun: world.spawn({ name: 'sun', position: [-5.2, 10, 3] }, sun).lookAt([0, 0, 0]),
-    paintings: circuit('painting lights', paintings.map(before), 36, 0.55),
+    sun: world.spawn({ name: 'sun', position: [-8.6, 10, 2.5] }, sun).lookAt([0, 0, 0]),
+    paintings: circuit('painting lights', paintings.map(before), 30, 0.62),
     sculptures: circuit('sculpture lights', sculptures.map(above), 30, 0.3),
   };
 }

@@ -25,12 +25,19 @@ export interface Atlas {
 
 export const LARGEST_SIDE = 4096;
 
-/** What is mostly reflection or mostly clear looks better under live lights, which give it highlights. */
+/** What is mostly reflection or mostly clear looks better under live lights, as does what its shader reshapes. */
 export function takesTexels(mesh: Placed): boolean {
   const { mode } = mesh.member.options;
-  const { unlit, metallic, metallicMap, transmission } = mesh.material.values;
+  const { material } = mesh;
+  const { unlit, metallic, metallicMap, transmission } = material.values;
   if (mode !== 'auto') return mode !== 'probes';
-  return !(unlit || (metallic > 0.9 && !metallicMap) || transmission > 0.5 || alphaOf(mesh) === 'blend');
+  return !(
+    unlit ||
+    material.reach > 0 ||
+    (metallic > 0.9 && !metallicMap) ||
+    transmission > 0.5 ||
+    alphaOf(mesh) === 'blend'
+  );
 }
 
 const sidesOf = ({ material }: Placed): number => (material.values.doubleSided ? 2 : 1);

@@ -38,7 +38,7 @@ function onSkybox({ x, y, z }: Vector3): [face: number, u: number, v: number] {
 
 /** At an intensity of 1, since that stays live. */
 export async function skyOf({ image, skybox, studio, rotation }: EnvironmentValues, warn: Warn): Promise<Sky> {
-  const textures = image ? [image] : skybox.length === 6 ? skybox : [];
+  const textures = image ? [image] : skybox.length === 6 ? skybox.flatMap((face) => face ?? []) : [];
   const decoded = await Promise.all(textures.map((texture) => pixelsOf(texture, warn)));
   const images = decoded.includes(undefined) ? [] : (decoded as Pixels[]);
   const source = textures.length > 0 ? 'sky' : 'studio';

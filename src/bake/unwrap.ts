@@ -107,9 +107,9 @@ export function unwrap(geometry: Geometry, scale: Vector3): Layout | string {
   const charted = new Map<number, number>();
   for (const chart of charts)
     for (const vertex of chart.vertices) {
-      const fit = (axis: number, side: number): number =>
+      const fitted = (axis: number, side: number): number =>
         INSET + (uvs1[vertex * 2 + axis] / (chart.size[axis] || 1)) * (side - 2 * INSET);
-      uvs1.set([(chart.x + fit(0, chart.width)) / width, (chart.y + fit(1, chart.height)) / height], vertex * 2);
+      uvs1.set([(chart.x + fitted(0, chart.width)) / width, (chart.y + fitted(1, chart.height)) / height], vertex * 2);
       charted.set(sourceVertices[vertex], vertex);
     }
   // Slivers are in no chart, and take the light of a neighbour's corner.

@@ -17,8 +17,12 @@ import { StaleWatch } from './watch.ts';
 /** A mode is these bits, and four times the bake's place in the list, counted from 1. */
 const [VERTICES, TWO_SIDED] = [1, 2];
 
-/** In the atlas, for the front and the back. At the centroid, or an antialiased edge would read beyond its chart. */
-const places = varying(vec4(0), 'vLightmap').setInterpolation('perspective', 'centroid');
+/**
+ * The front's x and y in the atlas, the back's y, and 1. At the centroid, or an antialiased edge would read beyond its
+ * chart. Mesa's llvmpipe takes the perspective of such values from the pixel's middle, which dividing by the 1 undoes.
+ */
+const written = varying(vec4(0), 'vLightmap').setInterpolation('perspective', 'centroid');
+const places = written.xyz.div(written.w);
 const [frontLight, backLight] = ['vBakedFront', 'vBakedBack'].map((name) => varyingProperty('vec3', name));
 
 /** Lights meshes from their lightmaps or vertices, and all else from the probes. */
@@ -117,7 +121,7 @@ export class Lightmaps implements Part {
     const tile = this.#tiles.read(shading.slot).toVar();
     const front = attribute('uv1', 'vec2').mul(tile.zw).add(tile.xy);
     const back = front.add(vec2(0, tile.w));
-    if (!(shading.mode & VERTICES)) places.assign(vec4(front, back));
+    if (!(shading.mode & VERTICES)) written.assign(vec4(front, back.y, 1));
     else frontLight.assign(bake.at(front));
     if (shading.mode & VERTICES && shading.mode & TWO_SIDED) backLight.assign(bake.at(back));
   }
@@ -128,7 +132,7 @@ export class Lightmaps implements Part {
     const [bake, mode] = [this.#bakeOf(shading), shading?.mode ?? 0];
     const seen = <T extends ShaderNode<'vec2'> | ShaderNode<'vec3'>>(front: T, back: T): T =>
       mode & TWO_SIDED ? (frontFacing.select(front as never, back as never) as never) : front;
-    const own = bake && (mode & VERTICES ? seen(frontLight, backLight) : bake.at(seen(places.xy, places.zw)));
+    const own = bake && (mode & VERTICES ? seen(frontLight, backLight) : bake.at(seen(places.xy, places.xz)));
     const light = own ?? this.#grid.irradiance(normalWorld, open);
     choice.skipBaked = Boolean(bake);
     choice.irradiance = () => light;

@@ -4,6 +4,7 @@ import { OWN_FIELDS, RIGID_BODIES, SHAPES } from '../../files/gltf/physics/names
 import { ModelInstance } from '../../files/model.ts';
 import { baseName } from '../../files/sources/paths.ts';
 import { Camera, Light, Look, Mesh } from '../../scene/components.ts';
+import type { Material } from '../../scene/material.ts';
 import type { Warn } from '../host.ts';
 import { contentsOf, type Item, warnOfComponents } from '../meshes/contents.ts';
 import { extensionFor } from '../meshes/images.ts';
@@ -30,6 +31,12 @@ const EXTENSION_LISTS = {
   physicsJoints: RIGID_BODIES,
 };
 
+function isBeyondGltf(material: Material | null | undefined): unknown {
+  if (!material) return false;
+  const { layers, triplanar, heightMap, displacementMap, subsurface, shader } = material.values;
+  return layers.length || triplanar !== 'none' || heightMap || displacementMap || subsurface || shader;
+}
+
 function warnOfSettings(items: readonly Item[], warn: Warn): void {
   const uses: Record<string, (item: Item) => unknown> = {
     tags: ({ node }) => node.tags.length,
@@ -38,6 +45,8 @@ function warnOfSettings(items: readonly Item[], warn: Warn): void {
       node.get(Light)?.shadows || (mesh && !(node.get(Mesh)?.castShadow && node.get(Mesh)?.receiveShadow)),
     'light sizes and bake settings': ({ node }) =>
       node.get(Light)?.radius || (node.get(Light)?.bake ?? 'static') !== 'static',
+    'layered, displaced, triplanar, subsurface or custom materials': ({ node }) =>
+      isBeyondGltf(node.get(Mesh)?.material),
   };
   const lost = Object.keys(uses).filter((name) => items.some(uses[name]));
   if (lost.length > 0) warn('lost-settings', `glTF cannot hold ${lost.join(' or ')}. A world file can.`);
