@@ -6,7 +6,8 @@ import { type ForceDevice, Halt, type LoopPort } from './port.ts';
 
 /** In milliseconds: how long the loop gets to send its stops, and how long a server gets to be reached after a crash. */
 const [LAST_WORDS, RESCUE] = [250, 3000];
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** The last is Ctrl-Z, after which the link would stay open, and the server would keep its last surface. */
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGTSTP'] as const;
 
 /** Returns a function that ends the watch. A signal still does what it would have done. */
 function beforeProcessEnds(halt: () => void): () => void {
@@ -53,7 +54,7 @@ export function startLoop(device: ForceDevice | null): LoopPort {
     close();
     on.end(reason);
   };
-  const unwatch = flag && beforeProcessEnds(() => end('the process is ending'));
+  const unwatch = flag && beforeProcessEnds(() => end('the process was stopped'));
   import('./worker.generated.ts')
     .then(({ code }) => {
       if (isOver) return;

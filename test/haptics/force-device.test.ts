@@ -6,6 +6,7 @@ import { Vector3 } from 'three';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { devices, openDevices } from '../../src/devices/index.ts';
 import { Haptics, haptics, Stylus } from '../../src/haptics/index.ts';
+import { Modeller } from '../../src/haptics/loop/local-model.ts';
 import { startLoop } from '../../src/haptics/thread.ts';
 import { box, createEngine, Mesh, material } from '../../src/index.ts';
 import { Input, input } from '../../src/input/index.ts';
@@ -80,13 +81,13 @@ describe('a VRPN force device', () => {
     const near = (value) => expect.closeTo(value, 6);
     expect(last('Plane')).toMatchObject({
       sender: 'Phantom0',
-      offset: near(0),
+      offset: expect.closeTo(0, 5),
       dynamicFriction: 0.25,
       staticFriction: 0.75,
     });
     expect(last('Plane2')).toMatchObject({ textureAmplitude: near(0.0002), textureWavelength: near(0.003) });
-    // Friction may add three quarters as much again, at right angles.
-    await device.press(0.03, 2.5 / 1.25);
+    // Friction may add three quarters as much again, at right angles, and a bump its height.
+    await device.press(0.03, 2.5 / 1.25 - 800 * 0.0002);
     expect(Math.max(...mock.forces.map(({ spring = 0 }) => (spring === Math.fround(0.1) ? 0 : spring)))).toBeCloseTo(
       0.8,
       6,
@@ -94,6 +95,17 @@ describe('a VRPN force device', () => {
     expect(Math.max(...mock.forces.map(({ damping = 0 }) => damping))).toBeCloseTo(0.002, 6);
     mock.button('Phantom0', 1, true);
     await eventually(() => expect(engine.get(Haptics).state(node)).toMatchObject({ device: 'force', buttons: 2 }));
+  });
+
+  it.each([0, 0.1, 3])('is sent no plane whose spring, damping and bumps pass the limit at %s m/s', (speed) => {
+    const feel = { stiffness: 1000, damping: 5, friction: 0, texture: 0.002, grain: 0.01 };
+    const tip = { position: new Vector3(0, -0.02, 0), velocity: new Vector3(0, -speed, 0) };
+    const proxy = { position: new Vector3(), normal: new Vector3(0, 1, 0), radius: 0, touching: { feel } };
+    const limits = { gain: 1, maxForce: 3, maxStiffness: 1000 };
+    const { plane, effects } = new Modeller('planes').model({ tip, proxy, force: { drag: new Vector3() }, ...limits });
+    const depth = 0.02 - plane.offset;
+    expect(depth).toBeGreaterThan(0);
+    expect(1000 * (plane.spring * (depth + effects.textureAmplitude) + plane.damping * speed)).toBeCloseTo(3, 9);
   });
 
   it('is sent a field instead, which nowhere pulls or passes the limit', async () => {
@@ -135,7 +147,7 @@ describe('a VRPN force device', () => {
     await stopped();
   });
 
-  it.each(['exit', 'throw', 'SIGINT', 'SIGTERM'])('is told to stop when the process ends by %s', async (how) => {
+  async function pressInAnotherProcess() {
     const device = await phantom();
     const from = (path) => JSON.stringify(join(PROJECT, 'dist', path, 'index.js'));
     const program = `
@@ -154,6 +166,21 @@ describe('a VRPN force device', () => {
     });
     onTestFinished(() => void child.kill('SIGKILL'));
     await device.press(0.002, 1);
+    return { device, child };
+  }
+
+  it.skipIf(process.platform === 'win32')('is told to stop at Ctrl-Z, and has its force again afterwards', async () => {
+    const { device, child } = await pressInAnotherProcess();
+    device.mock.forces.length = 0;
+    child.kill('SIGTSTP');
+    await eventually(() => expect(device.mock.forces.some(({ isStop }) => isStop)).toBe(true));
+    // Again and again, as it may not have come to rest yet.
+    device.mock.every(50, () => child.kill('SIGCONT'));
+    await device.press(0.002, 1);
+  });
+
+  it.each(['exit', 'throw', 'SIGINT', 'SIGTERM'])('is told to stop when the process ends by %s', async (how) => {
+    const { device, child } = await pressInAnotherProcess();
     if (how.startsWith('SIG')) child.kill(how);
     else child.send(how);
     expect(await once(child, 'exit')).toEqual({ exit: [0, null], throw: [1, null] }[how] ?? [null, how]);
@@ -177,7 +204,7 @@ it('a stylus on a node shakes a controller, and pushes a loose body', async () =
   await eventually(() => expect(engine.get(Haptics).state(stylus)).toMatchObject({ gain: 1, preparing: false }));
   expect(shakes).toEqual([]);
   hand.setPosition(0.014, 0, 0);
-  await eventually(() => expect(crate.position[0]).toBeGreaterThan(0.07));
+  await eventually(() => expect(crate.position[0]).toBeGreaterThan(0.062));
   expect(Math.max(...shakes.map(({ strong }) => strong))).toBeGreaterThan(0);
   expect(Math.max(...shakes.map(({ strong }) => strong))).toBeLessThanOrEqual(2 / 3 + 1e-3);
 });

@@ -34,18 +34,21 @@ const [ahead, push, normal] = [new Vector3(), new Vector3(), new Vector3()];
 function planeOf({ tip, gain, maxForce, maxStiffness }: Situation, { feel }: Solid, depth: number): LocalModel {
   const stiffness = Math.min(feel.stiffness, maxStiffness, MOST_SPRING * 1000);
   const staticFriction = Math.max(feel.staticFriction ?? 0, feel.friction);
-  // The server has no limit of ours, so the plane gives way. Friction adds to the force.
-  const deepest = maxForce / Math.hypot(1, staticFriction) / stiffness;
+  // The server has no limit of ours, so the plane gives way. Friction, damping and bumps all add to its spring.
+  const most = maxForce / Math.hypot(1, staticFriction);
+  const speed = Math.max(-normal.dot(tip.velocity), 0);
+  const damping = Math.min(feel.damping, MOST_DAMPING * 1000, most / 2 / speed);
+  const textureAmplitude = Math.min(feel.texture, most / stiffness / 4);
+  const deepest = (most - damping * speed) / stiffness - textureAmplitude;
   const plane = {
     normal: normal.toArray(),
     offset: -normal.dot(tip.position) - Math.min(depth, deepest),
     spring: (gain * stiffness) / 1000,
-    damping: gain * Math.min(feel.damping / 1000, MOST_DAMPING),
+    damping: (gain * damping) / 1000,
     dynamicFriction: Math.min(feel.friction, 1),
     staticFriction: Math.min(staticFriction, 1),
   };
   const still = { normalAdhesion: 0, lateralAdhesion: 0, buzzAmplitude: 0, buzzFrequency: 60 };
-  const textureAmplitude = Math.min(feel.texture, deepest / 4);
   return { plane, effects: { ...still, textureAmplitude, textureWavelength: feel.grain }, field: null };
 }
 
