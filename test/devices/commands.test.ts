@@ -1,12 +1,14 @@
 // The built commands, with a mock VRPN server and real browsers.
 import { createEngine } from 'cyclorama';
 import { connectDevices } from 'cyclorama/devices';
+import { Input } from 'cyclorama/input';
 import { join, net } from 'cyclorama/net';
 import { expect, onTestFinished, test } from 'vitest';
 import { freePort, openPage, start, startLeader, until } from '../cluster/pages.ts';
 import { cyclorama, folderWith } from '../support/command.ts';
 import { Picture } from '../support/pixels.ts';
 import { labEngine, rounded } from './hand-source.ts';
+import { dtrackSender } from './listening.ts';
 import { MockVrpn } from './mocks.ts';
 
 /** A server whose `Tracker0` says `poses`, by sensor, again and again. */
@@ -128,6 +130,21 @@ test('view lists the devices, follows the head, and outlasts their server', asyn
   await until(async () => expect(await choice.isChecked()).toBe(false));
   await choice.check();
   await expectAt('head', poses[0]);
+}, 600_000);
+
+test('view bridges a DTrack port, with body 0 as the head and Flystick 0 as the wand', async () => {
+  const sender = await dtrackSender();
+  const flystick = { id: 0, position: [200, 1100, -300], buttons: [true, false] };
+  sender.every(20, () => sender.send({ bodies: [{ id: 0, position: [0, 1600, 0] }], flysticks: [flystick] }));
+  const folder = folderWith({ 'lab.world.json': PROBE });
+  const { url } = await startLeader(folder, ['lab.world.json', '--dtrack', String(sender.port)]);
+  const { engine } = await labEngine(connectDevices(`${url}devices/`));
+  await until(() => {
+    engine.step(0.1);
+    expect(rounded(engine.world.find('head').position)).toEqual([0, 1.6, 0]);
+    expect(rounded(engine.world.find('right hand').position)).toEqual([0.2, 1.1, -0.3]);
+    expect(engine.get(Input).down('grab')).toBe(true);
+  });
 }, 600_000);
 
 test('serve moves shared nodes for all, and gives reports to hosts, who are not the tracked person unasked', async () => {

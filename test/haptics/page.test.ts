@@ -115,6 +115,7 @@ describe('the viewer', () => {
     await reading(page);
     expect(await eye()).toEqual(before);
     await page.mouse.up();
+    await page.getByText('Hold on a surface').waitFor({ state: 'hidden' });
     await page.keyboard.press('9');
     await page.waitForFunction(() => !viewer.session.engine.world.find('stylus'));
   });

@@ -7,8 +7,6 @@ import { dtrackRoles, rolesOf } from '../../devices/file/roles.ts';
 import { type DeviceSetup, type DtrackAddress, plainSource, type VrpnAddress } from '../../devices/file/setup.ts';
 import { devicesOfDisplay } from '../../devices/file/sgct.ts';
 import { NO_ROLES, type Roles } from '../../devices/roles.ts';
-import type { DeviceSource } from '../../devices/source.ts';
-import { openDevices } from '../../devices/station/open.ts';
 import type { DisplayLayout } from '../../display/layout/types.ts';
 import type { DeviceFlags } from './flags.ts';
 
@@ -56,13 +54,4 @@ export async function chooseDevices(
   if (!given && addresses.length === 0) return null;
   const setup = withAddresses(given ?? describeDevices({}), addresses);
   return setup.roles === NO_ROLES ? { ...setup, roles: usualRoles(setup, Boolean(layout)) } : setup;
-}
-
-export async function openChosenDevices(
-  flags: DeviceFlags,
-  layout: DisplayLayout | null | undefined,
-  onWarning: Warn,
-): Promise<DeviceSource | null> {
-  const setup = await chooseDevices(flags, layout, onWarning);
-  return setup && openDevices(setup, { onWarning });
 }

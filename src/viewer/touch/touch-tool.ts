@@ -1,5 +1,6 @@
 import { Vector3 } from 'three';
 import { Stylus } from '../../haptics/components.ts';
+import { Haptics } from '../../haptics/service.ts';
 import type { Node } from '../../index.ts';
 import { spawnMarkers } from '../../input/rig/markers.ts';
 import { living, place, placementOf } from '../../scene/placement.ts';
@@ -30,6 +31,7 @@ export class TouchTool {
   };
   #wanted = false;
   #offered = false;
+  #tried = false;
   #node: Node | null = null;
 
   /** At each frame. */
@@ -42,7 +44,10 @@ export class TouchTool {
       toolbar.refresh();
     }
     const isOn = offered && this.#wanted;
-    if (this.hint.hidden === isOn) this.hint.hidden = !isOn;
+    // Once it has been followed, the hint would only cover the force.
+    this.#tried = node !== null && (this.#tried || Boolean(engine.extensions(Haptics).at(-1)?.state(node)?.touching));
+    const needsHint = isOn && !this.#tried;
+    if (this.hint.hidden === needsHint) this.hint.hidden = !needsHint;
     if (!isOn || !observer.camera) {
       node?.destroy();
       return;
