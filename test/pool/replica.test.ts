@@ -45,8 +45,17 @@ const EDITS = [
   (_, a, _b, n) => a?.get(Mesh)?.geometry?.set({ positions: box(n + 2).values.positions }),
 ];
 
-it('comes to agree with the engine, whatever both sides do between exchanges', async () => {
-  const move = fc.tuple(fc.nat(EDITS.length + 1), fc.boolean(), fc.nat(99), fc.nat(99), fc.nat(99));
+const EXCHANGE = EDITS.length;
+
+it.each([
+  ['whatever both sides do', fc.nat(EXCHANGE + 1), fc.nat(99)],
+  [
+    'when both spawn, move and destroy',
+    fc.constantFrom(0, 0, 0, 5, 5, 5, 5, 6, EXCHANGE, EXCHANGE, EXCHANGE),
+    fc.constantFrom(0, 3, 6, 9),
+  ],
+])('comes to agree with the engine, %s between exchanges', async (_, kinds, numbers) => {
+  const move = fc.tuple(kinds, fc.boolean(), fc.nat(99), fc.nat(99), numbers);
   await fc.assert(
     fc.asyncProperty(fc.array(move, { minLength: 30, maxLength: 120 }), async (moves) => {
       const engine = await createEngine();
@@ -57,7 +66,7 @@ it('comes to agree with the engine, whatever both sides do between exchanges', a
       for (const [kind, isWorker, a, b, n] of moves) {
         const { world } = isWorker ? replica : engine;
         const nodes = world.store.subtree(0);
-        if (kind < EDITS.length) EDITS[kind](world, nodes[a % nodes.length], nodes[b % nodes.length] ?? null, n);
+        if (kind < EXCHANGE) EDITS[kind](world, nodes[a % nodes.length], nodes[b % nodes.length] ?? null, n);
         else if (isWorker) replica.sync();
         else engine.step();
       }

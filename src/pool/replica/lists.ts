@@ -92,7 +92,12 @@ export class Lists {
   }
 
   /** Each side may have put the other's node under its own. The later move then makes a root. */
-  #untangled(records: readonly NodeRecord[], keepsOrphans: boolean): NodeRecord[] {
+  #untangled({ nodes: records = [], gone }: Patch, keepsOrphans: boolean): NodeRecord[] {
+    const [made, going] = [
+      new Set(records.flatMap(({ id, handle }) => (handle === undefined ? [] : id))),
+      new Set(gone),
+    ];
+    const willBe = (id: string) => made.has(id) || (!going.has(id) && this.#world.byId(id));
     const parents = new Map(
       records.flatMap(({ id, parent }) => (parent === undefined ? [] : [[id, null as string | null]])),
     );
@@ -100,14 +105,14 @@ export class Lists {
     return records.map((record) => {
       let above = record.parent;
       while (above && above !== record.id) above = parentOf(above);
-      const isOrphan = record.parent && !parents.has(record.parent) && !this.#world.byId(record.parent);
+      const isOrphan = record.parent && !willBe(record.parent);
       if (above || (isOrphan && keepsOrphans)) return { ...record, parent: null, after: undefined };
       if (record.parent) parents.set(record.id, record.parent);
       return record;
     });
   }
 
-  /** A node whose new parent has gone goes too, unless it is to be kept, as a root, until the engine has had its say. */
+  /** A node whose parent has gone goes too, unless it is to be kept, as a root, until the engine has had its say. */
   apply(patch: Patch, keepsOrphans = false): void {
     const dialect = this.#dialect;
     for (const record of patch.assets ?? []) {
@@ -121,15 +126,21 @@ export class Lists {
         dialect.fault(`an edit to a ${made?.kind}`, error);
       }
     }
+    if (keepsOrphans)
+      for (const id of patch.gone ?? [])
+        for (const child of this.#world.byId(id)?.children ?? []) child.setParent(null);
     const types = dialect.types();
-    const nodes = this.#untangled(patch.nodes ?? [], keepsOrphans);
+    const nodes = this.#untangled(patch, keepsOrphans);
+    const orphans: string[] = [];
     applyNodes(
       { ...patch, nodes },
       {
         ...{ ...this.#finding, world: this.#world, types },
-        missing: ({ id }) => this.#world.byId(id)?.destroy(),
+        missing: ({ id }) => orphans.push(id),
         fault: ({ id }, name, error) => types.has(name) && dialect.fault(`${name} of "${id}"`, error),
       },
     );
+    // Last, since other records may be of nodes below them.
+    for (const id of orphans) this.#world.byId(id)?.destroy();
   }
 }

@@ -48,7 +48,7 @@ export class Replica {
       // The engine will lay our changes over its own, so the same is done here. What we moved stands aside meanwhile.
       for (const { id, parent } of own.nodes ?? []) if (parent !== undefined) world.byId(id)?.setParent(null);
       this.#lists.apply(list, true);
-      this.#lists.apply(own);
+      this.#lists.apply(own, true);
     });
     const dropped = list.dropped?.filter((id) => !this.#lists.isUsed(id));
     this.#lists.forget(dropped);

@@ -55,13 +55,16 @@ export function exchangeOver(engine: CoreEngine, channel: Channel<ListMessage>, 
     answer = null;
     world.withOrigin(name, () => lists.apply(heard));
     lists.forget(heard.dropped);
-    // A move that was turned down may have changed nothing here, and the worker has to hear so.
+    // A move or a new node that was turned down may have changed nothing here, and the worker has to hear so.
+    const refused: string[] = [];
     for (const { id, parent } of heard.nodes ?? []) {
-      const node = parent === undefined ? undefined : world.byId(id);
-      if (node) cursor.pending.mark(node.index, Change.Parent);
+      const node = world.byId(id);
+      if (!node) refused.push(id);
+      else if (parent !== undefined) cursor.pending.mark(node.index, Change.Parent);
     }
     // It holds the worker's own changes too, which is how the two come to agree after both wrote one field.
-    channel.send(lists.write(cursor.take()));
+    const list = lists.write(cursor.take());
+    channel.send({ ...list, gone: [...(list.gone ?? []), ...refused] });
   };
   const stop = engine.on('late', exchange, { order: EXCHANGE, source: 'replica' });
   const close = (): void => {
