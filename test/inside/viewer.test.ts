@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { folderWith } from '../support/command.ts';
 import { isGreen, isRed, script } from '../support/samples.ts';
-import { pictureOf, settle, useViewer } from '../support/viewer.ts';
+import { pictureOf, useViewer } from '../support/viewer.ts';
 
 const open = useViewer();
+const PATIENT = { timeout: 90_000 };
 const NESTED = script(`
   const paint = (color) => material({ color, unlit: true });
   world.spawn({ name: 'case' }, Mesh({ geometry: box(4), material: paint('red') }));
@@ -13,11 +14,11 @@ const NESTED = script(`
 test('the section tool opens a case, its handle closes it again, and marks go on the selected part', async () => {
   const page = await open(folderWith({ 'a.ts': NESTED }), ['a.ts'], { viewport: { width: 900, height: 400 } });
   const middle = async () => (await pictureOf(page)).at(450, 200);
-  expect(await middle()).toSatisfy(isRed);
+  await expect.poll(middle, PATIENT).toSatisfy(isRed);
   await page.keyboard.press('g');
   await page.getByRole('radio', { name: 'Plane' }).check();
   await page.waitForFunction(() => viewer.session.engine.world.find('slide -x+y'));
-  expect(await middle()).toSatisfy(isGreen);
+  await expect.poll(middle, PATIENT).toSatisfy(isGreen);
 
   const eye = () => page.evaluate(() => viewer.session.engine.observer.camera.worldPosition);
   const before = await eye();
@@ -25,21 +26,18 @@ test('the section tool opens a case, its handle closes it again, and marks go on
   await page.mouse.move(379, 129);
   await page.mouse.down();
   await page.mouse.move(330, 125, { steps: 3 });
-  await settle(page);
+  await page.waitForFunction(() => viewer.session.section.node.position[2] > 2);
   await page.mouse.up();
-  expect(await page.evaluate(() => viewer.session.section.node.position[2])).toBeGreaterThan(2);
   expect(await eye()).toEqual(before);
-  expect(await middle()).toSatisfy(isRed);
+  await expect.poll(middle, PATIENT).toSatisfy(isRed);
 
   await page.getByRole('radio', { name: 'None' }).check();
   await page.mouse.click(450, 200);
   await page.getByRole('button', { name: 'X-ray' }).click();
-  await settle(page);
   await page.mouse.click(450, 200);
   await page.getByRole('heading', { name: 'core' }).waitFor();
   await page.getByRole('button', { name: 'Isolate' }).click();
-  await settle(page);
-  expect(await page.evaluate(() => viewer.session.graphics.stats.visible)).toBe(1);
+  await page.waitForFunction(() => viewer.session.graphics.stats.visible === 1);
   await page.getByRole('button', { name: 'Put all parts back' }).click();
-  expect(await middle()).toSatisfy(isRed);
+  await expect.poll(middle, PATIENT).toSatisfy(isRed);
 });

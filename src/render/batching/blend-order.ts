@@ -6,6 +6,7 @@ import type { Tangle } from '../inside/tangles.ts';
 import type { Batch } from './batch.ts';
 import type { Batcher } from './batcher.ts';
 import { distanceAhead, Sorter } from './sorting.ts';
+import type { Style } from './styles.ts';
 
 /** Each costs a view three more passes. Those that look smaller are drawn in one. */
 const MOST_LAYERED = 4;
@@ -31,17 +32,20 @@ export class BlendOrder {
     this.#sorter = new Sorter(sortedDraws);
   }
 
-  /** `groups` holds the entries of each batch. */
-  runsOf(view: View, groups: readonly Uint32Array[], mayLayer: boolean): Run[] {
-    const { batches, batchOf } = this.#batcher;
-    const priorityOf = ([entry]: Uint32Array): number =>
-      (batches[batchOf.data[entry & Entry.Slot]] as Batch).style.priority;
+  /** `groups` holds the entries of each batch. Tangles whose meshes have fewer maps than `layerRoom` may be layered. */
+  runsOf(view: View, groups: readonly Uint32Array[], layerRoom: number): Run[] {
+    const priorityOf = (group: Uint32Array): number => this.#styleOf(group).priority;
     return [...new Set(groups.map(priorityOf))]
       .sort((a, b) => a - b)
       .flatMap((priority) => {
         const own = groups.filter((group) => priorityOf(group) === priority);
-        return priority === 0 ? this.#withTangles(view, own, mayLayer) : loose(this.#sort(view, own));
+        return priority === 0 ? this.#withTangles(view, own, layerRoom) : loose(this.#sort(view, own));
       });
+  }
+
+  #styleOf([entry]: Uint32Array): Style {
+    const { batches, batchOf } = this.#batcher;
+    return (batches[batchOf.data[entry & Entry.Slot]] as Batch).style;
   }
 
   #sort(view: View, groups: readonly Uint32Array[], distanceOf = distanceAhead(this.#slots, view)): Uint32Array {
@@ -50,7 +54,7 @@ export class BlendOrder {
     return sorted;
   }
 
-  #withTangles(view: View, groups: readonly Uint32Array[], mayLayer: boolean): Run[] {
+  #withTangles(view: View, groups: readonly Uint32Array[], layerRoom: number): Run[] {
     const { bySlot } = this.#batcher.tangles;
     if (bySlot.size === 0) return loose(this.#sort(view, groups));
     const members = new Map<Tangle | undefined, Uint32Array[]>();
@@ -63,7 +67,10 @@ export class BlendOrder {
     const sizeSeen = ({ anchor }: Tangle): number =>
       sizeOf(this.#slots, anchor) / (view.orthographic ? 1 : Math.abs(distanceOf(anchor)) + view.near);
     const tangles = [...members.keys()].filter((tangle) => tangle !== undefined);
-    const layered = mayLayer ? tangles.sort((a, b) => sizeSeen(b) - sizeSeen(a)).slice(0, MOST_LAYERED) : [];
+    const layered = tangles
+      .filter((tangle) => members.get(tangle)?.every((own) => this.#styleOf(own).textures.length < layerRoom))
+      .sort((a, b) => sizeSeen(b) - sizeSeen(a))
+      .slice(0, MOST_LAYERED);
     // In one pass, by the near side of a ball around each: what is inside another then comes first from everywhere.
     const nearSideOf = (entry: number): number => distanceOf(entry) - sizeOf(this.#slots, entry & Entry.Slot) / 6;
 

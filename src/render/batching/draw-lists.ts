@@ -115,9 +115,9 @@ export class DrawLists {
     this.culling.beginFrame();
   }
 
-  /** A colour view gives its size. It is culled as `culledAs`, if that is given. With `layers`, draw it by `stretchesOf`. */
-  cull(view: View, purpose: Purpose, pixels: Pixels | null = null, culledAs = view, layers = false): DrawList {
-    return this.#listOf(view, purpose, this.culling.cull(culledAs, pixels), layers);
+  /** A colour view gives its size. It is culled as `culledAs`, if that is given. With `layerRoom`, draw it by `stretchesOf`. */
+  cull(view: View, purpose: Purpose, pixels: Pixels | null = null, culledAs = view, layerRoom = 0): DrawList {
+    return this.#listOf(view, purpose, this.culling.cull(culledAs, pixels), layerRoom);
   }
 
   /** Whether a box in the world is hidden in the view that was last culled. */
@@ -140,7 +140,7 @@ export class DrawLists {
     });
   }
 
-  #listOf(view: View, purpose: Purpose, sight: Sight, layers = false): DrawList {
+  #listOf(view: View, purpose: Purpose, sight: Sight, layerRoom = 0): DrawList {
     const { entries, count, plain, visible, firstMark, byEye } = sight;
     const { batches, batchOf, companions } = this.#batcher;
     const { groupEntries } = this.#slots.arena.kernels;
@@ -169,7 +169,7 @@ export class DrawLists {
     list.calls.sort((a, b) => rankOf(a) - rankOf(b));
     if (purpose === 'color')
       for (const lines of companions?.lines ?? []) this.#appendCompanions(list, sight, lines, false);
-    if (toSort.length > 0) for (const run of this.#order.runsOf(view, toSort, layers)) this.#appendRun(list, run);
+    if (toSort.length > 0) for (const run of this.#order.runsOf(view, toSort, layerRoom)) this.#appendRun(list, run);
     return list;
   }
 

@@ -67,10 +67,12 @@ export class Layers implements Part {
     this.#tools = tools;
   }
 
-  /** False where a view has only one pass, or the device no targets of floats. */
-  serves({ eyes }: View, size: readonly number[]): boolean {
-    const { features, device } = this.#tools;
-    return !eyes && features.softEdges > 0 && features.hdr > 0 && 2 * Math.max(...size) <= device.maxTextureSize;
+  /** A layered mesh has fewer maps than this, which leaves a sampler. 0 where a view has one pass, or the device no floats. */
+  roomIn({ eyes }: View, size: readonly number[]): number {
+    const { features, device, data } = this.#tools;
+    const serves =
+      !eyes && features.softEdges > 0 && features.hdr > 0 && 2 * Math.max(...size) <= device.maxTextureSize;
+    return serves ? (device.limits.mapsPerMaterial ?? Infinity) - data.parts.samplers : 0;
   }
 
   prepare(): void {

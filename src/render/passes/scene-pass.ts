@@ -90,7 +90,7 @@ export class ScenePass {
       portals,
       guests,
       frozen,
-      mayLayer: (view, size) => this.#layers.serves(view, size),
+      layerRoom: (view, size) => this.#layers.roomIn(view, size),
       reversedDepth: features.reversedDepth > 0,
     });
     for (let next = roots; next.length > 0; ) next = more(survey.add(next));

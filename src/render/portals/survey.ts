@@ -27,8 +27,8 @@ interface SurveyParts {
   reversedDepth: boolean;
   /** The views themselves are culled as this one, if it is given. */
   frozen: View | null;
-  /** Whether a view of that size can draw its tangles in layers. */
-  mayLayer(view: View, size: readonly number[]): boolean;
+  /** A view of that size can layer the meshes that have fewer maps than this. */
+  layerRoom(view: View, size: readonly number[]): number;
 }
 
 /** The way to a sight: the portals that lead there, and the cached picture that it is part of, if any. */
@@ -101,8 +101,8 @@ export class Survey {
       const borrows = sight.depth === 0 && lists.culling.settings.occlusion;
       const from = borrows ? Math.max(near / NEARER_OCCLUDERS, seen.near) : near;
       const part = { ...seen, near: from, far, opening: near < OPENING_REACH * seen.near ? seen.opening : undefined };
-      const layers = this.#parts.mayLayer(sight.view, sight.size);
-      const list = lists.cull(part, 'color', pixels, frozen && own >= 0 ? frozen : part, layers);
+      const room = this.#parts.layerRoom(sight.view, sight.size);
+      const list = lists.cull(part, 'color', pixels, frozen && own >= 0 ? frozen : part, room);
       openings = openings.filter((one) => !(one.nearest > near && one.farthest < far && lists.hides(padded(one))));
       if (!drawings.empty) {
         const [view, hides] = [{ ...part, near }, (box: Box3): boolean => lists.hides(box)];
