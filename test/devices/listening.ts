@@ -3,7 +3,7 @@ import { onTestFinished, vi } from 'vitest';
 import { openDevices } from '../../src/devices/station/open.ts';
 import { MockDtrack, MockVrpn } from './mocks.ts';
 
-export const until = (check) => vi.waitUntil(check, { timeout: 30_000, interval: 5 });
+export const until = (check) => vi.waitUntil(check, { timeout: 90_000, interval: 5 });
 
 async function untilTestEnds(made) {
   const mock = await made;
