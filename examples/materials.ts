@@ -15,7 +15,7 @@ import {
 } from 'cyclorama';
 import { Shaders } from 'cyclorama/render';
 import { TSL } from 'cyclorama/three';
-import { Label } from 'cyclorama/ui';
+import { Label, ui } from 'cyclorama/ui';
 
 const stripes: Plugin = {
   name: 'stripes',
@@ -30,7 +30,7 @@ const stripes: Plugin = {
     }),
 };
 
-export const plugins = [stripes];
+export const plugins = [stripes, ui()];
 
 export default async function ({ world }: Engine): Promise<void> {
   const samples: [string, Geometry, MaterialOptions][] = [
