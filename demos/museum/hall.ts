@@ -30,10 +30,10 @@ export function buildHall(world: World): void {
   const well = height + SKYLIGHT.depth / 2;
   for (const side of [-1, 1]) {
     const [x, z] = [(side * width) / 2, (side * length) / 2];
-    upright(sheet('wall', side < 0 ? RED : PLASTER, [x, height / 2, 0], length, height), -side / 4).add(
+    upright(sheet('wall', side < 0 ? RED : PLASTER, [x, height / 2, 0], length, height + 0.1), -side / 4).add(
       Baking({ density: side < 0 ? 1 : 1.5 }),
     );
-    upright(sheet('end wall', side < 0 ? TEAL : PLASTER, [0, height / 2, z], width, height), (side + 1) / 4);
+    upright(sheet('end wall', side < 0 ? TEAL : PLASTER, [0, height / 2, z], width, height + 0.1), (side + 1) / 4);
     upright(sheet('well', PLASTER, [(side * SKYLIGHT.width) / 2, well, 0], SKYLIGHT.length, SKYLIGHT.depth), -side / 4);
     upright(
       sheet('well', PLASTER, [0, well, (side * SKYLIGHT.length) / 2], SKYLIGHT.width, SKYLIGHT.depth),

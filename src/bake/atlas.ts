@@ -5,6 +5,7 @@ import type { Geometry } from '../geometry/geometry.ts';
 import { MAP_NAMES } from '../scene/material.ts';
 import type { Warn } from './images.ts';
 import { areaOf, type Placed } from './placed.ts';
+import { LARGEST_SIDE } from './protocol.ts';
 import { packShelves, type Rectangle } from './shelves.ts';
 import { alphaOf } from './surfaces.ts';
 import { nameOf } from './survey.ts';
@@ -22,8 +23,6 @@ export interface Atlas {
   readonly height: number;
   readonly tiles: readonly Tile[];
 }
-
-export const LARGEST_SIDE = 4096;
 
 /** What is mostly reflection or mostly clear looks better under live lights, as does what its shader reshapes. */
 export function takesTexels(mesh: Placed): boolean {

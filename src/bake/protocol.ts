@@ -33,6 +33,8 @@ export type TracedScene = Record<(typeof ARRAYS)[number], Float32Array> &
   Record<(typeof COUNTS)[number] | 'gap', number>;
 
 export const MOST_POINTS = 1024;
+/** Of an atlas, in texels. */
+export const LARGEST_SIDE = 4096;
 
 export type ToWorker = { scene: TracedScene } | { points: Float32Array; seed: number };
 export type FromWorker = Float32Array;

@@ -17,8 +17,11 @@ function hash(words: ArrayLike<number>, start = 0x811c9dc5): number {
   return value >>> 0;
 }
 
+/** Fractions are rounded, since Node and a browser may differ in the last digit of a colour. */
 function hashOfJson(data: unknown): number {
-  return hash(new TextEncoder().encode(JSON.stringify(data)));
+  const rounded = (_: string, value: unknown): unknown =>
+    typeof value === 'number' && !Number.isInteger(value) ? Math.fround(value) : value;
+  return hash(new TextEncoder().encode(JSON.stringify(data, rounded)));
 }
 
 const hashes = new WeakMap<object, number>();

@@ -152,14 +152,15 @@ test.each([
   expect(lux(ground, [0.5, 0, 0])[0]).toBeGreaterThan(50);
 });
 
-test('a box casts no darkness from beneath itself', async () => {
+test.each([false, true])('a box casts no darkness from beneath itself, with doubleSided: %s', async (doubleSided) => {
   const ground = floor();
-  mesh('crate', box(1, 0.1, 1), BLACK, { position: [0, 0.05, 0] }).rotateY(0.4);
+  // Over 2 m each way, a double-sided one is not taken for solid by its size.
+  mesh('crate', box(2.1), material({ color: [0, 0, 0], doubleSided }), { position: [0, 0.9, 0] }).rotateY(0.4);
   lamp([0, 9, 0], { type: 'directional', intensity: 1 }).rotateX(-PI / 2);
   await run();
   for (let z = -0.4; z <= 0.4; z += 0.05)
     expectNear(
-      lux(ground, [0.51 * Math.cos(0.4) + z * Math.sin(0.4), 0, z * Math.cos(0.4) - 0.51 * Math.sin(0.4)])[0],
+      lux(ground, [1.06 * Math.cos(0.4) + z * Math.sin(0.4), 0, z * Math.cos(0.4) - 1.06 * Math.sin(0.4)])[0],
       1,
       0.05,
     );

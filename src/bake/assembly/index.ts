@@ -10,8 +10,9 @@ import { along, dot, larger, sum, times, wOf } from './vectors';
 const RUNS = 8;
 /** A texel that spans a wall takes the far side's light if that is below this share of its own. */
 const LEAK: f32 = 0.2;
-/** A point that has seen no light and only back faces for so many paths is shut in. */
-const SHUT_IN = 16;
+/** A point that has seen no light and mostly back faces for so many paths is shut in. */
+const SHUT_IN = 24;
+const BURIED: f32 = 0.9;
 const SPARE = memory.data(32 * 32 + 16, 16);
 
 export function allocate(bytes: usize): usize {
@@ -45,8 +46,10 @@ function measure(at: v128, normal: v128, face: v128, across: v128, down: v128, s
       v128.store(out + i, f32x4.add(v128.load(out + i), f32x4.replace_lane(mean, 3, level * level)));
     }
     runs++;
-    if (total === 0 && backs === runs * paths && backs >= SHUT_IN) break;
+    if (total === 0 && backs * 2 > runs * paths && backs >= SHUT_IN) break;
   }
+  // A double-sided block may be a room, but not if it is pitch dark in there.
+  if (total === 0) insides = backs;
   for (let i: usize = 0; i < bytes; i += 16) {
     const mean = times(v128.load(out + i), 1 / <f32>runs);
     v128.store(out + i, f32x4.replace_lane(mean, 3, larger(0, wOf(mean) - sum(mean) * sum(mean)) / <f32>(RUNS - 1)));
@@ -79,7 +82,8 @@ export function trace(points: usize, count: i32, seed: u32, out: usize): void {
     measure(places.own, normal, face, none, none, seesLamps, out);
     if (!places.hasOther) continue;
     measure(places.other, normal, face, none, none, seesLamps, SPARE);
-    if (load<f32>(SPARE + bytes) > 0.9) continue;
+    if (load<f32>(SPARE + bytes) > BURIED) continue;
+    if (load<f32>(out + bytes) > BURIED) memory.copy(out, SPARE, bytes + 16);
     for (let layer: usize = 0; layer < bytes; layer += 32)
       if (levelAt(SPARE + layer) < LEAK * levelAt(out + layer)) memory.copy(out + layer, SPARE + layer, 32);
   }

@@ -8,6 +8,11 @@ import { about, along, dot, FAR, PI, peak, times, wOf } from './vectors';
 export const BACK = 1;
 export const INSIDE = 2;
 const MOST_PANES = 64;
+/** Among pure whites a path would never fade, so past this many bounces it may end whatever it carries. */
+const SURE_BOUNCES = 6;
+const LATE_SURVIVAL: f32 = 0.9;
+/** The few that are left by then carry the others' share, which must not grow into a speck. */
+const MOST_WORTH: f32 = 6;
 
 /** Adds one estimate of the irradiance at a point to `sums`. `face` is the true normal, where `normal` is smoothed. */
 export function follow(at: v128, normal: v128, face: v128, seesLamps: bool): i32 {
@@ -62,7 +67,8 @@ export function follow(at: v128, normal: v128, face: v128, seesLamps: bool): i32
     }
     if (depth === scene.bounces) break;
     // Russian roulette, which spares the first bounce all but the darkest surfaces.
-    const survival = peak(weight) * (bounced ? 1.25 : 4);
+    const worth = peak(weight) * (bounced ? 1.25 : 4);
+    const survival = depth < SURE_BOUNCES || worth > MOST_WORTH ? worth : min(worth, LATE_SURVIVAL);
     if (survival >= 1) continue;
     if (random() >= survival) break;
     weight = times(weight, 1 / survival);

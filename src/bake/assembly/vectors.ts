@@ -1,6 +1,6 @@
 // Points, directions and colours are the first three lanes of a v128. The fourth is ignored.
 
-export const PI: f32 = 3.14159265;
+export const PI: f32 = Mathf.PI;
 export const FAR: f32 = 1e30;
 
 /* inline */ export function xOf(v: v128): f32 {

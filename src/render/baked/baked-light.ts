@@ -10,8 +10,10 @@ import {
   UnsignedInt5999Type,
   Vector3,
 } from 'three/webgpu';
+import { LARGEST_SIDE } from '../../bake/protocol.ts';
 import { decodeRgb9e5 } from '../../bake/rgb9e5.ts';
 import type { BakeValues } from '../../bake/weights.ts';
+import type { Vec2 } from '../../core/math.ts';
 import type { Node } from '../../core/node.ts';
 import type { Pixels } from '../../scene/texture.ts';
 import type { Device } from '../gpu/device.ts';
@@ -64,6 +66,12 @@ export class BakedLight {
     this.#probeLayers = images
       .filter((_, at) => at % 2 === 1)
       .map(({ data }) => new Float32Array(data.length).map((_, at) => decodeRgb9e5(data, at >> 2, (at & 3) % 3)));
+  }
+
+  /** Whether a tile of that size can be in it. One that is dark all over has no atlas, and holds any. */
+  holds([width, height]: Vec2): boolean {
+    const { width: across = LARGEST_SIDE, height: down = LARGEST_SIDE } = this.images[0] ?? {};
+    return [width, height].every((side) => Number.isInteger(side) && side > 0) && width <= across && height <= down;
   }
 
   /** Sets what multiplies each layer, and sends what has changed. */

@@ -1,5 +1,16 @@
-import { attribute, float, frontFacing, normalWorld, varying, varyingProperty, vec2, vec3, vec4 } from 'three/tsl';
-import type { Node as ShaderNode } from 'three/webgpu';
+import {
+  attribute,
+  float,
+  frontFacing,
+  int,
+  mix,
+  normalWorld,
+  varying,
+  varyingProperty,
+  vec2,
+  vec3,
+  vec4,
+} from 'three/tsl';
 import { weightsOf } from '../../bake/weights.ts';
 import type { Changes } from '../../core/journal.ts';
 import type { Node } from '../../core/node.ts';
@@ -11,18 +22,16 @@ import type { VertexState } from '../extensions.ts';
 import { Table } from '../gpu/table.ts';
 import type { LightingChoice, Part, PartTools, Shading } from '../parts/part.ts';
 import { BakedLight, imagesOf } from './baked-light.ts';
+import { ChartBounds } from './chart-bounds.ts';
 import { ProbeGrid } from './probe-grid.ts';
 import { StaleWatch } from './watch.ts';
 
 /** A mode is these bits, and four times the bake's place in the list, counted from 1. */
 const [VERTICES, TWO_SIDED] = [1, 2];
 
-/**
- * The front's x and y in the atlas, the back's y, and 1. At the centroid, or an antialiased edge would read beyond its
- * chart. Mesa's llvmpipe takes the perspective of such values from the pixel's middle, which dividing by the 1 undoes.
- */
-const written = varying(vec4(0), 'vLightmap').setInterpolation('perspective', 'centroid');
-const places = written.xyz.div(written.w);
+/** In the atlas: the front's x and y, and how far below that the back lies. */
+const place = varyingProperty('vec3', 'vLightmap');
+const chart = varying(vec4(0), 'vChart').setInterpolation('flat', 'either');
 const [frontLight, backLight] = ['vBakedFront', 'vBakedBack'].map((name) => varyingProperty('vec3', name));
 
 /** Lights meshes from their lightmaps or vertices, and all else from the probes. */
@@ -30,8 +39,9 @@ export class Lightmaps implements Part {
   readonly name = 'baked';
   shaderKey = 0;
   readonly #tools: PartTools;
-  /** For each slot, the corner and the size of its tile. */
+  /** For each slot, the corner and the size of its tile; and the address of its charts. */
   readonly #tiles = new Table<Float32Array>(new Float32Array(0));
+  readonly #charts = new ChartBounds();
   #bakes: BakedLight[] = [];
   #grid: ProbeGrid | null = null;
   #watch = new StaleWatch();
@@ -68,6 +78,7 @@ export class Lightmaps implements Part {
     this.#bakes = bakes;
     this.#grid = bakes.length > 0 ? new ProbeGrid(bakes[0]) : null;
     this.#watch = new StaleWatch();
+    this.#charts.clear();
     this.shaderKey++;
     this.#tools.restyle();
     return true;
@@ -80,11 +91,12 @@ export class Lightmaps implements Part {
 
   modeOf(slot: number, node: Node): number {
     const baked = this.#bakes.length > 0 && node.drawn(Baked);
-    if (!baked || baked.into === 'probes' || !this.#tools.slots.geometries[slot]?.values.uvs1) return 0;
-    const index = this.#indexOf(node);
-    if (index < 0) return 0;
-    this.#tiles.reserve(slot + 1).set([...baked.corner, ...baked.size], slot * 4);
-    this.#tiles.mark(slot, 1);
+    if (!baked || baked.into === 'probes') return 0;
+    const [index, values] = [this.#indexOf(node), this.#tools.slots.geometries[slot]?.values];
+    if (!values?.uvs1 || !this.#bakes[index]?.holds(baked.size)) return 0;
+    const charts = baked.into === 'lightmap' ? this.#charts.addressOf(values, baked.size) : 0;
+    this.#tiles.reserve(slot * 2 + 2).set([...baked.corner, ...baked.size, charts], slot * 8);
+    this.#tiles.mark(slot * 2, 2);
     return (index + 1) * 4 + (baked.into === 'vertices' ? VERTICES : 0) + (baked.twoSided ? TWO_SIDED : 0);
   }
 
@@ -102,6 +114,7 @@ export class Lightmaps implements Part {
       bake.weigh(exposed, device);
     }
     this.#tiles.upload(device);
+    this.#charts.upload(device);
   }
 
   enter({ sector = null }: View): void {
@@ -118,21 +131,26 @@ export class Lightmaps implements Part {
   vertex(_vertex: VertexState, shading: Shading): void {
     const bake = this.#bakeOf(shading);
     if (!bake || shading.purpose !== 'color' || shading.variant.unlit) return;
-    const tile = this.#tiles.read(shading.slot).toVar();
-    const front = attribute('uv1', 'vec2').mul(tile.zw).add(tile.xy);
-    const back = front.add(vec2(0, tile.w));
-    if (!(shading.mode & VERTICES)) written.assign(vec4(front, back.y, 1));
-    else frontLight.assign(bake.at(front));
-    if (shading.mode & VERTICES && shading.mode & TWO_SIDED) backLight.assign(bake.at(back));
+    const [tile, more] = [0, 1].map((texel) => this.#tiles.read(shading.slot.mul(2).add(texel)).toVar());
+    const uv = attribute('uv1', 'vec2');
+    const front = uv.mul(tile.zw).add(tile.xy);
+    if (shading.mode & VERTICES) {
+      frontLight.assign(bake.at(front));
+      if (shading.mode & TWO_SIDED) backLight.assign(bake.at(front.add(vec2(0, tile.w))));
+      return;
+    }
+    place.assign(vec3(front, tile.w));
+    chart.assign(this.#charts.read(int(more.x), uv, tile.zw).mul(tile.zwzw).add(tile.xyxy));
   }
 
   light(choice: LightingChoice, shading: Shading | null): void {
     if (!this.#grid) return;
     const open = this.#tools.surroundings.irradiance;
     const [bake, mode] = [this.#bakeOf(shading), shading?.mode ?? 0];
-    const seen = <T extends ShaderNode<'vec2'> | ShaderNode<'vec3'>>(front: T, back: T): T =>
-      mode & TWO_SIDED ? (frontFacing.select(front as never, back as never) as never) : front;
-    const own = bake && (mode & VERTICES ? seen(frontLight, backLight) : bake.at(seen(places.xy, places.xz)));
+    const back = mode & TWO_SIDED ? frontFacing.select(float(0), float(1)) : float(0);
+    const atVertices = mode & TWO_SIDED ? mix(frontLight, backLight, back) : frontLight;
+    const inAtlas = place.xy.clamp(chart.xy, chart.zw).add(vec2(0, place.z.mul(back)));
+    const own = bake && (mode & VERTICES ? atVertices : bake.at(inAtlas));
     const light = own ?? this.#grid.irradiance(normalWorld, open);
     choice.skipBaked = Boolean(bake);
     choice.irradiance = () => light;
@@ -146,5 +164,6 @@ export class Lightmaps implements Part {
   dispose(): void {
     for (const bake of this.#bakes) bake.dispose();
     this.#tiles.dispose();
+    this.#charts.dispose();
   }
 }
