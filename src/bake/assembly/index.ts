@@ -1,5 +1,5 @@
 // The path tracer. ../protocol.ts describes what it reads and writes.
-import { BACK, follow, INSIDE } from './path';
+import { BACK, follow, INSIDE, NEAR } from './path';
 import { draw, startPath, startPoint } from './random';
 import { scene } from './scene';
 import { places, settle } from './settle';
@@ -13,6 +13,10 @@ const LEAK: f32 = 0.2;
 /** A point that has seen no light and mostly back faces for so many paths is shut in. */
 const SHUT_IN = 24;
 const BURIED: f32 = 0.9;
+/** With this share of its rays ending within so many texels, a place is too tight to be a room. */
+const CRAMPED: f32 = 0.8;
+const NEAR_TEXELS: f32 = 10;
+let near: f32 = 0;
 const SPARE = memory.data(32 * 32 + 16, 16);
 
 export function allocate(bytes: usize): usize {
@@ -29,15 +33,17 @@ function measure(at: v128, normal: v128, face: v128, across: v128, down: v128, s
   let runs = 0;
   let backs = 0;
   let insides = 0;
+  let nears = 0;
   let total: f32 = 0;
   memory.fill(out, 0, bytes + 16);
   while (runs < RUNS) {
     for (let i: usize = 0; i < bytes; i += 16) v128.store(sums + i, f32x4.splat(0));
     for (let path = 0; path < paths; path++) {
       startPath();
-      const met = follow(along(along(at, across, draw() - 0.5), down, draw() - 0.5), normal, face, seesLamps);
+      const met = follow(along(along(at, across, draw() - 0.5), down, draw() - 0.5), normal, face, seesLamps, near);
       if (met & BACK) backs++;
       if (met & INSIDE) insides++;
+      if (met & NEAR) nears++;
     }
     for (let i: usize = 0; i < bytes; i += 16) {
       const mean = times(v128.load(sums + i), 1 / <f32>paths);
@@ -55,10 +61,19 @@ function measure(at: v128, normal: v128, face: v128, across: v128, down: v128, s
     v128.store(out + i, f32x4.replace_lane(mean, 3, larger(0, wOf(mean) - sum(mean) * sum(mean)) / <f32>(RUNS - 1)));
   }
   store<f32>(out + bytes, <f32>insides / <f32>(runs * paths));
+  store<f32>(out + bytes, <f32>nears / <f32>(runs * paths), 4);
 }
 
 /* inline */ function levelAt(layer: usize): f32 {
   return sum(f32x4.add(v128.load(layer), v128.load(layer, 16)));
+}
+
+/** Whether one side of a wall is the inside of something, by its result and the other side's. */
+function isHidden(own: usize, other: usize): bool {
+  const bytes = (<usize>scene.layers) << 5;
+  let lead: f32 = 0;
+  for (let layer: usize = 0; layer < bytes; layer += 32) lead += levelAt(own + layer) - levelAt(other + layer);
+  return load<f32>(own + bytes) > BURIED || (load<f32>(own + bytes, 4) > CRAMPED && lead < 0);
 }
 
 /** `seed` is the first point's. Each point has its own, so the result is the same on any number of threads. */
@@ -74,6 +89,7 @@ export function trace(points: usize, count: i32, seed: u32, out: usize): void {
     const seesLamps = wOf(down) === 0;
     startPoint(seed + index);
     const isTexel = dot(across, across) > 0;
+    near = NEAR_TEXELS * sqrt<f32>(dot(across, across));
     if (isTexel) settle(at, face, across, down);
     if (!isTexel || places.isClear) {
       measure(at, normal, face, across, down, seesLamps, out);
@@ -82,8 +98,8 @@ export function trace(points: usize, count: i32, seed: u32, out: usize): void {
     measure(places.own, normal, face, none, none, seesLamps, out);
     if (!places.hasOther) continue;
     measure(places.other, normal, face, none, none, seesLamps, SPARE);
-    if (load<f32>(SPARE + bytes) > BURIED) continue;
-    if (load<f32>(out + bytes) > BURIED) memory.copy(out, SPARE, bytes + 16);
+    if (isHidden(SPARE, out)) continue;
+    if (isHidden(out, SPARE)) memory.copy(out, SPARE, bytes + 16);
     for (let layer: usize = 0; layer < bytes; layer += 32)
       if (levelAt(SPARE + layer) < LEAK * levelAt(out + layer)) memory.copy(out + layer, SPARE + layer, 32);
   }

@@ -7,6 +7,9 @@ import { about, along, dot, FAR, PI, peak, times, wOf } from './vectors';
 /** What a path met first. */
 export const BACK = 1;
 export const INSIDE = 2;
+export const NEAR = 4;
+/** A front face has to be closer to count as near, since rooms are made of those. */
+const NEAR_FRONT: f32 = 0.4;
 const MOST_PANES = 64;
 /** Among pure whites a path would never fade, so past this many bounces it may end whatever it carries. */
 const SURE_BOUNCES = 6;
@@ -15,7 +18,7 @@ const LATE_SURVIVAL: f32 = 0.9;
 const MOST_WORTH: f32 = 6;
 
 /** Adds one estimate of the irradiance at a point to `sums`. `face` is the true normal, where `normal` is smoothed. */
-export function follow(at: v128, normal: v128, face: v128, seesLamps: bool): i32 {
+export function follow(at: v128, normal: v128, face: v128, seesLamps: bool, near: f32): i32 {
   let weight = f32x4.splat(1);
   let first = 0;
   for (let depth = 0; ; depth++) {
@@ -59,7 +62,8 @@ export function follow(at: v128, normal: v128, face: v128, seesLamps: bool): i32
           continue;
         }
       }
-      if (!bounced && facing < 0) first = flags & SOLID ? BACK | INSIDE : BACK;
+      if (!bounced && facing < 0) first = BACK | (flags & SOLID ? INSIDE : 0) | (travelled < near ? NEAR : 0);
+      else if (!bounced && travelled < near * NEAR_FRONT) first = NEAR;
       weight = f32x4.mul(weight, colorAt(triangle, paint, hit.a, hit.b));
       normal = outward;
       at = along(at, outward, scene.gap);

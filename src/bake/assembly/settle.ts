@@ -18,6 +18,8 @@ const EXITS = memory.data(8 * 16, 16);
 /** The share of a texel by which a place stands off a wall. */
 const MARGIN: f32 = 0.03;
 
+const SLOPE: f32 = 0.3;
+
 export function settle(at: v128, face: v128, across: v128, down: v128): void {
   const size = sqrt<f32>(dot(across, across));
   let nearest = FAR;
@@ -36,10 +38,12 @@ export function settle(at: v128, face: v128, across: v128, down: v128): void {
       places.isClear = false;
       gone += hit.distance + 1e-3;
       if (flags & SEE_THROUGH || (flags & SOLID && !leaves)) continue;
+      // A slope that rises from the surface covers what lies beyond, and is no wall.
+      if (crossed === 0 && dot(triangle.normal, face) * (leaves ? -1 : 1) > SLOPE) break;
       const beyond = along(at, step, gone + MARGIN);
       // It counts only if the surface goes on there.
       const isBuried = crossed === 0 && (flags & SOLID) !== 0;
-      if (!cast(beyond, f32x4.neg(face), 2 * scene.gap + 0.1 * size)) break;
+      if (!cast(beyond, f32x4.neg(face), 2 * scene.gap + 0.4 * size)) break;
       v128.store(EXITS + (exits++ << 4), beyond);
       if (isBuried && gone < nearest) {
         nearest = gone;
