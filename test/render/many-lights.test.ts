@@ -117,6 +117,20 @@ onBothBackends((stage) => {
     expect(await edge('sharp', 2)).toBeLessThan(0.04);
   });
 
+  it('keeps an umbra dark where a small thing hangs high above its caster', async () => {
+    const shot = await stage.draw(({ panel, world, Light, camera, Camera }, matt) => {
+      panel(matt, { scale: 8 });
+      // Its umbra reaches 0.4 from the middle, and its penumbra 0.8.
+      panel(matt, { position: [0, 0, 1], scale: 0.9 });
+      panel(matt, { position: [0, 0, 2.5], scale: 0.05 });
+      camera.setPosition(0, 0, 0.5).set(Camera, { near: 0.01 });
+      const light = { intensity: 16 * Math.PI, shadows: true, radius: 0.6, shadowEdge: 'soft' };
+      world.spawn({ position: [0, 0, 4] }, Light(light));
+    }, MATT);
+    expect(toLinear(shot.on(0, 0)[0])).toBeLessThan(0.02);
+    expect(toLinear(shot.on(0.9, 0)[0])).toBeGreaterThan(0.8);
+  });
+
   it('redraws a shadow only when something in it has changed', async () => {
     await stage.draw((kit, matt) => {
       const { panel, world, Light } = kit;

@@ -1,5 +1,5 @@
 // How shaders read the shadow atlas.
-import { Break, float, If, int, Loop, mix, screenCoordinate, smoothstep, texture, vec2, vec3, vec4 } from 'three/tsl';
+import { float, If, int, Loop, mix, screenCoordinate, smoothstep, texture, vec2, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { Edge, LightTexel, TILE_TEXELS } from './light-record.ts';
 import type { Lights } from './lights.ts';
@@ -17,7 +17,7 @@ export interface Beam {
   readonly count: Node<'int'>;
 }
 
-const [SEARCH_TAPS, DEPTH_STEPS, SOFT_TAPS] = [32, 9, 32];
+const [SEARCH_TAPS, DEPTH_STEPS, SOFT_TAPS] = [24, 4, 32];
 const GOLDEN_ANGLE = 2.39996323;
 
 /** The tile that serves a point, and how far the sun's shadows have faded there. */
@@ -119,7 +119,7 @@ interface Softening {
 }
 
 /**
- * Widens the filter to the penumbra that the nearest blocker casts. The atlas can only be compared with, so a blocker's
+ * Widens the filter to the penumbra that its blockers cast on average. The atlas can only be compared with, so a blocker's
  * distance is found by halving.
  */
 function soften(lights: Lights, beam: Beam, { tile, normal, texel, radius }: Softening, share: Node<'float'>): void {
@@ -164,32 +164,47 @@ function soften(lights: Lights, beam: Beam, { tile, normal, texel, radius }: Sof
   const riseFor = (width: Node<'float'>): Node<'float'> =>
     isLocal.select(width.mul(distance).div(radius.add(width)), width.div(radius));
   const widest = isLocal.select(radius.mul(2), texel.mul(96)).toVar();
-  const [blocked, low] = [vec3(0).toVar(), float(-1).toVar()];
+  // The root of each blocker's width, as a share of the widest, is summed: one blocker alone would print its shape on the others' shadows.
+  const [roots, found] = [float(0).toVar(), float(0).toVar()];
   Loop(SEARCH_TAPS, ({ i }) => {
     const away = float(i)
       .div(SEARCH_TAPS - 1)
-      .pow2()
+      .pow(1.5)
       .mul(widest)
       .toVar();
-    blocked.assign(beside(i, away));
+    const from = beside(i, away).toVar();
     // With some room to spare, since so few taps would miss the penumbra's rim.
-    const rise = riseFor(away.mul(0.6)).toVar();
-    If(lit(blocked, rise).lessThan(0.5), () => {
-      low.assign(rise);
-      Break();
+    If(lit(from, riseFor(away.mul(0.6))).lessThan(0.5), () => {
+      // Each tap starts a little aside, so that the halving's steps average out.
+      const root = float(i)
+        .mul(0.618)
+        .add(turn)
+        .fract()
+        .sub(0.5)
+        .div(2 ** DEPTH_STEPS)
+        .add(0.5)
+        .toVar();
+      const step = float(0.25).toVar();
+      Loop(DEPTH_STEPS, () => {
+        root.addAssign(
+          lit(from, riseFor(root.pow2().mul(widest)))
+            .lessThan(0.5)
+            .select(step, step.negate()),
+        );
+        step.mulAssign(0.5);
+      });
+      // A low blocker counts for more, which keeps its umbra dark under a high one.
+      const weight = root.pow2().pow2().add(0.02).reciprocal().toVar();
+      roots.addAssign(root.mul(weight));
+      found.addAssign(weight);
     });
   });
-  If(low.greaterThanEqual(0), () => {
-    const high = riseFor(widest).toVar();
-    Loop(DEPTH_STEPS, () => {
-      const middle = low.add(high).mul(0.5).toVar();
-      const isBelow = lit(blocked, middle).lessThan(0.5).toVar();
-      low.assign(isBelow.select(middle, low));
-      high.assign(isBelow.select(high, middle));
-    });
-    const [width, sum] = [widthAt(low).max(texel).toVar(), float(0).toVar()];
+  If(found.greaterThan(0), () => {
+    const [width, sum] = [roots.div(found).pow2().mul(widest).max(texel).toVar(), float(0).toVar()];
     Loop(SOFT_TAPS, ({ i }) => {
-      sum.addAssign(lit(beside(i, float(i).add(0.5).div(SOFT_TAPS).sqrt().mul(width)).toVar(), float(0)));
+      const away = float(i).add(0.5).div(SOFT_TAPS).sqrt().mul(width).toVar();
+      // What is too low to reach this far, such as the floor beside a wall, does not count.
+      sum.addAssign(lit(beside(i, away).toVar(), riseFor(away.mul(0.4))));
     });
     share.assign(sum.div(SOFT_TAPS));
   });
