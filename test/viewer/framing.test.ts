@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { PerspectiveCamera, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { boxOf, clipRange, frame } from '../../src/viewer/stage/framing.ts';
+import { typicalLux } from '../../src/viewer/stage/lighting.ts';
 import { outlineOf } from '../../src/viewer/stage/outline.ts';
 import { STAGE_TAG, Stage } from '../../src/viewer/stage/stage.ts';
 
@@ -87,4 +88,13 @@ describe('the stage', () => {
     stage.keepInRange();
     expect(engine.observer.camera.get(Camera).far).toBeGreaterThan(505);
   });
+});
+
+test('an area light counts towards exposure by its cosine, and not at all from behind', async () => {
+  const engine = await createEngine();
+  const lamp = engine.world.spawn({}, Light({ type: 'area', intensity: 100 }));
+  const luxAt = (...point) => typicalLux([lamp], { points: Float64Array.from(point), facing: new Vector3() });
+  expect(luxAt(4, 0, -3)).toBeCloseTo((100 * 0.6) / 25);
+  expect(luxAt(4, 0, 3)).toBe(0);
+  engine.dispose();
 });

@@ -23,7 +23,8 @@ function luxAt(node: Node, point: Vector3): number {
   const axis = new Vector3(0, 0, -1).applyQuaternion(new Quaternion(...node.worldRotation));
   if (light.type === 'spot' && ray.angleTo(axis) > light.outerAngle) return 0;
   const fade = light.range > 0 ? Math.max(0, 1 - (ray.length() / light.range) ** 4) : 1;
-  return (strength * fade) / Math.max(ray.lengthSq(), 1e-4);
+  const facing = light.type === 'area' ? Math.max(0, Math.cos(ray.angleTo(axis))) : 1;
+  return (strength * fade * facing) / Math.max(ray.lengthSq(), 1e-4);
 }
 
 /** How strongly `lights` fall on the brighter lit parts of the scene. The very brightest are beside a lamp, and may clip. */
