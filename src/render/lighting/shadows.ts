@@ -158,9 +158,7 @@ function soften(lights: Lights, beam: Beam, { tile, normal, texel, radius }: Sof
       .toVar();
     return sample(lights, own, from.add(way.mul(rise)));
   };
-  // A blocker that is `rise` above the surface casts a penumbra this wide, and the other way about.
-  const widthAt = (rise: Node<'float'>): Node<'float'> =>
-    radius.mul(rise).div(isLocal.select(distance.sub(rise), float(1)));
+  // How far above the surface a blocker is, if it casts a penumbra this wide.
   const riseFor = (width: Node<'float'>): Node<'float'> =>
     isLocal.select(width.mul(distance).div(radius.add(width)), width.div(radius));
   const widest = isLocal.select(radius.mul(2), texel.mul(96)).toVar();
