@@ -16,23 +16,32 @@ export class Denoiser {
   /** By step, the eight neighbours of each point; -1 where there is none that is like it. */
   readonly #neighbours = new Map<number, Int32Array>();
 
-  constructor({ width, height }: Atlas, { points, places, charts }: Texels, isBuried: (point: number) => boolean) {
+  /** `mayJoin` says whether a point may take light from one beside it. */
+  constructor(
+    { width, height }: Atlas,
+    { points, places, charts }: Texels,
+    mayJoin: (point: number, other: number) => boolean,
+  ) {
     const pointAt = new Int32Array(width * height).fill(-1);
-    for (let point = 0; point < places.length; point++) if (!isBuried(point)) pointAt[places[point]] = point;
-    for (const step of STEPS.bounced) {
-      const neighbours = new Int32Array(places.length * 8).fill(-1);
-      for (let point = 0; point < places.length; point++) {
-        if (charts[point] < 0) continue;
-        for (let way = 0; way < 8; way++) {
-          const other = pointAt[places[point] + (WAYS[way * 2] + WAYS[way * 2 + 1] * width) * step] ?? -1;
-          if (other < 0 || charts[other] !== charts[point]) continue;
-          let cosine = 0;
-          for (let i = 3; i < 6; i++) cosine += points[point * POINT + i] * points[other * POINT + i];
-          if (cosine > 0.9) neighbours[point * 8 + way] = other;
-        }
-        // A wide tap with no opposite would tilt a gradient at the chart's edge, and show as a seam.
-        for (let at = point * 8; step > 2 && at < point * 8 + 8; at++) if (neighbours[at ^ 1] < 0) neighbours[at] = -1;
+    for (let point = 0; point < places.length; point++) pointAt[places[point]] = point;
+    const near = new Int32Array(places.length * 8).fill(-1);
+    for (let point = 0; point < places.length; point++)
+      for (let way = 0; way < 8 && charts[point] >= 0; way++) {
+        const other = pointAt[places[point] + WAYS[way * 2] + WAYS[way * 2 + 1] * width] ?? -1;
+        if (other >= 0 && charts[other] === charts[point] && mayJoin(point, other)) near[point * 8 + way] = other;
       }
+    // A long step is two short ones, so that it cannot jump a wall.
+    let chained = near;
+    for (const step of STEPS.bounced) {
+      const half = chained;
+      if (step > 1) chained = half.map((other, at) => (other < 0 ? -1 : half[other * 8 + (at & 7)]));
+      const neighbours = chained.map((other, at) => {
+        // A wide tap with no opposite would tilt a gradient at the chart's edge, and show as a seam.
+        if (other < 0 || (step > 2 && chained[at ^ 1] < 0)) return -1;
+        let cosine = 0;
+        for (let i = 3; i < 6; i++) cosine += points[(at >> 3) * POINT + i] * points[other * POINT + i];
+        return cosine > 0.9 ? other : -1;
+      });
       this.#neighbours.set(step, neighbours);
     }
   }

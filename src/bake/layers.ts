@@ -42,11 +42,37 @@ function flood({ tiles, width }: Atlas, covered: Uint8Array, light: Float32Array
         }
 }
 
+/** Beside anything that stands on the surface, texels that differ by this factor have it between them. */
+const WALLED_OFF = 3;
+
+function joining({ results, layers }: Traced): (point: number, other: number) => boolean {
+  const size = resultSize(layers);
+  const levelAt = (at: number): number =>
+    results[at] + results[at + 1] + results[at + 2] + results[at + 4] + results[at + 5] + results[at + 6];
+  // Dimmable layers are traced at no set strength, so each counts by its own mean.
+  const means = Array.from({ length: layers }, (_, layer) => {
+    let sum = 0;
+    for (let at = layer * 8; at < results.length; at += size) sum += levelAt(at) || 0;
+    return (sum * size) / results.length || 1;
+  });
+  return (point, other) => {
+    const [own, its] = [point * size, other * size];
+    if (results[its + size - 4] > 0.95) return false;
+    if (results[own + size - 2] + results[its + size - 2] === 0) return true;
+    let [here, there] = [0, 0];
+    for (let at = 0; at < layers * 8; at += 8) {
+      here += levelAt(own + at) / means[at / 8];
+      there += levelAt(its + at) / means[at / 8];
+    }
+    return here <= there * WALLED_OFF && there <= here * WALLED_OFF;
+  };
+}
+
 export async function finishLayers(traced: Traced, denoise: boolean, pause: () => Promise<void>): Promise<Layer[]> {
   const { atlas, texels, grid, results } = traced;
   const [size, count] = [resultSize(traced.layers), texels.places.length];
   const insideShare = (point: number): number => results[(point + 1) * size - 4];
-  const denoiser = denoise ? new Denoiser(atlas, texels, (point) => insideShare(point) > 0.95) : null;
+  const denoiser = denoise ? new Denoiser(atlas, texels, joining(traced)) : null;
   const covered = new Uint8Array(atlas.width * atlas.height);
   for (const place of texels.places) covered[place] = 1;
   const layers: Layer[] = [];

@@ -166,6 +166,19 @@ test.each([false, true])('a box casts no darkness from beneath itself, with doub
     );
 });
 
+test('denoising carries no light of the sky into a closed room', async () => {
+  world.find('surroundings').set(Environment, { studio: true });
+  const ground = floor({}, material()).rotateY(0.3);
+  mesh('roof', box(2.1, 0.02, 2.1), BLACK, { position: [0, 2, 0] });
+  for (const side of [-1, 1]) {
+    mesh('wall', box(0.02, 2.1, 2.1), BLACK, { position: [side, 1, 0] });
+    mesh('wall', box(2.1, 2.1, 0.02), BLACK, { position: [0, 1, side] });
+  }
+  await run({ texel: 0.1 });
+  for (let z = -0.9; z <= 0.9; z += 0.05) expect(lux(ground, [0.98, 0, z])[0]).toBeLessThan(1e-3);
+  expect(lux(ground, [1.3, 0, 0])[0]).toBeGreaterThan(0.5);
+});
+
 test('two meshes that meet read the same light along their seam', async () => {
   const halves = [-1, 1].map((x) => mesh('half', plane(2, 2), material(), { position: [x, 0, 0] }));
   halves[1].add(Baking({ density: 1.7 }));

@@ -96,10 +96,11 @@ export function trace(points: usize, count: i32, seed: u32, out: usize): void {
       continue;
     }
     measure(places.own, normal, face, none, none, seesLamps, out);
+    store<f32>(out + bytes, 1, 8);
     if (!places.hasOther) continue;
     measure(places.other, normal, face, none, none, seesLamps, SPARE);
     if (isHidden(SPARE, out)) continue;
-    if (isHidden(out, SPARE)) memory.copy(out, SPARE, bytes + 16);
+    if (isHidden(out, SPARE)) memory.copy(out, SPARE, bytes + 8);
     for (let layer: usize = 0; layer < bytes; layer += 32)
       if (levelAt(SPARE + layer) < LEAK * levelAt(out + layer)) memory.copy(out + layer, SPARE + layer, 32);
   }
