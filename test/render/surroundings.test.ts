@@ -95,6 +95,21 @@ onBothBackends((stage) => {
       for (const pixel of [matt.on(0.9, 0.9), matt.centre, mirror.centre]) expectLight(pixel, [0.8, 0.4, 0.2], 4);
     });
 
+    test('as a white furnace hides a white ball, of any roughness and of metal too', async () => {
+      await stage.draw((s) => {
+        const image = s.texture({ pixels: { width: 4, height: 2, data: new Float32Array(32).fill(1) } });
+        s.environment.set(s.Environment, { image, intensity: 0.5, showImage: false });
+        s.white = s.material();
+        s.world.spawn({}, s.Mesh({ geometry: s.sphere(1, { segments: 64 }), material: s.white }));
+      });
+      for (const metallic of [0, 1]) {
+        for (const roughness of [0.3, 0.6, 1]) {
+          const shot = await stage.draw((s, surface) => void s.white.set(surface), { metallic, roughness });
+          for (const x of [0, 0.5, 0.9]) expectLight(shot.on(x, 0), 0.5, 4);
+        }
+      }
+    });
+
     test('lights a matt ball by the share of its sky that each half fills', async () => {
       await stage.draw(compass);
       const shot = await stage.draw(ball, { specular: 0, roughness: 1 });
