@@ -2,7 +2,7 @@
 import { BACK, follow, INSIDE, NEAR } from './path';
 import { draw, startPath, startPoint } from './random';
 import { scene } from './scene';
-import { places, settle } from './settle';
+import { otherPlace, places, settle } from './settle';
 import { sums } from './sources';
 import { along, dot, larger, sum, times, wOf } from './vectors';
 
@@ -97,11 +97,12 @@ export function trace(points: usize, count: i32, seed: u32, out: usize): void {
     }
     measure(places.own, normal, face, none, none, seesLamps, out);
     store<f32>(out + bytes, 1, 8);
-    if (!places.hasOther) continue;
-    measure(places.other, normal, face, none, none, seesLamps, SPARE);
-    if (isHidden(SPARE, out)) continue;
-    if (isHidden(out, SPARE)) memory.copy(out, SPARE, bytes + 8);
-    for (let layer: usize = 0; layer < bytes; layer += 32)
-      if (levelAt(SPARE + layer) < LEAK * levelAt(out + layer)) memory.copy(out + layer, SPARE + layer, 32);
+    for (let other = 0; other < places.others; other++) {
+      measure(otherPlace(other), normal, face, none, none, seesLamps, SPARE);
+      if (isHidden(SPARE, out)) continue;
+      if (isHidden(out, SPARE)) memory.copy(out, SPARE, bytes + 8);
+      for (let layer: usize = 0; layer < bytes; layer += 32)
+        if (levelAt(SPARE + layer) < LEAK * levelAt(out + layer)) memory.copy(out + layer, SPARE + layer, 32);
+    }
   }
 }

@@ -6,9 +6,8 @@ import { along, dot, FAR, times } from './vectors';
 @unmanaged
 class Places {
   own: v128;
-  /** Beyond a wall, but within the texel's reach. */
-  other: v128;
-  hasOther: bool;
+  /** How many `otherPlace` has. */
+  others: i32;
   /** Whether nothing stands within its reach. */
   isClear: bool;
 }
@@ -25,7 +24,7 @@ export function settle(at: v128, face: v128, across: v128, down: v128): void {
   let nearest = FAR;
   let exits: usize = 0;
   places.own = at;
-  places.hasOther = false;
+  places.others = 0;
   places.isClear = true;
   for (let way = 0; way < 9; way++) {
     if (way === 4) continue;
@@ -52,8 +51,18 @@ export function settle(at: v128, face: v128, across: v128, down: v128): void {
       break;
     }
   }
-  for (let exit: usize = 0; exit < exits && !places.hasOther; exit++) {
-    places.other = v128.load(EXITS + (exit << 4));
-    places.hasOther = cast(places.own, f32x4.sub(places.other, places.own), 1);
+  for (let exit: usize = 0; exit < exits; exit++) {
+    const place = v128.load(EXITS + (exit << 4));
+    let isApart = cast(places.own, f32x4.sub(place, places.own), 1);
+    for (let known = 0; isApart && known < places.others; known++)
+      isApart = cast(place, f32x4.sub(otherPlace(known), place), 1);
+    if (!isApart) continue;
+    v128.store(EXITS + <usize>places.others * 16, place);
+    places.others++;
   }
+}
+
+/** One in each space that is beyond a wall, but within the texel's reach. */
+export function otherPlace(index: i32): v128 {
+  return v128.load(EXITS + <usize>index * 16);
 }
