@@ -24,6 +24,6 @@ export default async function (engine: Engine): Promise<void> {
     { name: 'reflections', position: [0, 2, 1] },
     ReflectionProbe({ size: [HALL.width, HALL.height, HALL.length], offset: [0, HALL.height / 2 - 2, -1] }),
   );
-  await bake(engine, { quality: 'draft', texel: 0.085, samples: 32, bounces: 5, cache: true });
+  await bake(engine, { quality: 'draft', texel: 0.085, samples: 48, bounces: 5, cache: true });
   addControls(world, circuits);
 }

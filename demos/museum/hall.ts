@@ -49,8 +49,8 @@ export function buildHall(world: World): void {
       ['skirting', 0, 0.2, 0.03],
       ['cornice', height - 0.5, 0.14, 0.1],
     ] as const) {
-      block(parent, name, PLASTER, [x - (side * deep) / 2, y, 0], [deep, tall, length]);
-      block(parent, name, PLASTER, [0, y, z - (side * deep) / 2], [width - 2 * deep, tall, deep]);
+      block(parent, name, PLASTER, [x - (side * deep) / 2, y, 0], [deep, tall, length - 0.01]);
+      block(parent, name, PLASTER, [0, y, z - (side * deep) / 2], [width - 2 * deep - 0.004, tall, deep]);
     }
   }
   for (let z = -4; z <= 4; z++) block(parent, 'rafter', PLASTER, [0, height + 0.25, z], [SKYLIGHT.width, 0.2, 0.14]);

@@ -42,7 +42,7 @@ function flood({ tiles, width }: Atlas, covered: Uint8Array, light: Float32Array
         }
 }
 
-/** Beside anything that stands on the surface, texels that differ by this factor have it between them. */
+/** Beside a wall, texels that differ by this factor have it between them. */
 const WALLED_OFF = 3;
 
 function joining({ results, layers }: Traced): (point: number, other: number) => boolean {

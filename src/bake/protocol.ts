@@ -11,7 +11,7 @@ export const [FIXED_LAYER, SKY_LAYER] = [0, 1];
 /**
  * The floats that each point gives. For each layer, its direct irradiance and then its bounced, each as RGB and the
  * variance of their sum. Then the shares of its rays that started inside something and that ended close by, and 1 if
- * something stands within a texel of it.
+ * it spans a wall or was moved out of one.
  */
 export const resultSize = (layers: number): number => layers * 8 + 4;
 

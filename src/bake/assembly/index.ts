@@ -96,7 +96,7 @@ export function trace(points: usize, count: i32, seed: u32, out: usize): void {
       continue;
     }
     measure(places.own, normal, face, none, none, seesLamps, out);
-    store<f32>(out + bytes, 1, 8);
+    if (places.others > 0 || v128.any_true(v128.xor(places.own, at))) store<f32>(out + bytes, 1, 8);
     for (let other = 0; other < places.others; other++) {
       measure(otherPlace(other), normal, face, none, none, seesLamps, SPARE);
       if (isHidden(SPARE, out)) continue;
