@@ -149,14 +149,17 @@ describe('glTF', () => {
       mipmaps: false,
     });
     const { fields, defaults } = material().schema;
+    const beyondGltf = /^(subsurface|parallax|height|displacement|shader)/;
     const values = { name: 'all', alphaMode: 'mask', doubleSided: true };
     for (const [key, { kind, min = 0 }] of fields) {
+      if (beyondGltf.test(key)) continue;
       if (kind === 'number' && !['pointSize', 'bumpScale'].includes(key))
         values[key] = defaults[key] > 1 ? defaults[key] + 1 : min + 0.25;
       if (kind === 'color') values[key] = [0.125, 0.25, 0.5];
     }
     const use = { texture: image, uvSet: 1, offset: [0.5, 0], rotation: 1, scale: [2, 3] };
-    for (const key of MAP_NAMES) if (key !== 'opacityMap' && key !== 'bumpMap') values[key] = use;
+    for (const key of MAP_NAMES)
+      if (key !== 'opacityMap' && key !== 'bumpMap' && !beyondGltf.test(key)) values[key] = use;
     const given = material(values);
     const { back, lost, path } = await converted('.gltf', (world) =>
       world.spawn({}, Mesh({ geometry: sphere(), material: given })),

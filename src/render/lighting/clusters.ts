@@ -4,9 +4,9 @@ import type { Vec3 } from '../../core/math.ts';
 import { LIGHT_TEXELS } from './light-record.ts';
 import type { PlacedLight } from './shadow-views.ts';
 
-const MOST_CELLS = 12_288;
+const MOST_CELLS = 24_576;
 /** Cells in a usual light's reach. */
-const FINENESS = 4;
+const FINENESS = 6;
 /** So few are quicker to try everywhere. */
 const FEW = 3;
 

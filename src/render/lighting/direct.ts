@@ -107,7 +107,7 @@ export class DirectLighting extends LightingNode {
       const [manner, scope] = [read(LightTexel.Manner), receives.mul(0.5).floor()];
       strength.mulAssign(scope.greaterThanEqual(manner.x).and(scope.lessThanEqual(manner.y)).select(1, 0));
     }
-    If(strength.greaterThan(0), () => {
+    const shine = (): void => {
       const shadow = float(1).toVar();
       if (normal) {
         const cone = read(LightTexel.Cone);
@@ -138,6 +138,9 @@ export class DirectLighting extends LightingNode {
         normal ? shadowAt(lights, address, positionLocal.add(toLight.mul(metres)).toVar()) : float(1);
       if (scattering)
         reflectedLight.directDiffuse.addAssign(scattering.of(lightDirection, falling, shadow, shadowBeyond));
-    });
+    };
+    // A list holds few lights that do not reach, so the branch pays only where it saves much.
+    if (normal || lobes || relief) If(strength.greaterThan(0), shine);
+    else shine();
   }
 }
