@@ -42,7 +42,7 @@ function atMost<Value, Input>(most: number, of: Field<Value, Input>): Field<read
   return {
     ...list,
     parse(input, path) {
-      if (input?.length > most) throw invalid(path, `at most ${most}`, input);
+      if (input?.length > most) throw invalid(`${path}.length`, `at most ${most}`, input.length);
       return list.parse(input, path);
     },
   };
