@@ -37,9 +37,14 @@ describe('a cursor', () => {
     const world = new World();
     const node = world.spawn();
     const cursors = [caughtUp(world), caughtUp(world)];
-    node.add(Look());
+    node.add(Mesh());
     for (const cursor of cursors) {
-      expect([...cursor.take().components.get(Look).get(node)]).toEqual(['tint', 'opacity', 'wireframe']);
+      expect([...cursor.take().components.get(Mesh).get(node)]).toEqual([
+        'geometry',
+        'material',
+        'castShadow',
+        'receiveShadow',
+      ]);
     }
   });
 
