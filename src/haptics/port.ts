@@ -10,7 +10,7 @@ export interface LoopPort {
   close(): void;
 }
 
-/** @internal A VRPN force device, as a device file gives it. The loop has a connection of its own to it. */
+/** A VRPN force device, as a device file gives it. The loop has a connection of its own to it. */
 export interface ForceDevice {
   readonly host: string;
   readonly port: number;

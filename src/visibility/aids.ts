@@ -1,6 +1,6 @@
 import type { Node } from '../core/node.ts';
 
-/** @internal Meshes that are drawn and never found, such as a hand's ray. */
+/** Meshes that are drawn and never found, such as a hand's ray. */
 export const intangibles = new WeakSet<Node>();
 
 /** @internal Meshes that the user works the world with. */

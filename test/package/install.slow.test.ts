@@ -190,12 +190,16 @@ describeWith('git', 'outside the checkout', () => {
 
     test('the types check strictly, with nothing else installed', async () => {
       const tsc = join(PROJECT, 'node_modules/@typescript/native/bin/tsc');
+      const { exports } = JSON.parse(readFileSync(join(PROJECT, 'package.json'), 'utf8'));
+      // The server's need Node's own.
+      const subpaths = Object.keys(exports).filter((path) => /^\.\/\w+$/.test(path) && path !== './server');
       writeFiles(app, {
+        'all.ts': subpaths.map((path) => `export * as ${path.slice(2)} from 'cyclorama${path.slice(1)}';`).join('\n'),
         'three.ts': `import { Vector3 } from 'cyclorama/three';\nimport { box } from 'cyclorama';\n// @ts-expect-error\nbox(new Vector3());`,
       });
       await run(
         process.execPath,
-        [tsc, '--noEmit', '--strict', '--module', 'nodenext', 'main.ts', 'falling/main.ts', 'three.ts'],
+        [tsc, '--noEmit', '--strict', '--module', 'nodenext', 'main.ts', 'falling/main.ts', 'three.ts', 'all.ts'],
         app,
       );
     });

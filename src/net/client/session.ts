@@ -51,7 +51,7 @@ const randomWord = (): string =>
   crypto.getRandomValues(new Uint32Array(2)).reduce((word, part) => word + part.toString(36), '');
 
 /** One client's stay in a room. */
-export class Session implements Backend {
+export class Session {
   /** @internal */
   readonly side = 'client';
   state: SessionState = 'joining';

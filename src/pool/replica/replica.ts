@@ -4,7 +4,7 @@ import type { Patch } from '../../net/patch.ts';
 import type { Channel } from '../channel.ts';
 import { type Dialect, Lists } from './lists.ts';
 
-/** The engine sends a list and waits for the answer, so a thread that stalls costs one list, however long it takes. */
+/** @internal The engine sends a list and waits for the answer, so a thread that stalls costs one list, however long it takes. */
 export type ListMessage = Patch | 'closed';
 
 const ENGINE = 'engine';
