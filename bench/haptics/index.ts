@@ -56,6 +56,9 @@ export default async function run({ tiny, log }: BenchOptions): Promise<BenchRes
     await frames(engine, 0.001, () => {});
   }
   const readySeconds = (performance.now() - started) / 1000;
+  // The hand goes in only once its path has brought a surface ahead of it.
+  for (let waits = 0; !tiny && waits < 300 && !service.state(stylus)?.touching; waits++)
+    await frames(engine, 0.1, () => {});
   await frames(engine, tiny ? 1 : 3, () => {});
 
   const measure = async (between: () => void): Promise<LoopTiming & Tally> => {
