@@ -12,6 +12,7 @@ import { RIG_COMPONENTS, Rig } from './input/rig/components.ts';
 import { SKY_COMPONENTS } from './nature/sky/components.ts';
 import { Terrain } from './nature/terrain/components.ts';
 import { HEIGHTMAP_KIND } from './nature/terrain/heightmap.ts';
+import { Vegetation } from './nature/vegetation/components.ts';
 import { NET_COMPONENTS } from './net/components.ts';
 import { PARTICLE_COMPONENTS } from './particles/components.ts';
 import { MOVERS, PHYSICS_COMPONENTS } from './physics/components/index.ts';
@@ -19,6 +20,7 @@ import { PoolBinding } from './pool/components.ts';
 import { AssetKinds, Generators } from './saving/points.ts';
 import { CutHandles } from './scene/inside.ts';
 import { pattern } from './scene/patterns.ts';
+import { Wind } from './scene/wind.ts';
 import { SCRIPT_KIND, Script } from './scripts/components.ts';
 import { UI_COMPONENTS } from './ui/components.ts';
 import { X3D_COMPONENTS } from './x3d/components.ts';
@@ -33,7 +35,7 @@ interface OptionalPlugin {
 }
 
 const BEHAVING = [...BEHAVIOR_COMPONENTS, ...X3D_COMPONENTS];
-const NATURAL = [Terrain, ...SKY_COMPONENTS];
+const NATURAL = [Terrain, Vegetation, ...SKY_COMPONENTS];
 
 const OPTIONAL_PLUGINS = [
   { name: 'physics', components: PHYSICS_COMPONENTS, needing: MOVERS },
@@ -53,7 +55,7 @@ const OPTIONAL_PLUGINS = [
   { name: 'pool', components: [PoolBinding], needing: [PoolBinding] },
   { name: 'scripts', components: [Script], needing: [Script] },
   { name: 'agents', components: AGENT_COMPONENTS, needing: NAVIGATING },
-  { name: 'nature', components: NATURAL, needing: NATURAL },
+  { name: 'nature', components: [...NATURAL, Wind], needing: NATURAL },
   { name: 'net', components: NET_COMPONENTS, needing: [] },
 ] as const satisfies readonly OptionalPlugin[];
 

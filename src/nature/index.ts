@@ -1,3 +1,5 @@
+export { Wind, type WindValues } from '../scene/wind.ts';
 export { nature } from './plugin.ts';
 export * from './sky/index.ts';
 export * from './terrain/index.ts';
+export * from './vegetation/index.ts';

@@ -1,38 +1,15 @@
 import { type ComponentValues, defineComponent } from '../../core/component.ts';
-import { type Field, field, invalid } from '../../core/fields.ts';
-import type { Vec2 } from '../../core/math.ts';
-import type { Texture } from '../../scene/texture.ts';
+import { field } from '../../core/fields.ts';
+import { image, length, narrowed, range, SOILS, share, sides } from '../fields.ts';
 import type { Heightmap } from './heightmap.ts';
 
 export const MOST_LAYERS = 8;
 /** Each takes up to three of a shader's few samplers. */
 export const MOST_TEXTURED_LAYERS = 4;
 
-const share = (initial: number): Field<number> => field.number({ default: initial, min: 0, max: 1 });
-const length = (initial: number): Field<number> => field.number({ default: initial, min: 0.001, max: 1e8, unit: 'm' });
-const image = (): Field<Texture | null> => field.asset<Texture>('texture');
-
-function narrowed<Value, Input>(
-  of: Field<Value, Input>,
-  expected: string,
-  accepts: (value: Value) => boolean,
-): Field<Value, Input> {
-  return {
-    ...of,
-    parse(input, path) {
-      const value = of.parse(input, path);
-      if (!accepts(value)) throw invalid(path, expected, input);
-      return value;
-    },
-  };
-}
-
-const range = (): Field<Vec2 | null> =>
-  field.optional(narrowed(field.vec2(), 'the lower limit and then the upper', ([from, to]) => from <= to));
-
 const layer = field.record({
   /** How it looks where it has no `colorMap`. */
-  kind: field.choice('grass', 'rock', 'sand', 'snow', 'dirt', 'gravel'),
+  kind: field.choice(...SOILS),
   /** Replaces the kind's colour, or multiplies `colorMap`. */
   color: field.optional(field.color()),
   roughness: field.optional(share(1)),
@@ -63,11 +40,7 @@ export const hasMaps = ({ colorMap, normalMap, heightMap }: TerrainLayer): boole
 export const Terrain = defineComponent('Terrain', {
   heightmap: field.asset<Heightmap>('heightmap'),
   /** Along X and Z. Unless given, a heightmap's own, or 2,048 m. */
-  size: field.optional(
-    narrowed(field.vec2(), 'two lengths from 0.001 to 1e8', (sides) =>
-      sides.every((side) => side >= 0.001 && side <= 1e8),
-    ),
-  ),
+  size: sides(),
   /** Of an image's white, or the most that noise reaches. A heightmap in metres ignores it. */
   height: field.optional(field.number({ min: 0, max: 1e7, unit: 'm' })),
   noise: field.record({
