@@ -1,7 +1,7 @@
 import { Box3, Vector3 } from 'three';
 import type { Bounds, Vec3 } from '../../core/math.ts';
 import { Geometry } from '../../geometry/geometry.ts';
-import { boxOf, type Land, type LandHit, type LandTile } from '../../scene/land.ts';
+import { boxOf, type Land, type LandHit, type LandTile, type Tiled } from '../../scene/land.ts';
 import type { TerrainLayer, TerrainValues } from './components.ts';
 import { gridOf, stepsOf, writeNormal } from './grid.ts';
 import { EDIT_SIDE, Heights, type Relief, squareKey } from './heights.ts';
@@ -149,7 +149,7 @@ export class TerrainLand implements Land {
     return castOn(this, origin, direction, range, backFaces);
   }
 
-  changedSince(earlier: Land): Box3[] | null {
+  changedSince(earlier: Tiled): Box3[] | null {
     const { heights, bounds } = this;
     const areas = earlier instanceof TerrainLand ? editedBetween(earlier.heights.relief, heights.relief) : null;
     const [low, high] = [

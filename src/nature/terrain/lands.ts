@@ -1,7 +1,7 @@
 import { Matrix4 } from 'three';
 import type { Node } from '../../core/node.ts';
 import type { World } from '../../core/world.ts';
-import type { Lands, PlacedLand } from '../../scene/land.ts';
+import { isVisible, type Lands, type PlacedLand } from '../../scene/land.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { Terrain, type TerrainValues } from './components.ts';
 import { TerrainLand } from './land.ts';
@@ -68,9 +68,4 @@ export class Terrains implements Lands {
     if (now.length !== before.length || now.some((placed, i) => placed !== before[i])) this.#placed = now;
     return this.#placed;
   }
-}
-
-/** For everyone: what one participant hides is still stood on. */
-function isVisible(node: Node | null): boolean {
-  return !node || (node.visible && isVisible(node.parent));
 }
