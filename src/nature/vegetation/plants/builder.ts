@@ -91,6 +91,10 @@ export class Builder {
     return this.#uvs.length / 2 - 1;
   }
 
+  triangle(corners: readonly number[]): void {
+    this.#indices.push(...corners);
+  }
+
   /** Joins each row of vertices to the next. A row of one is a point. Faces are seen with rows going up and running right. */
   sheet(rows: readonly (readonly number[])[]): void {
     for (let row = 1; row < rows.length; row++) {

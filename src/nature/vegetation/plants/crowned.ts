@@ -3,9 +3,9 @@
 import { MathUtils, Vector3 } from 'three';
 import type { Vec3 } from '../../../core/math.ts';
 import type { Random } from '../../../core/random.ts';
-import type { Texture } from '../../../scene/texture.ts';
 import { Builder, bezier, type Curve, GOLDEN_ANGLE, heading, hue, steps, TURN, tangentOf, UP } from './builder.ts';
 import { paintBrushes, paintSpray, SPRAY } from './foliage.ts';
+import type { Painting } from './painting.ts';
 import { leafMaterial, type Recipe, tintFor } from './recipe.ts';
 import { type Surface, surfaceMaterial } from './surfaces.ts';
 import { addTrunk } from './trunk.ts';
@@ -30,7 +30,7 @@ interface Habit {
   /** How far sprays hang, from 0 to about 1. */
   readonly weep: number;
   readonly color: Vec3;
-  readonly leaves: (random: Random) => Texture;
+  readonly leaves: (random: Random) => Painting;
   readonly bark: Surface;
   readonly barkColor: Vec3;
 }
@@ -116,11 +116,11 @@ function woodOf(habit: Habit, boughs: readonly Bough[], random: Random, level: n
   const twig = radius > 0 ? 0.13 * radius : 0.009;
   for (const { curve, load } of limbsTo(boughs, stem, fork, random)) {
     if (level > 0 && load < 2) continue;
-    const isStout = level === 0 && radius > 0 && load > 1;
+    const stoutness = level === 0 && radius > 0 ? Math.min(load, 3) : 1;
     bark.tube({
       curve,
-      rings: steps(isStout ? 4 : 2),
-      sides: isStout ? 5 : 3,
+      rings: steps(1 + stoutness),
+      sides: 2 + stoutness,
       radius: (t) => twig * lerp(Math.min(load ** 0.65, 4) * 1.15, 0.4, t),
       shade: (point) => light(point.y),
       tiling: [1, 1.3],
@@ -135,6 +135,7 @@ function leavesOf(habit: Habit, boughs: readonly Bough[], random: Random, level:
   const middle = new Vector3(0, lerp(base, height, 0.42), 0);
   const radii = new Vector3(width / 2, (height - base) / 2, width / 2);
   const inCrown = (point: Vector3): Vector3 => point.clone().sub(middle).divide(radii);
+  let count = 0;
   for (const { centre, radius } of boughs) {
     const outwards = inCrown(centre).normalize();
     const [warmth, light] = [random.range(-0.1, 0.16), random.range(0.88, 1.12)];
@@ -149,7 +150,7 @@ function leavesOf(habit: Habit, boughs: readonly Bough[], random: Random, level:
       const facing = anyWay(random).addScaledVector(UP, 0.45).addScaledVector(outwards, 0.6);
       const side = along.clone().cross(facing).normalize();
       const tone = hue(warmth + random.range(-0.06, 0.06), light * random.range(0.88, 1.12));
-      if (level > 0 && i % 2 === 1) continue;
+      if (level > 0 && count++ % 2 === 1) continue;
       const from = at.clone().addScaledVector(along, -0.5 * size);
       const to = at.clone().addScaledVector(along, 0.5 * size);
       leaves.card({
@@ -181,9 +182,9 @@ function recipeOf(habit: Habit): Recipe {
     color: habit.color,
     trunk: { radius: habit.radius, height: habit.radius > 0 ? habit.height / 2 : 0 },
     errors: [0, habit.height / 170],
-    materials: (random, color) => [
+    materials: (random) => [
       surfaceMaterial(habit.bark, tintFor(habit.barkColor)),
-      leafMaterial(habit.leaves(random), color),
+      leafMaterial(habit.leaves(random), habit.color),
     ],
     grow(random, level) {
       const boughs = boughsOf(habit, random);
@@ -198,13 +199,13 @@ const OAK: Habit = {
   base: 2.8,
   point: 0.08,
   radius: 0.38,
-  boughs: 44,
+  boughs: 46,
   boughRadius: 1.35,
-  sprays: 14,
-  spray: 1.65,
+  sprays: 11,
+  spray: 1.8,
   weep: 0.1,
-  color: [0.072, 0.12, 0.028],
-  leaves: (random) => paintSpray(random, 'lobed', 0.078),
+  color: [0.072, 0.118, 0.034],
+  leaves: (random) => paintSpray(random, 'lobed', 0.072),
   bark: 'furrowed',
   barkColor: [0.15, 0.12, 0.09],
 };
@@ -217,8 +218,8 @@ const BEECH: Habit = {
   point: 0.25,
   radius: 0.3,
   weep: 0.3,
-  color: [0.085, 0.145, 0.028],
-  leaves: (random) => paintSpray(random, 'oval', 0.066),
+  color: [0.085, 0.14, 0.036],
+  leaves: (random) => paintSpray(random, 'oval', 0.064),
   bark: 'smooth',
   barkColor: [0.19, 0.18, 0.155],
 };
@@ -235,8 +236,8 @@ const BIRCH: Habit = {
   sprays: 12,
   spray: 1.3,
   weep: 1,
-  color: [0.115, 0.165, 0.04],
-  leaves: (random) => paintSpray(random, 'oval', 0.052),
+  color: [0.11, 0.16, 0.048],
+  leaves: (random) => paintSpray(random, 'oval', 0.056),
   bark: 'papery',
   barkColor: [0.45, 0.43, 0.39],
 };
@@ -248,12 +249,12 @@ const SHRUB: Habit = {
   base: -0.3,
   point: 0.15,
   radius: 0,
-  boughs: 16,
+  boughs: 15,
   boughRadius: 0.36,
   sprays: 8,
   spray: 0.7,
   weep: -0.2,
-  color: [0.07, 0.125, 0.03],
+  color: [0.075, 0.125, 0.036],
   leaves: (random) => paintSpray(random, 'oval', 0.085),
 };
 
@@ -262,18 +263,18 @@ export const BROADLEAVES = [OAK, BEECH, BIRCH].map(recipeOf);
 export const PINE = recipeOf({
   height: 19,
   width: 8,
-  base: 8.5,
+  base: 7.5,
   point: 0.3,
   radius: 0.27,
-  boughs: 34,
+  boughs: 30,
   boughRadius: 1.05,
-  sprays: 14,
-  spray: 1.35,
-  weep: -0.15,
-  color: [0.05, 0.09, 0.04],
+  sprays: 16,
+  spray: 1.4,
+  weep: -0.3,
+  color: [0.062, 0.098, 0.042],
   leaves: paintBrushes,
   bark: 'scaly',
-  barkColor: [0.22, 0.13, 0.08],
+  barkColor: [0.19, 0.12, 0.08],
 });
 
 const JUNIPER: Habit = {
@@ -281,7 +282,7 @@ const JUNIPER: Habit = {
   height: 1.5,
   width: 2.6,
   weep: -0.5,
-  color: [0.05, 0.095, 0.045],
+  color: [0.062, 0.1, 0.045],
   leaves: paintBrushes,
 };
 const WILLOW: Habit = {

@@ -4,9 +4,9 @@ import { MathUtils, Vector3 } from 'three';
 import type { Vec3 } from '../../../core/math.ts';
 import type { Random } from '../../../core/random.ts';
 import { Material } from '../../../scene/material.ts';
-import type { Texture } from '../../../scene/texture.ts';
 import { arch, Builder, type Curve, GOLDEN_ANGLE, heading, hue, TURN, UP } from './builder.ts';
 import { FERN_FROND, paintBloom, paintFernFrond, paintSpire, paintTuft, SQUARE, TUFT } from './foliage.ts';
+import type { Painting } from './painting.ts';
 import { leafMaterial, NO_TRUNK, type Recipe } from './recipe.ts';
 
 const { lerp } = MathUtils;
@@ -21,15 +21,16 @@ const STEM = [
 /** Nearly that of the ground, so that a meadow is lit as the land under it is. */
 const skyward = (point: Vector3): Vector3 => new Vector3(point.x, 1, point.z);
 
+/** It has the gloss of a terrain's grass, and about its colour, so that the edge of a meadow does not show. */
 const grass = (color: Vec3): Recipe => ({
   ...HERB,
   color,
-  materials: (random, tint) => [leafMaterial(paintTuft(random), tint, 0.9)],
+  materials: (random) => [leafMaterial(paintTuft(random), color, 1).set({ specular: 1 })],
   grow(random) {
     const blades = new Builder();
     const start = random.range(0, TURN);
-    for (let i = 0; i < 4; i++) {
-      const azimuth = start + (i * TURN) / 4 + random.range(-0.5, 0.5);
+    for (let i = 0; i < 3; i++) {
+      const azimuth = start + (i * TURN) / 3 + random.range(-0.5, 0.5);
       const from = heading(azimuth + 1.2)
         .multiplyScalar(random.range(0.02, 0.12))
         .setY(ROOTED);
@@ -39,22 +40,24 @@ const grass = (color: Vec3): Recipe => ({
         curve: arch(from, azimuth, random.range(0.4, 0.56), random.range(1.35, 1.6), random.range(0.4, 0.9)),
         outline: TUFT,
         side: () => side,
-        width: 0.42,
+        width: 0.46,
         columns: [-1, 1],
         normal: skyward,
-        shade: (_, t) => hue(warmth + 0.2 * t, light * lerp(0.62, 1.3, t ** 0.8)),
+        shade: (_, t) => hue(warmth + 0.1 * t, light * lerp(0.62, 1.3, t ** 0.8)),
       });
     }
     return [blades];
   },
 });
 
-export const GRASSES = [grass([0.09, 0.135, 0.036]), grass([0.15, 0.155, 0.055])];
+export const GRASSES = [grass([0.082, 0.135, 0.038]), grass([0.15, 0.155, 0.055])];
+
+const FERN_GREEN: Vec3 = [0.07, 0.14, 0.03];
 
 export const FERN: Recipe = {
   ...HERB,
-  color: [0.07, 0.14, 0.03],
-  materials: (random, color) => [leafMaterial(paintFernFrond(random), color)],
+  color: FERN_GREEN,
+  materials: (random) => [leafMaterial(paintFernFrond(random), FERN_GREEN)],
   grow(random) {
     const fronds = new Builder();
     for (let i = 0; i < 15; i++) {
@@ -93,22 +96,22 @@ function addHead(heads: Builder, centre: Vector3, along: Vector3, side: Vector3,
 }
 
 /** `size` is the width of a head. A spire is `tall` times as high, and a bloom has none. */
-const flowers = (color: Vec3, paint: (random: Random) => Texture, size: number, tall = 0): Recipe => ({
+const flowers = (color: Vec3, paint: (random: Random) => Painting, size: number, tall = 0): Recipe => ({
   ...HERB,
   color,
-  materials: (random, tint) => [
+  materials: (random) => [
     new Material({ name: 'stems', color: [0.08, 0.13, 0.035], roughness: 0.9, doubleSided: true }),
-    leafMaterial(paint(random), tint, 0.9),
+    leafMaterial(paint(random), color, 0.9),
   ],
   grow(random) {
     const [stems, heads] = [new Builder(), new Builder()];
-    for (let i = 0; i < (tall > 0 ? 5 : 12); i++) {
+    for (let i = 0; i < (tall > 0 ? 8 : 12); i++) {
       const azimuth = i * GOLDEN_ANGLE + random.range(-0.5, 0.5);
       const from = heading(azimuth).multiplyScalar(random.range(0.03, 0.24)).setY(ROOTED);
       const curve: Curve = arch(from, azimuth, random.range(0.33, 0.55), random.range(1.4, 1.6), 0.35);
       const side = heading(random.range(0, TURN));
       const shade = (_: Vector3, t: number): Vec3 => hue(0, lerp(0.6, 1.1, t));
-      stems.card({ curve, outline: STEM, side: () => side, width: 0.007, columns: [-1, 1], normal: skyward, shade });
+      stems.card({ curve, outline: STEM, side: () => side, width: 0.009, columns: [-1, 1], normal: skyward, shade });
       const [width, light] = [size * random.range(0.75, 1.15), random.range(0.85, 1)];
       const across = side.clone().cross(UP);
       if (tall > 0) {
@@ -125,6 +128,6 @@ const flowers = (color: Vec3, paint: (random: Random) => Texture, size: number, 
 export const FLOWERS = [
   flowers([0.8, 0.8, 0.76], (random) => paintBloom(random, 16, [0.95, 0.72, 0.1]), 0.058),
   flowers([0.8, 0.58, 0.02], (random) => paintBloom(random, 5, [0.8, 0.75, 0.3]), 0.042),
-  flowers([0.2, 0.11, 0.48], paintSpire, 0.06, 3),
+  flowers([0.2, 0.11, 0.48], paintSpire, 0.065, 3.4),
   flowers([0.62, 0.03, 0.015], (random) => paintBloom(random, 4, [0.15, 0.15, 0.15]), 0.065),
 ];

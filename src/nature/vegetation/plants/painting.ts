@@ -5,6 +5,9 @@ import type { Outline } from './builder.ts';
 /** The sRGB grey that leaves are painted about, and that lies between them, so that filtering draws no dark rim. */
 export const LEAF_GREY = 0.8;
 
+/** In texels: what is about one pixel, where a plant is last drawn as a mesh. It divides each painting's sides. */
+const BLOCK = 32;
+
 export interface Stroke {
   /** In pixels, from the middle of the bottom edge, with Y up. */
   readonly from: Vec2;
@@ -95,6 +98,17 @@ export class Painting {
         data[at + 3] = Math.max(data[at + 3], 255 * cover);
       }
     }
+  }
+
+  /** The alpha that leaves as much of it covered from afar, where texels are averaged, as from close by. */
+  cutoff(): number {
+    const { width, height } = this;
+    const blocks = new Float32Array((width / BLOCK) * (height / BLOCK));
+    for (let y = 0; y < height; y++)
+      for (let x = 0, first = Math.floor(y / BLOCK) * (width / BLOCK); x < width; x++)
+        blocks[first + Math.floor(x / BLOCK)] += this.#data[(y * width + x) * 4 + 3] / (255 * BLOCK * BLOCK);
+    const covered = blocks.reduce((sum, share) => sum + share);
+    return Math.min(Math.max(0.95 * blocks.sort()[blocks.length - Math.ceil(covered)], 0.2), 0.5);
   }
 
   texture(): Texture {

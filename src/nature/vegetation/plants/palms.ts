@@ -100,9 +100,9 @@ function recipeOf(habit: Habit): Recipe {
     color: habit.color,
     trunk: { radius: habit.radius, height: 3 },
     errors: [0, (habit.height + habit.frond / 2) / 170],
-    materials: (random, color) => [
+    materials: (random) => [
       surfaceMaterial('ringed', tintFor(habit.barkColor)),
-      leafMaterial(paintPalmFrond(random), color, 0.5),
+      leafMaterial(paintPalmFrond(random), habit.color, 0.5),
     ],
     grow: (random, level) => grow(habit, random, level),
   };

@@ -1,9 +1,9 @@
 import type { Vec3 } from '../../../core/math.ts';
 import type { Random } from '../../../core/random.ts';
 import { Material } from '../../../scene/material.ts';
-import type { Texture } from '../../../scene/texture.ts';
 import type { PlantShape } from '../shape.ts';
 import type { Builder } from './builder.ts';
+import type { Painting } from './painting.ts';
 
 /** How to grow one species. */
 export interface Recipe {
@@ -12,8 +12,8 @@ export interface Recipe {
   readonly trunk: PlantShape['trunk'];
   /** In metres, of each level. */
   readonly errors: readonly number[];
-  /** One for each part. */
-  materials(random: Random, color: Vec3): Material[];
+  /** One for each part. The last has its `color`. */
+  materials(random: Random): Material[];
   /** Its parts. Each level is given the same sequence, and must draw from it alike. */
   grow(random: Random, level: number): Builder[];
 }
@@ -27,13 +27,16 @@ export function tintFor([r, g, b]: Vec3): Vec3 {
 }
 
 /** Parts that are double-sided count as leafy. */
-export function leafMaterial(colorMap: Texture, color: Vec3, roughness = 0.7): Material {
+export function leafMaterial(painting: Painting, color: Vec3, roughness = 0.7): Material {
   return new Material({
     name: 'leaves',
     color: tintFor(color),
-    colorMap,
+    colorMap: painting.texture(),
     roughness,
+    // Bent normals often graze the view, where a full gloss would mirror the sky.
+    specular: 0.3,
     alphaMode: 'mask',
+    alphaCutoff: painting.cutoff(),
     doubleSided: true,
   });
 }

@@ -1,67 +1,74 @@
 import { MathUtils, Vector3 } from 'three';
+import { ConvexHull, type Face } from 'three/addons/math/ConvexHull.js';
 import type { Vec3 } from '../../../core/math.ts';
 import type { Random } from '../../../core/random.ts';
-import { Builder, GOLDEN_ANGLE, heading, steps } from './builder.ts';
+import { Builder, GOLDEN_ANGLE, heading, TURN } from './builder.ts';
 import { type Recipe, tintFor } from './recipe.ts';
 import { surfaceMaterial } from './surfaces.ts';
 
 const { lerp, smoothstep } = MathUtils;
-const FACES = 15;
-const CELLS = 5;
-const RADII = new Vector3(0.85, 0.62, 0.72);
-/** Of its middle, which leaves a third of it buried. */
-const LIFT = 0.18;
+/** In metres, of one copy of the texture. */
+const TILE = 1.3;
 
-/** The point of a stone in each direction: the inside of some planes, with its edges worn off. */
-function stoneOf(random: Random, sharpness: number): (way: Vector3) => Vector3 {
-  const planes = Array.from({ length: FACES }, (_, i) => {
-    const rise = Math.asin(((2 * i + 1) / FACES - 1) * 0.98) + random.range(-0.25, 0.25);
-    return heading(i * GOLDEN_ANGLE + random.range(-0.5, 0.5), rise).divideScalar(random.range(0.68, 1));
+const facesOf = (points: Vector3[]): Face[] => new ConvexHull().setFromPoints(points).faces;
+const cornersOf = ({ edge }: Face): Vector3[] => [edge, edge.next, edge.next.next].map((one) => one.head().point);
+
+/** The corners of a stone that broke along some planes, with the normal at each. `wear` of each face is rounded off. */
+function cleave(random: Random, count: number, wear: number): Map<Vector3, Vector3> {
+  const start = random.range(0, TURN);
+  const planes = Array.from({ length: count }, (_, i) => {
+    const rise = Math.asin((2 * i + 1) / count - 1) + random.range(-0.2, 0.2);
+    return heading(start + i * GOLDEN_ANGLE + random.range(-0.3, 0.3), rise).divideScalar(random.range(0.72, 1));
   });
-  return (way) => {
-    const unit = way.clone().normalize();
-    const sum = planes.reduce((all, plane) => all + Math.max(plane.dot(unit), 0) ** sharpness, 1);
-    return unit.multiplyScalar(sum ** (-1 / sharpness) * 1.08).multiply(RADII);
-  };
+  // By duality, each face of the planes' hull is a point where three of them meet.
+  const meetings = facesOf(planes);
+  const normals = new Map<Vector3, Vector3>();
+  for (const plane of planes) {
+    const corners = meetings
+      .filter((face) => cornersOf(face).includes(plane))
+      .map(({ normal, constant }) => normal.clone().divideScalar(constant));
+    const middle = corners.reduce((sum, corner) => sum.addScaledVector(corner, 1 / corners.length), new Vector3());
+    for (const corner of corners) {
+      corner.lerp(middle, wear * random.range(0.5, 1.5)).clampLength(0, 1.15);
+      normals.set(corner, plane.clone().normalize().lerp(corner.clone().normalize(), wear));
+    }
+  }
+  return normals;
 }
 
-function grow(random: Random, sharpness: number): Builder[] {
-  const stone = new Builder();
-  const pointAt = stoneOf(random, sharpness);
-  for (let face = 0; face < 6; face++) {
-    const out = new Vector3().setComponent(face % 3, face < 3 ? 1 : -1);
-    const right = new Vector3().setComponent((face + 1) % 3, 1);
-    const up = out.clone().cross(right);
-    const [left, top] = [random.next(), random.next()];
-    const on = (u: number, v: number): Vector3 =>
-      pointAt(
-        out
-          .clone()
-          .addScaledVector(right, Math.tan(((u - 0.5) * Math.PI) / 2))
-          .addScaledVector(up, Math.tan(((v - 0.5) * Math.PI) / 2)),
-      );
-    const vertexAt = (u: number, v: number): number => {
-      const point = on(u, v);
-      const normal = on(u + 0.001, v)
-        .sub(point)
-        .cross(on(u, v + 0.001).sub(point));
-      point.y += LIFT;
-      const damp = 1 - smoothstep(point.y + 0.1 * Math.sin(5 * point.x + 3 * point.z), 0, 0.35);
-      const shade: Vec3 = [lerp(1, 0.5, damp), lerp(1, 0.56, damp), lerp(1, 0.36, damp)];
-      return stone.vertex(point, normal, left + u, top - v, shade);
+function addStone(stone: Builder, corners: Map<Vector3, Vector3>, centre: Vector3, radii: Vector3): void {
+  for (const face of facesOf([...corners.keys()])) {
+    const sizes = face.normal.toArray().map(Math.abs);
+    const axis = sizes.indexOf(Math.max(...sizes));
+    const vertexAt = (corner: Vector3): number => {
+      const point = corner.clone().multiply(radii).add(centre);
+      const normal = (corners.get(corner) as Vector3).clone().divide(radii);
+      const damp = 1 - smoothstep(point.y + 0.15 * Math.sin(5 * point.x + 3 * point.z), 0, 0.6);
+      const shade: Vec3 = [lerp(1, 0.52, damp), lerp(1, 0.56, damp), lerp(1, 0.4, damp)];
+      const [u, v] = [axis === 0 ? point.z : point.x, axis === 1 ? point.z : point.y];
+      return stone.vertex(point, normal, u / TILE, v / TILE, shade);
     };
-    stone.sheet(steps(CELLS).map((v) => steps(CELLS).map((u) => vertexAt(u, v))));
+    stone.triangle(cornersOf(face).map(vertexAt));
   }
+}
+
+/** A boulder, partly buried, with a smaller one against it. */
+function grow(random: Random, wear: number): Builder[] {
+  const stone = new Builder();
+  const radii = new Vector3(random.range(0.85, 1.05), random.range(0.75, 0.95), random.range(0.7, 0.85));
+  addStone(stone, cleave(random, 19, wear), new Vector3(0, 0.3, 0), radii);
+  const beside = heading(random.range(0, TURN)).multiplyScalar(0.75).setY(0.06);
+  addStone(stone, cleave(random, 12, wear), beside, new Vector3(0.55, random.range(0.35, 0.6), 0.5));
   return [stone];
 }
 
-const rock = (color: Vec3, sharpness: number): Recipe => ({
+const rock = (color: Vec3, wear: number): Recipe => ({
   color,
-  trunk: { radius: 0.62, height: 0.7 },
+  trunk: { radius: 0.75, height: 1.1 },
   errors: [0],
-  materials: (_, tint) => [surfaceMaterial('stone', tintFor(tint))],
-  grow: (random) => grow(random, sharpness),
+  materials: () => [surfaceMaterial('stone', tintFor(color))],
+  grow: (random) => grow(random, wear),
 });
 
 /** Broken, and worn by water. */
-export const ROCKS = [rock([0.2, 0.195, 0.18], 36), rock([0.24, 0.21, 0.17], 9)];
+export const ROCKS = [rock([0.19, 0.185, 0.165], 0.12), rock([0.23, 0.205, 0.165], 0.32)];

@@ -2,6 +2,7 @@
 
 import { MathUtils } from 'three';
 import type { Vec3 } from '../../../core/math.ts';
+import { remember } from '../../../files/remember.ts';
 import { Material } from '../../../scene/material.ts';
 import { Texture } from '../../../scene/texture.ts';
 import { hash } from '../../terrain/noise.ts';
@@ -67,14 +68,17 @@ const PATTERNS = {
 
 export type Surface = keyof typeof PATTERNS;
 
-export function surfaceMaterial(surface: Surface, color: Vec3): Material {
+const painted = new Map<Surface, Texture[]>();
+
+/** Its colours, and its normals. */
+function mapsOf(surface: Surface): Texture[] {
   const heights = new Float32Array(SIDE * SIDE);
   const [colors, normals] = [0, 1].map(() => new Uint8ClampedArray(SIDE * SIDE * 4).fill(255));
   for (let i = 0; i < heights.length; i++) {
     const [height, grey, lichen] = PATTERNS[surface]((i % SIDE) / SIDE, Math.floor(i / SIDE) / SIDE);
     heights[i] = height;
-    colors[i * 4] = 255 * grey * (1 - 0.05 * lichen);
-    colors[i * 4 + 1] = 255 * grey * (1 + 0.06 * lichen);
+    colors[i * 4] = 255 * grey * (1 - 0.01 * lichen);
+    colors[i * 4 + 1] = 255 * grey * (1 + 0.015 * lichen);
     colors[i * 4 + 2] = 255 * grey * (1 - 0.08 * lichen);
   }
   for (let i = 0; i < heights.length; i++) {
@@ -85,8 +89,10 @@ export function surfaceMaterial(surface: Surface, color: Vec3): Material {
     normals[i * 4 + 1] = 127.5 + y * scale;
     normals[i * 4 + 2] = 127.5 + scale;
   }
-  const [colorMap, normalMap] = [colors, normals].map(
-    (data) => new Texture({ pixels: { width: SIDE, height: SIDE, data } }),
-  );
+  return [colors, normals].map((data) => new Texture({ pixels: { width: SIDE, height: SIDE, data } }));
+}
+
+export function surfaceMaterial(surface: Surface, color: Vec3): Material {
+  const [colorMap, normalMap] = remember(painted, surface, () => mapsOf(surface));
   return new Material({ name: surface, color, colorMap, normalMap, roughness: 0.95 });
 }

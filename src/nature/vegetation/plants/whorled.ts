@@ -21,11 +21,11 @@ interface Habit {
   readonly color: Vec3;
 }
 
-const BRANCHES = 200;
+const BRANCHES = 180;
 /** Of a branch from afar. */
 const DIAMOND = [
   [0, 0],
-  [0.5, 1.25],
+  [0.5, 1.45],
   [1, 0],
 ] as const;
 
@@ -35,13 +35,13 @@ function grow({ height, reach, radius, hang }: Habit, random: Random, level: num
   const [lopsided, phase] = [random.range(0, 7), random.range(0, 7)];
   const shade = (t: number): Vec3 => hue(0, lerp(1, 0.5, smoothstep(t * height, 1, base + 2)));
   const curve = (t: number): Vector3 => new Vector3(0, t * (height - 0.5), 0);
-  addTrunk(bark, { curve, height, radius, taper: (t) => 1.05 - 1.02 * t, shade }, level);
+  addTrunk(bark, { curve, height, radius, taper: (t) => 1.05 * (1 - t) ** 1.2 + 0.02, shade }, level);
 
   for (let i = 0; i < BRANCHES; i++) {
     const up = 1 - (1 - (Math.floor(i / 6) * 6 + random.range(0, 4)) / (BRANCHES + 2)) ** 1.15;
     const azimuth = phase + i * GOLDEN_ANGLE + random.range(-0.3, 0.3);
     const uneven = random.range(0.68, 1.14) * (1 + 0.12 * Math.sin(azimuth + lopsided + 9 * up));
-    const length = (0.4 + reach * (1 - up) ** 0.9 * lerp(0.75, 1, smoothstep(up, 0, 0.14))) * uneven;
+    const length = (0.5 + reach * (1 - up) ** 0.9 * lerp(0.75, 1, smoothstep(up, 0, 0.14))) * uneven;
     const rise = lerp(-hang, 0.45, up ** 2) + random.range(-0.13, 0.13);
     const out = heading(azimuth);
     const spine = arch(new Vector3(0, lerp(base, height - 0.7, up), 0), azimuth, length, rise, -0.55);
@@ -51,11 +51,11 @@ function grow({ height, reach, radius, hang }: Habit, random: Random, level: num
       curve: spine,
       outline: level > 0 ? DIAMOND : BOUGH,
       side: () => flat,
-      width: 0.52 * length + 0.25,
+      width: 0.55 * length + 0.22,
       columns: [-1, 0, 1],
       fold: (from) => -0.75 * from,
       normal: (point) => point.clone().setY(0).addScaledVector(out, 0.2).normalize().addScaledVector(UP, 0.75),
-      shade: (_, t) => hue(warmth + 0.18 * t * t, light * lerp(lerp(0.4, 0.85, up), 1.12, t) * lerp(0.85, 1, up)),
+      shade: (_, t) => hue(warmth + 0.18 * t * t, light * lerp(lerp(0.5, 0.85, up), 1.12, t) * lerp(0.85, 1, up)),
     };
     leaves.card(card);
     // An upright card, so that the branch is not lost from the side.
@@ -68,7 +68,7 @@ function grow({ height, reach, radius, hang }: Habit, random: Random, level: num
       curve: (t) => new Vector3(0, height - 1.5 * (1 - t), 0),
       outline: DIAMOND,
       side: () => heading(azimuth),
-      width: 0.45,
+      width: 0.6,
       columns: [-1, 1],
       normal: (point) => point.clone().setY(0.3),
       shade: () => hue(0.1),
@@ -94,13 +94,13 @@ function recipeOf(habit: Habit): Recipe {
     color: habit.color,
     trunk: { radius: habit.radius, height: habit.height / 2 },
     errors: [0, habit.height / 170],
-    materials: (random, color) => [
+    materials: (random) => [
       surfaceMaterial('scaly', tintFor([0.15, 0.11, 0.085])),
-      leafMaterial(paintBough(random), color, 0.8),
+      leafMaterial(paintBough(random), habit.color, 0.8),
     ],
     grow: (random, level) => grow(habit, random, level),
   };
 }
 
-export const SPRUCE = recipeOf({ height: 19.5, reach: 3.7, radius: 0.27, hang: 0.7, color: [0.046, 0.085, 0.03] });
-export const FIR = recipeOf({ height: 18.5, reach: 2.8, radius: 0.24, hang: 0.5, color: [0.04, 0.08, 0.042] });
+export const SPRUCE = recipeOf({ height: 19.5, reach: 4.2, radius: 0.27, hang: 0.7, color: [0.058, 0.092, 0.034] });
+export const FIR = recipeOf({ height: 18.5, reach: 3.3, radius: 0.24, hang: 0.5, color: [0.05, 0.086, 0.042] });
