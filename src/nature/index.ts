@@ -3,3 +3,4 @@ export { nature } from './plugin.ts';
 export * from './sky/index.ts';
 export * from './terrain/index.ts';
 export * from './vegetation/index.ts';
+export { type WindOptions, windAt } from './wind-at.ts';

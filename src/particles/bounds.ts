@@ -25,7 +25,7 @@ export function reachOf(streams: readonly Stream[]): Box3 {
     // A bounce turns a fall any way.
     const unsteady = fields.reduce(
       (sum, field) => sum + field.mostFor(values),
-      turbulence * scale * TURBULENCE_PEAK + (stream.collides ? acceleration.length() : 0),
+      turbulence * scale * TURBULENCE_PEAK + stream.gustiness + (stream.collides ? acceleration.length() : 0),
     );
     const fallen = acceleration.clone().multiplyScalar(fall(drag, life));
     const box = from.box.clone().union(from.box.clone().translate(fallen));

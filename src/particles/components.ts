@@ -18,8 +18,10 @@ const running = {
   repeat: field.optional(field.number({ default: 1, min: 0.02, unit: 's' })),
   /** Null takes the node's id, and `start`, so that no two are alike. */
   seed: field.optional(field.number({ integer: true })),
-  /** The air's velocity. `drag` brings particles to it. */
+  /** The air's velocity, besides that of its sector's `Wind`. `drag` brings particles to it. */
   wind: field.vec3(),
+  /** The share of the speed of that `Wind` that reaches it. */
+  windShare: share(1),
   /** Whether colliding particles give their momentum to physics bodies. */
   push: field.boolean(),
   reportHits: field.boolean(),

@@ -1,11 +1,20 @@
 import { Box3, Matrix4, Vector3 } from 'three';
 import type { ComponentValues } from '../core/component.ts';
+import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import { ForceField } from '../physics/components/bodies.ts';
 import { sectorOf } from '../scene/sectors.ts';
 import { rigidPose } from '../scene/view.ts';
 import type { EmitterValues } from './components.ts';
-import { FIELD_AXIS, FIELD_CENTRE, FIELD_GUSTS, FIELD_PHASES, FIELD_STRENGTH, FIELD_TO_UNIT } from './layout.ts';
+import {
+  FIELD_AXIS,
+  FIELD_CENTRE,
+  FIELD_GUSTS,
+  FIELD_NUMBERS,
+  FIELD_PHASES,
+  FIELD_STRENGTH,
+  FIELD_TO_UNIT,
+} from './layout.ts';
 import type { Memory } from './memory.ts';
 
 const TYPES = ['directional', 'radial', 'vortex'];
@@ -83,4 +92,12 @@ export class PlacedField {
     floats[at + FIELD_PHASES + 1] = ((time * 2.3 * 2.7 + 1) / (2 * Math.PI)) % 1;
     memory.kernels.blow(time - epoch, notes, TYPES.indexOf(type), size !== null, FALLOFFS.indexOf(falloff));
   }
+}
+
+/** Adds a speed along a direction to all of the selected swarm. `time` counts from its epoch. */
+export function shove({ floats, notes, kernels }: Memory, direction: Vec3, speed: number, time: number): void {
+  const at = notes / 4;
+  floats.fill(0, at, at + FIELD_NUMBERS).set(direction, at + FIELD_AXIS);
+  floats[at + FIELD_STRENGTH] = speed;
+  kernels.blow(time, notes, TYPES.indexOf('directional'), false, FALLOFFS.indexOf('none'));
 }

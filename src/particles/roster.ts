@@ -5,6 +5,7 @@ import type { Node } from '../core/node.ts';
 import { ForceField, PhysicsSettings } from '../physics/components/bodies.ts';
 import { InSector, Mesh, Sector } from '../scene/components.ts';
 import { sectorOf } from '../scene/sectors.ts';
+import { Wind } from '../scene/wind.ts';
 import { Emitter, type EmitterValues, ParticleEffect, Sprite } from './components.ts';
 import { Forces } from './forces.ts';
 import { effectLayers, emitterLayers } from './layers.ts';
@@ -83,7 +84,7 @@ export class Roster {
     if (
       rearranged ||
       this.setting.forces.nodes.some(stirred) ||
-      touched(ForceField).length + touched(PhysicsSettings).length > 0 ||
+      touched(ForceField).length + touched(PhysicsSettings).length + touched(Wind).length > 0 ||
       this.systems.length === 0
     )
       this.#readForces();
@@ -108,11 +109,11 @@ export class Roster {
   }
 
   #readForces(): void {
-    const { fell, fields } = this.setting.forces.read(this.#engine.world);
-    if (!fell && fields.length === 0) return;
+    const { fell, blown, fields } = this.setting.forces.read(this.#engine.world);
+    if (!fell && blown.length + fields.length === 0) return;
     for (const system of this.systems) {
       if (!system.node.alive) continue;
-      if (fell) this.#edit(system);
+      if (fell || (system.isInTheOpen && blown.includes(system.sector))) this.#edit(system);
       else if (fields.some((field) => system.meets(field))) system.survey();
     }
   }

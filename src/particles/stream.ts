@@ -1,9 +1,10 @@
 import { type Matrix4, Vector3 } from 'three';
 import { FIXED_RATE } from '../core/clock.ts';
 import type { Node } from '../core/node.ts';
+import { downwind, gustAt, gustsOf, type WindValues } from '../scene/wind.ts';
 import { chance, Draw, mix, varied } from './chance.ts';
 import type { EmitterValues } from './components.ts';
-import type { PlacedField } from './fields.ts';
+import { type PlacedField, shove } from './fields.ts';
 import { coast, fall } from './flight.ts';
 import { BORN, CLEAR_UNTIL, CLEAR_X, COLLIDING_COLUMNS, COLUMNS, ID, LIFE, SINCE, VX, X } from './layout.ts';
 import type { Memory } from './memory.ts';
@@ -47,6 +48,10 @@ export class Stream {
   schedule: Schedule;
   surface: Surface | null = null;
   fields: readonly PlacedField[] = [];
+  /** Its sector's, with as much of the speed as reaches it. */
+  wind: WindValues | null = null;
+  /** The mean velocity of that and of its own wind. */
+  readonly air = new Vector3();
   /** All that is steady: gravity, the emitter's own, and the wind's share of drag. */
   readonly acceleration = new Vector3();
   /** The most particles that it may hold. */
@@ -76,6 +81,12 @@ export class Stream {
   get stepped(): boolean {
     const linked = this.parent !== null || this.children.length > 0;
     return linked || this.collides || this.values.turbulence > 0 || this.fields.length > 0;
+  }
+
+  /** The most that gusts accelerate its particles. They would cost a calm emitter its closed form. */
+  get gustiness(): number {
+    const { wind, values } = this;
+    return wind && values.turbulence > 0 ? wind.speed * wind.gusts * values.drag : 0;
   }
 
   get #active(): boolean {
@@ -230,6 +241,13 @@ export class Stream {
         anchor.z * perMetre,
         turned,
       );
+    }
+    if (this.wind && this.gustiness > 0) {
+      // Gusts are tens of metres long, so the one at its node does for all its particles.
+      ground.track.read(time);
+      const m = ground.track.pose.elements;
+      const excess = this.wind.speed * (gustAt(gustsOf(this.wind, time), m[12], m[14]) - 1);
+      shove(memory, downwind(this.wind), excess * values.drag * STEP, time - epoch);
     }
     for (const field of this.fields) field.blow(memory, values, anchor, epoch, time, STEP);
   }

@@ -5,6 +5,7 @@ import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import { Random } from '../core/random.ts';
 import { living } from '../scene/placement.ts';
+import { downwind } from '../scene/wind.ts';
 import { reachOf } from './bounds.ts';
 import { mix } from './chance.ts';
 import { collide, type Impact } from './collisions.ts';
@@ -217,11 +218,20 @@ export class System implements Ground {
     const top = living(values.surface) ?? node;
     if (values.shape !== 'mesh') stream.surface = null;
     else if (stream.surface?.top !== top || stream.surface.isOutdated()) stream.surface = new Surface(top, this.node);
+    const wind = this.local ? null : forces.winds.get(this.sector);
+    stream.wind = wind && values.windShare > 0 ? { ...wind, speed: wind.speed * values.windShare } : null;
+    stream.air.fromArray(values.wind);
+    if (stream.wind) stream.air.addScaledVector(new Vector3(...downwind(stream.wind)), stream.wind.speed);
     stream.acceleration
       .fromArray(values.acceleration)
       .multiplyScalar(this.scale)
       .addScaledVector(new Vector3(...forces.gravity), values.gravity)
-      .addScaledVector(new Vector3(...values.wind), values.drag);
+      .addScaledVector(stream.air, values.drag);
+  }
+
+  /** Whether its sector's `Wind` reaches it. */
+  get isInTheOpen(): boolean {
+    return !this.local && this.streams.some(({ latest }) => latest.windShare > 0);
   }
 
   meets({ sector, reach }: PlacedField): boolean {

@@ -12,11 +12,25 @@ import { rigid } from './actors/rigid.ts';
 import { soft } from './actors/soft.ts';
 import { standIn } from './actors/stand-in.ts';
 import { vehicle } from './actors/vehicle.ts';
+import { wind } from './actors/wind.ts';
 import { zone } from './actors/zone.ts';
 import { label, repaired, Unfit } from './faults.ts';
 
 /** In the order in which they are built and stepped. Each may rely on those before it. */
-export const KINDS: readonly Kind[] = [rigid, zone, soft, walker, standIn, ragdoll, limp, joint, vehicle, field, gait];
+export const KINDS: readonly Kind[] = [
+  rigid,
+  zone,
+  soft,
+  walker,
+  standIn,
+  ragdoll,
+  limp,
+  joint,
+  vehicle,
+  field,
+  wind,
+  gait,
+];
 
 /** How an actor depends on a node, as bits: on its being there, on its local transform, and on its world transform. */
 export const Tie = { Keeps: 0, Uses: 1, Watches: 2 } as const;

@@ -43,14 +43,16 @@ const WAVES = [
   return { angle, period, number: [along(Math.cos(angle)), along(Math.sin(angle))] as Vec2 };
 });
 
-/** The latest that is shown in a sector. `drawn` applies private overrides. */
-export function windIn(world: World, sector: Node | null, drawn = false): WindValues | null {
-  if (!drawn && !world.store.components.get(Wind)?.size) return null;
+/** The latest with a `Wind` that is shown in a sector. `drawn` applies private overrides. */
+export function windNodeIn(world: World, sector: Node | null, drawn = false): Node | undefined {
+  if (!drawn && !world.store.components.get(Wind)?.size) return undefined;
   const isOn = (node: Node | null): boolean =>
     !node || ((drawn ? node.drawnVisible : node.visible) && isOn(node.parent));
-  const node = (drawn ? world.queryDrawn(Wind) : world.query(Wind)).findLast(
-    (one) => sectorOf(one) === sector && isOn(one),
-  );
+  return (drawn ? world.queryDrawn(Wind) : world.query(Wind)).findLast((one) => sectorOf(one) === sector && isOn(one));
+}
+
+export function windIn(world: World, sector: Node | null, drawn = false): WindValues | null {
+  const node = windNodeIn(world, sector, drawn);
   return (drawn ? node?.drawn(Wind) : node?.get(Wind)) ?? null;
 }
 

@@ -57,7 +57,7 @@ export class Manners {
     known.manner.numbers[Style.Size * 4] = latest.size * scale;
     if (latest.draw === 'upright') {
       ground.track.read(time);
-      const up = new Vector3(...latest.wind).sub(ground.track.velocity);
+      const up = stream.air.clone().sub(ground.track.velocity);
       up.setY(up.y + RISE * Math.sqrt(scale))
         .normalize()
         .toArray(known.manner.numbers, Style.Shape * 4);

@@ -6,10 +6,9 @@ import { ForceField } from '../components/index.ts';
 import { placementOf, worldMatrixOf } from '../frames.ts';
 import { bounded, type Solid } from '../solid.ts';
 import { type Actor, type Build, type Kind, STEP } from './actor.ts';
+import { blowOn, dragOn } from './air.ts';
 import { type Soft, soft } from './soft.ts';
 
-/** In kg/m³. */
-const AIR = 1.2;
 /** An inverse square stops growing at this distance. */
 const NEAREST = 0.1;
 
@@ -97,46 +96,23 @@ class Field implements Actor {
   #forceOn(solid: Solid, push: Vector3): Vector3 {
     const { mode } = this.#values;
     if (mode !== 'wind') return mode === 'force' ? push : push.multiplyScalar(solid.mass);
-    // On average, a convex body shows a quarter of its surface.
-    const area = solid.body.GetShape().GetLocalBounds().GetSurfaceArea() / 4;
-    const speed = push.sub(solid.velocity).length();
-    return push.multiplyScalar(Math.min((AIR * area * speed) / 2, solid.mass / STEP));
+    return dragOn(solid, push);
   }
 
   #pushSoft(body: Soft): void {
     const { mode } = this.#values;
+    if (mode === 'wind') {
+      blowOn(body, (point, air) => this.#sample(point, air));
+      return;
+    }
     const points = body.read();
-    const areas = mode === 'wind' ? areasOf(points, body.mesh.faces) : points;
-    const [point, push, velocity, facing] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
+    const [point, push, velocity] = [new Vector3(), new Vector3(), new Vector3()];
     for (let i = 0; i < body.count; i++) {
       if (body.pins.has(i) || !this.#sample(point.fromArray(points, i * 3), push)) continue;
-      body.velocityOf(i, velocity);
-      if (mode === 'wind') {
-        const area = facing.fromArray(areas, i * 3).length();
-        const share = Math.min((AIR * area * push.sub(velocity).length() * STEP * body.count) / 2 / body.mass, 1);
-        // It presses on a sheet's face, and only brushes along it.
-        velocity.addScaledVector(push, share * 0.1).addScaledVector(facing.normalize(), share * 0.9 * push.dot(facing));
-      } else velocity.addScaledVector(push, mode === 'force' ? STEP / body.mass : STEP);
+      body.velocityOf(i, velocity).addScaledVector(push, mode === 'force' ? STEP / body.mass : STEP);
       body.setVelocityOf(i, velocity.clampLength(0, 500));
     }
   }
-}
-
-/** For each point, its normal times its share of the area. */
-function areasOf(points: Float64Array, faces: Uint32Array): Float64Array {
-  const areas = new Float64Array(points.length);
-  const [a, b, c] = [new Vector3(), new Vector3(), new Vector3()];
-  for (let i = 0; i < faces.length; i += 3) {
-    a.fromArray(points, faces[i] * 3);
-    b.fromArray(points, faces[i + 1] * 3)
-      .sub(a)
-      .cross(c.fromArray(points, faces[i + 2] * 3).sub(a));
-    for (let corner = i; corner < i + 3; corner++)
-      a.fromArray(areas, faces[corner] * 3)
-        .addScaledVector(b, 1 / 6)
-        .toArray(areas, faces[corner] * 3);
-  }
-  return areas;
 }
 
 export const field: Kind = {

@@ -27,11 +27,12 @@ export class Soft implements Actor {
   readonly mesh: SoftMesh;
   readonly drives: Node;
   readonly mass: number;
+  /** The diagonal of its rest shape. */
+  readonly size: number;
   /** The numbers of the points that are held. */
   readonly pins: ReadonlySet<number>;
   readonly #build: Build;
   readonly #stretch: Matrix4;
-  readonly #size: number;
   /** Its shape is simulated on every machine, but only one moves its node. */
   readonly #isRemote: boolean;
   /** The middle of its rest shape, in its node's space. */
@@ -77,7 +78,7 @@ export class Soft implements Actor {
     const size = new Box3().setFromPoints(points).getSize(new Vector3()).length();
     if (mesh.faces.length === 0 || !(size > 0.001 && size < 1e5))
       throw new Unfit('its mesh has no size, or is over 100 km across');
-    this.#size = size;
+    this.size = size;
     this.#isRemote = context.world.isRemote(node);
     const volume = this.#volumeOf(points);
     if (values.type === 'solid' && !(Math.abs(volume) > 1e-6 * size ** 3))
@@ -226,7 +227,7 @@ export class Soft implements Actor {
     this.#isStale = true;
     if (this.pins.size > 0) return sameStretch(stretch, this.#stretch);
     const position = this.#worldMiddle();
-    if (position.distanceTo(this.solid.centreOfMass) > (this.#isRemote ? LONGEST_PULL + this.#size : 1e-5)) {
+    if (position.distanceTo(this.solid.centreOfMass) > (this.#isRemote ? LONGEST_PULL + this.size : 1e-5)) {
       this.solid.place({ position, rotation: new Quaternion() });
       this.#isMoving = false;
     }
@@ -236,8 +237,8 @@ export class Soft implements Actor {
   #keepUp(): void {
     const { centreOfMass } = this.solid;
     const gap = this.#worldMiddle().sub(centreOfMass);
-    const beyond = gap.length() - LEEWAY * this.#size;
-    if (beyond > 0.01 * this.#size)
+    const beyond = gap.length() - LEEWAY * this.size;
+    if (beyond > 0.01 * this.size)
       this.solid.place({ position: centreOfMass.add(gap.setLength(beyond * RETURN)), rotation: new Quaternion() });
   }
 

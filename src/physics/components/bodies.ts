@@ -50,6 +50,8 @@ export const Body = defineComponent('Body', {
   /** The share of its speed that it loses in a second. */
   damping: field.number({ min: 0, unit: '1/s' }),
   angularDamping: field.number({ default: 0.05, min: 0, unit: '1/s' }),
+  /** The share of the speed of its sector's `Wind` that reaches it. With 0 it meets no air. */
+  windShare: field.number({ min: 0, max: 1 }),
   /** Sweeps it along its path when it is fast, so that it cannot pass through thin things. */
   continuous: field.boolean({ default: true }),
   /** Whether it stops being simulated while it is at rest. */

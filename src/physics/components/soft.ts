@@ -22,6 +22,8 @@ export const SoftBody = defineComponent('SoftBody', {
   friction: field.number({ default: 0.5, min: 0 }),
   restitution: share(0),
   damping: field.number({ default: 0.3, min: 0, unit: '1/s' }),
+  /** The share of the speed of its sector's `Wind` that reaches it. */
+  windShare: share(1),
   iterations: field.number({ default: 6, min: 1, max: 64, integer: true }),
   ...filterFields,
 });

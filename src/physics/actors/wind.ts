@@ -1,0 +1,111 @@
+import { Vector3 } from 'three';
+import type { Node } from '../../core/node.ts';
+import { sectorOf } from '../../scene/sectors.ts';
+import { downwind, type Gust, gustAt, gustsOf, Wind, type WindValues, windNodeIn } from '../../scene/wind.ts';
+import { Body, SoftBody } from '../components/index.ts';
+import { bounded, type Solid } from '../solid.ts';
+import { type Actor, type Build, type Kind, type Memo, STEP } from './actor.ts';
+import { blowOn, dragOn } from './air.ts';
+import { type Soft, soft } from './soft.ts';
+
+const TURN = 2 * Math.PI;
+/** The eddies that a sheet sheds: their speed across the wind beside that of the gusts, and their two rates in hertz. */
+const [EDDY, SLOW, QUICK] = [0.7, 1.7, 2.9];
+
+function shareOf({ motion, node }: Solid): number {
+  if (!node.alive) return 0;
+  return (motion === 'soft' ? node.get(SoftBody) : motion === 'dynamic' ? node.get(Body) : null)?.windShare ?? 0;
+}
+
+/** A `Wind`. It is built again when it changes, which wakes what it reaches. */
+class Blowing implements Actor {
+  readonly #build: Build;
+  readonly #values: WindValues;
+  readonly #sector: Node | null;
+  readonly #way: Vector3;
+  /** Its gusts' time, in steps. It keeps to the clock, but goes back with physics when that alone is rewound. */
+  #tick: number;
+  /** The clock's own, when it was last looked at. */
+  #seen: number | null;
+  /** Whether it was the one that applied in its sector. */
+  #prevailed: boolean;
+
+  constructor(build: Build) {
+    const { node, memo, context } = build;
+    this.#build = build;
+    this.#values = node.get(Wind) ?? Wind.schema.defaults;
+    this.#sector = sectorOf(node);
+    this.#way = new Vector3(...downwind(this.#values));
+    this.#tick = memo?.[0] ?? context.clock.tick;
+    this.#seen = memo ? null : context.clock.tick;
+    this.#prevailed = memo ? memo[1] === 1 : this.#prevails;
+    this.#wake();
+    build.onDrop(() => this.#wake());
+  }
+
+  memo(): Memo {
+    return [this.#tick, Number(this.#prevailed)];
+  }
+
+  get #prevails(): boolean {
+    return windNodeIn(this.#build.context.world, this.#sector) === this.#build.node;
+  }
+
+  #solids(): Solid[] {
+    return this.#build.context.space.solids.filter(
+      (solid): solid is Solid => solid?.layer.sector === this.#sector && shareOf(solid) > 0,
+    );
+  }
+
+  #wake(): void {
+    for (const solid of this.#solids()) solid.wake();
+  }
+
+  beforeStep(): void {
+    const { context } = this.#build;
+    const { tick } = context.clock;
+    const prevails = this.#prevails;
+    this.#tick = this.#seen === null || tick === this.#seen + 1 ? this.#tick + 1 : tick;
+    this.#seen = tick;
+    if (prevails !== this.#prevailed) this.#wake();
+    this.#prevailed = prevails;
+    if (!prevails) return;
+    const gusts = gustsOf(this.#values, this.#tick * STEP);
+    const isGusty = this.#values.speed * this.#values.gusts > 0;
+    for (const solid of this.#solids()) {
+      if (isGusty && solid.motion === 'soft') solid.wake();
+      if (!solid.awake) continue;
+      const speed = this.#values.speed * shareOf(solid);
+      if (solid.motion === 'soft') this.#flutter(context.actor(soft, solid.node) as Soft, speed, gusts);
+      else {
+        const { x, z } = solid.centreOfMass;
+        const air = this.#way.clone().multiplyScalar(speed * gustAt(gusts, x, z));
+        solid.body.AddForce(context.space.scratch.vector(bounded(dragOn(solid, air))));
+      }
+    }
+  }
+
+  /** A sheet that lies along an even wind would stand as still as a board, so eddies run down it. */
+  #flutter(body: Soft, speed: number, gusts: readonly Gust[]): void {
+    const way = this.#way;
+    const middle = body.solid.centreOfMass;
+    const along = speed * gustAt(gusts, middle.x, middle.z);
+    const across = along * this.#values.gusts * EDDY;
+    const [slow, quick] = [SLOW, QUICK].map((rate) => this.#tick * STEP * rate * TURN);
+    blowOn(body, (point, air) => {
+      const phase = (air.subVectors(point, middle).dot(way) - 0.3 * air.y) * (TURN / body.size);
+      const side = across * (0.6 * Math.sin(slow - 1.3 * phase) + 0.4 * Math.sin(quick - 2.2 * phase));
+      const rise = across * 0.4 * Math.cos(quick - 1.7 * phase);
+      air.set(way.x * along - way.z * side, rise, way.z * along + way.x * side);
+      return true;
+    });
+  }
+}
+
+export const wind: Kind = {
+  name: 'wind',
+  components: [Wind],
+  reads: [Wind],
+  wants: (node) => node.has(Wind),
+  build: (build) => new Blowing(build),
+};
