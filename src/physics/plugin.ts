@@ -4,6 +4,7 @@ import { field } from '../core/fields.ts';
 import { type Plugin, type PluginContext, Preparations } from '../core/plugin.ts';
 import { relayed } from '../display/cluster/relayed.ts';
 import { SavedStates } from '../saving/points.ts';
+import { stands } from '../scene/land.ts';
 import { Handle } from './handle.ts';
 import { MEGABYTE, startJolt } from './jolt/runtime.ts';
 import { Threads, usableThreads } from './jolt/threads.ts';
@@ -121,11 +122,23 @@ async function install(context: PluginContext, values: typeof settings.default):
     await threads?.started;
     manageThreads();
   });
+  let latest: Uint8Array | undefined;
+  const restore = (bytes: Uint8Array): void => {
+    handle.restore({ bytes });
+    latest = bytes;
+    const { steps } = simulation;
+    // Trunks that wait for a density map have had no bodies to restore.
+    stands
+      .get(world.store)
+      ?.awaited()
+      ?.then(() => latest === bytes && !engine.disposed && simulation.steps === steps && handle.restore({ bytes }))
+      .catch((error) => engine.reporter.error(error, 'physics'));
+  };
   context.add(SavedStates, {
     name: 'physics',
     field: field.bytes(),
     save: () => handle.snapshot().bytes,
-    restore: (bytes) => handle.restore({ bytes: bytes as Uint8Array }),
+    restore: (bytes) => restore(bytes as Uint8Array),
   });
   context.onDispose(world.registerState(transactions));
   context.onDispose(() => {

@@ -3,8 +3,10 @@ import { field, invalid } from '../core/fields.ts';
 import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
+import { castOnTiles } from '../picking/land-hits.ts';
 import { raycast, unitDirection } from '../picking/raycast.ts';
 import { checkDistance, checkOptions, checkPoint } from '../picking/scope.ts';
+import { type PlacedTiles, placedStands } from '../scene/land.ts';
 import { Collider } from './components/index.ts';
 import type { Form } from './fit.ts';
 import type { Jolt } from './jolt/runtime.ts';
@@ -37,6 +39,8 @@ interface Search {
   takes(solid: Solid): boolean;
   /** Null if it takes no scenery. */
   readonly takesMesh: ((node: Node) => boolean) | null;
+  /** The terrains and trunks that it takes. */
+  readonly tiled: readonly PlacedTiles[];
 }
 
 /** A shape at the start of a query. */
@@ -92,6 +96,7 @@ export class Queries {
       distance: Math.min(distance, FARTHEST),
       takes,
       takesMesh: anyMesh ? takesMesh : null,
+      tiled: anyMesh ? this.#props.tiledIn(sector).filter(({ node }) => !filter || filter(node)) : [],
     };
   }
 
@@ -165,10 +170,25 @@ export class Queries {
         maxDistance: hit?.distance ?? search.distance,
         portals: false,
         cuts: false,
+        trunks: false,
       });
-    return mesh
+    let nearest = mesh
       ? { node: mesh.node, collider: mesh.node, point: mesh.point, normal: mesh.normal, distance: mesh.distance }
       : hit;
+    // A filter cannot tell trunks from a mesh on the same node, which may not be solid.
+    for (const placed of placedStands(this.#world).filter((each) => search.tiled.includes(each))) {
+      const trunk = castOnTiles(
+        placed,
+        origin,
+        ray.direction.toArray(),
+        [0, nearest?.distance ?? search.distance],
+        true,
+      );
+      if (!trunk) continue;
+      const { node, normal, distance } = trunk;
+      nearest = { node, collider: node, point: ray.at(distance, new Vector3()).toArray(), normal, distance };
+    }
+    return nearest;
   }
 
   #probe(given: CastShape, origin: Vec3): Probe {
@@ -215,7 +235,7 @@ export class Queries {
       if (!made) return;
       const placed = Object.assign(new space.api.TransformedShape(), {
         mShape: made.shape,
-        mShapePositionCOM: space.pointOf(prop.placement, made.anchor),
+        mShapePositionCOM: space.pointOf(prop.placement, made.anchor.add(toVector(made.shape.GetCenterOfMass()))),
         mShapeRotation: space.scratch.quat(prop.placement.rotation),
       });
       visit(prop, placed);
@@ -228,7 +248,7 @@ export class Queries {
       ({ box }) => box,
       (prop) => descend(prop, wholePatch(prop.geometry)),
     );
-    for (const placed of this.#props.landsIn(search.sector).filter(({ node }) => takesMesh(node))) {
+    for (const placed of search.tiled) {
       const met = new Set<string | undefined>();
       for (const box of stretchesOver(placed, ray, probe.radius, reach))
         for (const prop of this.#props.tilesOf(placed, box))

@@ -37,6 +37,7 @@ export class Shapes {
   readonly #keys = new Map<Jolt.Shape, string>();
   /** Those that may have no user. */
   readonly #doubtful = new Set<Jolt.Shape>();
+  readonly #parts = new Map<Jolt.Shape, Jolt.Shape[]>();
   readonly #numbers = new WeakMap<object, number>();
   #count = 0;
 
@@ -79,6 +80,8 @@ export class Shapes {
         this.#byKey.delete(this.#keys.get(shape) as string);
         this.#keys.delete(shape);
         this.#doubtful.delete(shape);
+        this.doubt(this.#parts.get(shape) ?? []);
+        this.#parts.delete(shape);
         shape.Release();
         this.#space.heap.relieve();
         freed = true;
@@ -114,7 +117,12 @@ export class Shapes {
     const settings = new api.StaticCompoundShapeSettings();
     for (const { shape, position, rotation } of parts)
       settings.AddShapeShape(scratch.vector(position), scratch.quat(rotation), shape, 0);
-    return this.#create(settings);
+    const whole = this.#create(settings);
+    this.#parts.set(
+      whole,
+      parts.map(({ shape }) => shape),
+    );
+    return whole;
   }
 
   /** `neighbours` are the boxes of other shapes in which its surface goes on. */

@@ -20,7 +20,7 @@ export interface Hit {
   normal: Vec3;
   /** Along the ray that was cast, in the metres of the place where it started. */
   distance: number;
-  /** Its number in the geometry, or -1 on the cap of a cut and on terrain. */
+  /** Its number in the geometry, or -1 on the cap of a cut, on terrain and on a trunk. */
   triangle: number;
   /** Whether the ray met its front. */
   front: boolean;
@@ -41,6 +41,8 @@ export interface RaycastOptions extends ScopeOptions {
   portals?: boolean;
   /** Whether the ray passes what a `Cut` takes away, and stops at caps; if not, meshes are whole. True unless given. */
   cuts?: boolean;
+  /** Whether the trunks and rocks of a `Vegetation` stop the ray. True unless given. */
+  trunks?: boolean;
 }
 
 /** @internal The part of a ray that lies between two portals. */
@@ -58,14 +60,23 @@ export interface Leg {
 }
 
 /** @internal */
-export const RAYCAST_KEYS = ['filter', 'sector', 'minDistance', 'maxDistance', 'backFaces', 'portals', 'cuts'];
+export const RAYCAST_KEYS = [
+  'filter',
+  'sector',
+  'minDistance',
+  'maxDistance',
+  'backFaces',
+  'portals',
+  'cuts',
+  'trunks',
+];
 const flag = field.boolean();
 /** A portal that is flush with a wall wins over it. */
 const FLUSH = 1e-6;
 /** Caps that are nearer each other than this share of their meshes' size lie in one plane. */
 const CAP_TIE = 1e-5;
 
-/** The nearest triangle on a ray, of the shown meshes and terrains at full detail. `direction` may have any length. */
+/** The nearest triangle on a ray, of the shown meshes and terrains at full detail, or the nearest trunk. `direction` may have any length. */
 export function raycast(scope: World | Node, origin: Vec3, direction: Vec3, options: RaycastOptions = {}): Hit | null {
   return cast(scope, origin, direction, options, false)[0] ?? null;
 }
@@ -92,6 +103,7 @@ function cast(within: World | Node, origin: Vec3, direction: Vec3, options: Rayc
   const backFaces = flag.parse(options.backFaces ?? true, 'backFaces');
   const throughPortals = flag.parse(options.portals ?? true, 'portals');
   const cuts = flag.parse(options.cuts ?? true, 'cuts');
+  const trunks = flag.parse(options.trunks ?? true, 'trunks');
   const scope = openScope(within, options);
   const { sector } = scope;
   let hits: Hit[] = [];
@@ -100,7 +112,7 @@ function cast(within: World | Node, origin: Vec3, direction: Vec3, options: Rayc
     const [from, to] = [minDistance, maxDistance].map((distance) => Math.max(distance - leg.start, 0) * leg.scale);
     const crossing = throughPortals ? firstPortal(scope.world, leg, to) : null;
     hits = hits.concat(
-      hitsOn(leg, scope, from, crossing ? crossing.distance * (1 - FLUSH) : to, { backFaces, cuts, all }),
+      hitsOn(leg, scope, from, crossing ? crossing.distance * (1 - FLUSH) : to, { backFaces, cuts, trunks, all }),
     );
     if (!crossing || (hits.length > 0 && !all) || leg.portals.length >= crossing.portal.depth) return hits;
     leg = legBeyond(leg, crossing);
@@ -129,6 +141,7 @@ function axesAlong(direction: Vec3): Matrix3 {
 interface Manner {
   backFaces: boolean;
   cuts: boolean;
+  trunks: boolean;
   all: boolean;
 }
 
@@ -191,7 +204,7 @@ function hitsOn(leg: Leg, scope: Scope, from: number, to: number, manner: Manner
       warp: leg.warp?.toArray() ?? null,
     };
   });
-  const lands = landHits(scope, leg, [from, limit], backFaces).map(
+  const lands = landHits(scope, leg, [from, limit], manner).map(
     ({ distance, ...hit }): Hit => ({
       ...hit,
       point: pointAt(distance).toArray(),

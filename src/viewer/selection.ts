@@ -1,4 +1,5 @@
 import { type Hit, Lod, type Node, type Vec3 } from '../index.ts';
+import { Vegetation } from '../nature/vegetation/components.ts';
 import type { Graphics } from '../render/index.ts';
 import { lands } from '../scene/land.ts';
 import { overrideLook } from '../scene/private-look.ts';
@@ -31,8 +32,9 @@ export class Selection {
     this.#hit = hit;
     this.#graphics.debug.boxed = hit ? [hit.node] : [];
     const { part } = this;
-    // A terrain is all that is in sight, and each click on the ground would dye it.
-    this.#restore = part && !lands.get(part.store)?.of(part) ? overrideLook(part, 'tint', TINT) : undefined;
+    // A terrain or a forest is all that is in sight, and each click would dye it.
+    this.#restore =
+      part && !lands.get(part.store)?.of(part) && !part.has(Vegetation) ? overrideLook(part, 'tint', TINT) : undefined;
   }
 }
 

@@ -4,7 +4,7 @@ import { Change, type Changes, type Cursor } from '../../core/journal.ts';
 import type { Node } from '../../core/node.ts';
 import { Portals } from '../../portals/portals.ts';
 import { Mesh } from '../../scene/components.ts';
-import { placedLands } from '../../scene/land.ts';
+import { placedLands, placedStands } from '../../scene/land.ts';
 import { changesSectors } from '../../scene/restructuring.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { NavArea, NavLink, NavObstacle, NavSettings, NavSurface } from '../components.ts';
@@ -79,9 +79,10 @@ export class NavMesh implements Sources {
   }
 
   #followLands(): void {
-    const [before, placed] = [this.lands, placedLands(this.#engine.world)];
-    if (before.length + placed.length === 0) return;
-    this.lands = navLandsOf(placed);
+    const { world } = this.#engine;
+    const [before, placed, stands] = [this.lands, placedLands(world), placedStands(world)];
+    if (before.length + placed.length + stands.length === 0) return;
+    this.lands = navLandsOf(placed, stands);
     for (const plot of changedPlots(before, this.lands))
       for (const ground of this.#grounds.values()) ground.drop(plot, true);
   }

@@ -1,6 +1,7 @@
 import { type Matrix4, Vector3 } from 'three';
 import type { Node } from '../../core/node.ts';
 import type { World } from '../../core/world.ts';
+import { isVisible } from '../../scene/land.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { rigidPose } from '../../scene/view.ts';
 import { Terrain } from '../terrain/components.ts';
@@ -60,10 +61,18 @@ export class Plots {
     this.#world = world;
   }
 
-  /** Resolves when the maps of all are decoded. */
-  async ready(): Promise<void> {
+  get isDecoding(): boolean {
+    return this.#waits.size > 0;
+  }
+
+  /** Resolves when the maps of all are decoded. Null if they are. */
+  awaited(): Promise<unknown> | null {
     for (const node of this.#world.query(Vegetation)) this.place(node);
-    await Promise.all(this.#waits);
+    return this.isDecoding ? Promise.all(this.#waits) : null;
+  }
+
+  async ready(): Promise<void> {
+    await this.awaited();
   }
 
   /** The same object until anything about it changes. Null while its maps are being decoded, and if it cannot grow. */
@@ -124,7 +133,14 @@ export class Plots {
       : above
         ? terrains.place(above)
         : terrains.placed().find((one) => one.sector === sector);
-    if (!placed) return ground || !above ? null : undefined;
+    const isTerrain = (one: Node): boolean => ground?.store.tree.contains(ground.index, one.index) ?? false;
+    if (ground && !placed && !this.#world.query(Terrain).some(isTerrain))
+      return (
+        this.#refuse(node, `its \`ground\`, "${ground.name || ground.id}", has no Terrain on or below it`) ?? undefined
+      );
+    // A terrain whose heights have yet to arrive is not level ground.
+    const isAwaited = (one: Node): boolean => sectorOf(one) === sector && isVisible(one);
+    if (!placed) return ground || above || this.#world.query(Terrain).some(isAwaited) ? undefined : null;
     const toGround = placed.inverse.clone().multiply(frame);
     const m = toGround.elements;
     const tilt = Math.abs(m[1]) + Math.abs(m[4]) + Math.abs(m[6]) + Math.abs(m[9]);

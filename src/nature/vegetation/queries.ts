@@ -22,12 +22,12 @@ export interface Rectangle {
   readonly max: Vec2;
 }
 
-const MOST_SQUARES = 2 ** 24;
+const MOST_SQUARES = 2 ** 22;
 const UP = new Vector3(0, 1, 0);
 
 /** Those whose feet are in a rectangle, which holds its lower edges and not its upper. All is in the plot's space. */
-export function plantsOf({ scatter }: Plot, { min, max }: Rectangle): Plant[] {
-  const { spacing, extent, species } = scatter.plan;
+export function plantsOf(plot: Plot, { min, max }: Rectangle): Plant[] {
+  const { spacing, extent } = plot.scatter.plan;
   const [columns, rows] = [0, 1].map(
     (axis): Vec2 => [
       Math.floor(Math.max(min[axis], extent[axis]) / spacing),
@@ -38,11 +38,18 @@ export function plantsOf({ scatter }: Plot, { min, max }: Rectangle): Plant[] {
   if (squares === 0) return [];
   if (!(squares <= MOST_SQUARES && [...columns, ...rows].every(Number.isSafeInteger)))
     throw invalid('area', `one that has room for at most ${MOST_SQUARES} plants`, [...min, ...max]);
+  return plantsOfSquares(plot, columns, rows).filter(
+    ({ position: [x, , z] }) => x >= min[0] && x < max[0] && z >= min[1] && z < max[1],
+  );
+}
+
+/** Those of a block of the lattice, from its first column and row to its last. */
+export function plantsOfSquares({ scatter }: Plot, columns: Vec2, rows: Vec2): Plant[] {
+  const { spacing, species } = scatter.plan;
   const plants: Plant[] = [];
   const [up, tilt, turn] = [new Vector3(), new Quaternion(), new Quaternion()];
   scatter.forEachIn(columns, rows, (plant, column, row) => {
     const [x, z] = [(column + plant.xSteps / STEPS) * spacing, (row + plant.zSteps / STEPS) * spacing];
-    if (x < min[0] || x >= max[0] || z < min[1] || z >= max[1]) return;
     const index = species.findLastIndex(({ firstForm }) => firstForm <= plant.form);
     const { firstForm, scale } = species[index];
     up.set(plant.tiltX / UPRIGHT - 1, 0, plant.tiltZ / UPRIGHT - 1);

@@ -1,12 +1,22 @@
-import { Box3, Matrix4, Vector3 } from 'three';
+import { Box3, Matrix4, Quaternion, Vector3 } from 'three';
 import type { Bounds } from '../../core/math.ts';
 import type { Node } from '../../core/node.ts';
 import type { World } from '../../core/world.ts';
 import type { Geometry } from '../../geometry/geometry.ts';
 import { queryBox } from '../../picking/queries.ts';
 import { Mesh } from '../../scene/components.ts';
-import { boxOf, type LandTile, type PlacedLand, placedLands, tilesTouching } from '../../scene/land.ts';
+import {
+  boxOf,
+  type LandTile,
+  type PlacedLand,
+  type PlacedTiles,
+  type Post,
+  placedLands,
+  placedStands,
+  tilesTouching,
+} from '../../scene/land.ts';
 import { sectorOf } from '../../scene/sectors.ts';
+import { Collider } from '../components/index.ts';
 import { Unfit } from '../faults.ts';
 import { type Placement, placementOf, worldMatrixOf } from '../frames.ts';
 import type { Jolt } from '../jolt/runtime.ts';
@@ -26,7 +36,7 @@ export interface Prop {
   readonly matrix: Matrix4;
   readonly inverse: Matrix4;
   readonly box: Box3;
-  /** Given if it is a piece of a terrain. */
+  /** Given if it is a piece of a terrain, or some trunks. */
   readonly tile?: LandTile;
 }
 
@@ -36,7 +46,16 @@ const MOST_CELLS = 20_000;
 /** Shapes that no body has are kept for so long, since a walker often comes back. */
 const SPARE_SHAPES = 400;
 
-function tileProp({ node, sector, matrix: own }: PlacedLand, tile: LandTile): Prop {
+/** Plants keep their shape, however their node is stretched. */
+function evenPlacement(matrix: Matrix4): Placement {
+  const [position, rotation, scale] = [new Vector3(), new Quaternion(), new Vector3()];
+  matrix.decompose(position, rotation, scale);
+  // Rounded, so that a turn alone leaves its shapes as they are.
+  const factor = Math.fround(scale.y);
+  return { position, rotation, stretch: new Matrix4().makeScale(factor, factor, factor) };
+}
+
+function tileProp({ node, sector, matrix: own }: PlacedTiles, tile: LandTile): Prop {
   const { geometry } = tile;
   const matrix = own.clone().multiply(new Matrix4().makeTranslation(...geometry.values.origin));
   const box = boxOf(geometry.bounds as Bounds).applyMatrix4(matrix);
@@ -45,7 +64,7 @@ function tileProp({ node, sector, matrix: own }: PlacedLand, tile: LandTile): Pr
     geometry,
     role: 'static',
     sector,
-    placement: placementOf(node),
+    placement: tile.posts ? evenPlacement(own) : placementOf(node),
     matrix,
     inverse: matrix.clone().invert(),
     box,
@@ -61,6 +80,7 @@ export class Props {
   readonly #byNode = new Map<Node, Prop | null>();
   readonly #cells = new Map<string, readonly Prop[]>();
   #lands: readonly PlacedLand[] = [];
+  #stands: readonly PlacedTiles[] = [];
   /** Least lately used first. */
   readonly #spare = new Set<Jolt.Shape>();
 
@@ -70,7 +90,7 @@ export class Props {
   }
 
   get solidities(): Solidities {
-    if (!this.#solidities) this.#lands = placedLands(this.#world);
+    if (!this.#solidities) [this.#lands, this.#stands] = [placedLands(this.#world), placedStands(this.#world)];
     this.#solidities ??= new Solidities(this.#world);
     return this.#solidities;
   }
@@ -91,13 +111,24 @@ export class Props {
     return this.#lands === placedLands(this.#world) ? null : this.#lands;
   }
 
+  /** Whether trunks have come, gone or moved since they were first asked about. */
+  get isReplanted(): boolean {
+    return this.#stands !== placedStands(this.#world);
+  }
+
   /** The terrains that are solid. */
   landsIn(sector: Node | null): PlacedLand[] {
     return placedLands(this.#world).filter((each) => each.sector === sector && this.solidities.of(each.node));
   }
 
-  /** The pieces of a terrain that touch a world box. */
-  tilesOf(placed: PlacedLand, box: Box3): Prop[] {
+  /** Those, and the trunks that are. */
+  tiledIn(sector: Node | null): PlacedTiles[] {
+    const isSolid = (each: PlacedTiles): boolean => each.sector === sector && this.solidities.isGround(each.node);
+    return [...this.landsIn(sector), ...placedStands(this.#world).filter(isSolid)];
+  }
+
+  /** The pieces that touch a world box. */
+  tilesOf(placed: PlacedTiles, box: Box3): Prop[] {
     return tilesTouching(placed, box).map((tile) => tileProp(placed, tile));
   }
 
@@ -110,13 +141,15 @@ export class Props {
     this.#solidities = undefined;
   }
 
-  /** A mesh, or with `key` a piece of a terrain. */
+  /** A mesh, or with `key` a tile. */
   of(node: Node, key?: string): Prop | null {
     if (!node.alive) return null;
     if (key !== undefined) {
-      const placed = this.landsIn(sectorOf(node)).find((each) => each.node === node);
-      const tile = placed?.land.tile(key);
-      return placed && tile ? tileProp(placed, tile) : null;
+      for (const placed of this.tiledIn(sectorOf(node))) {
+        const tile = placed.node === node && placed.land.tile(key);
+        if (tile) return tileProp(placed, tile);
+      }
+      return null;
     }
     if (!this.#byNode.has(node)) this.#byNode.set(node, this.#place(node));
     return this.#byNode.get(node) as Prop | null;
@@ -178,6 +211,8 @@ export class Props {
     const { stretch } = prop.placement;
     const centre = patch.box.getCenter(new Vector3());
     const make = (): { shape: Jolt.Shape } => {
+      if (prop.tile?.posts)
+        return { shape: this.#shapeOfPosts(prop.tile.posts, new Vector3(...patch.data.origin).add(centre), stretch) };
       const matrix = stretch.clone().multiply(new Matrix4().makeTranslation(centre.clone().negate()));
       const triangles = joinedTriangles(patch.data, matrix, patch.triangles);
       if (prop.role !== 'static') return { shape: shapes.mesh(triangles, true) };
@@ -194,6 +229,19 @@ export class Props {
       if (error instanceof Unfit && error.code === 'bad-physics') return null;
       throw error;
     }
+  }
+
+  /** Solid cylinders push out what a tree has been planted on, where triangles would cage it. */
+  #shapeOfPosts(posts: readonly Post[], centre: Vector3, stretch: Matrix4): Jolt.Shape {
+    const { shapes } = this.#space;
+    return shapes.compound(
+      posts.map(({ middle, rotation, radius, height }) => ({
+        shape: shapes.of({ shape: 'cylinder', radius, topRadius: radius, height }, Collider.schema.defaults, stretch)
+          .shape,
+        position: middle.clone().sub(centre).applyMatrix4(stretch),
+        rotation,
+      })),
+    );
   }
 
   #keepSpare(shape: Jolt.Shape): void {

@@ -22,7 +22,7 @@ interface Resident {
   readonly solid: Solid;
   readonly patch: Patch;
   readonly signature: string;
-  /** The key of a piece of a terrain. */
+  /** The key of a piece of a terrain, or of some trunks. */
   readonly tile: string | undefined;
   holders: number;
 }
@@ -65,7 +65,7 @@ export class Scenery {
     if (props.isBlank) return;
     const { formerLands } = props;
     if (formerLands) this.#unbury(formerLands);
-    let restructured = (anyBits & (Change.Parent | Change.Visible)) !== 0 || formerLands !== null;
+    let restructured = (anyBits & (Change.Parent | Change.Visible)) !== 0 || formerLands !== null || props.isReplanted;
     // Bodies come and go all the time, and are no part of it.
     restructured ||=
       (anyBits & Change.Vacated) !== 0 && (props.anyGone || changes.removed.some((id) => id.includes('/')));
@@ -202,7 +202,7 @@ export class Scenery {
     this.#letGo(solid);
     this.#holds.set(solid, hold);
     const { sector } = solid.layer;
-    const tiles = this.props.landsIn(sector).flatMap((land) => this.props.tilesOf(land, box));
+    const tiles = this.props.tiledIn(sector).flatMap((land) => this.props.tilesOf(land, box));
     for (const prop of [...this.props.within(box, sector), ...tiles]) {
       if (prop.role === 'static' || solid.layer.role === 'character')
         for (const patch of this.props.patchesIn(prop, box)) wanted.push([hold, prop, patch]);

@@ -4,7 +4,7 @@ import type { World } from '../../core/world.ts';
 import { ModelInstance, SharedModel } from '../../files/model.ts';
 import { Presence } from '../../net/components.ts';
 import { Camera, Mesh } from '../../scene/components.ts';
-import { derived, lands, placedLands } from '../../scene/land.ts';
+import { derived, lands, placedLands, placedStands } from '../../scene/land.ts';
 import { Body, Collider, MOVERS, Walkable } from '../components/index.ts';
 import { bodyAbove } from '../fit.ts';
 
@@ -32,7 +32,7 @@ export class Solidities {
     }
     const isPlain = (model: Node): boolean => !this.#authored.has(model) && this.#find(model) === 'static';
     this.stopsBodies =
-      placedLands(world).length > 0 ||
+      placedLands(world).length + placedStands(world).length > 0 ||
       models.some(isPlain) ||
       world.query(Walkable).some((node) => node.get(Walkable)?.enabled);
   }
@@ -40,7 +40,7 @@ export class Solidities {
   of(node: Node): Solidity {
     let solidity = this.#known.get(node);
     if (solidity === undefined) {
-      if (lands.get(node.store)?.of(node)) return this.#isGround(node) ? 'static' : null;
+      if (lands.get(node.store)?.of(node)) return this.isGround(node) ? 'static' : null;
       const geometry = this.#world.store.components.get(Mesh)?.has(node) ? node.get(Mesh)?.geometry : null;
       solidity =
         geometry?.triangleCount && !geometry.values.joints && !node.has(Collider) && !derived.has(node)
@@ -51,9 +51,9 @@ export class Solidities {
     return solidity;
   }
 
-  /** A terrain stops everything, unless the nearest `Walkable` says otherwise. */
-  #isGround(terrain: Node | null): boolean {
-    return !terrain || (terrain.get(Walkable)?.enabled ?? this.#isGround(terrain.parent));
+  /** Terrain and trunks stop everything, unless the nearest `Walkable` says otherwise. */
+  isGround(node: Node | null): boolean {
+    return !node || (node.get(Walkable)?.enabled ?? this.isGround(node.parent));
   }
 
   #find(node: Node): Solidity {

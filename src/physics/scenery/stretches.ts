@@ -1,9 +1,9 @@
 import { Box3, type Ray, Vector3 } from 'three';
-import { boxOf, type PlacedLand } from '../../scene/land.ts';
+import { boxOf, type PlacedTiles } from '../../scene/land.ts';
 
-/** World boxes about a tile long, nearest first, around the parts of a thick ray that may meet a terrain. `reach` may shrink meanwhile. */
+/** World boxes about a tile long, nearest first, around the parts of a thick ray that may meet a terrain or trunks. `reach` may shrink meanwhile. */
 export function* stretchesOver(
-  { land, inverse }: PlacedLand,
+  { land, inverse }: PlacedTiles,
   ray: Ray,
   radius: number,
   reach: () => number,

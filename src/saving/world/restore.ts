@@ -4,6 +4,7 @@ import type { Json } from '../../core/fields.ts';
 import type { Node } from '../../core/node.ts';
 import { quote } from '../../files/faults.ts';
 import type { LoadInput, LoadOptions } from '../../files/index.ts';
+import { stands } from '../../scene/land.ts';
 import type { Host } from '../host.ts';
 import { AfterRestore, type SavedState, SavedStates } from '../points.ts';
 import { Build, prefabOf } from './build.ts';
@@ -39,6 +40,7 @@ export async function restoreFile(engine: Host, input: LoadInput, options: Resto
   };
   await engine.load(input, { ...options, use });
   await told;
+  await stands.get(engine.world.store)?.awaited();
   if (restored.json.state !== undefined) await reportChangedFiles(restored);
 }
 
