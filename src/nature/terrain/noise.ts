@@ -31,7 +31,7 @@ function corner(column: number, row: number, seed: number, x: number, z: number)
   return GRADIENTS[at] * x + GRADIENTS[at + 1] * z;
 }
 
-const eased = (t: number): number => t * t * t * (t * (t * 6 - 15) + 10);
+export const eased = (t: number): number => t * t * t * (t * (t * 6 - 15) + 10);
 
 /** From -1 to 1. It repeats after `mask + 1` cells, a power of two. */
 export function gradientNoise(x: number, z: number, seed: number, mask = -1): number {

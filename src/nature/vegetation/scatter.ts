@@ -2,7 +2,7 @@
 // had in any order, on any machine.
 import type { Vec2 } from '../../core/math.ts';
 import type { Heights } from '../terrain/heights.ts';
-import { gradientNoise, hash } from '../terrain/noise.ts';
+import { eased, gradientNoise, hash } from '../terrain/noise.ts';
 import type { Plan, SpeciesPlan } from './plan.ts';
 import { PAGE, RANKS, RECORD, type Seedling, STEPS, UPRIGHT, writeRecord } from './record.ts';
 import { Site } from './site.ts';
@@ -30,8 +30,8 @@ export interface PageData {
 const MARGIN = 6;
 /** Plants thin out towards their greatest height and slope, over a tenth of the range and at most this. */
 const [TREE_LINE, SLOPE_LINE] = [40, 0.08];
-/** The standard deviation of the noise of glades. */
-const GLADE_SPREAD = 0.39;
+/** The noise of glades lies nearly all within this, each way. */
+const GLADE_SPREAD = 0.86;
 /** What each hash of a square decides. */
 const Salt = { place: 0, chance: 1, looks: 2, tiers: 3, groves: 16 } as const;
 
@@ -150,13 +150,13 @@ export class Scatter {
   /** 0 in a glade and 1 well outside any. */
   #wooded(x: number, z: number): number {
     const { glades, patchSize } = this.plan;
-    if (glades === 0) return 1;
+    if (glades === 0 || glades === 1) return 1 - glades;
     const u = x / (2 * patchSize);
     const v = z / (2 * patchSize);
     const seed = Math.imul(this.plan.seed, 2) + 0x5eed;
     const noise = gradientNoise(u, v, seed) + 0.45 * gradientNoise(2.3 * v + 0.4, 2.3 * u + 0.7, seed + 1);
-    // Close to the share of all places where the noise is lower.
-    const lower = 0.5 + (0.5 * noise) / Math.sqrt(noise * noise + 1.2 * GLADE_SPREAD ** 2);
+    // Within 0.01 of the share of all places where the noise is lower.
+    const lower = eased(Math.min(Math.max(0.5 + noise / (2 * GLADE_SPREAD), 0), 1));
     const fringe = 0.3 * Math.min(glades, 1 - glades);
     return lower >= glades + fringe ? 1 : Math.max((lower - glades + fringe) / (2 * fringe), 0);
   }
