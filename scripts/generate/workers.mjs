@@ -61,6 +61,7 @@ for (const folder of [
   'haptics',
   'bake',
   'nature/terrain/chunks',
+  'nature/vegetation/pages',
 ]) {
   const { outputFiles, metafile } = await build({
     entryPoints: [source(`${folder}/worker.ts`)],

@@ -42,6 +42,7 @@ export class CoreEngine {
   readonly #systems = new Map<Phase, readonly Scheduled[]>(PHASES.map((phase) => [phase, []]));
   readonly #frame = { dt: 0, time: 0, forced: false };
   readonly #pending = new Set<Promise<unknown>>();
+  #tracked = 0;
   #failures: { error: unknown; source: string }[] = [];
   #cancelLoop: (() => void) | null = null;
   #started = false;
@@ -116,15 +117,19 @@ export class CoreEngine {
   track<T>(work: Promise<T>): Promise<T> {
     const settled: Promise<unknown> = Promise.allSettled([work]).then(() => this.#pending.delete(settled));
     this.#pending.add(settled);
+    this.#tracked++;
     return work;
   }
 
   /** Resolves when the loads, decoding and shader builds that the present views need are done. */
   async ready(): Promise<void> {
+    let started: number;
+    // Work that one preparation waits for may give an earlier one more to do.
     do {
       while (this.#pending.size > 0) await Promise.all(this.#pending);
+      started = this.#tracked;
       for (const prepare of this.extensions(Preparations)) await prepare();
-    } while (this.#pending.size > 0);
+    } while (this.#tracked !== started);
   }
 
   /**

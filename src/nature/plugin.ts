@@ -2,6 +2,7 @@ import type { Plugin } from '../core/plugin.ts';
 import type { SkyEngine } from './sky/conditions.ts';
 import { setUpSky } from './sky/plugin.ts';
 import { setUpTerrain } from './terrain/setup.ts';
+import { Plots } from './vegetation/plots.ts';
 import { setUpVegetation } from './vegetation/setup.ts';
 
 /** The plugin for land, sky and plants. */
@@ -11,8 +12,10 @@ export function nature(): Plugin<SkyEngine> {
     after: ['renderer'],
     async setup(context) {
       setUpTerrain(context);
-      setUpVegetation(context);
+      await setUpVegetation(context);
       await setUpSky(context);
+      // The commands add it to a world that is already loaded, and step that at once.
+      await Plots.in(context.engine.world).ready();
     },
   };
 }

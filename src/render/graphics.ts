@@ -276,7 +276,7 @@ class GraphicsService {
       else if (!isPrepared) await new Promise((resolve) => setTimeout(resolve));
       else if (stage.culling.requests.busy) await stage.culling.requests.settled();
       else if (stage.impostors.due) stage.bake(performance.now() + SLICE_MS);
-      else return this.finished();
+      else if (!(await stage.settle())) return this.finished();
     }
   }
 

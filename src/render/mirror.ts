@@ -25,6 +25,7 @@ export class Mirror {
   readonly batcher: Batcher;
   readonly data: ShaderData;
   readonly casters: Casters;
+  readonly materials: MaterialTable;
   /** Those that the device has for maps and parts together. */
   samplers = Infinity;
   /** The number of a node's scope of light. */
@@ -39,7 +40,6 @@ export class Mirror {
   /** The slots that parts want restyled. */
   #asked: Set<number> | 'all' | null = null;
   readonly #textures: Textures;
-  readonly #materials: MaterialTable;
   readonly #grey = new Material({ color: [0.6, 0.6, 0.6], doubleSided: true });
   /** For meshes with colours of their own. */
   readonly #white = new Material({ doubleSided: true });
@@ -67,10 +67,10 @@ export class Mirror {
     this.casters = new Casters(this.slots);
     this.batcher = new Batcher(this.slots);
     this.#textures = textures;
-    this.#materials = new MaterialTable(textures, features, warn);
+    this.materials = new MaterialTable(textures, features, warn);
     this.data = new ShaderData(
       new MatrixTable(this.slots),
-      this.#materials.table,
+      this.materials.table,
       new PoseTables(this.slots),
       new MorphTable(warn),
     );
@@ -106,7 +106,7 @@ export class Mirror {
         if (slots.geometries[slot]) this.#restyle(slot);
       this.outdateShapes();
     }
-    for (const material of this.#materials.fitInto(this.samplers - data.parts.samplers)) rebatched.add(material);
+    for (const material of this.materials.fitInto(this.samplers - data.parts.samplers)) rebatched.add(material);
     if (rebatched.size > 0) {
       for (const [slot, material] of slots.materials.entries())
         if (material && rebatched.has(material)) this.#restyle(slot);
@@ -127,13 +127,13 @@ export class Mirror {
   #updateAssets({ editedAssets, releasedAssets }: Changes): Set<Material> {
     const rebatched = new Set<Material>();
     for (const asset of releasedAssets.keys()) {
-      if (asset instanceof Material) this.#materials.release(asset);
+      if (asset instanceof Material) this.materials.release(asset);
       if (asset instanceof Texture) this.#textures.release(asset);
     }
     for (const asset of editedAssets.keys()) {
       if (asset instanceof Texture) this.#textures.edited(asset);
       if (!(asset instanceof Material)) continue;
-      if (this.#materials.edited(asset)) rebatched.add(asset);
+      if (this.materials.edited(asset)) rebatched.add(asset);
       if (rebatched.has(asset) || asset.reach > 0 || !(solidityOf(asset) & SlotFlag.Occludes)) this.casters.epoch++;
     }
     return rebatched;
@@ -149,7 +149,7 @@ export class Mirror {
       data.dents.release(slot);
       return;
     }
-    const entry = this.#materials.get(slots.materials[slot] ?? (geometry.values.colors ? this.#white : this.#grey));
+    const entry = this.materials.get(slots.materials[slot] ?? (geometry.values.colors ? this.#white : this.#grey));
     const { tint, opacity, wireframe } = slots.inherited[slot];
     const looks = data.looks.reserve(slots.end * 2);
     looks.set(tint, slot * 8);

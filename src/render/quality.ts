@@ -26,6 +26,8 @@ export interface Features {
   softEdges: number;
   /** The most samples along a ray through a layer of cloud. Without it, clouds are flat. */
   cloudSteps: number;
+  /** The share of a `Vegetation`'s distance out to which every plant is drawn. */
+  plants: number;
   /** The most device pixels for each CSS pixel. */
   pixelRatio: number;
 }
@@ -45,6 +47,7 @@ const WANTED: Record<keyof Features, readonly [number, number, number]> = {
   reversedDepth: [1, 1, 1],
   softEdges: [0, 1, 1],
   cloudSteps: [0, 0, 48],
+  plants: [0.5, 0.75, 1],
   pixelRatio: [1, 1.5, 2],
 };
 

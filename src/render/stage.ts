@@ -111,6 +111,7 @@ export class Stage {
       engine.track(work.then(shine)).catch((error) => engine.reporter.error(error, 'renderer'));
     });
     this.#mirror.samplers = device.limits.mapsPerMaterial ?? Infinity;
+    lights.moreCasters = (sector) => data.parts.castersIn(sector);
     this.#mirror.scopeOf = (node) => lights.scopes.numberOf(node);
     this.#mirror.foresee = (changes) => {
       lights.placed.update(changes, this.#warn);
@@ -122,7 +123,11 @@ export class Stage {
     this.#presenter = output?.open(device, features) ?? null;
     this.#lights = lights;
     this.#surroundings = surroundings;
+    const lighting: Lighting = (normal, variant) => lightingNodes(sources, normal, { receives: slotFacts.y }, variant);
+    this.#programs = new Programs(data, lighting);
     const tools: PartTools = {
+      materials: this.#mirror.materials,
+      programs: this.#programs,
       ...{ engine, device, features, data, slots, lights, surroundings },
       textures: this.textures,
       culling: this.culling,
@@ -142,7 +147,6 @@ export class Stage {
     this.#tools = tools;
     data.parts.all = [this.#probes, ...[...PARTS, ...ATMOSPHERE_PARTS].map((make) => make(tools))];
     const sources = { lights, surroundings, parts: data.parts, probes: this.#probes };
-    const lighting: Lighting = (normal, variant) => lightingNodes(sources, normal, { receives: slotFacts.y }, variant);
     const distances = new Distances(renderer);
     this.#drawings = new Drawings(
       {
@@ -158,7 +162,6 @@ export class Stage {
       },
       engine.reporter,
     );
-    this.#programs = new Programs(data, lighting);
     this.impostors = new Impostors(renderer, data, lighting, features);
     batcher.impostors = this.impostors;
     this.#lists = new DrawLists(slots, this.culling, batcher, data, this.#programs, features.sortedDraws);
@@ -356,8 +359,10 @@ export class Stage {
     for (const part of data.parts.all) part.prepare?.(sights);
     if (data.hooks.some(isAnimated) && time !== this.#shadowTime) this.#mirror.outdateShapes();
     this.#shadowTime = time;
-    const signature = (view: View): string => this.#mirror.casters.signature(view, lights.reach);
-    lights.atlas.cull(lists, { version: this.#mirror.meshVersion, signature });
+    lights.atlas.cull(lists, {
+      version: `${this.#mirror.meshVersion} ${data.parts.castingVersion}`,
+      signature: (view) => this.#mirror.casters.signature(view, lights.reach) + data.parts.castingSignature(view),
+    });
     lists.endFrame();
     this.#drawings.end(this.#device);
 
@@ -367,6 +372,12 @@ export class Stage {
       lights.atlas.warm(lists, slots.origin, deadline) &&
       this.painter.warm(slots.origin, this.#toneMapping, deadline)
     );
+  }
+
+  /** Does some of what the parts still lack for the prepared views. Null if they lack nothing. */
+  settle(): Promise<unknown> | null {
+    const waits = this.#mirror.data.parts.all.flatMap((part) => part.settle?.() ?? []);
+    return waits.length > 0 ? Promise.all(waits) : null;
   }
 
   /** Bakes a row of an impostor's views, and more until `deadline`. */

@@ -134,8 +134,19 @@ export class Culling {
 
   /** Whether a box in the world is hidden in the view that was last culled. */
   hides(box: Box3): boolean {
-    if (!this.#occluded || !this.#occlusion) return false;
-    return this.#occlusion.hides(box, this.#begin(this.#occluded, false));
+    return this.hider()?.(box, 0) ?? false;
+  }
+
+  /** The same for many boxes, until the next is culled; null if nothing is hidden. Their triangles count to occlusion's credit. */
+  hider(): ((box: Box3, triangles: number) => boolean) | null {
+    const occlusion = this.#occlusion;
+    if (!this.#occluded || !occlusion) return null;
+    const planesAt = this.#begin(this.#occluded, false);
+    return (box, triangles) => {
+      const isHidden = occlusion.hides(box, planesAt);
+      if (isHidden) occlusion.work.hiddenTriangles += triangles;
+      return isHidden;
+    };
   }
 
   #jobFor(view: View, pixels: Pixels | null): Job {

@@ -1,4 +1,6 @@
-import { type PluginContext, Preparations } from '../../core/plugin.ts';
+import type { PluginContext } from '../../core/plugin.ts';
+import { skylights } from '../../scene/skylight.ts';
+import { drawOnDemand } from '../drawing.ts';
 import { Sky, SkyDome } from './components.ts';
 import { type SkyEngine, watchConditions } from './conditions.ts';
 import { Skies, skiesOf } from './service.ts';
@@ -8,22 +10,15 @@ export async function setUpSky(context: PluginContext<SkyEngine>): Promise<void>
   const { engine } = context;
   const conditions = watchConditions(engine);
   context.provide(Skies, skiesOf(engine, conditions));
+  skylights.set(engine.world.store, () => conditions()?.daylight.diffuse.toArray() ?? [0, 0, 0]);
+  context.onDispose(() => void skylights.delete(engine.world.store));
 
-  let [installing, removed]: [Promise<void> | undefined, boolean] = [undefined, false];
-  const install = async (): Promise<void> => {
-    const drawing = await import('./draw/install.ts');
-    if (!removed) drawing.install(context, conditions);
-  };
-  const check = (): Promise<void> | undefined => {
-    if (installing || !engine.plugins.includes('renderer')) return;
-    if (engine.world.queryDrawn(Sky).length + engine.world.queryDrawn(SkyDome).length === 0) return;
-    installing = engine.track(install());
-    return installing;
-  };
-  context.on('late', () => void check()?.catch((error) => engine.reporter.error(error, 'nature')));
-  context.add(Preparations, async () => check());
-  context.onDispose(() => {
-    removed = true;
-  });
-  await check();
+  const isWanted = (): boolean => engine.world.queryDrawn(Sky).length + engine.world.queryDrawn(SkyDome).length > 0;
+  await drawOnDemand(context, isWanted, () =>
+    import('./draw/install.ts').then(
+      ({ install }) =>
+        () =>
+          install(context, conditions),
+    ),
+  );
 }

@@ -113,11 +113,14 @@ export class DrawLists {
     this.#length = this.#deforming.length = 0;
     this.#batcher.companions?.refresh();
     this.culling.beginFrame();
+    for (const part of this.#data.parts.all) part.beginFrame?.();
   }
 
   /** A colour view gives its size. It is culled as `culledAs`, if that is given. With `layerRoom`, draw it by `stretchesOf`. */
   cull(view: View, purpose: Purpose, pixels: Pixels | null = null, culledAs = view, layerRoom = 0): DrawList {
-    return this.#listOf(view, purpose, this.culling.cull(culledAs, pixels), layerRoom);
+    const list = this.#listOf(view, purpose, this.culling.cull(culledAs, pixels), layerRoom);
+    for (const part of this.#data.parts.all) if (part.drawnIn) list.calls.unshift(...part.drawnIn(culledAs, pixels));
+    return list;
   }
 
   /** Whether a box in the world is hidden in the view that was last culled. */
@@ -255,9 +258,10 @@ export class DrawLists {
   interleave(list: DrawList, view: View, drawn: readonly Drawn[]): void {
     if (drawn.length === 0) return;
     const distanceOf = distanceAhead(this.#slots, view);
-    const steps: (Call | Drawn)[] = [];
+    // The parts' own things are solid, and come first.
+    const steps: (Call | Drawn)[] = list.calls.filter((step) => !isCall(step));
     let next = 0;
-    for (let call of list.calls as Call[]) {
+    for (let call of list.calls.filter(isCall)) {
       const { sorted, priority } = call.batch.style;
       const end = sorted ? call.first + call.count : 0;
       for (let at = call.first; at < end && next < drawn.length; at++) {
@@ -278,6 +282,7 @@ export class DrawLists {
   /** Hands the frame's lists to their tables, once every view is culled. */
   endFrame(): void {
     const { instances, marks, standIns, poses, morphs } = this.#data;
+    for (const part of this.#data.parts.all) part.endFrame?.();
     poses.beginFrame();
     morphs.beginFrame();
     for (const call of this.#deforming) {

@@ -5,6 +5,7 @@ type Binder = Object3D & { readonly textures: readonly { current: Texture | null
 
 /** Reads whichever texture the draw binds, so that materials with different images share one shader. */
 export class BoundTexture extends UprightTextureNode {
+  /** One below 0 counts from the last. */
   binding = 0;
   blank: Texture | null = null;
 
@@ -18,6 +19,6 @@ export class BoundTexture extends UprightTextureNode {
 
   override update({ object }: NodeFrame): undefined {
     const { binding, blank } = this.getBase() as BoundTexture;
-    this.value = (object as Binder).textures[binding].current ?? (blank as Texture);
+    this.value = (object as Binder).textures.at(binding)?.current ?? (blank as Texture);
   }
 }

@@ -35,6 +35,6 @@ export function lightingNodes(
   };
   if (!variant) for (const part of parts.all) part.light?.(choice, null);
   else for (const [part, shading] of parts.shading(variant, 'color', int(slotFacts.z))) part.light?.(choice, shading);
-  const direct = new DirectLighting(lights, normal, { ...options, ...choice });
+  const direct = new DirectLighting(lights, choice.normal, { ...options, ...choice });
   return [direct, ...surroundings.lighting(choice, probes), ...choice.extra];
 }

@@ -78,12 +78,14 @@ export class Lights {
   reach = 0;
   /** A power of two that multiplies the side of every tile. */
   shadowScale = 1;
+  /** The world boxes of what casts and takes shadows besides meshes. */
+  moreCasters: (sector: Node | null) => readonly Box3[] = () => [];
   readonly features: Features;
   readonly #slots: Slots;
   #sectors = new Map<Node | null, SectorLights>();
   readonly #wait: (work: Promise<void>) => void;
   #areaTables: Promise<void> | undefined;
-  readonly #boxes = new Map<Node | null, SectorBoxes | null>();
+  readonly #boxes = new Map<Node | null, SectorBoxes>();
   #boxesVersion = -1;
   /** What the table was last written from, while it does not depend on the views. */
   #writtenFrom: unknown[] = [];
@@ -233,9 +235,13 @@ export class Lights {
     const distance = ({ type, position }: PlacedLight): number =>
       type === 'directional' ? 0 : position.distanceTo(eye);
     const casting = lights.filter(({ shadows }) => shadows && size > 0).sort((a, b) => distance(a) - distance(b));
-    const boxes = casting.length > 0 && this.#boxesOf(casting[0].sector);
-    if (!boxes) return new Map();
-    const scene = { ...boxes, eye, views };
+    if (casting.length === 0) return new Map();
+    const [meshes, more] = [this.#boxesOf(casting[0].sector), this.moreCasters(casting[0].sector)];
+    const [casters, receivers] = [meshes.casters, meshes.receivers].map((box) =>
+      more.reduce((all, one) => all.union(one), box.clone()),
+    );
+    if (casters.isEmpty() || receivers.isEmpty()) return new Map();
+    const scene = { casters, receivers, eye, views };
     const tilesOf = (light: PlacedLight): ShadowTile[] =>
       (light.type === 'directional'
         ? cascades(light, scene, size, this.features.shadowCascades)
@@ -248,15 +254,18 @@ export class Lights {
     return new Map(casting.slice(0, MAX_SHADOWED_LIGHTS).map((light) => [light, tilesOf(light)]));
   }
 
-  #boxesOf(sector: Node | null): SectorBoxes | null {
+  #boxesOf(sector: Node | null): SectorBoxes {
     const known = this.#boxes.get(sector);
-    if (known !== undefined) return known;
+    if (known) return known;
     const toWorld = ({ min, max }: Bounds): Box3 =>
       new Box3(new Vector3(...min), new Vector3(...max))
         .translate(new Vector3(...this.#slots.origin))
         .expandByScalar(this.reach);
     const [casters, receivers] = [SlotFlag.CastsShadow, SlotFlag.Drawn].map((flag) => this.#slots.bounds(flag, sector));
-    const boxes = casters && receivers && { casters: toWorld(casters), receivers: toWorld(receivers) };
+    const boxes = {
+      casters: casters ? toWorld(casters) : new Box3(),
+      receivers: receivers ? toWorld(receivers) : new Box3(),
+    };
     this.#boxes.set(sector, boxes);
     return boxes;
   }

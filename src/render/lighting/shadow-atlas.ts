@@ -51,13 +51,13 @@ interface Shown {
   readonly view: string;
   readonly casters: string;
   /** The scene's version at which `casters` was last found to hold. */
-  scene: number;
+  scene: string;
   /** Where the eye was, if that chose the levels that it shows. */
   readonly eye: string | null;
 }
 
 export interface ShadowChanges {
-  readonly version: number;
+  readonly version: string;
   signature(view: View): string;
 }
 

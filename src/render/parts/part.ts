@@ -1,5 +1,5 @@
 // How a feature of the renderer joins its frames and shaders. One that is off adds no code to any shader.
-import type { LightingNode, NodeMaterial, Node as ShaderNode } from 'three/webgpu';
+import type { Box3, LightingNode, NodeBuilder, NodeMaterial, Node as ShaderNode } from 'three/webgpu';
 import type { Changes } from '../../core/journal.ts';
 import type { Node } from '../../core/node.ts';
 import { definePoint, type Point } from '../../core/plugin.ts';
@@ -7,7 +7,9 @@ import type { Engine } from '../../engine.ts';
 import type { AttributeName } from '../../geometry/geometry.ts';
 import type { View } from '../../scene/view.ts';
 import type { Culling } from '../../visibility/culling.ts';
+import type { Pixels } from '../../visibility/occlusion.ts';
 import type { Slots } from '../../visibility/slots.ts';
+import type { Drawn } from '../drawers/drawer.ts';
 import type { Pass, VertexState } from '../extensions.ts';
 import type { Device } from '../gpu/device.ts';
 import type { Textures } from '../gpu/textures.ts';
@@ -17,7 +19,8 @@ import type { Lights } from '../lighting/lights.ts';
 import type { Surroundings } from '../lighting/surroundings.ts';
 import type { Sight } from '../portals/sight.ts';
 import type { Features } from '../quality.ts';
-import type { Purpose } from '../shading/programs.ts';
+import type { MaterialTable } from '../shading/material-table.ts';
+import type { Programs, Purpose } from '../shading/programs.ts';
 import type { ShaderData } from '../shading/shared.ts';
 import type { Surface } from '../shading/surface.ts';
 import type { Variant } from '../shading/variant.ts';
@@ -30,6 +33,9 @@ export interface PartTools {
   readonly textures: Textures;
   readonly data: ShaderData;
   readonly slots: Slots;
+  /** With these, a part can draw things of its own as meshes are drawn. */
+  readonly materials: MaterialTable;
+  readonly programs: Programs;
   readonly culling: Culling;
   readonly lights: Lights;
   readonly surroundings: Surroundings;
@@ -43,7 +49,7 @@ export interface PartTools {
 /** What lights a surface. A part replaces the fields that it wants to change. */
 export interface LightingChoice {
   /** In view space. */
-  readonly normal: ShaderNode<'vec3'>;
+  normal: ShaderNode<'vec3'>;
   /** Leaves out the lights in `Lights.baked`. */
   skipBaked: boolean;
   /** Exposed, and in place of the surroundings' own. */
@@ -53,6 +59,8 @@ export interface LightingChoice {
   scattering: DirectOptions['scattering'];
   relief: DirectOptions['relief'];
   overcast: DirectOptions['overcast'];
+  /** Fewer than the quality asks for. */
+  taps?: number;
   readonly extra: LightingNode[];
 }
 
@@ -62,6 +70,16 @@ export interface Shading {
   readonly purpose: Purpose;
   readonly mode: number;
   readonly slot: ShaderNode<'int'>;
+}
+
+/** What shadows have to know of the things that a part draws itself. */
+export interface Casting {
+  /** Rises whenever any `signature` may have changed. */
+  readonly version: number;
+  /** In the world. */
+  boxIn(sector: Node | null): Box3 | null;
+  /** Equal for as long as they look the same in a shadow's view. */
+  signature(view: View): string;
 }
 
 /** In a fragment shader, `positionLocal` is the place in the world less the origin. */
@@ -81,6 +99,14 @@ export interface Part {
   modeOf?(slot: number, node: Node): number;
   /** Vertex arrays that a mode needs besides the material's. */
   attributes?(mode: number): readonly AttributeName[];
+  readonly casting?: Casting;
+  /** Before any view of a frame is culled, and after all are, shadows too. */
+  beginFrame?(): void;
+  endFrame?(): void;
+  /** Its own solid things in a view whose meshes have just been culled. With no `pixels`, the view is a shadow's. */
+  drawnIn?(view: View, pixels: Pixels | null): readonly Drawn[];
+  /** For `engine.ready`, after a frame is prepared: does some of what the views still lack. Null if they lack nothing. */
+  settle?(): Promise<unknown> | null;
   /** Once the views are culled and the lights chosen: the time to fill and upload tables. */
   prepare?(sights: readonly Sight[]): void;
   /** After shadows, before the views. */
@@ -88,6 +114,8 @@ export interface Part {
   /** Before a colour view is drawn. */
   enter?(view: View): void;
 
+  /** Where its mode is on, it does all that a slot's matrix and look would, and no `vertex` is asked. */
+  place?(builder: NodeBuilder, shading: Shading, shaded: boolean): void;
   vertex?(vertex: VertexState, shading: Shading): void;
   /** It may change `surface.state`. */
   surface?(surface: Surface, shading: Shading): void;

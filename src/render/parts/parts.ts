@@ -1,6 +1,7 @@
-import type { Node as ShaderNode } from 'three/webgpu';
+import type { Box3, Node as ShaderNode } from 'three/webgpu';
 import type { Node } from '../../core/node.ts';
 import type { AttributeName } from '../../geometry/geometry.ts';
+import type { View } from '../../scene/view.ts';
 import type { Pass } from '../extensions.ts';
 import type { Purpose } from '../shading/programs.ts';
 import type { Variant } from '../shading/variant.ts';
@@ -53,6 +54,20 @@ export class Parts {
       this.#passes = this.#lists.flatMap((list) => list ?? []);
     }
     return this.#passes;
+  }
+
+  get castingVersion(): string {
+    let version = '';
+    for (const { casting } of this.all) if (casting) version += ` ${casting.version}`;
+    return version;
+  }
+
+  castingSignature(view: View): string {
+    return this.all.map(({ casting }) => casting?.signature(view)).join();
+  }
+
+  castersIn(sector: Node | null): Box3[] {
+    return this.all.flatMap(({ casting }) => casting?.boxIn(sector) ?? []);
   }
 
   modesOf(slot: number, node: Node): Modes {

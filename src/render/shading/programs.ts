@@ -88,8 +88,10 @@ export class Programs {
   }
 
   #place(material: NodeMaterial, variant: Variant, purpose: Purpose, shaded: boolean): void {
+    const placer = this.#parts(variant, purpose).find(([{ place }, { mode }]) => place && mode);
     material.setupPosition = (builder: NodeBuilder) => {
-      placeVertex(builder, this.#data, variant, purpose, shaded);
+      if (placer) placer[0].place?.(builder, placer[1], shaded);
+      else placeVertex(builder, this.#data, variant, purpose, shaded);
       return positionLocal;
     };
     if (variant.topology === 'points') material.setupModelViewProjection = () => projectPoint(this.#data);

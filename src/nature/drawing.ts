@@ -1,0 +1,26 @@
+import type { CoreEngine } from '../core/engine.ts';
+import { type PluginContext, Preparations } from '../core/plugin.ts';
+
+/**
+ * Fetches a feature's drawing once there is a renderer and the world has a use for it, so that other programs never pay for it.
+ * `load` resolves to what installs it.
+ */
+export function drawOnDemand(
+  context: PluginContext<CoreEngine>,
+  isWanted: () => boolean,
+  load: () => Promise<() => void>,
+): Promise<void> | undefined {
+  const { engine } = context;
+  let [installing, removed]: [Promise<void> | undefined, boolean] = [undefined, false];
+  const check = (): Promise<void> | undefined => {
+    if (installing || !engine.plugins.includes('renderer') || !isWanted()) return;
+    installing = engine.track(load().then((install) => (removed ? undefined : install())));
+    return installing;
+  };
+  context.on('late', () => void check()?.catch((error) => engine.reporter.error(error, 'nature')));
+  context.add(Preparations, async () => check());
+  context.onDispose(() => {
+    removed = true;
+  });
+  return check();
+}
