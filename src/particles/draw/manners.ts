@@ -1,4 +1,4 @@
-import { type DataTexture, type Texture as ThreeTexture, Vector3 } from 'three/webgpu';
+import type { DataTexture, Texture as ThreeTexture } from 'three/webgpu';
 import type { DrawerTools } from '../../render/drawers/drawer.ts';
 import { material } from '../../scene/material.ts';
 import type { Texture } from '../../scene/texture.ts';
