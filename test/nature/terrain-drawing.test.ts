@@ -73,6 +73,50 @@ describe('terrain on webgl2', () => {
     expect(reports).toEqual([]);
   });
 
+  test('nothing jumps when a level gives way to the next', async () => {
+    const { frames } = await draw(browser, async (s) => {
+      const { engine, world, camera, graphics } = s;
+      const noise = { seed: 2, wavelength: 120, roughness: 0.6, spacing: 8 };
+      world.spawn({}, s.Terrain({ noise, height: 50, endless: true, viewDistance: 1000 }));
+      world.spawn({ position: [3, 1, 1] }, s.Light({ type: 'directional', intensity: 6 })).lookAt([0, 0, 0]);
+      camera.set(s.Camera, { fov: 10 }).rotateX(-1.2);
+      const frames = [];
+      // The finest level is drawn up to 3.4 of its chunks above the ground.
+      for (const side of [-0.01, 0.01]) {
+        camera.setPosition(0, s.heightAt(world, 0, 0) + 3.4 * 32 * 8 + side, 0);
+        await engine.ready();
+        frames.push({ png: await s.shot(), nodes: world.size });
+      }
+      return { frames };
+    });
+    const [fine, coarse] = frames;
+    expect(fine.nodes).toBeGreaterThan(coarse.nodes + 20);
+    expect(new Picture(fine.png).difference(new Picture(coarse.png), 6)).toBeLessThan(0.01);
+  });
+
+  test('a flight makes no new buffers, since those stall a frame', async () => {
+    const { made, calls } = await draw(browser, async (s) => {
+      const { engine, world, camera, graphics } = s;
+      world.spawn({}, s.Terrain({ endless: true, viewDistance: 850 }));
+      const gl = canvas.getContext('webgl2');
+      const [{ bufferData }, made] = [gl, []];
+      camera.set(s.Camera, { fov: 5 }).rotateX(-1.5);
+      for (let i = 0; i < 12; i++) {
+        // From high up, where there are the fewest chunks, down to the ground.
+        camera.setPosition(170 * i, s.heightAt(world, 170 * i, 0) + Math.max(900 - 200 * i, 10), 0);
+        await engine.ready();
+        engine.step(0);
+        gl.bufferData = (...given) => {
+          if (given[1].byteLength > 20_000) made.push(given[1].byteLength);
+          bufferData.apply(gl, given);
+        };
+      }
+      delete gl.bufferData;
+      return { made, calls: graphics.stats.drawCalls };
+    });
+    expect([made, calls]).toEqual([[], 1]);
+  });
+
   test('a hill hides what is behind it until it is dug away, and its chunks are no part of the world', async () => {
     const result = await draw(browser, async (s) => {
       const { engine, world, camera, graphics } = s;

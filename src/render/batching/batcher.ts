@@ -10,6 +10,7 @@ import { deforms } from '../shading/variant.ts';
 import type { Batch } from './batch.ts';
 import { type BufferCache, InstancedBatch } from './instanced.ts';
 import { Page } from './page.ts';
+import { expectedRoom } from './room.ts';
 import { makeStyle, type SlotTraits, type Style, traitsCode } from './styles.ts';
 import { arraysOf, type VertexArrays } from './vertex-arrays.ts';
 
@@ -203,7 +204,7 @@ export class Batcher {
       const coarser = levels.map((level) => arraysOf(level.geometry, family.style.form, null));
       for (const slot of slots) {
         const unwritten = edited || this.batchOf.data[slot] === 0;
-        if (unwritten) this.#merge(slot, family, group.arrays);
+        if (unwritten) this.#merge(slot, group, group.arrays);
         if (!unwritten && levels === group.levels) continue;
         const page = this.batches[this.batchOf.data[slot]] as Page;
         page.putLevels(slot, coarser, this.#rangesAt);
@@ -213,12 +214,14 @@ export class Batcher {
     }
   }
 
-  #merge(slot: number, family: Family, arrays: VertexArrays): void {
+  #merge(slot: number, { family, geometry }: Group, arrays: VertexArrays): void {
+    const room = expectedRoom.get(geometry);
     let page =
       (this.batches[this.batchOf.data[slot]] as Page | null) ??
+      (room && family.pages.find((open) => open.hasRoomFor(arrays))) ??
       family.pages.findLast((open) => open.hasRoomFor(arrays));
     if (!page) {
-      page = this.#open(new Page(family.style, this.#rangesAt(0)));
+      page = this.#open(new Page(family.style, this.#rangesAt(0), family.pages.length === 0 ? room : undefined));
       family.pages.push(page);
     }
     page.put(slot, arrays);

@@ -6,11 +6,13 @@ import { Entry } from '../../kernels/layout.ts';
 import { ATTRIBUTE_NAMES } from '../shading/variant.ts';
 import { Batch } from './batch.ts';
 import type { DrawCall } from './draw-call.ts';
+import type { Room } from './room.ts';
 import type { Style } from './styles.ts';
 import { cornersOf, type VertexArrays } from './vertex-arrays.ts';
 
 /** Bounds the copying that one edit can cause. */
 const MAX_VERTICES = 1 << 18;
+const MAX_RANGES = 32;
 
 /** Both are -1 until it is written. */
 interface Place {
@@ -40,9 +42,13 @@ export class Page extends Batch {
   readonly #live = { vertices: 0, indices: 0 };
   readonly #used = { vertices: 0, indices: 0 };
   readonly #capacity = { vertices: 0, indices: 0 };
+  /** What is left of the room that it was opened with. A page that has such room keeps one set of buffers for life. */
+  readonly #spare: Room | null;
 
-  constructor(style: Style, ranges: Column<Uint32Array>) {
+  constructor(style: Style, ranges: Column<Uint32Array>, room?: Room) {
     super(style);
+    this.#spare = room ? { ...room } : null;
+    if (room) this.#allocate(room);
     this.#ranges = ranges;
   }
 
@@ -51,7 +57,10 @@ export class Page extends Batch {
   }
 
   hasRoomFor(arrays: VertexArrays): boolean {
-    return this.#live.vertices + verticesOf(arrays) <= MAX_VERTICES;
+    const spare = this.#spare;
+    if (!spare) return this.#live.vertices + verticesOf(arrays) <= MAX_VERTICES;
+    const hasHole = Boolean(this.#holes.get(sizeOf(arrays))?.length);
+    return hasHole || (verticesOf(arrays) <= spare.vertices && cornersOf(arrays) <= spare.indices);
   }
 
   /** Adds a part, or replaces one; one of the same size keeps its place. */
@@ -60,6 +69,10 @@ export class Page extends Batch {
     const hole = this.#holes.size > 0 ? this.#holes.get(sizeOf(arrays))?.pop() : undefined;
     this.#parts.set(slot, { arrays, firstVertex: hole?.firstVertex ?? -1, firstIndex: hole?.firstIndex ?? -1 });
     this.#unwritten.add(slot);
+    if (this.#spare && !hole) {
+      this.#spare.vertices -= verticesOf(arrays);
+      this.#spare.indices -= cornersOf(arrays);
+    }
     this.#live.vertices += verticesOf(arrays);
     this.#live.indices += cornersOf(arrays);
   }
@@ -98,20 +111,20 @@ export class Page extends Batch {
       indices += cornersOf(arrays);
     }
     const capacity = this.#capacity;
-    const repack =
-      vertices > capacity.vertices || indices > capacity.indices || this.#live.vertices * 4 < capacity.vertices;
-    if (repack) this.#allocate();
+    const isSparse = !this.#spare && this.#live.vertices * 4 < capacity.vertices;
+    const repack = vertices > capacity.vertices || indices > capacity.indices || isSparse;
+    if (repack) {
+      // A page that has had to grow once will likely grow again.
+      const [slack, live] = [capacity.vertices > 0 ? 1.5 : 1, this.#live];
+      this.#allocate({ vertices: Math.ceil(live.vertices * slack), indices: Math.ceil(live.indices * slack) });
+    }
     // In slot order, which is the order of culling, so that neighbours join into one range.
     for (const slot of Uint32Array.from(repack ? this.#parts.keys() : this.#unwritten).sort())
       this.#write(slot, repack);
     this.#unwritten.clear();
   }
 
-  #allocate(): void {
-    // A page that has had to grow once will likely grow again.
-    const slack = this.#capacity.vertices > 0 ? 1.5 : 1;
-    const vertices = Math.ceil(this.#live.vertices * slack);
-    const indices = Math.ceil(this.#live.indices * slack);
+  #allocate({ vertices, indices }: Room): void {
     Object.assign(this.#capacity, { vertices, indices });
     Object.assign(this.#used, { vertices: 0, indices: 0 });
     this.#holes.clear();
@@ -184,10 +197,16 @@ export class Page extends Batch {
   }
 }
 
-/** Keeps one range, since three clears them only for attributes that a shader reads. */
+/** Too many ranges become one, since three clears them only for attributes that a shader reads. */
 function markWritten(attribute: BufferAttribute, start: number, count: number): void {
-  const [range = { start, count }] = attribute.updateRanges;
-  const first = Math.min(start, range.start);
-  attribute.updateRanges[0] = { start: first, count: Math.max(start + count, range.start + range.count) - first };
+  const ranges = attribute.updateRanges;
+  const last = ranges.at(-1);
+  if (last && last.start + last.count === start) last.count += count;
+  else ranges.push({ start, count });
+  if (ranges.length > MAX_RANGES) {
+    const first = Math.min(...ranges.map((range) => range.start));
+    const end = Math.max(...ranges.map((range) => range.start + range.count));
+    ranges.splice(0, ranges.length, { start: first, count: end - first });
+  }
   attribute.needsUpdate = true;
 }

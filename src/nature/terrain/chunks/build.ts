@@ -9,6 +9,9 @@ export const CHUNK = 32;
 /** Beyond its edge, for the normals of the next level and for its occluder. */
 const MARGIN = 4;
 
+/** Of a whole chunk, with its walls. */
+export const [CHUNK_VERTICES, CHUNK_INDICES] = [(CHUNK + 1) * (CHUNK + 5), 6 * CHUNK * (CHUNK + 4)];
+
 /** Level 0 is the finest, and each is twice as wide as the last. */
 export interface ChunkPlace {
   readonly level: number;

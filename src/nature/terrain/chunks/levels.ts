@@ -28,6 +28,24 @@ export class Levels {
     this.top = Math.min(Math.max(Math.ceil(doublings), 0), endless ? MOST_LEVELS : Infinity);
   }
 
+  /** About the most chunks that are shown at once, with a third more for those that linger in a fast flight. */
+  get mostShown(): number {
+    const { heights, reach, values } = this.land;
+    const { cells, spacing } = heights.relief;
+    const across = (level: number, axis: number): number => {
+      const width = CHUNK * 2 ** level * spacing[axis];
+      const all = reach === Infinity ? Math.ceil((cells[axis] * spacing[axis]) / width) : (2 * reach) / width + 1;
+      return level === this.top
+        ? all
+        : Math.min(all, 2 * RANGE * values.detail * (Math.max(...spacing) / spacing[axis]) + 2);
+    };
+    let count = 0;
+    // Each four of a level take the place of one of the next.
+    for (let level = 0; level <= this.top; level++)
+      count += across(level, 0) * across(level, 1) * (level < this.top ? 0.75 : 1);
+    return Math.ceil(this.top > 0 ? (4 * count) / 3 : count);
+  }
+
   /** From a head in the land's space: its X, its height above or below the ground, and its Z. */
   viewpoint([x, y, z]: Vec3): Vec3 {
     const { heights, bounds } = this.land;

@@ -65,7 +65,7 @@ export class Pager<Shown> {
     while (this.#underWay.size > 0) await Promise.all(this.#underWay);
   }
 
-  /** `head` is in the land's space. About `budget` chunks at most are put on show. */
+  /** `head` is in the land's space. At most `budget` chunks are put on show, so it must be 4 or more. */
   update(land: TerrainLand, head: Vec3, budget: number): void {
     if (land !== this.levels.land) this.#adopt(land);
     const viewpoint = this.levels.viewpoint(head);
@@ -153,13 +153,14 @@ export class Pager<Shown> {
     const { parts, data, shown, isSplit } = chunk;
     const splits = isTooNear && (isSplit || Boolean(parts?.every((part) => part.data)));
     if (splits ? isSplit : !data || shown?.data === data) return;
-    if (this.#budget <= 0) {
+    const coming = splits ? (parts ?? []) : [chunk];
+    if (this.#budget < coming.length) {
       this.#isDue = true;
       return;
     }
     this.#hide(chunk);
     chunk.isSplit = splits;
-    for (const each of splits ? (parts ?? []) : [chunk]) {
+    for (const each of coming) {
       const own = each.data as ChunkData;
       each.shown = { handle: this.#showing.show(own, each.place), data: own };
       this.#budget--;

@@ -17,7 +17,7 @@ import { surfaceOf } from './surface.ts';
 import { type Studio, TerrainView } from './view.ts';
 
 /** Chunks put on show in a frame, for each terrain. */
-const CHUNKS_A_FRAME = 6;
+const CHUNKS_A_FRAME = 5;
 /** Each builds one more level. `ready` gives up after so many, on a head that never stops. */
 const MOST_ROUNDS = 40;
 

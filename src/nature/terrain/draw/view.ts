@@ -5,17 +5,21 @@ import type { Node } from '../../../core/node.ts';
 import type { PluginContext } from '../../../core/plugin.ts';
 import type { World } from '../../../core/world.ts';
 import { Geometry } from '../../../geometry/geometry.ts';
+import { expectedRoom } from '../../../render/batching/room.ts';
 import { GroupMaterial, InSector, Look, Mesh } from '../../../scene/components.ts';
 import { derived } from '../../../scene/land.ts';
 import { Material } from '../../../scene/material.ts';
 import { sectorOf } from '../../../scene/sectors.ts';
 import type { Texture } from '../../../scene/texture.ts';
 import { ownOccluders } from '../../../visibility/own-occluders.ts';
-import type { ChunkData } from '../chunks/build.ts';
+import { CHUNK_INDICES, CHUNK_VERTICES, type ChunkData } from '../chunks/build.ts';
 import { Pager } from '../chunks/pager.ts';
 import type { TerrainLand } from '../land.ts';
 import type { Morph } from './morph.ts';
 import { materialOf, type Palette, paletteOf } from './palette.ts';
+
+/** In chunks, of 87 kB each. Room for any more is made as they come. */
+const MOST_RESERVED = 800;
 
 export interface Studio {
   readonly world: World;
@@ -67,6 +71,8 @@ export class TerrainView {
 
   #show({ mesh, occluder }: ChunkData): Node {
     const geometry = new Geometry(mesh);
+    const chunks = Math.min(this.pager.levels.mostShown, MOST_RESERVED);
+    expectedRoom.set(geometry, { vertices: chunks * CHUNK_VERTICES, indices: chunks * CHUNK_INDICES });
     ownOccluders.set(geometry, occluder);
     return this.#spawn(this.#root).add(Mesh({ geometry, castShadow: this.#land?.values.castShadow }));
   }
