@@ -3,8 +3,10 @@ import { partId } from '../core/ids.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import type { Assembly, Opened } from './composite.ts';
+import { layTiles } from './elevation/tiles.ts';
 import { extensionsOf, type Formats } from './formats.ts';
 import { type Members, membersOf } from './members.ts';
+import type { Model } from './model.ts';
 import { asFolder, baseName, folderOf, withoutExtension } from './sources/paths.ts';
 import type { Source, Stored } from './sources/place.ts';
 
@@ -105,6 +107,7 @@ function spawnParts(
     return group;
   };
   const taken = new Map<string, number>();
+  const spawned: { root: Node; model: Model | undefined }[] = [];
   for (const { relative, opened } of parts) {
     // macOS gives accents apart from their letters, and ids must be the same everywhere.
     const path = relative.normalize();
@@ -112,11 +115,14 @@ function spawnParts(
     taken.set(path, twin + 1);
     const own = { id: partId(parent.id, baseName(path), twin), name: withoutExtension(baseName(path)) };
     try {
-      world.transaction(() => void opened.spawn({ ...own, parent, units, up }));
+      world.transaction(
+        () => void spawned.push({ root: opened.spawn({ ...own, parent, units, up }), model: opened.model }),
+      );
     } catch (error) {
       if (parts.length === 1 || (error instanceof CycloramaError && error.code === 'file-limit')) throw error;
       warn(LEFT_OUT, error instanceof CycloramaError && error.file ? error.message : `${path}: ${messageOf(error)}`);
     }
   }
+  layTiles(spawned);
   return groups.get('') as Node;
 }

@@ -96,6 +96,36 @@ test('a tile at 60 degrees south has the published lengths of a degree, north at
   expect(Math.abs(heightAt(world, 0, 0) - 500)).toBeLessThan(10);
 });
 
+test('the tiles of an archive lie side by side, across the date line too, and share their edges', async () => {
+  // One plane, which rises 120 m in a degree eastwards and 1,200 m in one northwards.
+  const part = (east, north) => tile((x, y) => Math.floor(x / 10) + 120 * east + 1200 * (north + 1) - y);
+  const files = { 'a/N60E179.hgt': part(0, 0), 'a/N60W180.hgt': part(1, 0), 'a/N61E179.hgt': part(0, 1) };
+  const { world } = await openBytes('a.zip', zipSync(files, { level: 0 }));
+  // The tables' lengths of a degree at 61 degrees.
+  const [width, depth] = [54_107, 111_429];
+  for (const [east, north] of [
+    [-0.5, -0.5],
+    [0.5, -0.5],
+    [-0.5, 0.5],
+    [-1e-7, -0.3],
+    [1e-7, -0.3],
+    [-0.9, 1e-7],
+    [-0.9, -1e-7],
+  ])
+    expect(
+      Math.abs(heightAt(world, east * width, -north * depth) - 120 * (east + 1) - 1200 * (north + 1)),
+    ).toBeLessThan(1.1);
+  expect(heightAt(world, width / 2, -depth / 2)).toBe(null);
+});
+
+test('an archive with no model opens its GeoTIFF of heights, and names the others', async () => {
+  const grid = (...values) => new Uint8Array(tiff({ ProjectedCSTypeGeoKey: 32632 }, values));
+  const files = { 'a_aux.tif': grid(0, 0, 0, 0), 'a_dem.tif': grid(5, 6, 7, 8), 'a.txt': new Uint8Array(4) };
+  const { engine, map } = await openBytes('a.zip', zipSync(files));
+  expect([...map.samples]).toEqual([5, 6, 7, 8]);
+  expect(engine.reporter.reports.map(({ message }) => message)).toEqual([expect.stringMatching(/a_aux.tif: only one/)]);
+});
+
 test('feet and Web Mercator become metres on the ground', async () => {
   const feet = await openBytes('a.tif', tiff({ ProjectedCSTypeGeoKey: 2222, ProjLinearUnitsGeoKey: 9002 }));
   expect(feet.map.spacing[0]).toBeCloseTo(3.048);

@@ -51,7 +51,11 @@ export function readZippedSrtm(bytes: Uint8Array, faults: Faults): Grid {
   const tiles: { name: string; originalSize: number }[] = [];
   unzip((entry) => isTile(entry.name) && tiles.push(entry) < 0);
   if (tiles.length !== 1)
-    throw faults.unsupported(undefined, `it holds ${tiles.length} .hgt files`, 'Give an archive of just one.');
+    throw faults.unsupported(
+      undefined,
+      `it holds ${tiles.length} .hgt files`,
+      'Expected one. Several open together from a .zip with no .hgt in its name.',
+    );
   const [{ name, originalSize }] = tiles;
   sideOf(originalSize, faults);
   return readSrtm(unzip((entry) => entry.name === name)[name], name, faults);
