@@ -1,5 +1,6 @@
 // The surroundings as cells of equal solid angle: columns by bearing, rows by height.
 import { MathUtils, Vector3 } from 'three';
+import type { Vec3 } from '../core/math.ts';
 import { STUDIO } from '../scene/studio.ts';
 import type { Pixels } from '../scene/texture.ts';
 import { meanOf, pixelsOf, runningShares, type Warn } from './images.ts';
@@ -36,8 +37,17 @@ function onSkybox({ x, y, z }: Vector3): [face: number, u: number, v: number] {
   return [face, (right / depth + 1) / 2, (down / depth + 1) / 2];
 }
 
+/** A `Sky` is traced as an even dome that sheds one lux, so that the bake can follow the hour. */
+function evenDome(ground: Vec3): Sky {
+  const rows = [[1, 1, 1], ground].flatMap((color) => Array(4).fill([...color, 0]));
+  const sky = Float32Array.from(rows.flat(), (part) => part / Math.PI);
+  return { sky, skySums: runningShares(new Float32Array(8).fill(1), 8), skyWidth: 4, samplesSky: 0, source: 'sky' };
+}
+
 /** At an intensity of 1, since that stays live. */
-export async function skyOf({ image, skybox, studio, rotation }: EnvironmentValues, warn: Warn): Promise<Sky> {
+export async function skyOf(environment: EnvironmentValues, warn: Warn): Promise<Sky> {
+  if (environment.sky) return evenDome(environment.sky.ground);
+  const { image, skybox, studio, rotation } = environment;
   const textures = image ? [image] : skybox.length === 6 ? skybox.flatMap((face) => face ?? []) : [];
   const decoded = await Promise.all(textures.map((texture) => pixelsOf(texture, warn)));
   const images = decoded.includes(undefined) ? [] : (decoded as Pixels[]);

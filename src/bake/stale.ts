@@ -56,7 +56,8 @@ export function digestOf({ mesh, light }: Member, geometry = mesh?.geometry): nu
   ]);
 }
 
-export function surroundingsDigest({ image, skybox, studio, rotation }: EnvironmentValues): number {
+export function surroundingsDigest({ image, skybox, studio, rotation, sky }: EnvironmentValues): number {
+  if (sky) return hashOfJson({ ground: sky.ground });
   const images = image ? [image] : skybox;
   return hashOfJson(images.length > 0 ? [images.map(imageHash), rotation] : studio);
 }

@@ -5,6 +5,7 @@ import { UNSAVED } from '../core/facts.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import type { Geometry } from '../geometry/geometry.ts';
+import { Sky, type SkyValues } from '../nature/sky/components.ts';
 import { Body } from '../physics/components/bodies.ts';
 import { Baking } from '../scene/baked.ts';
 import { Environment, Light, Mesh } from '../scene/components.ts';
@@ -14,7 +15,10 @@ import { AT_ROOT, type Inherited, inherit } from '../visibility/inherited.ts';
 import { MOVERS, movedByBehaviors, movedByClips } from './movers.ts';
 
 export type LightValues = ComponentValues<typeof Light>;
-export type EnvironmentValues = ComponentValues<typeof Environment>;
+export interface EnvironmentValues extends ComponentValues<typeof Environment> {
+  /** Given where a `Sky` takes the place of its images and studio. */
+  readonly sky?: SkyValues;
+}
 
 export interface StillMesh {
   readonly geometry: Geometry;
@@ -105,7 +109,9 @@ export function membersOf(world: World): Member[] {
 export function environmentOf(world: World, sector: Node | null): EnvironmentValues {
   const shown = world.queryDrawn(Environment).filter((node) => node.shown);
   const within = (own: Node | null): Node | undefined => shown.findLast((node) => sectorOf(node) === own);
-  return (within(sector) ?? within(null))?.drawn(Environment) ?? Environment.schema.defaults;
+  const values = (within(sector) ?? within(null))?.drawn(Environment) ?? Environment.schema.defaults;
+  const sky = world.queryDrawn(Sky).findLast((node) => node.shown);
+  return sky && sectorOf(sky) === sector ? { ...values, sky: sky.drawn(Sky) } : values;
 }
 
 export function nameOf(node: Node): string {

@@ -4,6 +4,7 @@ import type { World } from '../core/world.ts';
 import { Bake, Baked } from '../scene/baked.ts';
 import { Light } from '../scene/components.ts';
 import { sectorOf } from '../scene/sectors.ts';
+import { skylights } from '../scene/skylight.ts';
 import { environmentOf } from './survey.ts';
 
 export type BakeValues = ComponentValues<typeof Bake>;
@@ -11,9 +12,10 @@ export type BakeValues = ComponentValues<typeof Bake>;
 /** What multiplies each layer of a bake, as the lights and the environment now are. */
 export function weightsOf(world: World, bake: Node): number[][] {
   const { layers } = bake.drawn(Bake) ?? Bake.schema.defaults;
-  const { intensity } = environmentOf(world, sectorOf(bake));
+  const { intensity, sky } = environmentOf(world, sectorOf(bake));
+  const skylight = sky ? (skylights.get(world.store)?.() ?? [0, 0, 0]) : [1, 1, 1];
   const weights = layers.map(({ source }) =>
-    Array(3).fill({ fixed: 1, studio: intensity, sky: intensity, lights: 0 }[source]),
+    skylight.map((lux) => ({ fixed: 1, studio: intensity, sky: intensity * lux, lights: 0 })[source]),
   );
   for (const node of world.queryDrawn(Light)) {
     const [light, baked] = [node.drawn(Light), node.drawn(Baked)];

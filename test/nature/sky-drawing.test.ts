@@ -55,25 +55,47 @@ onBothBackends((stage) => {
     expect(await programs()).toBe(before);
   });
 
-  test('clouds shade the ground just where code says that the sun is hidden, far from the origin too', async () => {
-    const shot = await stage.draw((s) => {
-      s.sky({});
-      s.world.spawn({}, s.CloudLayer({ cover: 0.5, size: 800, offset: [300, 70] }));
-      s.ground(8000).setPosition(4e6, 0, -3e6);
-      s.lookDown(4000, 100, [4e6, -3e6]);
+  test('a low sun is mostly seen where code says that it is clear of cloud', async () => {
+    await stage.draw((s) => {
+      s.sky({ date: '2026-06-21T18:45', discScale: 4 });
+      s.world.spawn({}, s.CloudLayer({ cover: 0.3 }));
+      s.lookAlong(s.skies.sun.direction, 1);
     });
-    const clear = await stage.read(({ skies }) =>
-      Array.from(
-        { length: 256 },
-        (_, i) =>
-          skies.sight('sun', [4e6 + ((i % 16) * 4 - 31.5) * 62.5, 1, -3e6 + ((i >> 4) * 4 - 31.5) * 62.5]).clear,
-      ),
-    );
-    const reds = (passes) => clear.flatMap((share, i) => (passes(share) ? shot.at((i % 16) * 4, (i >> 4) * 4)[0] : []));
-    const [sunny, shaded] = [reds((share) => share > 0.9), reds((share) => share < 0.1)];
-    expect(Math.min(sunny.length, shaded.length)).toBeGreaterThan(30);
-    expect(Math.min(...sunny)).toBeGreaterThan(Math.max(...shaded) + 20);
+    let agreed = 0;
+    for (let i = 0; i < 40; i++) {
+      const shot = await stage.draw((s, i) => void s.camera.setPosition(1700 * i, 2, 2900 * i), i);
+      const { visible } = await stage.read((s) => s.skies.sight('sun', s.camera.worldPosition));
+      if (visible === Math.min(...shot.centre) > 240) agreed++;
+    }
+    expect(agreed).toBeGreaterThanOrEqual(29);
   });
+
+  test.each([
+    ['10:00', 0.5],
+    ['17:55', 0.25],
+  ])(
+    'clouds shade the ground at %s just where code says that the sun is hidden, far from the origin too',
+    async (...given) => {
+      const shot = await stage.draw((s, [time, cover]) => {
+        s.sky({ date: `2026-06-21T${time}` });
+        s.world.spawn({}, s.CloudLayer({ cover, size: 800, offset: [300, 70] }));
+        s.ground(8000).setPosition(4e6, 0, -3e6);
+        s.lookDown(4000, 100, [4e6, -3e6]);
+      }, given);
+      const clear = await stage.read(({ skies }) =>
+        Array.from(
+          { length: 256 },
+          (_, i) =>
+            skies.sight('sun', [4e6 + ((i % 16) * 4 - 31.5) * 62.5, 1, -3e6 + ((i >> 4) * 4 - 31.5) * 62.5]).clear,
+        ),
+      );
+      const reds = (passes) =>
+        clear.flatMap((share, i) => (passes(share) ? shot.at((i % 16) * 4, (i >> 4) * 4)[0] : []));
+      const [sunny, shaded] = [reds((share) => share > 0.9), reds((share) => share < 0.1)];
+      expect(Math.min(sunny.length, shaded.length)).toBeGreaterThan(30);
+      expect(Math.min(...sunny)).toBeGreaterThan(Math.max(...shaded) + 20);
+    },
+  );
 
   test('two off-axis views meet as one, in sky, cloud and haze', async () => {
     const whole = await stage.draw((s) => {

@@ -120,11 +120,11 @@ describe('bad input', () => {
 describe('light', () => {
   const EQUATOR = { latitude: 0, timeScale: 0 };
 
-  // The usual figures for a clear sky. Civil twilight ends at 3.4 lux, which is held only to a factor of 4.
+  // The usual figures for a clear sky. Civil twilight ends at 3.4 lux.
   test.each([
     [85, 90_000, 130_000],
     [-0.8, 250, 1000],
-    [-6, 1, 14],
+    [-6, 2.7, 4.3],
   ])('with the sun at %d degrees is from %d to %d lux', async (degrees, least, most) => {
     const { skies } = await open(EQUATOR);
     lowerSun(skies, degrees);

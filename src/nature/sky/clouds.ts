@@ -2,6 +2,7 @@
 import { MathUtils } from 'three';
 import type { Vec2, Vec3 } from '../../core/math.ts';
 import { Random } from '../../core/random.ts';
+import { EARTH } from './air.ts';
 import type { CloudValues } from './components.ts';
 import { cloudPattern, PATTERN_CELLS, quantile, readPattern } from './noise.ts';
 
@@ -19,6 +20,14 @@ export const CEILING = [1.15, 0.24] as const;
 export const MIDDLE = 0.25;
 /** A ray through a layer counts as no flatter than this. */
 export const FLATTEST = 0.25;
+
+/** A low light also has to pass the clouds' flanks, which are looked for at these heights within a layer. */
+export const FLANKS = [0.45, 0.65, 0.85] as const;
+/** The sines of the altitudes below which flanks count in full, and above which they are left out. */
+export const LOW_LIGHT = [0.3, 0.5] as const;
+
+/** How far the pattern has to be past the threshold for a cloud to reach a height in the upper part of its layer. */
+export const narrowingAt = (share: number): number => FULL * (share - 0.12) ** 2;
 
 export function driftOf({ offset, wind, since }: CloudValues, time: number): Vec2 {
   return [offset[0] + wind[0] * (time - since), offset[1] + wind[1] * (time - since)];
@@ -63,12 +72,18 @@ export class Cloud {
   /** The optical depth on the way from a point, upwards along a unit direction. Wisps are left out, as in shadows. */
   depth([x, y, z]: Vec3, direction: Vec3, time: number): number {
     const { height, thickness, density } = this.values;
-    const run = Math.max(0, height + MIDDLE * thickness - y) / Math.max(direction[1], 0.03);
-    const places = this.coordinates(x + run * direction[0], z + run * direction[2], time);
-    const [clouds, banks] = [0, 1].map((at) => SCALES[at].weight * readPattern(cloudPattern()[at], ...places[at]));
-    const excess = Math.min(clouds + banks - this.threshold, CEILING[0] + CEILING[1] * (clouds + banks));
-    return (
-      (MathUtils.smoothstep(excess, 0, FULL) * density * thickness * this.above(y)) / Math.max(direction[1], FLATTEST)
-    );
+    const rise = Math.max(direction[1], 0);
+    const excessAt = (share: number): number => {
+      const gap = Math.max(0, height + share * thickness - y);
+      // The layer curves down with the Earth.
+      const run = (2 * gap) / (rise + Math.sqrt(rise ** 2 + gap / (500 * EARTH) + 1e-9));
+      const places = this.coordinates(x + run * direction[0], z + run * direction[2], time);
+      const [clouds, banks] = [0, 1].map((at) => SCALES[at].weight * readPattern(cloudPattern()[at], ...places[at]));
+      return Math.min(clouds + banks - this.threshold, CEILING[0] + CEILING[1] * (clouds + banks));
+    };
+    const lowness = 1 - MathUtils.smoothstep(rise, ...LOW_LIGHT);
+    const flanks = lowness > 0 ? FLANKS.map((share) => lowness * (excessAt(share) - narrowingAt(share))) : [];
+    const excess = Math.max(excessAt(MIDDLE), ...flanks);
+    return (MathUtils.smoothstep(excess, 0, FULL) * density * thickness * this.above(y)) / Math.max(rise, FLATTEST);
   }
 }

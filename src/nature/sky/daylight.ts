@@ -40,7 +40,8 @@ export interface Daylight {
   readonly shed: Vector3;
   /** The mean height of their bases, in metres. */
   readonly ceiling: number;
-  /** All that falls on level ground, as a mean. */
+  /** What falls on level ground, as means: from the sky and clouds, and in all. */
+  readonly diffuse: Vector3;
   readonly level: Vector3;
   readonly illuminance: number;
   readonly exposure: number;
@@ -54,13 +55,16 @@ export function exposureFor(lux: number): number {
   return (Math.PI * (0.24 + 1.4 * (adapted / 1e5) ** 0.21 * (adapted / (adapted + 1)))) / adapted;
 }
 
+/** The air's tables bend the sun's light at every height as at the ground, which makes twilight too bright. This brings its end to 3.4 lux. */
+const twilightShare = (altitude: number): number => 1 - 0.66 * MathUtils.smoothstep(-altitude, -0.01, 0.1);
+
 /** Kilometres, within the air. */
 export const airHeight = (y: number): number => MathUtils.clamp(y / 1000, 0.002, 60);
 
 /** As at a height of `y` metres. */
 export function daylightOf({ sun, moon }: Ephemeris, air: Air, clouds: readonly Cloud[], y: number): Daylight {
   const height = airHeight(y);
-  const sunLux = new Vector3(...SUN_COLOR).multiplyScalar(sun.lux);
+  const sunLux = new Vector3(...SUN_COLOR).multiplyScalar(sun.lux * twilightShare(sun.altitude));
   const moonLux = new Vector3(...MOON_COLOR).multiplyScalar(moon.lux);
   const isDay = sun.altitude > HANDOVER;
   const direction = new Vector3(...(isDay ? sun : moon).direction);
@@ -112,7 +116,7 @@ export function daylightOf({ sun, moon }: Ephemeris, air: Air, clouds: readonly 
   // Exposure makes up only half of the stops that clouds take, so that an overcast looks dull and a storm dark.
   const exposure = exposureFor(Math.sqrt(typical.dot(LUMINANCE) * cloudless) + dusk * clear.dot(LUMINANCE));
   return {
-    ...{ sun: sunLux, moon: moonLux, direction, direct, clouds: lit, open, level, exposure },
+    ...{ sun: sunLux, moon: moonLux, direction, direct, clouds: lit, open, diffuse, level, exposure },
     shed: diffuse.clone().addScaledVector(clear, -open).max(new Vector3()),
     ceiling: bases / weights,
     illuminance: level.dot(LUMINANCE),

@@ -1,23 +1,14 @@
-import { Fn, float, positionGeometry, positionLocal, renderGroup, uniform, varying, vec4 } from 'three/tsl';
-import {
-  CustomBlending,
-  DoubleSide,
-  Mesh,
-  type Node,
-  NodeMaterial,
-  OneFactor,
-  OneMinusSrcAlphaFactor,
-  PlaneGeometry,
-  ZeroFactor,
-} from 'three/webgpu';
+import { Fn, float, positionLocal, renderGroup, uniform, vec4 } from 'three/tsl';
+import type { Node, NodeMaterial } from 'three/webgpu';
 import type { Changes } from '../../core/journal.ts';
 import { LightShafts } from '../../scene/atmosphere.ts';
 import type { View } from '../../scene/view.ts';
 import type { Part, PartTools, Shading } from '../parts/part.ts';
 import type { Sight } from '../portals/sight.ts';
 import { Bearers } from './bearers.ts';
+import { dropFar, type FarMesh, farSheet } from './far.ts';
 import { ENDLESS, Media } from './media.ts';
-import { type Ray, rayThrough, rayTo } from './rays.ts';
+import { type Ray, rayTo } from './rays.ts';
 import { Shafts } from './shafts.ts';
 import { veilAlong } from './veil.ts';
 
@@ -34,7 +25,7 @@ export class Air implements Part {
   readonly #count = uniform(0, 'int').setGroup(renderGroup);
   /** By position, so that a shader that asks twice works it out once. */
   #veils = new WeakMap<Node, Node<'vec4'>>();
-  #sky: { key: string; mesh: Mesh<PlaneGeometry, NodeMaterial> } | null = null;
+  #sky: { key: string; mesh: FarMesh } | null = null;
 
   constructor(tools: PartTools) {
     this.#tools = tools;
@@ -104,33 +95,20 @@ export class Air implements Part {
   }
 
   /** Veils the background, wherever nothing is nearer. */
-  #skyMesh(): Mesh {
+  #skyMesh(): FarMesh {
     const key = `${this.shaderKey} ${this.#tools.lights.shadowed}`;
     if (this.#sky?.key === key) return this.#sky.mesh;
     this.#dropSky();
-    const material = Object.assign(new NodeMaterial(), {
-      vertexNode: vec4(positionGeometry.xy, this.#tools.device.renderer.reversedDepthBuffer ? 0 : 1, 1),
-      fragmentNode: Fn(() => {
-        const veil = this.along(rayThrough(varying(positionGeometry.xy), float(ENDLESS)), true);
-        return vec4(veil.rgb, veil.w.oneMinus());
-      })(),
-      transparent: true,
-      depthWrite: false,
-      side: DoubleSide,
-      forceSinglePass: true,
-      blending: CustomBlending,
-      blendSrc: OneFactor,
-      blendDst: OneMinusSrcAlphaFactor,
-      blendSrcAlpha: ZeroFactor,
-      blendDstAlpha: OneMinusSrcAlphaFactor,
+    const mesh = farSheet(this.#tools.device.renderer, (ray) => {
+      const veil = this.along({ ...ray, length: float(ENDLESS) }, true);
+      return vec4(veil.rgb, veil.w.oneMinus());
     });
-    this.#sky = { key, mesh: Object.assign(new Mesh(new PlaneGeometry(2, 2), material), { frustumCulled: false }) };
-    return this.#sky.mesh;
+    this.#sky = { key, mesh };
+    return mesh;
   }
 
   #dropSky(): void {
-    this.#sky?.mesh.material.dispose();
-    this.#sky?.mesh.geometry.dispose();
+    if (this.#sky) dropFar(this.#sky.mesh);
   }
 
   dispose(): void {

@@ -1,11 +1,11 @@
 import { float, texture3D, vec4 } from 'three/tsl';
 import { Data3DTexture, Group, LinearFilter, type Node, RedFormat, RepeatWrapping } from 'three/webgpu';
+import { dropFar, type FarMesh, farSheet } from '../../../render/atmosphere/far.ts';
 import { noiseOf, type Ray } from '../../../render/atmosphere/rays.ts';
 import type { PartTools } from '../../../render/parts/part.ts';
 import { BILLOW_SIDE, cloudBillows } from '../noise.ts';
 import { cloudsAlong, type Volume } from './clouds.ts';
 import { discs } from './discs.ts';
-import { dropFar, type FarMesh, farSheet } from './far.ts';
 import type { SkyInputs } from './inputs.ts';
 import type { SkyMaps } from './maps.ts';
 import { stars } from './stars.ts';

@@ -3,7 +3,7 @@ import { Break, float, If, int, Loop, mix, smoothstep, vec3, vec4 } from 'three/
 import type { Node } from 'three/webgpu';
 import { noiseOf, type Ray } from '../../../render/atmosphere/rays.ts';
 import { EARTH } from '../air.ts';
-import { CEILING, FLATTEST, FULL, MIDDLE, SCALES } from '../clouds.ts';
+import { CEILING, FLANKS, FLATTEST, FULL, LOW_LIGHT, MIDDLE, narrowingAt, SCALES } from '../clouds.ts';
 import { DIFFUSION } from '../daylight.ts';
 import { PATTERN_CELLS, PATTERN_SIDE } from '../noise.ts';
 import { Row, type SkyInputs } from './inputs.ts';
@@ -112,13 +112,32 @@ function eachLayer(inputs: SkyInputs, visit: (layer: Layer) => void): void {
 }
 
 /** The share of the sky's light that reaches a point. Call it within a `Fn`, as all here. */
-export function cloudShade(inputs: SkyInputs, position: Node<'vec3'>): Node<'float'> {
+export function cloudShade(inputs: SkyInputs, position: Node<'vec3'>, hasFlanks: boolean): Node<'float'> {
   const { toLight } = inputs;
   const [depth, place] = [float(0).toVar(), vec3(position).toVar()];
-  const y = place.y.add(inputs.originY).toVar();
+  const [y, rise] = [place.y.add(inputs.originY).toVar(), toLight.y.max(0).toVar()];
   eachLayer(inputs, (layer) => {
-    const run = layer.thickness.mul(MIDDLE).add(layer.base).sub(y).max(0).div(toLight.y.max(0.03));
-    const excess = layer.excess(toLight.xz.mul(run).add(place.xz).toVar(), float(0));
+    const excessAt = (share: number): Node<'float'> => {
+      const gap = layer.thickness.mul(share).add(layer.base).sub(y).max(0).toVar();
+      const run = gap.mul(2).div(
+        rise
+          .pow2()
+          .add(gap.div(500 * EARTH))
+          .add(1e-9)
+          .sqrt()
+          .add(rise),
+      );
+      return layer.excess(toLight.xz.mul(run).add(place.xz).toVar(), float(0));
+    };
+    const excess = excessAt(MIDDLE).toVar();
+    if (hasFlanks) {
+      If(rise.lessThan(LOW_LIGHT[1]), () => {
+        const lowness = smoothstep(...LOW_LIGHT, rise)
+          .oneMinus()
+          .toVar();
+        for (const share of FLANKS) excess.assign(excess.max(excessAt(share).sub(narrowingAt(share)).mul(lowness)));
+      });
+    }
     depth.addAssign(layer.depth(excess).mul(layer.above(y)).mul(layer.direct.w));
   });
   return depth.div(toLight.y.max(FLATTEST)).negate().exp();

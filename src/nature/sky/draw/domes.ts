@@ -3,11 +3,11 @@ import { type Node as ShaderNode, type Texture, UnsignedByteType, Vector4 } from
 import type { Changes } from '../../../core/journal.ts';
 import type { Node } from '../../../core/node.ts';
 import { Bearers } from '../../../render/atmosphere/bearers.ts';
+import { dropFar, type FarMesh, farSheet } from '../../../render/atmosphere/far.ts';
 import type { Part, PartTools } from '../../../render/parts/part.ts';
 import { sectorOf } from '../../../scene/sectors.ts';
 import type { View } from '../../../scene/view.ts';
 import { SkyDome } from '../components.ts';
-import { dropFar, type FarMesh, farSheet } from './far.ts';
 
 /** Draws the latest `SkyDome` of each sector. */
 export class Domes implements Part {

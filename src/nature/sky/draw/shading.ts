@@ -16,9 +16,11 @@ export class SkyShading {
   readonly inputs: SkyInputs;
   readonly maps: SkyMaps;
   readonly backdrop: Backdrop;
+  readonly #hasVolumes: boolean;
 
   constructor(tools: PartTools, room: number) {
     this.room = room;
+    this.#hasVolumes = tools.features.cloudSteps > 0;
     this.inputs = new SkyInputs(room);
     this.maps = new SkyMaps(this.inputs);
     this.backdrop = new Backdrop(tools, this.inputs, this.maps);
@@ -32,7 +34,7 @@ export class SkyShading {
 
   /** The share of the sun's or moon's light that the clouds let through to a point. */
   shade(position: Node<'vec3'>): Node<'float'> {
-    return Fn(() => cloudShade(this.inputs, position))();
+    return Fn(() => cloudShade(this.inputs, position, this.#hasVolumes))();
   }
 
   /** The colour that leaves a point, as it reaches the eye through clouds and air. */

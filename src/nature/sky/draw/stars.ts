@@ -11,7 +11,7 @@ import {
   vec4,
 } from 'three/tsl';
 import { BufferAttribute, BufferGeometry, MathUtils, type Node, type WebGPURenderer } from 'three/webgpu';
-import { type FarMesh, farDepth, farMesh } from './far.ts';
+import { type FarMesh, farDepth, farMesh } from '../../../render/atmosphere/far.ts';
 import type { SkyInputs } from './inputs.ts';
 import { throughAir } from './scattering.ts';
 import { STARS } from './stars.generated.ts';

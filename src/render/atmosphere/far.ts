@@ -13,7 +13,7 @@ import {
   type WebGPURenderer,
   ZeroFactor,
 } from 'three/webgpu';
-import { type Ray, rayThrough } from '../../../render/atmosphere/rays.ts';
+import { type Ray, rayThrough } from './rays.ts';
 
 export type FarMesh = Mesh<BufferGeometry, NodeMaterial>;
 
