@@ -143,7 +143,7 @@ export class Culling {
     if (!this.#occluded || !occlusion) return null;
     const planesAt = this.#begin(this.#occluded, false);
     return (box, triangles) => {
-      const isHidden = occlusion.hides(box, planesAt);
+      const isHidden = occlusion.hides(box, planesAt, triangles > 0);
       if (isHidden) occlusion.work.hiddenTriangles += triangles;
       return isHidden;
     };

@@ -53,6 +53,8 @@ export class Occlusion {
   #size: Pixels = [32, 8];
   #view: View | null = null;
   #planesAt = 0;
+  /** Of what the last walk could spend on making occluders. */
+  #budgetLeft = 0;
 
   constructor(slots: Slots) {
     const rows = (): Rows => new Rows(slots.arena);
@@ -97,19 +99,22 @@ export class Occlusion {
       kernels.clearCoverage();
       if (view.opening) this.#coverOutside(view, view.opening);
       kernels.occlude(root);
-      const { data } = this.#block;
-      if (data[OcclusionField.Missing] === 0) break;
-      const missing = new Uint32Array(
-        data.buffer,
-        data.byteOffset + (ITEMS + WALK_ITEMS) * 4,
-        data[OcclusionField.Missing],
-      ).slice();
+      const missing = this.#takeMissing();
+      if (!missing) break;
       abandon();
       this.#history.data.fill(0);
       budget = this.#occluders.make(missing, budget);
     }
+    this.#budgetLeft = budget;
     this.#block.data[OcclusionField.MaxMissing] = 0;
     this.#count();
+  }
+
+  #takeMissing(): Uint32Array | null {
+    const { data } = this.#block;
+    const count = data[OcclusionField.Missing];
+    data[OcclusionField.Missing] = 0;
+    return count > 0 ? new Uint32Array(data.buffer, data.byteOffset + (ITEMS + WALK_ITEMS) * 4, count).slice() : null;
   }
 
   #describe(view: View, pixels: Pixels, root: number, maxMissing: number): void {
@@ -186,16 +191,22 @@ export class Occlusion {
     work.tiles += kernels.countTilesMerged();
   }
 
-  /** Whether a box in the world is hidden in the last view. `planesAt` is where its clip planes now are. */
-  hides({ min, max }: Box3, planesAt: number): boolean {
-    const origin = new Vector3(...this.#slots.origin);
-    min.clone().sub(origin).toArray(this.#block.data, ASKED_BOX);
-    max
-      .clone()
-      .sub(origin)
-      .toArray(this.#block.data, ASKED_BOX + HIGH);
+  /**
+   * Whether a box in the world is hidden in the last view. `planesAt` is where its clip planes now are. If it `learns`, the
+   * occluders that it lacked are made for the next frame.
+   */
+  hides({ min, max }: Box3, planesAt: number, learns = false): boolean {
+    const [{ origin }, { data }] = [this.#slots, this.#block];
+    for (let axis = 0; axis < 3; axis++) {
+      data[ASKED_BOX + axis] = min.getComponent(axis) - origin[axis];
+      data[ASKED_BOX + HIGH + axis] = max.getComponent(axis) - origin[axis];
+    }
+    data[OcclusionField.MaxMissing] = learns && this.#budgetLeft > 0 && !this.#occluders.full ? 16 : 0;
     this.#planesAt = planesAt;
-    return this.#bind().hidesBox(this.#block.at + ASKED_BOX * 4) === 1;
+    const isHidden = this.#bind().hidesBox(this.#block.at + ASKED_BOX * 4) === 1;
+    const missing = this.#takeMissing();
+    if (missing) this.#budgetLeft = this.#occluders.make(missing, this.#budgetLeft);
+    return isHidden;
   }
 
   /** The buffer as the last view left it. */

@@ -1,48 +1,41 @@
-import { createEngine, texture } from 'cyclorama';
-import { heightmap, nature, plantsIn } from 'cyclorama/nature';
-import { encode } from 'fast-png';
-import { expect } from 'vitest';
-import { watchWarnings } from '../support/warnings.ts';
+// Runs in the page: the sky's kit, with plants whose pictures can be foretold.
+import * as kit from './sky-kit.ts';
 
-export const ROUGH = { noise: { seed: 5, wavelength: 120, spacing: 1 }, height: 40 };
-export const ANY_SLOPE = [0, Math.PI];
+export const openEngine = (options) => kit.openEngine({ studio: false, lod: true, governor: false, ...options });
 
-/** The test fails on any warning that it has not taken with `warnings()`. */
-export async function start(...plugins) {
-  const engine = await createEngine({ plugins: [nature(), ...plugins] });
-  const run = (seconds, each) => {
-    for (let step = 0; step < seconds * 60; step++) {
-      engine.step(1 / 60);
-      each?.();
-    }
+export function freshKit(engine) {
+  const s = kit.freshKit(engine);
+  const { world } = s;
+  Object.assign(s.graphics, { lod: true, pixelError: 1 });
+  const paint = s.material({ color: [0.2, 0.6, 0.1], roughness: 1, specular: 0 });
+  const part = (parent, position, ...sides) =>
+    world.spawn({ parent, position }, s.Mesh({ geometry: s.box(...sides), material: paint }));
+  /** A post 4 m high with an arm along +X, so that its turn shows. */
+  function gallows(place) {
+    const top = world.spawn(place);
+    part(top, [0, 2, 0], 1, 4, 1);
+    part(top, [1.5, 3.5, 0], 2, 1, 1);
+    return top;
+  }
+  const plant = (species, values, place = {}) =>
+    world.spawn(place, s.Vegetation({ species: [{ variation: 0, ...species }], ...values }));
+  return {
+    ...s,
+    ...{ paint, gallows, plant },
+    plantGallows: (values, place) => plant({ model: gallows({ visible: false }) }, values, place),
+    /** One plant, at the origin. */
+    plantOne(species) {
+      const node = plant({ scale: [1, 1], ...species }, { spacing: 8, size: [16, 16], viewDistance: 500 });
+      const all = s.plantsIn(node, { min: [-8, -8], max: [8, 8] });
+      const clearings = all.slice(1).map(({ position: [x, , z] }) => ({ at: [x, z], radius: 0.1 }));
+      const [x, , z] = all[0].position;
+      return node.set(s.Vegetation, { clearings }).setPosition(-x, 0, -z);
+    },
+    /** From a direction, with no perspective. */
+    behold: (height, middle, [x, y, z]) =>
+      s.camera
+        .setPosition(40 * x, middle + 40 * y, 40 * z)
+        .set(s.Camera, { projection: 'orthographic', height, far: 200 })
+        .lookAt([0, middle, 0]),
   };
-  return { engine, world: engine.world, run, warnings: watchWarnings(engine) };
-}
-
-/** 129 by 129 samples, a metre apart, about the origin. */
-export const shaped = (heightOf) =>
-  heightmap({
-    columns: 129,
-    rows: 129,
-    samples: Array.from({ length: 129 * 129 }, (_, i) => heightOf((i % 129) - 64, Math.floor(i / 129) - 64)),
-  });
-
-/** `colorOf(u, v)` gives RGBA bytes for a place from 0 to 1. */
-export function pixelsOf(side, colorOf) {
-  const colors = Array.from({ length: side * side }, (_, i) =>
-    colorOf(((i % side) + 0.5) / side, (Math.floor(i / side) + 0.5) / side),
-  );
-  return { width: side, height: side, data: Uint8Array.from(colors.flat()) };
-}
-
-export const pngOf = (side, colorOf) => encode(pixelsOf(side, colorOf));
-export const mapOf = (side, colorOf, more) => texture({ pixels: pixelsOf(side, colorOf), ...more });
-export const plantsAbout = (node, half, [x, z] = [0, 0]) =>
-  plantsIn(node, { min: [x - half, z - half], max: [x + half, z + half] });
-
-/** Within four standard deviations of a binomial count. */
-export function expectChance(count, trials, chance) {
-  expect(Math.abs(count - trials * chance), `${count} of ${trials}, by a chance of ${chance}`).toBeLessThanOrEqual(
-    4 * Math.sqrt(trials * chance * (1 - chance)),
-  );
 }

@@ -14,6 +14,7 @@ const PROFILE: Partial<Features> = {
   transmission: 0,
   softEdges: 0,
   cloudSteps: 0,
+  plants: 0.5,
   shadowSize: 1024,
   shadowCascades: 3,
   shadowTaps: 2,

@@ -156,7 +156,7 @@ export class Baker {
     const color = Fn(() => {
       // Hooks are left out, since they paint the card.
       const own = surface.texel(Texel.Color).rgb.mul(surface.map('colorMap').rgb).mul(tint).toVar();
-      coverageOf(surface).lessThan(0.5).discard();
+      coverageOf(surface, this.#tools.features.anisotropy).lessThan(0.5).discard();
       return vec4(own, 1);
     })();
     const normal = normalOf(variant, back)

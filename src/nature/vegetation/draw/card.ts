@@ -24,23 +24,26 @@ const COARSEST_MIPMAP = 4;
 /** Blending three views blurs already, so each is read sharper than a texture would be. */
 const MIPMAP_BIAS = -0.5;
 
+/** In half heights: over this a card goes from trunk to leaves. */
+const CROWN_FRINGE = 0.12;
+
 const flat = (name: string): Node<'vec4'> => varying(vec4(0), name).setInterpolation('flat', 'either');
 
-// Two share a varying, of which WebGL2 promises only 15.
-const [twoLines, thirdLine] = [varying(vec4(0), 'vLines'), varying(vec2(0), 'vLine')];
-const views = [twoLines.xy, twoLines.zw, thirdLine].map((line, view) => ({
+// Two share a varying, of which WebGL2 promises only 15. After the third comes how far into the crown the card is.
+const [twoLines, thirdLine] = [varying(vec4(0), 'vLines'), varying(vec3(0), 'vLine')];
+const views = [twoLines.xy, twoLines.zw, thirdLine.xy].map((line, view) => ({
   /** Where the card is in the tile, from -1 to 1. */
   line,
   /** The tile's column and row in the atlas, and its weight. In `w`, a part of one unit of depth, in the world. */
   tile: flat(`vTile${view}`),
 }));
-/** The plant's X and Y in the world. In `w`, whether it is leafy, and the depth at which the card stands. */
+/** The plant's X and Y in the world. In `w`, how far into the crown a unit of depth goes, and the depth at which the card stands. */
 const [sideways, upwards] = [flat('vSideways'), flat('vUpwards')];
 
 export function placeCard(builder: NodeBuilder, sources: Sources, inShadow: boolean): void {
   const plant = readPlant(builder, sources, positionGeometry.z);
   const { extent, size } = plant;
-  const card = plant.form(FormTexel.Card);
+  const [card, heights] = [FormTexel.Card, FormTexel.Heights].map(plant.form);
   const share = takenOver(plant.tolerance, card.z)
     .mul(plant.presence)
     .mul(inShadow ? plant.form(FormTexel.Tint).w : 1)
@@ -66,20 +69,22 @@ export function placeCard(builder: NodeBuilder, sources: Sources, inShadow: bool
   const steps = [vec2(0), within.x.greaterThan(within.y).select(vec2(1, 0), vec2(0, 1)), vec2(1)];
   const weights = [more.oneMinus(), more.sub(less), less];
   const deep = inWorld(inPlot(plant, back.mul(size).mul(depthOf(extent))), 0).toVar();
+  const fromPivot = point.add(vec3(0, extent.z.sub(heights.x), 0)).toVar();
   const lines = views.map(({ tile }, view) => {
     const own = cell.add(steps[view]).toVar();
     const axes = axesOfTile(own);
     // Where the line of sight meets the plane of that view.
-    const met = point.sub(back.mul(point.dot(axes.back).div(back.dot(axes.back).max(0.2)))).toVar();
+    const met = point.sub(back.mul(fromPivot.dot(axes.back).div(back.dot(axes.back).max(0.2)))).toVar();
     tile.assign(vec4(own.add(card.xy.mul(TILES)), weights[view], [deep.x, deep.y, deep.z][view]));
     return vec2(met.dot(axes.right), met.dot(axes.up)).div(halvesOf(extent, axes.back));
   });
   twoLines.assign(vec4(lines[0], lines[1]));
-  thirdLine.assign(lines[2]);
+  const sharpness = extent.y.mul(CROWN_FRINGE).reciprocal().toVar();
+  thirdLine.assign(vec3(lines[2], point.y.add(extent.z).sub(heights.y).mul(sharpness)));
 
   // Seen from below, its foot would lean back into the hill.
   const forward = extent.y.mul(back.y.negate().max(0)).add(extent.x.mul(0.3)).toVar();
-  sideways.assign(vec4(x, card.w));
+  sideways.assign(vec4(x, back.y.mul(depthOf(extent)).mul(sharpness)));
   upwards.assign(vec4(y, forward.div(depthOf(extent))));
   const own = point
     .add(back.mul(forward))
@@ -99,7 +104,6 @@ export interface Seen {
   /** One unit of depth, towards the eye. */
   readonly deep: Node<'vec3'>;
   readonly leafy: Node<'float'>;
-  readonly mipmap: Node<'float'>;
 }
 
 export function readCard(layers: readonly BoundTexture[], webGl: boolean): Seen {
@@ -129,7 +133,7 @@ export function readCard(layers: readonly BoundTexture[], webGl: boolean): Seen 
   const signed = shape.div(color.a.max(1e-3)).saturate().mul(2).sub(1).toVar();
   const deep = vec3(views[0].tile.w, views[1].tile.w, views[2].tile.w);
   return {
-    ...{ deep, mipmap },
+    deep,
     coverage: color.a,
     color: color.rgb.div(color.a.max(1e-3)).min(1),
     normal: sideways.xyz
@@ -138,6 +142,6 @@ export function readCard(layers: readonly BoundTexture[], webGl: boolean): Seen 
       .add(sideways.xyz.cross(upwards.xyz).mul(signed.z))
       .toVar(),
     point: positionLocal.add(deep.mul(signed.w.sub(upwards.w))).toVar(),
-    leafy: sideways.w,
+    leafy: thirdLine.z.add(sideways.w.mul(signed.w)).saturate().toVar(),
   };
 }

@@ -72,16 +72,16 @@ export class Choice {
   }
 
   /** Of a box about a middle. It is worth so many triangles. */
-  #shows(x: number, y: number, z: number, across: number, up: number, triangles: number): boolean {
+  #shows(x: number, y: number, z: number, across: number, up: number, along: number, triangles: number): boolean {
     const planes = this.#planes;
     for (let at = 0; at < planes.length; at += 4) {
-      const reach = (Math.abs(planes[at]) + Math.abs(planes[at + 2])) * across + Math.abs(planes[at + 1]) * up;
+      const reach = Math.abs(planes[at]) * across + Math.abs(planes[at + 1]) * up + Math.abs(planes[at + 2]) * along;
       if (planes[at] * x + planes[at + 1] * y + planes[at + 2] * z + planes[at + 3] < -reach) return false;
     }
     if (!this.#hider || triangles < WORTH_HIDING) return true;
     const { head, placed } = this.#stand;
-    this.#box.min.set(x - across, y - up, z - across);
-    this.#box.max.set(x + across, y + up, z + across);
+    this.#box.min.set(x - across, y - up, z - along);
+    this.#box.max.set(x + across, y + up, z + along);
     return !this.#hider(this.#box.translate(head).applyMatrix4(placed.matrix), triangles);
   }
 
@@ -90,6 +90,7 @@ export class Choice {
     const { head } = stand;
     const { eye, reach } = this.#outlook;
     const size = Math.max(...stand.kinds.map(sizeOf));
+    const { extent } = stand.placed.plot.scatter.plan;
     for (const shelved of stand.shelf.pages.values()) {
       const { page, heights, below, since } = shelved;
       const { side, start } = page.tier;
@@ -100,21 +101,23 @@ export class Choice {
       const count = below[Math.max(Math.min(ranks, RANKS), 0)];
       const presence = stand.presenceOf(since);
       if (count === 0 || presence <= 0) continue;
-      const [x, z, half] = [page.west - head.x, page.north - head.z, side / 2];
+      const [west, east] = [Math.max(page.west, extent[0]), Math.min(page.west + side, extent[2])];
+      const [north, south] = [Math.max(page.north, extent[1]), Math.min(page.north + side, extent[3])];
+      const [x, y, z] = [(west + east) / 2 - head.x, (low + high) / 2, (north + south) / 2 - head.z];
+      const [across, up, along] = [(east - west) / 2, (high - low) / 2, (south - north) / 2];
       const growth = Math.max(Math.min(away + 1.5 * side, page.tier.reach) / reach.y, 1);
       const [wide, tall] = [size * growth ** WIDER, size * growth ** TALLER];
-      const [middle, up] = [(low + high) / 2, (high - low) / 2];
-      if (!this.#shows(x + half, middle + tall / 4, z + half, half + wide, up + 0.75 * tall, 8 * count)) continue;
-      const [dx, dy, dz] = [Math.abs(x + half - eye.x), Math.abs(middle - eye.y), Math.abs(z + half - eye.z)];
-      const nearest = Math.hypot(Math.max(dx - half, 0), Math.max(dy - up, 0), Math.max(dz - half, 0));
+      // A card's pixels cost far more than its two triangles.
+      if (!this.#shows(x, y, z, across + wide, up + tall, along + wide, 16 * count)) continue;
+      const [dx, dy, dz] = [Math.abs(x - eye.x), Math.abs(y - eye.y), Math.abs(z - eye.z)];
       this.#pages.push({
         shelved,
-        x,
-        z,
+        x: page.west - head.x,
+        z: page.north - head.z,
         count,
         presence,
-        nearest,
-        farthest: Math.hypot(dx + half, dy + up, dz + half),
+        nearest: Math.hypot(Math.max(dx - across, 0), Math.max(dy - up, 0), Math.max(dz - along, 0)),
+        farthest: Math.hypot(dx + across, dy + up, dz + along),
       });
     }
     this.#pages.sort((a, b) => a.nearest - b.nearest);
@@ -192,7 +195,7 @@ export class Choice {
       const size = away > reach.y ? (scale * away) / reach.y : scale;
       const across = (extent.x + top * (tilt + Math.min(4 * sway * wind.z ** 1.5, 1))) * size;
       const up = (extent.y + extent.x * tilt + top * tilt * tilt) * size + Math.abs(extent.z) * (size - scale);
-      if (!this.#shows(x, y + extent.z * scale, z, across, up, levels[level].triangles)) continue;
+      if (!this.#shows(x, y + extent.z * scale, z, across, up, across, levels[level].triangles)) continue;
       const key = (Math.floor(Math.min(distance / reach.z, 1) * DISTANCE_STEPS) * MOST_PAGES + index) * LINE + plant;
       do keys[form][level++].push(key);
       while (level < levels.length && tolerance * SLACK > levels[level].error * (1 - FADE));

@@ -1,4 +1,4 @@
-import { Vector4 } from 'three/webgpu';
+import { Triangle, Vector4 } from 'three/webgpu';
 import type { PlantPart } from '../shape.ts';
 
 /** Leaves a texel or two clear about each view. */
@@ -8,12 +8,9 @@ const ELEVATIONS = [0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.4].map((angle) => [Math.sin(an
 /** A solid about the upright axis that holds the parts, in the form that `halvesOf` takes. */
 export function extentOf(parts: readonly PlantPart[]): Vector4 {
   const visit = (see: (across: number, y: number) => void): void => {
-    for (const { positions, origin } of parts.map(({ geometry }) => geometry.values))
+    for (const { positions } of parts.map(({ geometry }) => geometry.values))
       for (let i = 0; i < positions.length; i += 3)
-        see(
-          Math.sqrt((positions[i] + origin[0]) ** 2 + (positions[i + 2] + origin[2]) ** 2),
-          positions[i + 1] + origin[1],
-        );
+        see(Math.sqrt(positions[i] ** 2 + positions[i + 2] ** 2), positions[i + 1]);
   };
   let [radius, low, high] = [0, Infinity, -Infinity];
   visit((across, y) => {
@@ -33,4 +30,28 @@ export function extentOf(parts: readonly PlantPart[]): Vector4 {
     squareness = Math.max(squareness, (reach - ball) / (drum - ball));
   }
   return new Vector4(radius * MARGIN, half * MARGIN, middle, squareness);
+}
+
+/** The height of the middle of its area. Views that are blended agree best about that. */
+export function pivotOf(parts: readonly PlantPart[]): number {
+  const triangle = new Triangle();
+  let [moment, area] = [0, 0];
+  for (const { positions, indices = [] } of parts.map(({ geometry }) => geometry.values)) {
+    for (let i = 0; i < indices.length; i += 3) {
+      const { a, b, c } = triangle;
+      for (const [corner, point] of [a, b, c].entries()) point.fromArray(positions, 3 * indices[i + corner]);
+      const own = triangle.getArea();
+      area += own;
+      moment += (own * (a.y + b.y + c.y)) / 3;
+    }
+  }
+  return area > 0 ? moment / area : 0;
+}
+
+/** The height above which a card is lit as leaves are, and below which as a trunk. */
+export function crownOf(parts: readonly PlantPart[], extent: Vector4): number {
+  const leaves = parts.filter(({ leafy }) => leafy);
+  if (leaves.length === 0 || leaves.length === parts.length)
+    return extent.z + (leaves.length ? -9 : 9) * (extent.x + extent.y);
+  return Math.min(...leaves.map(({ geometry }) => geometry.bounds?.min[1] ?? 0));
 }

@@ -4,21 +4,19 @@ import { LightingModel, type Node, type NodeBuilder } from 'three/webgpu';
 import type { Scattering } from '../../../render/lighting/direct.ts';
 import { Texel } from '../../../render/shading/material-table.ts';
 import type { Surface } from '../../../render/shading/surface.ts';
-import { drawn, Mode } from './call.ts';
+import { drawn } from './call.ts';
 
-/** What each level of mipmap adds to opacity. Averaged down, thin leaves would fall below the cut-off and vanish. */
-const THICKENING = 0.22;
+/** What each level of mipmap past the second figure adds to opacity. Averaged down, thin leaves would fall below the cut-off. */
+const [THICKENING, THIN_FROM] = [0.19, 3.3];
 
 /** The share of a pixel that a surface covers. */
-export function coverageOf(surface: Surface): Node<'float'> {
+export function coverageOf(surface: Surface, anisotropy: number): Node<'float'> {
   if (surface.variant.alpha !== 'mask') return float(1);
   const uv = surface.uv(surface.has('opacityMap') ? 'opacityMap' : 'colorMap');
-  const texels = uv.dFdx().length().mul(uv.dFdy().length()).sqrt().mul(drawn.facts.w);
-  // Generated leaves have cut-offs that allow for it.
-  const thickening =
-    surface.variant.modes.plants === Mode.Leafy ? 1 : texels.max(1).log2().min(5).mul(THICKENING).add(1);
-  const opacity = surface.state.opacity.mul(thickening).toVar();
-  return opacity.sub(surface.texel(Texel.Surface).z).div(opacity.fwidth().clamp(1e-4, 0.5)).add(0.5).saturate();
+  const [across, down] = [uv.dFdx().length().toVar(), uv.dFdy().length().toVar()];
+  const mipmap = across.max(down).div(Math.max(anisotropy, 1)).max(across.min(down)).mul(drawn.facts.w).max(1).log2();
+  const opacity = surface.state.opacity.mul(mipmap.sub(THIN_FROM).clamp(0, 4).mul(THICKENING).add(1)).toVar();
+  return opacity.sub(surface.texel(Texel.Surface).z).div(opacity.fwidth().clamp(1e-4, 0.2)).add(0.5).saturate();
 }
 
 interface Gathered {
@@ -34,7 +32,7 @@ const PASSED_ON = 0.07;
 
 export function passedOn(leafy: Node<'float'>): Scattering {
   return {
-    inputs: [],
+    inputs: [leafy],
     of: (_, color) =>
       color
         .mul(diffuseColor.rgb)

@@ -11,10 +11,12 @@ export const FormTexel = {
   Extent: 1,
   /** And whether it casts shadows. */
   Tint: 2,
-  /** The column and row of its cell in the atlas, one over its card's error, and whether it is leafy. */
+  /** The column and row of its cell in the atlas, and one over its card's error. */
   Card: 3,
+  /** The heights of its pivot and of its crown. */
+  Heights: 4,
 } as const;
-export const FORM_TEXELS = 4;
+export const FORM_TEXELS = 5;
 
 /** Of a page that has wholly faded in. */
 export const PRESENCE = 24;

@@ -38,7 +38,8 @@ export function outlookOf(workshop: Workshop, stand: Stand, viewpoint: Viewpoint
     workshop.add(least, step, sway, variation);
     workshop.add(...specimen.extent.toArray());
     workshop.add(...tint, Number(casts));
-    workshop.add(...herbarium.cellOf(index), 1 / specimen.cardError, Number(specimen.isLeafy));
+    workshop.add(...herbarium.cellOf(index), 1 / specimen.cardError, 0);
+    workshop.add(specimen.pivot, specimen.crown, 0, 0);
   }
   if (!wind) return outlook;
 

@@ -73,7 +73,9 @@ export class PlantShading {
   material(material: NodeMaterial, surface: Surface | null, { mode, purpose, variant }: Shading): void {
     if (!mode) return;
     const seen = surface && this.#seen.get(surface);
-    const coverage = (seen ? sharpened(seen) : surface ? coverageOf(surface) : float(1)).toVar();
+    const coverage = (
+      seen ? sharpened(seen) : surface ? coverageOf(surface, this.#tools.features.anisotropy) : float(1)
+    ).toVar();
     const bySamples =
       purpose === 'color' && variant.alpha === 'mask' && !variant.unlit && this.#tools.features.samples > 1;
     const noise = screenCoordinate.xy.floor().dot(vec2(0.75487767, 0.56984029)).fract().mul(0.999).toVar();
@@ -125,5 +127,5 @@ const inView = (vector: Node<'vec3'>): Node<'vec3'> => cameraViewMatrix.mul(vec4
 
 /** Samples are handed out by alpha alone, so cards that were each half clear would be so however many stood in a row. */
 function sharpened({ coverage }: Seen): Node<'float'> {
-  return coverage.sub(0.12).div(0.6).saturate();
+  return coverage.sub(0.5).div(0.6).add(0.5).saturate();
 }

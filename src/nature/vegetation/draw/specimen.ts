@@ -2,7 +2,7 @@ import type { Vector4 } from 'three/webgpu';
 import { messageOf } from '../../../core/errors.ts';
 import type { PlantLevel, PlantShape } from '../shape.ts';
 import { Mode } from './call.ts';
-import { extentOf } from './extent.ts';
+import { crownOf, extentOf, pivotOf } from './extent.ts';
 import { type Bindings, Piece } from './piece.ts';
 import { TILE_SIZE } from './tiles.ts';
 import type { Workshop } from './workshop.ts';
@@ -22,7 +22,8 @@ export class Specimen {
   readonly extent: Vector4;
   /** A card takes over where one of its texels is under a pixel. */
   readonly cardError: number;
-  readonly isLeafy: boolean;
+  readonly pivot: number;
+  readonly crown: number;
   readonly levels: SpecimenLevel[] = [];
   /** While a model's coarser levels are being made. */
   simplifying: Promise<void> | null = null;
@@ -35,7 +36,8 @@ export class Specimen {
     this.shape = shape;
     this.extent = extentOf(parts);
     this.cardError = (2 * Math.max(this.extent.x, this.extent.y)) / TILE_SIZE;
-    this.isLeafy = parts.some(({ leafy }) => leafy);
+    this.pivot = pivotOf(parts);
+    this.crown = crownOf(parts, this.extent);
     this.#workshop = workshop;
     this.#bindings = bindings;
     for (const level of shape.levels) if (level.error < this.cardError) this.#add(level);

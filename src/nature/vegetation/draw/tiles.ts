@@ -6,7 +6,7 @@ import { type Axes, axesFacing } from '../../../render/impostors/layout.ts';
 export const TILES = 7;
 export const TILE_SIZE = 64;
 /** Rings crowd towards the horizon, which most plants are seen from, the less that this is. */
-const SPREAD = 0.25;
+const SPREAD = 0.45;
 
 /** Where a direction falls among the tiles, from 0 to `TILES` - 1. Those from below take the rim's. */
 export function tileOf({ x, y, z }: Node<'vec3'>): Node<'vec2'> {
