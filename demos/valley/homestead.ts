@@ -74,13 +74,13 @@ function hoistFlag(land: Node, [x, y, z]: Vec3): void {
   );
   part(pole, sphere(0.08), white, [0, 3.65, 0]);
   const colorMap = paint(96, 64, (x, y) =>
-    y > 0.2 && y < 0.8 - 1.1 * Math.abs(x - 0.5) ? [240, 236, 226] : [196, 48, 32],
+    Math.abs(y - 0.5 - 0.16 * Math.sin(11 * x)) < 0.11 ? [240, 236, 226] : [214, 74, 30],
   );
   world
     .spawn(
       { name: 'flag', position: [x + 1.08, y + 6.25, z] },
       Mesh({
-        geometry: plane(2, 1.3, { segments: 14 }),
+        geometry: plane(2, 1.15, { segments: 14 }),
         material: material({ colorMap, roughness: 0.9, doubleSided: true }),
       }),
       SoftBody({ mass: 0.25, pins: [{ min: [-1.01, 0, -1], max: [-0.99, 0, 1] }] }),

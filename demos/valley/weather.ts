@@ -16,7 +16,7 @@ export function addWeather(engine: Engine, panelAt: Vec3): void {
   const wind = world.spawn({ name: 'wind' }, Wind({ speed: START.wind }));
   const clouds = world.spawn(
     { name: 'clouds' },
-    CloudLayer({ cover: START.clouds / 100, height: 1700, wind: aloft(START.wind) }),
+    CloudLayer({ cover: START.clouds / 100, height: 1700, seed: 34, wind: aloft(START.wind) }),
   );
   world.spawn(
     { name: 'cirrus' },

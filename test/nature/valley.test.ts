@@ -6,9 +6,8 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { offPath, turned } from '../../demos/valley/land.ts';
 import build, { plugins } from '../../demos/valley.ts';
 
-let engine;
+const engine = await createEngine({ plugins });
 beforeAll(async () => {
-  engine = await createEngine({ plugins });
   await build(engine);
   await engine.ready();
 }, 60_000);

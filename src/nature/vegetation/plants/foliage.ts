@@ -181,7 +181,7 @@ export function paintFernFrond(random: Random): Painting {
 /** Blades, of which a few are dry, and stalks in seed. */
 export function paintTuft(random: Random): Painting {
   const painting = new Painting(256, 256, TUFT);
-  const straw: Vec3 = [1.1, 0.9, 1.05];
+  const straw: Vec3 = [1.02, 0.9, 1.02];
   for (let i = 0; i < 110; i++) {
     const x = random.range(-92, 92);
     const isStalk = i < 4;
@@ -193,7 +193,7 @@ export function paintTuft(random: Random): Painting {
       length: isStalk ? random.range(200, 228) : 90 + 165 * random.next() ** 1.2,
       width: isStalk ? 1.8 : random.range(2.6, 5),
       profile: isStalk ? () => 1 : pointed,
-      color: isStalk || random.next() < 0.08 ? straw : leafColor(random, 0.82 + i / 360, 0.13),
+      color: isStalk || random.next() < 0.08 ? straw : leafColor(random, 0.72 + i / 230, 0.13),
       crease: 0.04,
     });
     painting.paint(blade);

@@ -21,11 +21,11 @@ const STEM = [
 /** Nearly that of the ground, so that a meadow is lit as the land under it is. */
 const skyward = (point: Vector3): Vector3 => new Vector3(point.x, 1, point.z);
 
-/** It has the gloss of a terrain's grass, and about its colour, so that the edge of a meadow does not show. */
+/** It has about the colour of a terrain's grass, so that the edge of a meadow does not show. */
 const grass = (color: Vec3): Recipe => ({
   ...HERB,
   color,
-  materials: (random) => [leafMaterial(paintTuft(random), color, 1).set({ specular: 1 })],
+  materials: (random) => [leafMaterial(paintTuft(random), color, 1)],
   grow(random) {
     const blades = new Builder();
     const start = random.range(0, TURN);
@@ -35,7 +35,7 @@ const grass = (color: Vec3): Recipe => ({
         .multiplyScalar(random.range(0.02, 0.12))
         .setY(ROOTED);
       const side = heading(azimuth + Math.PI / 2).multiplyScalar(random.pick([-1, 1]));
-      const [warmth, light] = [random.range(-0.08, 0.12), random.range(0.92, 1.08)];
+      const [warmth, light] = [random.range(-0.08, 0.12), random.range(0.86, 1.14)];
       blades.card({
         curve: arch(from, azimuth, random.range(0.4, 0.56), random.range(1.35, 1.6), random.range(0.4, 0.9)),
         outline: TUFT,
@@ -43,16 +43,16 @@ const grass = (color: Vec3): Recipe => ({
         width: 0.46,
         columns: [-1, 1],
         normal: skyward,
-        shade: (_, t) => hue(warmth + 0.1 * t, light * lerp(0.62, 1.3, t ** 0.8)),
+        shade: (_, t) => hue(warmth + 0.1 * t, light * lerp(0.35, 1.4, t ** 0.9)),
       });
     }
     return [blades];
   },
 });
 
-export const GRASSES = [grass([0.082, 0.135, 0.038]), grass([0.15, 0.155, 0.055])];
+export const GRASSES = [grass([0.073, 0.115, 0.055]), grass([0.11, 0.128, 0.066])];
 
-const FERN_GREEN: Vec3 = [0.07, 0.14, 0.03];
+const FERN_GREEN: Vec3 = [0.075, 0.135, 0.042];
 
 export const FERN: Recipe = {
   ...HERB,
@@ -128,6 +128,6 @@ const flowers = (color: Vec3, paint: (random: Random) => Painting, size: number,
 export const FLOWERS = [
   flowers([0.8, 0.8, 0.76], (random) => paintBloom(random, 16, [0.95, 0.72, 0.1]), 0.058),
   flowers([0.8, 0.58, 0.02], (random) => paintBloom(random, 5, [0.8, 0.75, 0.3]), 0.042),
-  flowers([0.2, 0.11, 0.48], paintSpire, 0.065, 3.4),
+  flowers([0.22, 0.15, 0.42], paintSpire, 0.065, 3.4),
   flowers([0.62, 0.03, 0.015], (random) => paintBloom(random, 4, [0.15, 0.15, 0.15]), 0.065),
 ];

@@ -108,7 +108,7 @@ export class Painting {
       for (let x = 0, first = Math.floor(y / BLOCK) * (width / BLOCK); x < width; x++)
         blocks[first + Math.floor(x / BLOCK)] += this.#data[(y * width + x) * 4 + 3] / (255 * BLOCK * BLOCK);
     const covered = blocks.reduce((sum, share) => sum + share);
-    return Math.min(Math.max(0.95 * blocks.sort()[blocks.length - Math.ceil(covered)], 0.2), 0.5);
+    return Math.min(Math.max(0.9 * blocks.sort()[blocks.length - Math.ceil(covered)], 0.2), 0.5);
   }
 
   texture(): Texture {

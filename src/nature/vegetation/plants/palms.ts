@@ -116,7 +116,7 @@ const COCONUT: Habit = {
   frond: 4.7,
   limp: 1.15,
   nuts: 8,
-  color: [0.085, 0.14, 0.028],
+  color: [0.085, 0.13, 0.04],
   barkColor: [0.29, 0.245, 0.19],
 };
 
@@ -128,7 +128,7 @@ const DATE: Habit = {
   frond: 3.8,
   limp: 0.1,
   nuts: 0,
-  color: [0.075, 0.115, 0.045],
+  color: [0.075, 0.11, 0.052],
   barkColor: [0.2, 0.15, 0.1],
 };
 

@@ -38,20 +38,20 @@ function grow({ height, reach, radius, hang }: Habit, random: Random, level: num
   addTrunk(bark, { curve, height, radius, taper: (t) => 1.05 * (1 - t) ** 1.2 + 0.02, shade }, level);
 
   for (let i = 0; i < BRANCHES; i++) {
-    const up = 1 - (1 - (Math.floor(i / 6) * 6 + random.range(0, 4)) / (BRANCHES + 2)) ** 1.15;
+    const up = 1 - (1 - (Math.floor(i / 6) * 6 + random.range(0, 4)) / (BRANCHES + 2)) ** 1.18;
     const azimuth = phase + i * GOLDEN_ANGLE + random.range(-0.3, 0.3);
     const uneven = random.range(0.68, 1.14) * (1 + 0.12 * Math.sin(azimuth + lopsided + 9 * up));
-    const length = (0.5 + reach * (1 - up) ** 0.9 * lerp(0.75, 1, smoothstep(up, 0, 0.14))) * uneven;
+    const length = (0.3 + reach * (1 - up) ** 0.9 * lerp(0.75, 1, smoothstep(up, 0, 0.14))) * uneven;
     const rise = lerp(-hang, 0.45, up ** 2) + random.range(-0.13, 0.13);
     const out = heading(azimuth);
-    const spine = arch(new Vector3(0, lerp(base, height - 0.7, up), 0), azimuth, length, rise, -0.55);
+    const spine = arch(new Vector3(0, lerp(base, height - 0.9, up), 0), azimuth, length, rise, -0.55);
     const flat = out.clone().cross(UP).applyAxisAngle(out, random.range(-0.35, 0.35));
     const [warmth, light] = [random.range(-0.08, 0.1), random.range(0.85, 1.15)];
     const card: Card = {
       curve: spine,
       outline: level > 0 ? DIAMOND : BOUGH,
       side: () => flat,
-      width: 0.55 * length + 0.22,
+      width: Math.min(0.5 * length + 0.45, 1.1 * length),
       columns: [-1, 0, 1],
       fold: (from) => -0.75 * from,
       normal: (point) => point.clone().setY(0).addScaledVector(out, 0.2).normalize().addScaledVector(UP, 0.75),
@@ -60,12 +60,12 @@ function grow({ height, reach, radius, hang }: Habit, random: Random, level: num
     leaves.card(card);
     // An upright card, so that the branch is not lost from the side.
     if (level === 0)
-      leaves.card({ ...card, side: () => UP, width: 0.3 * length + 0.1, columns: [-1, 0.3], fold: undefined });
+      leaves.card({ ...card, side: () => UP, width: 0.28 * length + 0.25, columns: [-1, 0.3], fold: undefined });
   }
 
   for (const azimuth of [phase, phase + Math.PI / 2]) {
     leaves.card({
-      curve: (t) => new Vector3(0, height - 1.5 * (1 - t), 0),
+      curve: (t) => new Vector3(0, height - 1.8 * (1 - t), 0),
       outline: DIAMOND,
       side: () => heading(azimuth),
       width: 0.6,
@@ -102,5 +102,5 @@ function recipeOf(habit: Habit): Recipe {
   };
 }
 
-export const SPRUCE = recipeOf({ height: 19.5, reach: 4.2, radius: 0.27, hang: 0.7, color: [0.058, 0.092, 0.034] });
+export const SPRUCE = recipeOf({ height: 19.5, reach: 4.2, radius: 0.27, hang: 0.7, color: [0.058, 0.092, 0.04] });
 export const FIR = recipeOf({ height: 18.5, reach: 3.3, radius: 0.24, hang: 0.5, color: [0.05, 0.086, 0.042] });
