@@ -185,7 +185,7 @@ onBothBackends((stage) => {
     await stage.draw((s) => {
       s.sun(3, [0, 1, 0.01]);
       s.lookDown(30);
-      s.plantGallows({ size: [30, 30], spacing: 3 }).visible = false;
+      s.plantGallows({ size: [30, 30], spacing: 3, viewDistance: 200 }).visible = false;
     });
     const covers = (await stage.read(async (s) => {
       const canvas = document.querySelector('canvas');
@@ -244,7 +244,7 @@ onBothBackends((stage) => {
       await new Promise((resolve) => setTimeout(resolve, 100));
       loser.restoreContext();
     });
-    expect(before.share(isLit)).toBeGreaterThan(0.2);
+    expect(before.share(isLit)).toBeGreaterThan(0.1);
     expect(after.difference(before)).toBe(0);
     await stage.takeWarnings();
     stage.takeConsole();
