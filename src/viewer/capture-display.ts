@@ -12,7 +12,8 @@ import {
 } from '../display/index.ts';
 import { vantageOf } from '../display/vantage.ts';
 import type { Engine } from '../index.ts';
-import type { Shot } from './stage/manifest.ts';
+import { heightAt } from '../nature/terrain/queries.ts';
+import type { Point, Shot } from './stage/manifest.ts';
 import { Stage } from './stage/stage.ts';
 
 export interface DisplayShot extends Shot, StereoOptions {
@@ -25,7 +26,7 @@ export interface DisplayShot extends Shot, StereoOptions {
 const NEAR = 0.01;
 
 /** The room's origin is at `eye`, and its front is towards `target`. One that follows a rig stays level. */
-function roomOf({ follow }: DisplayLayout, { eye = [0, 0, 0], target }: Shot): [Vector3, Quaternion] {
+function roomOf({ follow }: DisplayLayout, eye: Point, target?: Point): [Vector3, Quaternion] {
   const position = new Vector3(...eye);
   if (!target) return [position, new Quaternion()];
   const ahead = new Vector3(target[0], follow === 'rig' ? eye[1] : target[1], target[2]);
@@ -50,7 +51,8 @@ function stageRoom(engine: Engine, layout: DisplayLayout, authored: boolean, sho
     new Stage(engine, { aspect: 1 }, authored, shot);
     return;
   }
-  const [position, rotation] = roomOf(layout, shot);
+  const ground = Math.max(heightAt(engine.world, 0, 0) ?? 0, 0);
+  const [position, rotation] = roomOf(layout, shot.eye ?? [0, ground, 0], shot.target);
   const head = new Vector3(...layout.head).applyQuaternion(rotation).add(position);
   const ahead = new Vector3(0, 0, -1).applyQuaternion(rotation).add(head);
   // It lights the scene, and its camera's near and far cover the scene from the head.

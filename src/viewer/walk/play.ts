@@ -4,6 +4,7 @@ import { Cameras } from '../../cameras/service.ts';
 import { type Engine, type Node, Traveller } from '../../index.ts';
 import { Locomotion, Rig } from '../../input/rig/components.ts';
 import { Input } from '../../input/service.ts';
+import { placedLands } from '../../scene/land.ts';
 import { living, ownerOf, scaleOf } from '../../scene/placement.ts';
 import { addPlugin } from '../stage/plugins.ts';
 import type { Stage } from '../stage/stage.ts';
@@ -37,7 +38,7 @@ export class Play {
     this.#engine = engine;
     this.#stage = stage;
     this.#authored = authored;
-    this.#scale = authored ? 1 : guessScale(stage.box);
+    this.#scale = authored || placedLands(engine.world).length > 0 ? 1 : guessScale(stage.box);
     engine.world.events.on(Traveller.events.crossed, ({ node }) => node === this.walker?.body && this.walker.fitLens());
   }
 

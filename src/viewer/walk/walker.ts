@@ -5,6 +5,7 @@ import { boundsOf, Camera, type Engine, InSector, type Node, UNSAVED } from '../
 import { Rig } from '../../input/rig/components.ts';
 import { Character, Collider } from '../../physics/components/index.ts';
 import { Physics } from '../../physics/service.ts';
+import { placedLands } from '../../scene/land.ts';
 import { living, scaleOf } from '../../scene/placement.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import type { Stage } from '../stage/stage.ts';
@@ -20,7 +21,9 @@ const STEEPEST_START = 0.5;
 
 function lensFor(body: Node, stage: Stage): { fov: number; near: number; far: number } {
   const scale = scaleOf(body);
-  return { fov: FOV, near: 0.08 * scale, far: Math.max(stage.size * (stage.hasPortals ? 12 : 3), 500 * scale) };
+  const endless = placedLands(body.world).flatMap(({ land }) => (land.reach < Infinity ? 1.5 * land.reach : []));
+  const far = Math.max(stage.size * (stage.hasPortals ? 12 : 3), 500 * scale, ...endless);
+  return { fov: FOV, near: 0.08 * scale, far };
 }
 
 function followedBy(camera: Node): Node | null {
