@@ -1,6 +1,6 @@
-// Endless hills with a gravel path, a pad flattened into them, and balls that roll down. Click the ground to raise it.
-import { Camera, type Engine, Environment, Fog, Light, Mesh, material, Pointable, sphere, texture } from 'cyclorama';
-import { heightAt, nature, sculpt, Terrain } from 'cyclorama/nature';
+// Endless mountains with a gravel path, a pad flattened beside it, and balls that roll down. Click the ground to raise it.
+import { Camera, type Engine, Mesh, material, Pointable, sphere, texture } from 'cyclorama';
+import { CloudLayer, heightAt, nature, Sky, sculpt, Terrain } from 'cyclorama/nature';
 import { Body, physics } from 'cyclorama/physics';
 
 export const plugins = [nature(), physics()];
@@ -23,15 +23,17 @@ export default async function ({ world, random }: Engine): Promise<void> {
   const land = world.spawn(
     { name: 'land' },
     Terrain({
-      noise: { seed: 3 },
+      noise: { seed: 2408, wavelength: 2000 },
+      height: 800,
       endless: true,
       size: [SIDE, SIDE],
       coverageMap: coverage(),
       layers: [
         { kind: 'grass' },
         { kind: 'gravel', channel: 'r', slopes: [0, 0.4], parallax: 0.03 },
+        { kind: 'rock', heights: [300, 1000] },
         { kind: 'rock', slopes: [0.6, Math.PI] },
-        { kind: 'snow', heights: [290, 1000], slopes: [0, 0.7] },
+        { kind: 'snow', heights: [360, 1000], slopes: [0, 0.85] },
       ],
     }),
     Pointable(),
@@ -48,10 +50,8 @@ export default async function ({ world, random }: Engine): Promise<void> {
     world.spawn({ name: `ball ${i}`, position: [x, ground(x, z) + 3, z] }, ball, Body());
   }
 
-  const eye = ground(0, 0) + 1.8;
-  world.spawn({ position: [0, eye, 0] }, Camera({ far: 9000 })).lookAt([-10, eye - 2, -50]);
-  world
-    .spawn({ position: [3, 2.2, 1] }, Light({ type: 'directional', intensity: 3.5, shadows: true }))
-    .lookAt([0, 0, 0]);
-  world.spawn({}, Environment({ background: '#a9c4e0', intensity: 0.5 }), Fog({ color: '#a9c4e0', density: 0.0003 }));
+  const eye = ground(0, 0) + 2.5;
+  world.spawn({ position: [0, eye, 0] }, Camera({ far: 9000 })).lookAt([-4, eye + 3, -50]);
+  world.spawn({}, Sky({ date: '2026-06-21T16:40', haze: 1.5 }));
+  world.spawn({}, CloudLayer({ cover: 0.15, height: 1800 }));
 }

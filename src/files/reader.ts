@@ -28,7 +28,7 @@ export interface Reader {
   name: string;
   /** In lower case, with the dot. */
   extensions: readonly string[];
-  /** Those of its extensions that are usually a model's textures. In a folder or an archive they are not opened. */
+  /** Those of its extensions that are usually a model's textures. Among a folder's or an archive's models they are not opened. */
   alsoTextures?: readonly string[];
   /** Claims a file whose name tells nothing, from its first kilobytes. */
   recognizes?(head: Uint8Array): boolean;

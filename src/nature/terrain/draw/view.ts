@@ -14,11 +14,12 @@ import type { Texture } from '../../../scene/texture.ts';
 import { ownOccluders } from '../../../visibility/own-occluders.ts';
 import { CHUNK_INDICES, CHUNK_VERTICES, type ChunkData } from '../chunks/build.ts';
 import { Pager } from '../chunks/pager.ts';
+import { Terrain } from '../components.ts';
 import type { TerrainLand } from '../land.ts';
 import type { Morph } from './morph.ts';
 import { materialOf, type Palette, paletteOf } from './palette.ts';
 
-/** In chunks, of 87 kB each. Room for any more is made as they come. */
+/** In chunks, of 87 kB each, for all terrains together. Room for any more is made as they come. */
 const MOST_RESERVED = 800;
 
 export interface Studio {
@@ -71,7 +72,8 @@ export class TerrainView {
 
   #show({ mesh, occluder }: ChunkData): Node {
     const geometry = new Geometry(mesh);
-    const chunks = Math.min(this.pager.levels.mostShown, MOST_RESERVED);
+    const share = Math.ceil(MOST_RESERVED / this.#studio.world.queryDrawn(Terrain).length);
+    const chunks = Math.min(this.pager.levels.mostShown, share);
     expectedRoom.set(geometry, { vertices: chunks * CHUNK_VERTICES, indices: chunks * CHUNK_INDICES });
     ownOccluders.set(geometry, occluder);
     return this.#spawn(this.#root).add(Mesh({ geometry, castShadow: this.#land?.values.castShadow }));
