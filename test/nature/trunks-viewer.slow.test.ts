@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { near } from '../physics/kit.ts';
 import { folderWith } from '../support/command.ts';
 import { useViewer } from '../support/viewer.ts';
-import { plantsAbout, start } from './vegetation-kit.ts';
+import { plantsAbout, start } from './plot-kit.ts';
 
 const view = useViewer();
 const WOOD = { size: [80, 80], spacing: 40, species: [{ kind: 'rock', scale: [4, 4], trunk: 0.6 }] };

@@ -8,7 +8,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { Random } from '../../src/core/random.ts';
 import { Builder } from '../../src/nature/vegetation/plants/builder.ts';
 import { near } from '../physics/kit.ts';
-import { ANY_SLOPE, plantsAbout, pngOf, ROUGH, shaped, start } from './vegetation-kit.ts';
+import { ANY_SLOPE, plantsAbout, pngOf, ROUGH, shaped, start } from './plot-kit.ts';
 
 const POLE = { kind: 'conifer', trunk: 0.5, scale: [1, 1] };
 const SPARSE = { spacing: 40, species: [POLE] };

@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { expectAgreement, stage } from '../net/kit.ts';
 import { near } from '../physics/kit.ts';
 import { cyclorama, folderWith } from '../support/command.ts';
-import { expectChance, plantsAbout, pngOf, start } from './vegetation-kit.ts';
+import { expectChance, plantsAbout, pngOf, start } from './plot-kit.ts';
 
 /** An obelisk, 6 m tall and 1 m from corner to corner. */
 const OBELISK = 'v .5 0 0\nv 0 0 .5\nv -.5 0 0\nv 0 0 -.5\nv 0 6 0\nf 2 1 5\nf 3 2 5\nf 4 3 5\nf 1 4 5\n';

@@ -7,7 +7,7 @@ import { Sower } from '../../src/nature/vegetation/pages/sower.ts';
 import { tiersOf } from '../../src/nature/vegetation/pages/tiers.ts';
 import { Plots } from '../../src/nature/vegetation/plots.ts';
 import { PAGE, RECORD, readRecord, STEPS } from '../../src/nature/vegetation/record.ts';
-import { ANY_SLOPE, expectChance, mapOf, plantsAbout, pngOf, ROUGH, shaped, start } from './vegetation-kit.ts';
+import { ANY_SLOPE, expectChance, mapOf, plantsAbout, pngOf, ROUGH, shaped, start } from './plot-kit.ts';
 
 const countIn = (node, min, max) => plantsIn(node, { min, max }).length;
 const plotOf = (node) => Plots.in(node.world).place(node).plot;

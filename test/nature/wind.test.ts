@@ -7,7 +7,7 @@ import { Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { expectTwins, mean } from '../particles/kit.ts';
 import { near } from '../physics/kit.ts';
-import { start } from './vegetation-kit.ts';
+import { start } from './plot-kit.ts';
 
 const [NORTH, EAST] = [0, Math.PI / 2];
 
