@@ -51,8 +51,9 @@ function write(world: World, finished: Finished, originals: ReadonlyMap<Node, nu
   const kept = [...finished.layers.keys()].filter((layer) => layer > SKY_LAYER || finished.layers[layer].scale > 0);
   const image = (name: string, width: number, data: Uint8Array): Texture =>
     new Texture({ name, mipmaps: false, pixels: { width, height: data.length / 4 / width, data } });
+  const sources = { [FIXED_LAYER]: 'fixed', [SKY_LAYER]: finished.source, [finished.sunLayer]: 'sun' } as const;
   const layers = kept.map((layer) => ({
-    source: layer === FIXED_LAYER ? ('fixed' as const) : layer === SKY_LAYER ? finished.source : ('lights' as const),
+    source: sources[layer] ?? ('lights' as const),
     lightmap: image('lightmap', atlas.width, finished.layers[layer].lightmap),
     probes: image('probes', grid.size, finished.layers[layer].probes),
     scale: finished.layers[layer].scale,

@@ -1,4 +1,5 @@
 import { Vector3 } from 'three';
+import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import { rigidPose } from '../scene/view.ts';
 import type { Warn } from './images.ts';
@@ -12,6 +13,8 @@ export interface Lamps {
   readonly lamps: Float32Array;
   readonly lampCount: number;
   readonly layers: number;
+  /** Of a sky's sun, which keeps only its bounces; -1 if there is none. */
+  readonly sunLayer: number;
   readonly layerOf: ReadonlyMap<Node, number>;
 }
 
@@ -43,8 +46,18 @@ function record({ node, light }: Lamp, color: readonly number[], middle: Vector3
   ];
 }
 
+/** The sine of the lowest altitude that a sun is traced at, so that a bake at dusk still suits the day. */
+const LOWEST_SUN = 0.25;
+
+/** Sheds one lux on level ground. */
+function sunRecord([x, y, z]: Vec3, layer: number): number[] {
+  const rise = Math.max(y, LOWEST_SUN);
+  const aim = new Vector3(-x, 0, -z).setLength(Math.sqrt(1 - rise ** 2)).setY(-rise);
+  return [0, 0, 0, 0, ...aim, 0, ...Array(3).fill(1 / rise), ...Array(9).fill(0), 1, 0, 0, 0, 1, 0, layer, 1];
+}
+
 /** A dimmable layer is traced in white, for one candela or lux in all. */
-export function lampsOf(members: readonly Member[], middle: Vector3, warn: Warn): Lamps {
+export function lampsOf(members: readonly Member[], middle: Vector3, toSun: Vec3 | undefined, warn: Warn): Lamps {
   const fixed: Lamp[] = [];
   const circuits = new Map<Node, Lamp[]>();
   for (const { node, light, circuit } of members) {
@@ -68,5 +81,7 @@ export function lampsOf(members: readonly Member[], middle: Vector3, warn: Warn)
       return [...record(lamp, color, middle), layer, group.length - rank];
     });
   });
-  return { lamps: Float32Array.from(records), lampCount: layerOf.size, layers: SKY_LAYER + 1 + circuits.size, layerOf };
+  const [next, suns] = [SKY_LAYER + 1 + circuits.size, toSun ? 1 : 0];
+  const lamps = Float32Array.from(toSun ? [...records, ...sunRecord(toSun, next)] : records);
+  return { lamps, lampCount: layerOf.size + suns, layers: next + suns, sunLayer: toSun ? next : -1, layerOf };
 }

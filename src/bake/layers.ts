@@ -20,6 +20,8 @@ export interface Traced {
   readonly grid: Grid;
   readonly seams: Seams;
   readonly layers: number;
+  /** The layer whose direct light stays live. */
+  readonly sunLayer: number;
   /** The texels' points, then the probes'. */
   readonly results: Float32Array;
 }
@@ -79,6 +81,7 @@ export async function finishLayers(traced: Traced, denoise: boolean, pause: () =
   for (let layer = 0; layer < traced.layers; layer++) {
     const [lightmap, probes] = [new Float32Array(covered.length * 3), new Float32Array(grid.size * 18)];
     for (const [half, kind] of (['direct', 'bounced'] as const).entries()) {
+      if (kind === 'direct' && layer === traced.sunLayer) continue;
       const first = layer * 8 + half * 4;
       const raw = new Float32Array(count * 4);
       for (let at = 0; at < raw.length; at++) raw[at] = results[(at >> 2) * size + first + (at & 3)] || 0;

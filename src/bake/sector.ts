@@ -4,6 +4,7 @@ import { CycloramaError } from '../core/errors.ts';
 import { BUILD } from '../files/cache/build.generated.ts';
 import type { Cache } from '../files/cache/store.ts';
 import { createHasher } from '../files/hash.ts';
+import { skylights } from '../scene/skylight.ts';
 import { type Atlas, layOut, takesTexels, tooLarge, weightedArea } from './atlas.ts';
 import { binary } from './binary.generated.ts';
 import type { Warn } from './images.ts';
@@ -21,7 +22,7 @@ import type { EnvironmentValues, Member } from './survey.ts';
 import { trace } from './threads.ts';
 import { buildTree } from './tree.ts';
 
-export interface BakedSector extends Pick<Lamps, 'layerOf'>, Pick<Sky, 'source'> {
+export interface BakedSector extends Pick<Lamps, 'layerOf' | 'sunLayer'>, Pick<Sky, 'source'> {
   readonly atlas: Atlas;
   readonly grid: Grid;
   readonly middle: Vector3;
@@ -77,7 +78,8 @@ export async function bakeSector(
       remedy: "Leave some out with `Baking({ mode: 'moving' })`.",
     });
   }
-  const lamps = lampsOf(members, middle, warn);
+  const toSun = environment.sky && skylights.get(members[0].node.world.store)?.()?.direction;
+  const lamps = lampsOf(members, middle, toSun, warn);
   const receivers = meshes.filter(takesTexels);
   const area = weightedArea(receivers);
   const texel = settings.texel || Math.sqrt(area / settings.texels) || 1;
@@ -91,7 +93,7 @@ export async function bakeSector(
   points.set(texels.points);
   points.set(probes, texels.points.length);
   const gap = GAP * (Math.max(...box.getSize(new Vector3())) || 1);
-  const { layerOf, ...lights } = lamps;
+  const { layerOf, sunLayer, ...lights } = lamps;
   const scene = { ...surfaces, ...sky, ...lights, samples, bounces, gap };
 
   const work = async (): Promise<Layer[]> => {
@@ -101,8 +103,8 @@ export async function bakeSector(
       onProgress: (share) => settings.onProgress(BEFORE + share * TRACING),
     });
     const seams = seamsOf(atlas, 4 * gap);
-    return finishLayers({ atlas, texels, grid, seams, results, layers: lamps.layers }, denoise, pause);
+    return finishLayers({ atlas, texels, grid, seams, results, layers: lamps.layers, sunLayer }, denoise, pause);
   };
-  const layers = await (cache ? remembered(cache, { ...scene, corners, points, denoise }, work) : work());
-  return { atlas, grid, middle, layers, layerOf, source: sky.source, texel, texels: texels.places.length };
+  const layers = await (cache ? remembered(cache, { ...scene, corners, points, denoise, sunLayer }, work) : work());
+  return { atlas, grid, middle, layers, layerOf, sunLayer, source: sky.source, texel, texels: texels.places.length };
 }

@@ -13,9 +13,12 @@ export type BakeValues = ComponentValues<typeof Bake>;
 export function weightsOf(world: World, bake: Node): number[][] {
   const { layers } = bake.drawn(Bake) ?? Bake.schema.defaults;
   const { intensity, sky } = environmentOf(world, sectorOf(bake));
-  const skylight = sky ? (skylights.get(world.store)?.() ?? [0, 0, 0]) : [1, 1, 1];
+  const skylight = sky && skylights.get(world.store)?.();
   const weights = layers.map(({ source }) =>
-    skylight.map((lux) => ({ fixed: 1, studio: intensity, sky: intensity * lux, lights: 0 })[source]),
+    [0, 1, 2].map((channel) => {
+      const around = intensity * (sky ? (skylight?.diffuse[channel] ?? 0) : 1);
+      return { fixed: 1, studio: intensity, sky: around, sun: skylight?.direct[channel] ?? 0, lights: 0 }[source];
+    }),
   );
   for (const node of world.queryDrawn(Light)) {
     const [light, baked] = [node.drawn(Light), node.drawn(Baked)];

@@ -18,8 +18,8 @@ const whole = (initial = 0) => field.number({ default: initial, min: initial, in
 export const Bake = defineComponent('Bake', {
   layers: field.list(
     field.record({
-      /** What weighs it: nothing, the `Environment`, or the lights that name it. */
-      source: field.choice('fixed', 'studio', 'sky', 'lights'),
+      /** What weighs it: nothing, the `Environment` and any `Sky`, or the lights that name it. */
+      source: field.choice('fixed', 'studio', 'sky', 'sun', 'lights'),
       /** Irradiance as RGB9E5, four bytes a texel, in units of `scale`. */
       lightmap: field.asset<Texture>('texture'),
       /** Likewise: the whole grid facing +X, then -X, +Y, -Y, +Z and -Z. */

@@ -1,4 +1,4 @@
-import { createEngine, Mesh, material, plane } from 'cyclorama';
+import { Baking, createEngine, Mesh, material, plane } from 'cyclorama';
 import { bake, bakedIrradiance, whyStale } from 'cyclorama/bake';
 import { nature, Skies, Sky } from 'cyclorama/nature';
 import { expect, onTestFinished, test } from 'vitest';
@@ -26,4 +26,19 @@ test("a bake takes a sky's light, less what a roof hides, and follows the hour",
   }
   sky.destroy();
   expect(whyStale(world)).toBe('the environment has changed');
+});
+
+test("a bake holds the sun's bounces", async () => {
+  const engine = await createEngine({ plugins: [nature()] });
+  onTestFinished(() => engine.dispose());
+  const { world } = engine;
+  world.spawn({}, Sky({ timeScale: 0, date: '2026-06-21T15:00' }));
+  const paint = (level) => material({ color: [level, level, level] });
+  world.spawn({}, Mesh({ geometry: plane(100), material: paint(0.5) }), Baking({ mode: 'probes' }));
+  const card = world
+    .spawn({ position: [0, 2, 0] }, Mesh({ geometry: plane(0.2), material: paint(0) }))
+    .rotateX(Math.PI);
+  await bake(engine, { quality: 'draft', texel: 0.1, samples: 256, threads: 1 });
+  // What faces wide matt ground gets all that the ground gives back.
+  expect(luminance(bakedIrradiance(world, card, [0, 1, 0])) / engine.get(Skies).illuminance).toBeCloseTo(0.5, 1);
 });

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { createEngine } from 'cyclorama';
 import { heightAt, nature, Terrain } from 'cyclorama/nature';
 import { expect, onTestFinished, test } from 'vitest';
+import { startRoom } from '../server/kit.ts';
+import { launchBrowser } from '../support/browser.ts';
 import { cyclorama, folderWith } from '../support/command.ts';
 import { Picture } from '../support/pixels.ts';
-import { useViewer } from '../support/viewer.ts';
+import { pictureOf, useViewer, waitFor } from '../support/viewer.ts';
 
 const view = useViewer();
 const worldOf = (components) => JSON.stringify({ version: 1, nodes: [{ components }] });
@@ -32,6 +34,24 @@ test('a person of ordinary size walks on mountains, and sees to the end of endle
   expect(Math.hypot(eye[0] - start.eye[0], eye[2] - start.eye[2])).toBeGreaterThan(4);
   expect(Math.abs(eye[1] - heightAt(engine.world, eye[0], eye[2]) - 1.64)).toBeLessThan(0.3);
   expect(far).toBeGreaterThan(6000 * Math.SQRT2);
+});
+
+test('a visitor to a served room sees its land under its sky', async () => {
+  const Terrain = { noise: { seed: 7, spacing: 16 }, endless: true, viewDistance: 2000, height: 40 };
+  const nodes = [{ components: { Terrain, Sky: {} } }, { position: [0, 50, 0], components: { Camera: { far: 4000 } } }];
+  const { url } = await startRoom(
+    folderWith({ 'a.world.json': JSON.stringify({ version: 1, nodes }) }),
+    'a.world.json',
+  );
+  const browser = await launchBrowser('webgl2');
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 400, height: 300 } });
+  page.setDefaultTimeout(90_000);
+  await page.goto(url);
+  await waitFor(page, 'ready');
+  const picture = (await pictureOf(page)).save('terrain-room');
+  expect(picture.share(([red, green, blue]) => green > red && green > 1.3 * blue)).toBeGreaterThan(0.1);
+  expect(picture.share(([red, , blue]) => blue > Math.max(1.3 * red, 120))).toBeGreaterThan(0.1);
 });
 
 test("a display's room stands on the land", async () => {

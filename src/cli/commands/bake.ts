@@ -1,8 +1,9 @@
 import { type BakeOptions, bake as bakeWorld } from '../../bake/index.ts';
 import { CycloramaError } from '../../core/errors.ts';
 import { PrefabInstance } from '../../index.ts';
+import { Sky } from '../../nature/sky/components.ts';
 import { extensionToWrite, save } from '../../saving/save.ts';
-import { addMissingPlugins } from '../../viewer/stage/plugins.ts';
+import { addMissingPlugins, addPlugin } from '../../viewer/stage/plugins.ts';
 import type { SceneFlags } from '../flags.ts';
 import { withScene } from '../headless.ts';
 import { printResult, printWarnings, progressBar } from '../output.ts';
@@ -37,6 +38,7 @@ export async function bake(input: string, flags: BakeFlags): Promise<void> {
         await addMissingPlugins(engine);
         engine.step(0);
       }
+      if (engine.world.query(Sky).length > 0) await addPlugin(engine, 'nature');
       const stopping = new AbortController();
       const stop = (): void => stopping.abort(new Error(`${output}: stopped, and nothing was written.`));
       process.on('SIGINT', stop).on('SIGTERM', stop);

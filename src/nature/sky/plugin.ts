@@ -10,7 +10,12 @@ export async function setUpSky(context: PluginContext<SkyEngine>): Promise<void>
   const { engine } = context;
   const conditions = watchConditions(engine);
   context.provide(Skies, skiesOf(engine, conditions));
-  skylights.set(engine.world.store, () => conditions()?.daylight.diffuse.toArray() ?? [0, 0, 0]);
+  skylights.set(engine.world.store, () => {
+    const daylight = conditions()?.daylight;
+    if (!daylight) return null;
+    const { diffuse, level, direction } = daylight;
+    return { diffuse: diffuse.toArray(), direct: level.clone().sub(diffuse).toArray(), direction: direction.toArray() };
+  });
   context.onDispose(() => void skylights.delete(engine.world.store));
 
   const isWanted = (): boolean => engine.world.queryDrawn(Sky).length + engine.world.queryDrawn(SkyDome).length > 0;
