@@ -48,6 +48,7 @@ test('both eyes of a headset see the land, which is paged where the wearer goes'
   const { pixels, passes, warnings } = await site.page.evaluate(async () => {
     const s = await kit.outdoors([32, 32], { backend: 'webgl2' });
     const { frame } = await kit.wear(s, { layers: false });
+    s.land.set(s.Terrain, { layers: [{ kind: 'snow', color: 'lime' }] });
     // Farther than the land reaches from where the headset was put on.
     s.camera.setPosition(5000, s.heightAt(s.land, 5000, 0) + 10, 0);
     const { pixels } = await frame([0, 1.6, 0], {});
