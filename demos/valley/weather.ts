@@ -2,7 +2,7 @@ import type { Engine, Vec2, Vec3 } from 'cyclorama';
 import { CloudLayer, Skies, Sky, Wind } from 'cyclorama/nature';
 import { panel } from 'cyclorama/ui';
 
-const START = { hour: 16.5, wind: 5, clouds: 30 };
+const START = { hour: 16.5, wind: 5, clouds: 25 };
 
 /** The moon is full that night. */
 const dateAt = (hour: number): string => new Date(Date.UTC(2026, 7, 27, 0, Math.round(hour * 60))).toISOString();
@@ -16,7 +16,7 @@ export function addWeather(engine: Engine, panelAt: Vec3): void {
   const wind = world.spawn({ name: 'wind' }, Wind({ speed: START.wind }));
   const clouds = world.spawn(
     { name: 'clouds' },
-    CloudLayer({ cover: START.clouds / 100, height: 1700, seed: 34, wind: aloft(START.wind) }),
+    CloudLayer({ cover: START.clouds / 100, height: 1700, seed: 110, wind: aloft(START.wind) }),
   );
   world.spawn(
     { name: 'cirrus' },

@@ -72,7 +72,8 @@ export function plant(land: Node): void {
     ],
   });
   sow('ferns', {
-    glades: 0.35,
+    spacing: 1.2,
+    glades: 0.3,
     patchSize: 9,
     species: [{ kind: 'fern', soils: ['dirt'] }],
     clearings: [{ at: turned(...HUT), radius: 6 }],
@@ -80,15 +81,15 @@ export function plant(land: Node): void {
   sow('rocks', {
     densityMap,
     channel: 'b',
-    spacing: 9,
+    spacing: 11,
     glades: 0.5,
     patchSize: 25,
     species: [{ kind: 'rock', scale: [0.2, 1.1] }],
   });
   sow('grass', {
     species: [
-      { kind: 'grass', weight: 6 },
-      { kind: 'grass', seed: 1 },
+      { kind: 'grass', weight: 6, variation: 0.4 },
+      { kind: 'grass', seed: 1, variation: 0.25 },
     ],
     mixing: 0.7,
   });

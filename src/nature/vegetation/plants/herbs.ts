@@ -50,7 +50,7 @@ const grass = (color: Vec3): Recipe => ({
   },
 });
 
-export const GRASSES = [grass([0.073, 0.115, 0.055]), grass([0.11, 0.128, 0.066])];
+export const GRASSES = [grass([0.073, 0.115, 0.055]), grass([0.105, 0.132, 0.064])];
 
 const FERN_GREEN: Vec3 = [0.075, 0.135, 0.042];
 

@@ -71,4 +71,4 @@ const rock = (color: Vec3, wear: number): Recipe => ({
 });
 
 /** Broken, and worn by water. */
-export const ROCKS = [rock([0.19, 0.185, 0.165], 0.12), rock([0.23, 0.205, 0.165], 0.32)];
+export const ROCKS = [rock([0.16, 0.157, 0.14], 0.12), rock([0.2, 0.18, 0.145], 0.32)];
