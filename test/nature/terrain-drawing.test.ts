@@ -75,7 +75,7 @@ describe('terrain on webgl2', () => {
 
   test('nothing jumps when a level gives way to the next', async () => {
     const { frames } = await draw(browser, async (s) => {
-      const { engine, world, camera, graphics } = s;
+      const { engine, world, camera } = s;
       const noise = { seed: 2, wavelength: 120, roughness: 0.6, spacing: 8 };
       world.spawn({}, s.Terrain({ noise, height: 50, endless: true, viewDistance: 1000 }));
       world.spawn({ position: [3, 1, 1] }, s.Light({ type: 'directional', intensity: 6 })).lookAt([0, 0, 0]);
