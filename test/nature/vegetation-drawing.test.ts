@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isLit, onBothBackends, type Shot, toLinear } from '../render/stage.ts';
+import { isBlack, isLit, onBothBackends, type Shot, toLinear } from '../render/stage.ts';
 
 /** The green light in a picture, and the share of it that is covered. */
 function measure(shot: Shot) {
@@ -39,6 +39,20 @@ onBothBackends((stage) => {
     });
     expect(placed.share(([red, green]) => green > red + 20)).toBeGreaterThan(0.03);
     expect(planted.difference(placed, 24)).toBeLessThan(0.01);
+  });
+
+  test("cards' shadows are drawn once while all is still, and go when their plants do", async () => {
+    const shaded = await stage.draw((s) => {
+      s.sun(3, [1, 0.6, 0], { shadows: true });
+      s.graphics.pixelError = 4;
+      s.ground(40, [0.5, 0.1, 0.1]).set(s.Mesh, { castShadow: true });
+      s.node = s.plantGallows({ size: [30, 30], spacing: 6 });
+      s.lookDown(30);
+    });
+    expect(shaded.share(isBlack)).toBeGreaterThan(0.1);
+    await stage.draw();
+    expect(await stage.read(({ graphics }) => graphics.stats.shadowTiles)).toBe(0);
+    expect((await stage.draw((s) => s.node.destroy())).share(isBlack)).toBe(0);
   });
 
   test('a card has the outline and the light of its mesh, from any side and under any sun, in two triangles', async () => {

@@ -74,8 +74,8 @@ export interface Shading {
 
 /** What shadows have to know of the things that a part draws itself. */
 export interface Casting {
-  /** Rises whenever any `signature` may have changed. */
-  readonly version: number;
+  /** Changes whenever any `signature` may have. */
+  version(): string;
   /** In the world. */
   boxIn(sector: Node | null): Box3 | null;
   /** Equal for as long as they look the same in a shadow's view. */

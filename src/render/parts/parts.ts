@@ -58,7 +58,7 @@ export class Parts {
 
   get castingVersion(): string {
     let version = '';
-    for (const { casting } of this.all) if (casting) version += ` ${casting.version}`;
+    for (const { casting } of this.all) if (casting) version += ` ${casting.version()}`;
     return version;
   }
 

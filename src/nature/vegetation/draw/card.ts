@@ -40,6 +40,21 @@ const views = [twoLines.xy, twoLines.zw, thirdLine.xy].map((line, view) => ({
 /** The plant's X and Y in the world. In `w`, how far into the crown a unit of depth goes, and the depth at which the card stands. */
 const [sideways, upwards] = [flat('vSideways'), flat('vUpwards')];
 
+/** The three about a direction. The sun hardly moves, so a shadow makes do with the nearest, at a third of the cost. */
+function viewsNear(back: Node<'vec3'>, inShadow: boolean): { tile: Node<'vec2'>; weight: Node<'float'> }[] {
+  const among = tileOf(back)
+    .clamp(0, TILES - 1.0001)
+    .toVar();
+  if (inShadow) return [{ tile: among.round().toVar(), weight: float(1) }];
+  const [cell, within] = [among.floor().toVar(), among.fract().toVar()];
+  const [more, less] = [within.x.max(within.y).toVar(), within.x.min(within.y).toVar()];
+  return [
+    { tile: cell, weight: more.oneMinus() },
+    { tile: cell.add(within.x.greaterThan(within.y).select(vec2(1, 0), vec2(0, 1))).toVar(), weight: more.sub(less) },
+    { tile: cell.add(1).toVar(), weight: less },
+  ];
+}
+
 export function placeCard(builder: NodeBuilder, sources: Sources, inShadow: boolean): void {
   const plant = readPlant(builder, sources, positionGeometry.z);
   const { extent, size } = plant;
@@ -61,26 +76,22 @@ export function placeCard(builder: NodeBuilder, sources: Sources, inShadow: bool
   const corner = halvesOf(extent, back).mul(positionGeometry.xy).toVar();
   const point = facing.right.mul(corner.x).add(facing.up.mul(corner.y)).toVar();
 
-  const among = tileOf(back)
-    .clamp(0, TILES - 1.0001)
-    .toVar();
-  const [cell, within] = [among.floor().toVar(), among.fract().toVar()];
-  const [more, less] = [within.x.max(within.y).toVar(), within.x.min(within.y).toVar()];
-  const steps = [vec2(0), within.x.greaterThan(within.y).select(vec2(1, 0), vec2(0, 1)), vec2(1)];
-  const weights = [more.oneMinus(), more.sub(less), less];
   const deep = inWorld(inPlot(plant, back.mul(size).mul(depthOf(extent))), 0).toVar();
   const fromPivot = point.add(vec3(0, extent.z.sub(heights.x), 0)).toVar();
-  const lines = views.map(({ tile }, view) => {
-    const own = cell.add(steps[view]).toVar();
-    const axes = axesOfTile(own);
+  const nearest = viewsNear(back, inShadow);
+  const lines = nearest.map(({ tile }) => {
+    const axes = axesOfTile(tile);
     // Where the line of sight meets the plane of that view.
     const met = point.sub(back.mul(fromPivot.dot(axes.back).div(back.dot(axes.back).max(0.2)))).toVar();
-    tile.assign(vec4(own.add(card.xy.mul(TILES)), weights[view], [deep.x, deep.y, deep.z][view]));
     return vec2(met.dot(axes.right), met.dot(axes.up)).div(halvesOf(extent, axes.back));
   });
-  twoLines.assign(vec4(lines[0], lines[1]));
+  for (const [view, part] of [deep.x, deep.y, deep.z].entries()) {
+    const { tile, weight } = nearest[view] ?? nearest[0];
+    views[view].tile.assign(vec4(tile.add(card.xy.mul(TILES)), weight, part));
+  }
+  twoLines.assign(vec4(lines[0], lines[1] ?? vec2(0)));
   const sharpness = extent.y.mul(CROWN_FRINGE).reciprocal().toVar();
-  thirdLine.assign(vec3(lines[2], point.y.add(extent.z).sub(heights.y).mul(sharpness)));
+  thirdLine.assign(vec3(lines[2] ?? vec2(0), point.y.add(extent.z).sub(heights.y).mul(sharpness)));
 
   // Seen from below, its foot would lean back into the hill.
   const forward = extent.y.mul(back.y.negate().max(0)).add(extent.x.mul(0.3)).toVar();
@@ -106,7 +117,7 @@ export interface Seen {
   readonly leafy: Node<'float'>;
 }
 
-export function readCard(layers: readonly BoundTexture[], webGl: boolean): Seen {
+export function readCard(layers: readonly BoundTexture[], webGl: boolean, inShadow: boolean): Seen {
   const [alongX, alongY] = [views[0].line.dFdx().toVar(), views[0].line.dFdy().toVar()];
   const area = alongX.x.mul(alongY.y).sub(alongX.y.mul(alongY.x)).abs();
   const mipmap = area
@@ -117,7 +128,7 @@ export function readCard(layers: readonly BoundTexture[], webGl: boolean): Seen 
     .clamp(0, COARSEST_MIPMAP)
     .toVar();
   const edge = mipmap.ceil().exp2().div(TILE_SIZE).oneMinus().toVar();
-  const reads = views.map(({ line, tile }) => {
+  const reads = views.slice(0, inShadow ? 1 : 3).map(({ line, tile }) => {
     const within = line.clamp(edge.negate(), edge).mul(0.5).add(0.5);
     return {
       place: uvInTarget(tile.xy.add(within).div(drawn.atlas.xy.mul(TILES)), webGl).toVar(),

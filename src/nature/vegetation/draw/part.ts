@@ -26,7 +26,7 @@ const SHADOW_ERROR = 1.5;
 export class PlantsPart implements Part {
   readonly name = 'plants';
   readonly samplers = 0;
-  readonly casting: Casting & { version: number };
+  readonly casting: Casting;
   readonly #tools: PartTools;
   readonly #workshop: Workshop;
   readonly #shading: PlantShading;
@@ -43,7 +43,8 @@ export class PlantsPart implements Part {
     this.#workshop = new Workshop(tools);
     this.#shading = new PlantShading(tools, this.#workshop.entries);
     this.casting = {
-      version: 0,
+      version: () =>
+        [...this.#stands.values()].map((stand) => this.#stateOf(stand, 0, this.#windIn(stand.placed.sector))).join(),
       boxIn: (sector) =>
         this.#standsIn(sector).reduce<Box3 | null>(
           (all, { castingBox }) => (castingBox ? (all ?? new Box3()).union(castingBox) : all),
@@ -102,7 +103,6 @@ export class PlantsPart implements Part {
     this.#work(false);
     this.#winds.clear();
     this.#swayedAt = null;
-    if (this.#stands.size > 0) this.casting.version++;
   }
 
   drawnIn(view: View, pixels: Pixels | null): readonly Drawn[] {
@@ -113,7 +113,7 @@ export class PlantsPart implements Part {
     const [sector, hider] = [view.sector ?? null, pixels && culling.hider()];
     const own = pixels && viewpointOf(view, pixels, lod ? pixelError : 0);
     if (own && !this.#winds.has(sector)) this.#winds.set(sector, windIn(engine.world, sector, true));
-    const wind = own ? this.#windIn(view) : this.#windInShadow(view);
+    const wind = own ? this.#windIn(sector) : this.#windInShadow(view);
     return stands.flatMap((stand) => {
       if (own) stand.follow(own);
       if (!stand.viewpoint || !stand.kinds.some(({ casts }) => own || casts)) return [];
@@ -128,13 +128,13 @@ export class PlantsPart implements Part {
     });
   }
 
-  #windIn({ sector = null }: View): WindValues | null {
+  #windIn(sector: Node | null = null): WindValues | null {
     const wind = this.#winds.get(sector);
     return wind?.speed ? wind : null;
   }
 
   #windInShadow(view: View): WindValues | null {
-    return view.orthographic && view.right - view.left <= SWAYING_SHADOWS ? this.#windIn(view) : null;
+    return view.orthographic && view.right - view.left <= SWAYING_SHADOWS ? this.#windIn(view.sector) : null;
   }
 
   #inShadow(seen: Viewpoint, view: View): Viewpoint {
@@ -144,15 +144,18 @@ export class PlantsPart implements Part {
   }
 
   #signatureOf(view: View): string {
-    const wind = this.#windInShadow(view);
-    let signature = '';
-    for (const { viewpoint, shelf, kinds, isFading } of this.#standsIn(view.sector)) {
-      if (!viewpoint || !kinds.some(({ casts }) => casts)) continue;
-      const stride = Math.max(viewpoint.stride, view.orthographic ? (view.right - view.left) / 64 : 0);
-      signature += ` ${this.#edits} ${shelf.version} ${isFading && this.#workshop.frame} ${coarseKey({ ...viewpoint, stride })}`;
-      if (wind) signature += ` ${this.#tools.engine.clock.time} ${JSON.stringify(wind)}`;
-    }
-    return signature;
+    const stride = view.orthographic ? (view.right - view.left) / 64 : 0;
+    return this.#standsIn(view.sector)
+      .map((stand) => this.#stateOf(stand, stride, this.#windInShadow(view)))
+      .join();
+  }
+
+  /** All that a stand's shadows depend on. They are drawn again each time that the head has gone at least `stride`. */
+  #stateOf({ viewpoint, shelf, kinds, isFading }: Stand, stride: number, wind: WindValues | null): string {
+    if (!viewpoint || !kinds.some(({ casts }) => casts)) return '';
+    const head = coarseKey({ ...viewpoint, stride: Math.max(viewpoint.stride, stride) });
+    const swaying = wind && `${this.#tools.engine.clock.time} ${JSON.stringify(wind)}`;
+    return `${this.#edits} ${shelf.version} ${isFading && this.#workshop.frame} ${head} ${swaying}`;
   }
 
   endFrame(): void {

@@ -47,7 +47,7 @@ export class PlantShading {
   surface(surface: Surface, { mode, variant, purpose }: Shading): void {
     if (mode === Mode.Leafy) surface.normal = normalViewGeometry;
     if (mode === Mode.Card) {
-      const seen = readCard(this.#layers, isWebGl(this.#tools.device.renderer));
+      const seen = readCard(this.#layers, isWebGl(this.#tools.device.renderer), purpose === 'depth');
       this.#seen.set(surface, seen);
       surface.state.color = surface.state.color.mul(seen.color);
       surface.normal = inView(seen.normal.add(vec3(0, 1e-6, 0)))
