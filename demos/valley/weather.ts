@@ -32,7 +32,7 @@ export function addWeather(engine: Engine, panelAt: Vec3): void {
     }),
   );
 
-  const controls = panel(world, { title: 'Weather', width: 240, position: panelAt });
+  const controls = panel(world, { title: 'Weather', width: 240, dock: 'bottom-left', position: panelAt });
   controls.slider({ label: 'Hour', value: START.hour, max: 24, step: 0.1 }, (hour) => skies.setDate(dateAt(hour)));
   controls.slider({ label: 'Wind', value: START.wind, max: 20, step: 0.5, unit: 'm/s' }, (speed) => {
     wind.set(Wind, { speed });

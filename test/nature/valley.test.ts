@@ -1,6 +1,8 @@
 import { createEngine } from 'cyclorama';
-import { CloudLayer, plantsIn, Skies, Wind } from 'cyclorama/nature';
+import { Player } from 'cyclorama/cameras';
+import { CloudLayer, heightAt, plantsIn, Skies, Wind } from 'cyclorama/nature';
 import { Particles } from 'cyclorama/particles';
+import { Character } from 'cyclorama/physics';
 import { PanelSlider } from 'cyclorama/ui';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { offPath, turned } from '../../demos/valley/land.ts';
@@ -52,4 +54,24 @@ test('the panel sets the hour, the clouds and the wind', () => {
   expect(gentle).toBeGreaterThan(0.3);
   expect(drift()).toBeGreaterThan(2 * gentle);
   expect(engine.reporter.reports).toEqual([]);
+}, 60_000);
+
+test('a trunk stops the walker', () => {
+  const { world } = engine;
+  const [
+    {
+      position: [x, , z],
+    },
+  ] = plantsIn(world.find('forest'), { min: [-45, -45], max: [45, 45] });
+  const walker = world.find('walker').set(Player, { enabled: false });
+  walker.setPosition(x - 1.5, heightAt(world, x - 1.5, z) + 0.1, z);
+  for (let step = 0; step < 90; step++) {
+    const [east, , south] = walker.position;
+    walker.set(Character, { move: [2 * (x - east), 0, 2 * (z - south)] });
+    engine.step();
+  }
+  const gap = Math.hypot(walker.position[0] - x, walker.position[2] - z);
+  // With nothing in the way it would be within 0.1 m.
+  expect(gap).toBeGreaterThan(0.35);
+  expect(gap).toBeLessThan(0.9);
 }, 60_000);

@@ -16,7 +16,7 @@ export const PALM_FROND = outline(
   [0.1, 0.14, 0.9, 1, 1, 0.92, 0.76, 0.55, 0.12],
 );
 export const FERN_FROND = outline([0, 0.3, 0.55, 0.8, 1], [0, 1, 0.92, 0.52, 0]);
-export const TUFT = outline([0, 0.55, 1], [0.78, 1, 0.8]);
+export const TUFT = outline([0, 0.55, 1], [0.64, 1, 0.8]);
 export const SQUARE = outline([0, 1], [1, 1]);
 
 /** Brown, under a green material. */
@@ -183,12 +183,14 @@ export function paintTuft(random: Random): Painting {
   const painting = new Painting(256, 256, TUFT);
   const straw: Vec3 = [1.02, 0.9, 1.02];
   for (let i = 0; i < 110; i++) {
-    const x = random.range(-92, 92);
+    // They fan out from three roots, or the card's foot would show as a straight edge.
+    const fan = random.range(-1, 1);
+    const x = ((i % 3) - 1) * 62 + 11 * fan;
     const isStalk = i < 4;
     const bend = random.range(-1, 1) * (isStalk ? 0.3 : 0.9);
     const blade = painting.fitted({
       from: [x, 0],
-      angle: x / 700 + random.range(-0.2, 0.2),
+      angle: x / 700 + 0.3 * fan + random.range(-0.1, 0.1),
       bend,
       length: isStalk ? random.range(200, 228) : 90 + 165 * random.next() ** 1.2,
       width: isStalk ? 1.8 : random.range(2.6, 5),
