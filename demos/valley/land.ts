@@ -57,7 +57,7 @@ export function raiseLand(world: World): Node {
       size: [SIDE, SIDE],
       layers: [
         { kind: 'grass' },
-        { kind: 'dirt', channel: 'g', color: [0.075, 0.065, 0.032] },
+        { kind: 'dirt', channel: 'g', color: [0.19, 0.135, 0.05] },
         { kind: 'gravel', channel: 'r', color: [0.3, 0.235, 0.15], parallax: 0.025 },
         { kind: 'rock', heights: [TREE_LINE + 130, 9999] },
         { kind: 'rock', slopes: [0.8, Math.PI] },

@@ -73,8 +73,9 @@ export function plant(land: Node): void {
   });
   sow('ferns', {
     spacing: 1.2,
-    glades: 0.3,
-    patchSize: 9,
+    density: 0.6,
+    glades: 0.2,
+    patchSize: 3,
     species: [{ kind: 'fern', soils: ['dirt'] }],
     clearings: [{ at: turned(...HUT), radius: 6 }],
   });

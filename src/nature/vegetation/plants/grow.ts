@@ -42,7 +42,7 @@ const settings = field.record({
   color: field.optional(field.color()),
 });
 
-/** Painted once each, and kept. Those of all recipes take about 12 MB. */
+/** Painted once each, and kept. Those of all recipes take about 9 MB. */
 const painted = new Map<Recipe, Material[]>();
 
 function materialsOf(recipe: Recipe, color: Vec3 | null): Material[] {
