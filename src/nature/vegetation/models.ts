@@ -47,9 +47,22 @@ function piecesOf(top: Node): Piece[] {
   return pieces;
 }
 
+/** With all its arrays, which a posed geometry lacks. Normals go with their tips. */
+function posed({ node, geometry }: Piece): Geometry {
+  const moved = posedGeometry(node, geometry, false);
+  const { values, bounds } = geometry;
+  if (moved === geometry || !bounds) return geometry;
+  const [{ normals }, { positions }] = [values, moved.values];
+  if (!normals) return new Geometry({ ...values, positions });
+  const step = 0.01 * Math.hypot(...bounds.max.map((most, axis) => most - bounds.min[axis]));
+  const tips = new Geometry({ ...values, positions: values.positions.map((at, i) => at + step * normals[i]) });
+  const turned = posedGeometry(node, tips, false).values.positions.map((at, i) => at - positions[i]);
+  return new Geometry({ ...values, positions, normals: turned });
+}
+
 /** Pieces that have the same arrays, as one geometry. */
 function joined(pieces: readonly Piece[]): Geometry {
-  const sources = pieces.map(({ node, geometry }) => posedGeometry(node, geometry, false));
+  const sources = pieces.map(posed);
   const count = sources.reduce((sum, { vertexCount }) => sum + vertexCount, 0);
   const indices = new Uint32Array(sources.reduce((sum, { triangleCount }) => sum + 3 * triangleCount, 0));
   const data: GeometryData = {
