@@ -18,6 +18,26 @@ test('land and sky are the same on two tiles as on one wall', async () => {
   expect(tiled.difference(whole, 6)).toBeLessThan(0.005);
 });
 
+test('so is a wood in the wind, with its meshes and cards', async () => {
+  const [whole, tiled] = await pictures(
+    async (layouts) => {
+      const s = await kit.outdoors([96, 96]);
+      for (const node of [s.sky, s.land]) node.destroy();
+      s.world.spawn({}, s.Light({ type: 'directional', intensity: 3 }));
+      const model = s.world.spawn(
+        { visible: false },
+        s.Mesh({ geometry: s.box(4, 30, 4), material: s.material({ color: 'red' }) }),
+      );
+      const wood = s.Vegetation({ species: [{ model }], spacing: 16, viewDistance: 300 });
+      s.world.spawn({ position: [0, -20, 0] }, wood, s.Wind({ speed: 20 }));
+      return s.picturesOn(layouts);
+    },
+    [wall(), { head: [0, 0, 0], windows: tiles }],
+  );
+  expect(whole.share(([red, green]) => red > 2 * green + 20)).toBeGreaterThan(0.05);
+  expect(tiled.difference(whole, 6)).toBeLessThan(0.01);
+});
+
 test('they look through a portal as they do in the open', async () => {
   const [open, through] = await pictures(async () => {
     const s = await kit.outdoors([96, 96]);

@@ -221,6 +221,52 @@ onBothBackends((stage) => {
     expect(covers.at(-1)).toBe(whole);
   });
 
+  test('a species whose material changes at every frame holds up neither the others nor `ready`', async () => {
+    const shot = await stage.draw(async (s) => {
+      s.sun(3, [0, 1, 0.01]);
+      s.lookDown(30);
+      const red = s.Mesh({ geometry: s.box(2, 2, 2), material: s.material({ color: [0.6, 0, 0] }) });
+      const species = [s.gallows({ visible: false }), s.world.spawn({ visible: false }, red)].map((model) => ({
+        model,
+      }));
+      s.world.spawn({}, s.Vegetation({ species, size: [30, 30], spacing: 4, mixing: 1 }));
+      let frames = 0;
+      const off = s.engine.on('update', () => s.paint.set({ color: [0.2, 0.6, 1 / (9 + ++frames)] }));
+      s.engine.start();
+      while (s.graphics.stats.trianglesDrawn === 0 || frames < 10) await new Promise(requestAnimationFrame);
+      await s.engine.ready();
+      s.engine.stop();
+      off();
+    });
+    expect(shot.share(([red, green]) => red > green + 50)).toBeGreaterThan(0.05);
+    expect(shot.share(([red, green]) => green > red + 20)).toBeGreaterThan(0.02);
+  });
+
+  test('edits give the picture of a plot that was made so, and plants in a heap are refused', async () => {
+    const edited = { size: [30, 30], spacing: 3, seed: 4, density: 0.6, clearings: [{ at: [5, 5], radius: 6 }] };
+    await stage.draw((s) => {
+      s.sun(3, [0, 1, 0.01]);
+      s.lookDown(30);
+      s.node = s.plantGallows({ size: [30, 30], spacing: 5 });
+    });
+    const after = await stage.draw(async (s, edited) => {
+      for (const [name, value] of Object.entries(edited)) {
+        s.node.set(s.Vegetation, { [name]: value });
+        s.engine.step(0);
+        await new Promise((resolve) => setTimeout(resolve));
+      }
+    }, edited);
+    const fresh = await stage.draw((s, edited) => {
+      s.node.destroy();
+      s.node = s.plantGallows(edited);
+    }, edited);
+    expect(fresh.share(isLit)).toBeGreaterThan(0.05);
+    expect(after.difference(fresh)).toBe(0);
+    await stage.draw((s) => void s.node.set(s.Vegetation, { spacing: 0.05, size: [3, 3] }));
+    expect(await triangles()).toBe(0);
+    expect(await stage.takeWarnings()).toEqual(['bad-vegetation']);
+  });
+
   test('a wall hides plants from the lists, a mirror shows them, and another sector does not', async () => {
     await stage.draw((s) => {
       s.sun(3, [0, 1, -1]);

@@ -10,8 +10,10 @@ import { Specimen } from './specimen.ts';
 import type { Workshop } from './workshop.ts';
 
 const CARD_MATERIAL = new Material({ name: 'cards', roughness: 1, doubleSided: true });
-/** A film on a leaf would have its plant baked at every frame. */
+/** A model or a material that is animated would have its plant baked at every frame. */
 const FRAMES_BETWEEN_BAKES = 30;
+/** A form that is found out of date after so many bakes in a row is taken to be animated. */
+const RESTLESS = 3;
 
 /** Each vertex holds its corner, and which of the block's plants it is for. */
 function blockOfCards(): Geometry {
@@ -35,7 +37,7 @@ export class Herbarium {
   readonly #count: number;
   readonly #atlas: RenderTarget;
   readonly #bindings: Bindings;
-  readonly #baked: { looks: unknown[]; frame: number }[] = [];
+  readonly #baked: { looks: unknown[]; frame: number; inARow: number }[] = [];
 
   constructor(workshop: Workshop, count: number, records: Bindings[number]) {
     const columns = Math.ceil(Math.sqrt(count));
@@ -64,28 +66,48 @@ export class Herbarium {
     return [this.specimens[index], ...this.specimens[index].levels[0].pieces.flatMap(({ looks }) => looks)];
   }
 
-  /** The first form that has yet to be made or baked; -1 if there is none. */
-  get due(): number {
-    return this.forms.findIndex(({ shape }, index) => {
-      if (this.specimens[index]?.shape !== shape) return true;
-      const { looks } = this.#baked[index];
-      return this.#looksOf(index).some((look, at) => look !== looks[at]);
-    });
+  #isDue(index: number): boolean {
+    if (this.specimens[index]?.shape !== this.forms[index].shape) return true;
+    const { looks } = this.#baked[index];
+    return this.#looksOf(index).some((look, at) => look !== looks[at]);
+  }
+
+  /** Whether any form has yet to be made or baked. */
+  get hasWork(): boolean {
+    return this.forms.some((_, index) => this.#isDue(index));
+  }
+
+  /** The form to take next: one that is missing, or else that which has waited longest. -1 if there is none. */
+  #next(urgent: boolean): number {
+    if (!this.isWhole) return this.#baked.length < this.forms.length ? this.#baked.length : -1;
+    const { frame, tools } = this.#workshop;
+    let next = -1;
+    for (const [index, baked] of this.#baked.entries()) {
+      if (!this.#isDue(index)) {
+        baked.inARow = 0;
+        continue;
+      }
+      // While frames run, waiting for an animated one would never end.
+      const isUrgent = urgent && !(tools.engine.running && baked.inARow >= RESTLESS);
+      if (!isUrgent && frame < baked.frame + FRAMES_BETWEEN_BAKES) continue;
+      if (next < 0 || baked.frame < this.#baked[next].frame) next = index;
+    }
+    return next;
   }
 
   /** Makes or bakes one form, which takes most of a frame. Returns whether it did. */
   work(urgent: boolean): boolean {
-    const [index, { frame, baker }] = [this.due, this.#workshop];
+    const [index, { frame, baker }] = [this.#next(urgent), this.#workshop];
     if (index < 0) return false;
     const [{ shape, species }, before] = [this.forms[index], this.specimens[index]];
     if (before?.shape !== shape) {
       this.specimens[index] = new Specimen(this.#workshop, shape, this.#bindings, species.model !== null);
       before?.dispose();
-    } else if (!urgent && frame < this.#baked[index].frame + FRAMES_BETWEEN_BAKES) return false;
+    }
     const { levels, extent } = this.specimens[index];
     baker.bake(levels[0].pieces, extent, this.#atlas, this.cellOf(index));
-    this.#baked[index] = { looks: this.#looksOf(index), frame };
-    if (this.due < 0) baker.rest();
+    this.#baked[index] = { looks: this.#looksOf(index), frame, inARow: (this.#baked[index]?.inARow ?? 0) + 1 };
+    if (!this.hasWork) baker.rest();
     return true;
   }
 

@@ -178,9 +178,9 @@ export class PlantsPart implements Part {
       ...herbarium.waits,
     ]);
     if (waits.length > 0) return Promise.all(waits);
-    const unfinished = seen.filter(({ isUnfinished }) => isUnfinished);
-    if (unfinished.length === 0) return null;
-    for (const stand of unfinished) stand.hurry();
+    const arriving = seen.filter(({ isArriving }) => isArriving);
+    if (arriving.length === 0) return null;
+    for (const stand of arriving) stand.hurry();
     this.#tools.redraw('shapes');
     return Promise.resolve();
   }

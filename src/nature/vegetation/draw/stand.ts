@@ -1,4 +1,4 @@
-import { Box3, Vector3 } from 'three/webgpu';
+import { Box3, MathUtils, Vector3 } from 'three/webgpu';
 import { messageOf } from '../../../core/errors.ts';
 import type { Vec3 } from '../../../core/math.ts';
 import type { Viewpoint } from '../../../visibility/viewpoint.ts';
@@ -15,6 +15,9 @@ import type { Workshop } from './workshop.ts';
 
 /** Each takes about 20 µs. */
 const PAGES_A_FRAME = 32;
+
+/** Plants that overlap more deeply than this are a mistake, and drawing them would stall a GPU. */
+const MOST_OVERLAP = 1024;
 
 /** A form as it is drawn. */
 export interface Kind {
@@ -65,8 +68,8 @@ export class Stand {
   #heights = { version: -1, low: 0, high: 0 };
 
   constructor(workshop: Workshop, placed: PlacedPlot, tiers: Tiers, before?: Stand) {
-    const { plot, node } = placed;
-    const { device, redraw, warn } = workshop.tools;
+    const { plot } = placed;
+    const { device, redraw } = workshop.tools;
     const count = plot.scatter.plan.species.reduce((sum, { forms }) => sum + forms, 0);
     this.layout = layoutOf(plot, tiers);
     this.placed = placed;
@@ -80,8 +83,7 @@ export class Stand {
         this.shelf.receive(page, data);
       },
       dropped: (page) => this.shelf.drop(page),
-      failed: (error) =>
-        warn('bad-vegetation', `the vegetation "${node.name || node.id}" has stopped growing: ${messageOf(error)}`),
+      failed: (error) => this.#warn(`has stopped growing: ${messageOf(error)}`),
     });
   }
 
@@ -92,6 +94,8 @@ export class Stand {
     if (placed.plot !== before.plot) this.pager.adopt(placed.plot);
     else if (forms.length > 0 && placed.plot.species.every(({ model }) => !model)) return placed !== before;
     this.herbarium.forms = formsOf(placed.plot, this.#nursery);
+    const lost = placed.plot.species.findIndex(({ model }) => model && !model.alive);
+    if (lost >= 0) this.#warn(`lacks the plants of species[${lost}], as their \`model\` has gone`);
     this.#describe();
     return placed !== before || this.herbarium.forms.some(({ shape }, index) => shape !== forms[index]?.shape);
   }
@@ -100,7 +104,7 @@ export class Stand {
     const { forms, specimens, isWhole } = this.herbarium;
     if (!isWhole) return;
     this.#wholeSince = Math.min(this.#wholeSince, this.#workshop.frame);
-    this.kinds = forms.map(({ species, index }, form) => {
+    const kinds = forms.map(({ species, index }, form): Kind => {
       const [habit, { scale }] = [HABITS[species.kind], this.placed.plot.scatter.plan.species[index]];
       return {
         specimen: specimens[form],
@@ -112,6 +116,17 @@ export class Stand {
         tint: (species.model && species.color) || [1, 1, 1],
       };
     });
+    const overlap = overlapOf(this.placed.plot, kinds);
+    this.kinds = overlap > MOST_OVERLAP ? [] : kinds;
+    // New scales on old shapes are nobody's mistake.
+    if (overlap <= MOST_OVERLAP || forms.some(({ shape }, form) => shape !== specimens[form].shape)) return;
+    const advice = 'widen its `spacing`, or lower its `density` or their `scale`';
+    this.#warn(`is not drawn, as its plants overlap more than ${MOST_OVERLAP} deep: ${advice}`);
+  }
+
+  #warn(fault: string): void {
+    const { name, id } = this.placed.node;
+    this.#workshop.tools.warn('bad-vegetation', `The vegetation "${name || id}" ${fault}.`);
   }
 
   /** Makes one form, if any is due. Returns whether it did. */
@@ -141,9 +156,14 @@ export class Stand {
     return this.kinds.length > 0 && this.presenceOf(this.#lastArrival) < PRESENCE;
   }
 
+  /** Whether `hurry` would show more. */
+  get isArriving(): boolean {
+    return this.isFading || this.shelf.hasArrivals;
+  }
+
   /** Whether it has more to show, with no help from a worker. */
   get isUnfinished(): boolean {
-    return this.viewpoint !== null && (this.isFading || this.shelf.hasArrivals || this.herbarium.due >= 0);
+    return this.viewpoint !== null && (this.isArriving || this.herbarium.hasWork);
   }
 
   /** Shows at once all that has arrived. */
@@ -184,4 +204,17 @@ export class Stand {
 /** No part of the largest of a kind is farther from its foot, however it bends. */
 export function sizeOf({ specimen: { extent }, least, step }: Kind): number {
   return Math.hypot(extent.x, Math.abs(extent.z) + extent.y) * (least + 255 * step) * 1.1;
+}
+
+/** About how many plants stand over one place. */
+function overlapOf({ scatter }: Plot, kinds: readonly Kind[]): number {
+  const { species, spacing, density, extent } = scatter.plan;
+  let [area, weights] = [0, 0];
+  for (const { weight, firstForm, scale } of species) {
+    area += weight * (kinds[firstForm].specimen.extent.x * (scale[0] + scale[1])) ** 2;
+    weights += weight;
+  }
+  const width = Math.sqrt(area / (weights || 1));
+  const [across, down] = [0, 1].map((axis) => MathUtils.clamp(extent[axis + 2] - extent[axis], 0, width));
+  return (density * across * down) / spacing ** 2;
 }
