@@ -6,10 +6,10 @@ import { shareDiffering } from '../harness/likeness.ts';
 import { takePicture } from '../harness/pictures.ts';
 import { Stamp } from './settings.ts';
 
-/** Pages do not depend on the size of the picture, and a small one lets a software rasteriser fly it all. */
+/** Pages do not depend on the size of the picture, and a software rasteriser can clear a small one in time. */
 export const FLIGHT_SIZE = { width: 96, height: 54 };
-/** In metres a frame: 600 m/s at 60 Hz. */
-const STRIDE = 10;
+/** In metres a frame: 300 m/s at 60 Hz. */
+const STRIDE = 5;
 const LEGS = 10;
 /** Of a picture taken in flight, against one that has waited for its pages. */
 const MOST_MISSING = 0.02;

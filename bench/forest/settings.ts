@@ -14,7 +14,7 @@ export const SWAY = 250;
 export interface Forest {
   /** Gets ready to draw from so many metres into the flight. Frame N is N metres farther. */
   goTo(metres: number): Promise<void>;
-  /** Ours alone. A frame for each `stride`, with no waiting for pages. */
+  /** Ours alone. A frame for each `stride`, at 60 Hz and with no waiting for pages. A software rasteriser would give the workers seconds for each, so no triangle reaches it. */
   fly?(from: number, to: number, stride: number): Promise<void>;
   countTrees?(): number;
   gpuBytes?(): number;

@@ -3,7 +3,7 @@ import { TerrainView } from '../../../src/nature/terrain/draw/view.ts';
 import { Stand } from '../../../src/nature/vegetation/draw/stand.ts';
 import { Graphics } from '../../../src/render/index.ts';
 import { Slots } from '../../../src/visibility/slots.ts';
-import { drive, pixelWaiter } from '../../harness/page.ts';
+import { drive } from '../../harness/page.ts';
 import { type CycloramaSettings, cycloramaStage } from '../../stages/cyclorama.ts';
 import { flight, plantForest } from '../scene.ts';
 import { type ForestSettings, SPACING, SQUARES, Stamp } from '../settings.ts';
@@ -20,6 +20,14 @@ function stamp<Owner extends object>(owner: Owner, name: keyof Owner, counts = (
       return result;
     },
   });
+}
+
+/** Has methods do nothing, until the function that it returns is called. */
+function mute(owner: object, ...names: string[]): () => void {
+  for (const name of names) Object.assign(owner, { [name]: () => {} });
+  return () => {
+    for (const name of names) Reflect.deleteProperty(owner, name);
+  };
 }
 
 let isStamped = false;
@@ -50,7 +58,11 @@ drive<ForestSettings & CycloramaSettings>(async (canvas, { viewDistance, backend
     },
     async fly(from, to, stride) {
       if (!isStamped) stampPaging();
-      const pixelsReady = pixelWaiter(canvas);
+      const gl = canvas.getContext('webgl2') as WebGL2RenderingContext;
+      const restores = [
+        mute(gl, 'drawElements', 'drawElementsInstanced'),
+        mute(gl.getExtension('WEBGL_multi_draw') ?? {}, 'multiDrawElementsWEBGL'),
+      ];
       for (start = from; start < to; ) {
         start += stride;
         const aim = flight(land, start);
@@ -59,8 +71,8 @@ drive<ForestSettings & CycloramaSettings>(async (canvas, { viewDistance, backend
         stage.aim(aim);
         stage.render();
         console.timeStamp(Stamp.Drawn);
-        await pixelsReady();
       }
+      for (const restore of restores) restore();
     },
     countTrees() {
       const [across, along] = SQUARES.map((squares) => (squares * SPACING) / 2);
