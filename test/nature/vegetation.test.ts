@@ -2,6 +2,7 @@ import { texture } from 'cyclorama';
 import { heightAt, normalAt, plantsIn, sculpt, Terrain, Vegetation } from 'cyclorama/nature';
 import { Quaternion, Vector3 } from 'three';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { BLOCK, BLOCK_FIELDS, BlockField } from '../../src/nature/vegetation/blocks.ts';
 import { Pager } from '../../src/nature/vegetation/pages/pager.ts';
 import { Sower } from '../../src/nature/vegetation/pages/sower.ts';
 import { tiersOf } from '../../src/nature/vegetation/pages/tiers.ts';
@@ -202,9 +203,13 @@ describe('pages', () => {
       const [across, side] = [4 >> tier, PAGE * 2 * 2 ** tier];
       for (let i = 0; i < across ** 2; i++) {
         const [column, row] = [(i % across) - across, Math.floor(i / across)];
-        const { records } = plotOf(node).scatter.page({ tier, column, row, isTop: tier === 2 });
+        const { records, blocks } = plotOf(node).scatter.page({ tier, column, row, isTop: tier === 2 });
         const plants = Array.from({ length: records.length / RECORD }, (_, index) => readRecord(records, index));
-        expect(plants.map(({ rank }) => rank)).toEqual(plants.map(({ rank }) => rank).sort((a, b) => a - b));
+        for (const [index, { xSteps, y, zSteps, rank }] of plants.entries()) {
+          const block = blocks.subarray(Math.floor(index / BLOCK) * BLOCK_FIELDS);
+          const beyond = [xSteps, y, zSteps].map((at, axis) => Math.abs(at - block[axis]) - block[3 + axis]);
+          expect(Math.max(...beyond, block[BlockField.Rank] - rank)).toBeLessThan(1e-3);
+        }
         for (const { xSteps, y, zSteps, form } of plants)
           found.push(`${[column * side + (2 * xSteps) / STEPS, y, row * side + (2 * zSteps) / STEPS]} ${form}`);
       }

@@ -22,6 +22,7 @@ import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { remember } from '../../../src/files/remember.ts';
 import { createEngine, type Material, type Node } from '../../../src/index.ts';
 import { growPlant, heightAt, nature, type Plant, type PlantPart, plantsIn } from '../../../src/nature/index.ts';
+import { THICKENING, THIN_FROM } from '../../../src/nature/vegetation/draw/foliage.ts';
 import { drive } from '../../harness/page.ts';
 import { threeStage } from '../../stages/three.ts';
 import { flight, GROUND, plantForest } from '../scene.ts';
@@ -31,6 +32,12 @@ import type { ForestSettings } from '../settings.ts';
 const PAGE = 112;
 const GROUND_STEP = 8;
 const KINDS = ['broadleaf', 'conifer'] as const;
+
+interface Mipmap {
+  width: number;
+  height: number;
+  data: Uint8Array;
+}
 
 function geometryOf({ geometry: { values } }: PlantPart): BufferGeometry {
   const geometry = new BufferGeometry().setIndex([...(values.indices ?? [])]);
@@ -45,6 +52,29 @@ function geometryOf({ geometry: { values } }: PlantPart): BufferGeometry {
   return geometry;
 }
 
+/** Its mipmaps, with opacity raised in the small ones as our shader raises it. Far leaves would otherwise vanish. */
+function thickened(image: Mipmap): Mipmap[] {
+  const levels = [image];
+  for (
+    let { width, height, data } = image;
+    width > 1 || height > 1;
+    { width, height, data } = levels[levels.length - 1]
+  ) {
+    const half = { width: Math.max(width >> 1, 1), height: Math.max(height >> 1, 1) };
+    const means = new Uint8Array(half.width * half.height * 4).map((_, at) => {
+      const [x, y] = [2 * ((at >> 2) % half.width), 2 * Math.floor((at >> 2) / half.width)];
+      const read = (right: number, down: number): number =>
+        data[(Math.min(y + down, height - 1) * width + Math.min(x + right, width - 1)) * 4 + (at & 3)];
+      return (read(0, 0) + read(1, 0) + read(0, 1) + read(1, 1) + 2) >> 2;
+    });
+    levels.push({ ...half, data: means });
+  }
+  return levels.map(({ data, ...size }, level) => {
+    const gain = 1 + THICKENING * Math.min(Math.max(level - THIN_FROM, 0), 4);
+    return { ...size, data: data.map((byte, at) => (at % 4 === 3 ? Math.min(byte * gain, 255) : byte)) };
+  });
+}
+
 function materialOf({ values }: Material): MeshStandardMaterial {
   const [map, normalMap] = [values.colorMap, values.normalMap].map((use) => {
     const pixels = use?.texture.values.pixels;
@@ -54,6 +84,8 @@ function materialOf({ values }: Material): MeshStandardMaterial {
     return Object.assign(new DataTexture(new Uint8Array(pixels.data), pixels.width, pixels.height), filtered, wrapped);
   });
   if (map) map.colorSpace = SRGBColorSpace;
+  if (map && values.alphaMode === 'mask')
+    Object.assign(map, { generateMipmaps: false, mipmaps: thickened(map.image as Mipmap) });
   return new MeshStandardMaterial({
     ...{ map, normalMap, vertexColors: true },
     color: new Color(...values.color),

@@ -3,6 +3,7 @@
 import type { Vec2 } from '../../core/math.ts';
 import type { Heights } from '../terrain/heights.ts';
 import { eased, gradientNoise, hash } from '../terrain/noise.ts';
+import { blocksOf, turnOf } from './blocks.ts';
 import type { Plan, SpeciesPlan } from './plan.ts';
 import { PAGE, RANKS, RECORD, type Seedling, STEPS, UPRIGHT, writeRecord } from './record.ts';
 import { Site } from './site.ts';
@@ -20,8 +21,8 @@ export interface PagePlace {
 }
 
 export interface PageData {
-  /** In order of rank. */
   readonly records: Float32Array;
+  readonly blocks: Float32Array;
   /** Of the plants' feet. */
   readonly heights: Vec2;
 }
@@ -88,14 +89,15 @@ export class Scatter {
       plant.xSteps += (across - column * side) * STEPS;
       plant.zSteps += (down - row * side) * STEPS;
       writeRecord(unsorted, index, plant);
-      order.push(plant.rank * PAGE * PAGE + index);
+      // The top tier is never thinned.
+      order.push(turnOf(index, isTop ? 0 : plant.rank) * PAGE * PAGE + index);
       low = Math.min(low, plant.y);
       high = Math.max(high, plant.y);
     }
     const records = new Float32Array(order.length * RECORD);
     for (const [to, key] of Uint32Array.from(order).sort().entries())
       for (let i = 0; i < RECORD; i++) records[to * RECORD + i] = unsorted[(key % (PAGE * PAGE)) * RECORD + i];
-    return { records, heights: [low, high] };
+    return { records, blocks: blocksOf(records), heights: [low, high] };
   }
 
   /** Which of a square's four, in the tier below it, stands for them. */

@@ -6,8 +6,6 @@ import { BoundTexture } from '../../../render/gpu/bound-texture.ts';
 
 /** What a shader draws. */
 export const Mode = { Solid: 1, Leafy: 2, Card: 3 } as const;
-/** A card's instance is a block of so many plants, since GPUs waste most of their time on instances of four vertices. */
-export const BLOCK = 32;
 
 /** One plot in one view. Lengths are in the plot's space, and places are from the head that its pages follow. */
 export class Outlook {

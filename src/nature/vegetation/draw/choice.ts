@@ -1,8 +1,9 @@
-// Which plants of a stand one view draws. Cards are chosen by the page, and only meshes one by one.
+// Which plants of a stand one view draws. Cards are chosen by the block, and only meshes one by one.
 import { Box3, Matrix3, Vector3 } from 'three/webgpu';
 import { planesOf, type View } from '../../../scene/view.ts';
+import { BLOCK, BLOCK_FIELDS, BlockField } from '../blocks.ts';
 import { RANKS, RECORD, reachOfRank } from '../record.ts';
-import { BLOCK, type Outlook } from './call.ts';
+import type { Outlook } from './call.ts';
 import { FADE, LINE, packEntry, TALLER, WIDER } from './layout.ts';
 import type { Shelved } from './shelf.ts';
 import { type Stand, sizeOf } from './stand.ts';
@@ -10,7 +11,7 @@ import type { Workshop } from './workshop.ts';
 
 /** A mesh with fewer triangles costs less to draw than to test. */
 const WORTH_HIDING = 256;
-/** A mesh's key is its distance in so many steps, then its page, then its place in that. */
+/** The key of a mesh or a block is its distance in so many steps, then its page, then its place in that. */
 const [DISTANCE_STEPS, MOST_PAGES] = [2 ** 20, 2 ** 14];
 /** Covers what single precision does to a shader's choice of level. */
 const SLACK = 1.001;
@@ -20,12 +21,7 @@ interface Sighted {
   readonly shelved: Shelved;
   readonly x: number;
   readonly z: number;
-  /** Of its plants that may not have been thinned away. */
-  readonly count: number;
   readonly presence: number;
-  /** From the eye to the nearest and farthest of its feet. */
-  readonly nearest: number;
-  readonly farthest: number;
 }
 
 /** A run of the frame's entries. */
@@ -35,6 +31,9 @@ export interface Run {
 }
 
 export type Hider = ((box: Box3, triangles: number) => boolean) | null;
+
+/** The square of how far 0 is from a span about a middle. */
+const outside = (middle: number, half: number): number => Math.max(Math.abs(middle) - half, 0) ** 2;
 
 export class Choice {
   readonly #workshop: Workshop;
@@ -46,6 +45,13 @@ export class Choice {
   readonly #planes: Float64Array;
   readonly #box = new Box3();
   readonly #pages: Sighted[] = [];
+  /** The keys of blocks, and of the meshes of each level of each form. */
+  readonly #cards: number[] = [];
+  readonly #meshes: number[][][];
+  /** No plant is a card where less error than the first is hidden, and all are where more than the second is. */
+  readonly #finest: number;
+  readonly #coarsest: number;
+  readonly #size: number;
 
   constructor(workshop: Workshop, stand: Stand, outlook: Outlook, view: View, inShadow: boolean, hider: Hider) {
     this.#workshop = workshop;
@@ -64,6 +70,12 @@ export class Choice {
       ]),
       (part) => part / scale,
     );
+    const { kinds } = stand;
+    this.#meshes = kinds.map(({ specimen }) => specimen.levels.map(() => []));
+    this.#finest = Math.min(...kinds.map(({ specimen, least }) => specimen.cardError * least)) * (1 - FADE);
+    this.#coarsest =
+      Math.max(...kinds.map(({ specimen, least, step }) => specimen.cardError * (least + 255 * step))) * SLACK;
+    this.#size = Math.max(...kinds.map(sizeOf));
     this.#findPages();
   }
 
@@ -88,97 +100,101 @@ export class Choice {
   #findPages(): void {
     const stand = this.#stand;
     const { head } = stand;
-    const { eye, reach } = this.#outlook;
-    const size = Math.max(...stand.kinds.map(sizeOf));
+    const { reach } = this.#outlook;
     const { extent } = stand.placed.plot.scatter.plan;
     for (const shelved of stand.shelf.pages.values()) {
-      const { page, heights, below, since } = shelved;
-      const { side, start } = page.tier;
+      const { page, heights, records, since } = shelved;
+      const { side } = page.tier;
       const away = page.away(head.x, head.z);
-      const [low, high] = [heights[0] - head.y, heights[1] - head.y];
-      if (away * away + Math.max(low, -high, 0) ** 2 >= reach.z * reach.z) continue;
-      const ranks = Math.ceil((RANKS * (4 * (start / away) ** 2 - 1)) / 3);
-      const count = below[Math.max(Math.min(ranks, RANKS), 0)];
       const presence = stand.presenceOf(since);
-      if (count === 0 || presence <= 0) continue;
+      if (away >= page.tier.reach || presence <= 0) continue;
       const [west, east] = [Math.max(page.west, extent[0]), Math.min(page.west + side, extent[2])];
       const [north, south] = [Math.max(page.north, extent[1]), Math.min(page.north + side, extent[3])];
-      const [x, y, z] = [(west + east) / 2 - head.x, (low + high) / 2, (north + south) / 2 - head.z];
-      const [across, up, along] = [(east - west) / 2, (high - low) / 2, (south - north) / 2];
+      const [x, y, z] = [
+        (west + east) / 2 - head.x,
+        (heights[0] + heights[1]) / 2 - head.y,
+        (north + south) / 2 - head.z,
+      ];
+      const [across, up, along] = [(east - west) / 2, (heights[1] - heights[0]) / 2, (south - north) / 2];
       const growth = Math.max(Math.min(away + 1.5 * side, page.tier.reach) / reach.y, 1);
-      const [wide, tall] = [size * growth ** WIDER, size * growth ** TALLER];
+      const [wide, tall] = [this.#size * growth ** WIDER, this.#size * growth ** TALLER];
       // A card's pixels cost far more than its two triangles.
-      if (!this.#shows(x, y, z, across + wide, up + tall, along + wide, 16 * count)) continue;
-      const [dx, dy, dz] = [Math.abs(x - eye.x), Math.abs(y - eye.y), Math.abs(z - eye.z)];
-      this.#pages.push({
-        shelved,
-        x: page.west - head.x,
-        z: page.north - head.z,
-        count,
-        presence,
-        nearest: Math.hypot(Math.max(dx - across, 0), Math.max(dy - up, 0), Math.max(dz - along, 0)),
-        farthest: Math.hypot(dx + across, dy + up, dz + along),
-      });
+      if (!this.#shows(x, y, z, across + wide, up + tall, along + wide, (16 * records.length) / RECORD)) continue;
+      const index = this.#pages.push({ shelved, x: page.west - head.x, z: page.north - head.z, presence }) - 1;
+      this.#findBlocks(index, wide, tall);
     }
-    this.#pages.sort((a, b) => a.nearest - b.nearest);
+  }
+
+  /** Its plants reach `wide` and `tall` from their feet. */
+  #findBlocks(index: number, wide: number, tall: number): void {
+    const { shelved, x: west, z: north } = this.#pages[index];
+    const { blocks, page } = shelved;
+    const { eye, reach, plot } = this.#outlook;
+    for (let first = 0, at = 0; at < blocks.length; first += BLOCK, at += BLOCK_FIELDS) {
+      const x = west + blocks[at + BlockField.X] * reach.x;
+      const y = blocks[at + BlockField.Y] - plot.x;
+      const z = north + blocks[at + BlockField.Z] * reach.x;
+      const across = blocks[at + BlockField.Across] * reach.x;
+      const up = blocks[at + BlockField.Up];
+      const along = blocks[at + BlockField.Along] * reach.x;
+      const level = outside(x, across) + outside(z, along);
+      if (level >= (page.tier.start * reachOfRank(blocks[at + BlockField.Rank])) ** 2) continue;
+      if (level + outside(y, up) >= reach.z * reach.z) continue;
+      if (!this.#shows(x, y, z, across + wide, up + tall, along + wide, 0)) continue;
+      const nearest = Math.sqrt(outside(x - eye.x, across) + outside(y - eye.y, up) + outside(z - eye.z, along));
+      const middle = Math.sqrt((x - eye.x) ** 2 + (y - eye.y) ** 2 + (z - eye.z) ** 2);
+      if (this.#toleranceAt(nearest) <= this.#coarsest) this.#findMeshes(index, first);
+      if (this.#toleranceAt(middle + across + up + along) >= this.#finest)
+        this.#cards.push(this.#keyOf(middle, index, first));
+    }
   }
 
   #toleranceAt(distance: number): number {
     return distance * this.#outlook.eye.w + this.#outlook.reach.w;
   }
 
-  /** Adds the blocks that may hold cards to the frame's entries, nearest first. */
-  cards(): Run {
-    const workshop = this.#workshop;
-    const first = workshop.next;
-    const finest = Math.min(...this.#stand.kinds.map(({ specimen, least }) => specimen.cardError * least)) * (1 - FADE);
-    for (const { shelved, x, z, count, presence, farthest } of this.#pages) {
-      if (this.#toleranceAt(farthest) < finest) continue;
-      const { line, page } = shelved;
-      for (let at = 0; at < count; at += BLOCK)
-        workshop.add(x, z, line * LINE + at, packEntry(Math.min(count - at, BLOCK), page.place.tier, presence));
-    }
-    return { first, count: workshop.next - first };
-  }
-
-  /** Adds the plants that are meshes, nearest first: a run for each level of each form. */
-  meshes(): Run[][] {
-    const [workshop, { kinds }] = [this.#workshop, this.#stand];
-    const keys = kinds.map(({ specimen }) => specimen.levels.map((): number[] => []));
-    const coarsest = Math.max(...kinds.map(({ specimen, least, step }) => specimen.cardError * (least + 255 * step)));
-    for (const [index, { nearest }] of this.#pages.entries()) {
-      if (this.#toleranceAt(nearest) > coarsest * SLACK) break;
-      this.#findMeshes(index, keys, coarsest * SLACK);
-    }
-    return keys.map((levels) =>
-      levels.map((listed) => {
-        const first = workshop.next;
-        if (listed.length === 0) return { first, count: 0 };
-        for (const key of Float64Array.from(listed).sort()) {
-          const { shelved, x, z, presence } = this.#pages[Math.floor(key / LINE) % MOST_PAGES];
-          workshop.add(x, z, shelved.line * LINE + (key % LINE), packEntry(1, shelved.page.place.tier, presence));
-        }
-        return { first, count: listed.length };
-      }),
+  #keyOf(distance: number, page: number, plant: number): number {
+    return (
+      (Math.floor(Math.min(distance / this.#outlook.reach.z, 1) * DISTANCE_STEPS) * MOST_PAGES + page) * LINE + plant
     );
   }
 
-  #findMeshes(index: number, keys: number[][][], coarsest: number): void {
-    const { shelved, x: west, z: north, count } = this.#pages[index];
+  /** Adds to the frame's entries, each for at most `size` plants. The nearest go first, and so spare the pixels of the rest. */
+  #list(keys: readonly number[], size: number): Run {
+    const workshop = this.#workshop;
+    const first = workshop.next;
+    for (const key of this.#inShadow || keys.length < 2 ? keys : Float64Array.from(keys).sort()) {
+      const { shelved, x, z, presence } = this.#pages[Math.floor(key / LINE) % MOST_PAGES];
+      const count = Math.min(shelved.records.length / RECORD - (key % LINE), size);
+      workshop.add(x, z, shelved.line * LINE + (key % LINE), packEntry(count, shelved.page.place.tier, presence));
+    }
+    return { first, count: keys.length };
+  }
+
+  /** The blocks that may hold cards. */
+  cards(): Run {
+    return this.#list(this.#cards, BLOCK);
+  }
+
+  /** A run for each level of each form. */
+  meshes(): Run[][] {
+    return this.#meshes.map((levels) => levels.map((keys) => this.#list(keys, 1)));
+  }
+
+  #findMeshes(index: number, first: number): void {
+    const { shelved, x: west, z: north } = this.#pages[index];
     const { records, page } = shelved;
     const { kinds, head } = this.#stand;
     const { eye, reach, wind } = this.#outlook;
-    const within = eye.w > 0 ? (coarsest - reach.w) / eye.w : Infinity;
-    for (let plant = 0, at = 0; plant < count; plant++, at += RECORD) {
+    const end = Math.min(first + BLOCK, records.length / RECORD);
+    for (let plant = first, at = first * RECORD; plant < end; plant++, at += RECORD) {
       const x = west + (records[at] >> 8) * reach.x;
       const y = records[at + 1] - head.y;
       const z = north + (records[at + 2] >> 8) * reach.x;
-      const squared = (x - eye.x) ** 2 + (y - eye.y) ** 2 + (z - eye.z) ** 2;
-      if (squared > within * within) continue;
       const form = records[at + 3] >> 18;
       const { specimen, least, step, casts, sway } = kinds[form];
       const scale = least + step * (records[at] & 255);
-      const distance = Math.sqrt(squared);
+      const distance = Math.sqrt((x - eye.x) ** 2 + (y - eye.y) ** 2 + (z - eye.z) ** 2);
       const tolerance = this.#toleranceAt(distance) / scale;
       if (tolerance > specimen.cardError * SLACK || (this.#inShadow && !casts)) continue;
       const away = Math.sqrt(x * x + z * z);
@@ -196,8 +212,8 @@ export class Choice {
       const across = (extent.x + top * (tilt + Math.min(4 * sway * wind.z ** 1.5, 1))) * size;
       const up = (extent.y + extent.x * tilt + top * tilt * tilt) * size + Math.abs(extent.z) * (size - scale);
       if (!this.#shows(x, y + extent.z * scale, z, across, up, across, levels[level].triangles)) continue;
-      const key = (Math.floor(Math.min(distance / reach.z, 1) * DISTANCE_STEPS) * MOST_PAGES + index) * LINE + plant;
-      do keys[form][level++].push(key);
+      const key = this.#keyOf(distance, index, plant);
+      do this.#meshes[form][level++].push(key);
       while (level < levels.length && tolerance * SLACK > levels[level].error * (1 - FADE));
     }
   }

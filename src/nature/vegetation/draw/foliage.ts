@@ -7,7 +7,7 @@ import type { Surface } from '../../../render/shading/surface.ts';
 import { drawn } from './call.ts';
 
 /** What each level of mipmap past the second figure adds to opacity. Averaged down, thin leaves would fall below the cut-off. */
-const [THICKENING, THIN_FROM] = [0.19, 3.3];
+export const [THICKENING, THIN_FROM] = [0.19, 3.3];
 
 /** The share of a pixel that a surface covers. */
 export function coverageOf(surface: Surface, anisotropy: number): Node<'float'> {

@@ -114,6 +114,8 @@ export class PlantsPart implements Part {
     const own = pixels && viewpointOf(view, pixels, lod ? pixelError : 0);
     if (own && !this.#winds.has(sector)) this.#winds.set(sector, windIn(engine.world, sector, true));
     const wind = own ? this.#windIn(sector) : this.#windInShadow(view);
+    // Grass hides more of a wood than a wood does of grass.
+    stands.sort((a, b) => a.pager.tiers.viewDistance - b.pager.tiers.viewDistance);
     return stands.flatMap((stand) => {
       if (own) stand.follow(own);
       if (!stand.viewpoint || !stand.kinds.some(({ casts }) => own || casts)) return [];

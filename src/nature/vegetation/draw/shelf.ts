@@ -1,7 +1,7 @@
 import type { DataTexture } from 'three/webgpu';
 import type { Device } from '../../../render/gpu/device.ts';
 import type { Page } from '../pages/pager.ts';
-import { RANKS, RECORD } from '../record.ts';
+import { RECORD } from '../record.ts';
 import type { PageData } from '../scatter.ts';
 import { recordTexture } from './call.ts';
 import { LINE } from './layout.ts';
@@ -10,8 +10,6 @@ import { LINE } from './layout.ts';
 export interface Shelved extends PageData {
   readonly page: Page;
   readonly line: number;
-  /** For each rank, how many of its plants have a lower one. The last is all of them. */
-  readonly below: Uint16Array;
   /** The frame in which it first came. */
   since: number;
 }
@@ -58,12 +56,9 @@ export class Shelf {
       this.drop(page);
       if (records.length === 0) continue;
       const line = this.#free.pop() as number;
-      const below = new Uint16Array(RANKS + 1);
-      for (let at = RECORD - 1; at < records.length; at += RECORD) below[(records[at] & (RANKS - 1)) + 1]++;
-      for (let rank = 1; rank <= RANKS; rank++) below[rank] += below[rank - 1];
       this.#device.renderer.initTexture(this.current);
       this.#device.writeTexels(this.current, line, records.length / RECORD, 1, records);
-      this.pages.set(page, { records, heights: data.heights, page, line, below, since });
+      this.pages.set(page, { ...data, page, line, since });
       this.version++;
       left--;
     }
