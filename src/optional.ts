@@ -9,10 +9,12 @@ import { DEVICE_COMPONENTS } from './devices/components.ts';
 import { LOCAL_DEVICE_COMPONENTS } from './devices/local-components.ts';
 import { Stylus } from './haptics/components.ts';
 import { RIG_COMPONENTS, Rig } from './input/rig/components.ts';
+import { WATER_COMPONENTS } from './nature/ocean/components.ts';
 import { SKY_COMPONENTS } from './nature/sky/components.ts';
 import { Terrain } from './nature/terrain/components.ts';
 import { HEIGHTMAP_KIND } from './nature/terrain/heightmap.ts';
 import { Vegetation } from './nature/vegetation/components.ts';
+import { WEATHER_COMPONENTS } from './nature/weather/components.ts';
 import { NET_COMPONENTS } from './net/components.ts';
 import { PARTICLE_COMPONENTS } from './particles/components.ts';
 import { MOVERS, PHYSICS_COMPONENTS } from './physics/components/index.ts';
@@ -35,7 +37,7 @@ interface OptionalPlugin {
 }
 
 const BEHAVING = [...BEHAVIOR_COMPONENTS, ...X3D_COMPONENTS];
-const NATURAL = [Terrain, Vegetation, ...SKY_COMPONENTS];
+const NATURAL = [Terrain, Vegetation, ...SKY_COMPONENTS, ...WATER_COMPONENTS, ...WEATHER_COMPONENTS];
 
 const OPTIONAL_PLUGINS = [
   { name: 'physics', components: PHYSICS_COMPONENTS, needing: MOVERS },

@@ -105,6 +105,8 @@ export interface Part {
   endFrame?(): void;
   /** Its own solid things in a view whose meshes have just been culled. With no `pixels`, the view is a shadow's. */
   drawnIn?(view: View, pixels: Pixels | null): readonly Drawn[];
+  /** For `engine.precompile`: what it would draw in colour only at another hour, in other weather or from elsewhere. */
+  rare?(): readonly Drawn[];
   /** For `engine.ready`, after a frame is prepared: does some of what the views still lack. Null if they lack nothing. */
   settle?(): Promise<unknown> | null;
   /** Once the views are culled and the lights chosen: the time to fill and upload tables. */

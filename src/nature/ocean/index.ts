@@ -1,0 +1,1 @@
+export { Lake, Ocean, Wake } from './components.ts';

@@ -1,0 +1,1 @@
+export { WEATHER_PRESETS, Weather } from './components.ts';

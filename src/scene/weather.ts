@@ -1,0 +1,41 @@
+// How the rest of the engine sees the weather: as one state for each sector, a function of a component, the seed and the clock.
+import type { Vec2 } from '../core/math.ts';
+import type { Node } from '../core/node.ts';
+import type { Store } from '../core/store.ts';
+
+export interface WeatherState {
+  /** The mean, in metres a second. */
+  readonly windSpeed: number;
+  /** Where it blows from, in radians clockwise from north. */
+  readonly windDirection: number;
+  readonly gusts: number;
+  /** Relative, from 0 to 1. */
+  readonly humidity: number;
+  readonly cloudCover: number;
+  /** In degrees Celsius. */
+  readonly temperature: number;
+  /** What falls, in millimetres of water an hour. */
+  readonly rain: number;
+  readonly hail: number;
+  readonly snow: number;
+  /** Blown sand, from 0 to 1. */
+  readonly sand: number;
+  /** Strikes a minute. */
+  readonly lightning: number;
+  /** How far one sees, in metres. */
+  readonly visibility: number;
+  /** What it has left on open ground, from 0 to 1. */
+  readonly wetness: number;
+  readonly puddles: number;
+  readonly snowCover: number;
+  /** The wind that the sea has caught up with, along X and Z. It follows the true one smoothly, and late. */
+  readonly seaWind: Vec2;
+}
+
+/** @internal Of the worlds that have the plugin for weather. `drawn` applies private overrides. */
+export const weathers = new WeakMap<Store, (sector: Node | null, drawn: boolean) => WeatherState | null>();
+
+/** @internal The present one; null where there is no `Weather`. */
+export function weatherIn({ store }: { store: Store }, sector: Node | null, drawn = false): WeatherState | null {
+  return weathers.get(store)?.(sector, drawn) ?? null;
+}
