@@ -1,4 +1,5 @@
 export {
+  Boat,
   Body,
   Character,
   Collider,

@@ -11,7 +11,7 @@ export const steadied = new WeakSet<Node>();
 
 /** An upright capsule that walks. Its node is at its feet, and it faces -Z. Its lengths and speeds follow the node's scale. */
 export const Character = defineComponent('Character', {
-  /** The velocity that it wants, in world axes. Y counts only while `flying`. */
+  /** The velocity that it wants, in world axes. Y counts only while it flies or swims. */
   move: field.vec3(),
   /** The next step jumps if it can, and clears this. */
   jump: field.boolean(),
@@ -19,6 +19,10 @@ export const Character = defineComponent('Character', {
   stance: field.choice('stand', 'crouch', 'crawl'),
   /** No gravity, though it still collides. */
   flying: field.boolean(),
+  /** In water deeper than its chest it floats with its head out. Otherwise it walks on the bed. */
+  swims: field.boolean({ default: true }),
+  /** The most that it makes through water. */
+  swimSpeed: speed(1.6),
   height: metres(1.8),
   crouchHeight: metres(1.1),
   crawlHeight: metres(0.55),

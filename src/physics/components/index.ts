@@ -1,4 +1,5 @@
 import type { ComponentType } from '../../core/component.ts';
+import { Boat } from './boats.ts';
 import { Body, Collider, ForceField, PhysicsSettings, Walkable } from './bodies.ts';
 import { Character, Gait, Ragdoll } from './characters.ts';
 import { Joint } from './joints.ts';
@@ -6,6 +7,7 @@ import { SoftBody } from './soft.ts';
 import { Vehicle, Wheel } from './vehicles.ts';
 
 export {
+  Boat,
   Body,
   Character,
   Collider,
@@ -33,4 +35,5 @@ export const PHYSICS_COMPONENTS: readonly ComponentType[] = [
   Gait,
   Vehicle,
   Wheel,
+  Boat,
 ];
