@@ -31,6 +31,8 @@ export interface View extends Frustum {
   readonly opening?: readonly Vector3[];
   /** It is a window's or a texture's, and not one of the observer's own. */
   readonly aside?: boolean;
+  /** It is what water mirrors, from as far below that as the eye is above it. */
+  readonly reflected?: boolean;
   /** Given for one of several eyes or walls. Detail, shadows and order are judged from it, so that all of them agree. */
   readonly head?: Head;
   /** It stands for these, which it encloses. They are drawn from one list, with its near and far. */

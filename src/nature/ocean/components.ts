@@ -9,7 +9,7 @@ function waterFields(color: string, clarity: number, density: number) {
     /** How deep one sees. Reds are lost far sooner. */
     clarity: field.number({ default: clarity, min: 0.1, max: 200, unit: 'm' }),
     /** Null takes the weather's, or else the `Wind`'s. */
-    windSpeed: field.optional(field.number({ min: 0, max: 40, unit: 'm/s' })),
+    windSpeed: field.optional(field.number({ min: 0, max: 150, unit: 'm/s' })),
     /** Where it blows from, clockwise from north. */
     windDirection: field.optional(field.number({ unit: 'rad' })),
     /** 0 gives round crests, and 1 the sharpest. */

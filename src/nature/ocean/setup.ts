@@ -1,5 +1,13 @@
 import type { PluginContext } from '../../core/plugin.ts';
+import { waters } from '../../scene/water.ts';
 import type { SkyEngine } from '../sky/conditions.ts';
+import { Waters } from './waters.ts';
 
 /** The water's share of `nature()`. */
-export async function setUpWater(_context: PluginContext<SkyEngine>): Promise<void> {}
+export async function setUpWater(context: PluginContext<SkyEngine>): Promise<void> {
+  const { engine } = context;
+  const { store } = engine.world;
+  const all = Waters.of(engine);
+  waters.set(store, (drawn) => all.now(drawn));
+  context.onDispose(() => void waters.delete(store));
+}
