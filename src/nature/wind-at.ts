@@ -14,7 +14,7 @@ export interface WindOptions {
 
 const seconds = field.number();
 
-/** The air's velocity at a place in the world, gusts included. It is zero where there is no `Wind`. */
+/** The air's velocity at a place in the world, gusts included. It is zero where there is no `Wind` or `Weather`. */
 export function windAt(engine: Pick<CoreEngine, 'world' | 'clock'>, point: Vec3, options: WindOptions = {}): Vec3 {
   if (!engine?.world || !engine.clock) throw invalid('engine', 'an engine', engine);
   checkPoint(point, 'point');
@@ -22,7 +22,7 @@ export function windAt(engine: Pick<CoreEngine, 'world' | 'clock'>, point: Vec3,
   const { sector = null } = options;
   if (sector) engine.world.checkOwn(sector, 'sector');
   const time = seconds.parse(options.time ?? engine.clock.time, 'time');
-  const wind = windIn(engine.world, sector);
+  const wind = windIn(engine.world, sector, false, time);
   if (!wind) return [0, 0, 0];
   const [x, , z] = downwind(wind);
   const speed = wind.speed * gustAt(gustsOf(wind, time), point[0], point[2]);

@@ -1,10 +1,11 @@
 // The one wind that leaves, cloth and particles all feel. It is a function of its component, a place and the clock.
-import { type ComponentValues, defineComponent } from '../core/component.ts';
+import { type ComponentType, type ComponentValues, defineComponent } from '../core/component.ts';
 import { field } from '../core/fields.ts';
 import type { Vec2, Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import { sectorOf } from './sectors.ts';
+import { weatherIn, weathers } from './weather.ts';
 
 /** The moving air of its node's sector. The node's transform plays no part. */
 export const Wind = defineComponent('Wind', {
@@ -43,16 +44,25 @@ const WAVES = [
   return { angle, period, number: [along(Math.cos(angle)), along(Math.sin(angle))] as Vec2 };
 });
 
-/** The latest with a `Wind` that is shown in a sector. `drawn` applies private overrides. */
-export function windNodeIn(world: World, sector: Node | null, drawn = false): Node | undefined {
-  if (!drawn && !world.store.components.get(Wind)?.size) return undefined;
+/** The latest node with a component that is shown in a sector. `drawn` applies private overrides. */
+export function latestIn(world: World, type: ComponentType, sector: Node | null, drawn: boolean): Node | undefined {
+  const { components, overrides } = world.store;
+  if (!components.get(type)?.size && !(drawn && overrides.byType.has(type))) return undefined;
   const isOn = (node: Node | null): boolean =>
     !node || ((drawn ? node.drawnVisible : node.visible) && isOn(node.parent));
-  return (drawn ? world.queryDrawn(Wind) : world.query(Wind)).findLast((one) => sectorOf(one) === sector && isOn(one));
+  return (drawn ? world.queryDrawn(type) : world.query(type)).findLast((one) => sectorOf(one) === sector && isOn(one));
 }
 
-export function windIn(world: World, sector: Node | null, drawn = false): WindValues | null {
-  const node = windNodeIn(world, sector, drawn);
+/** The one whose `Weather`, or else whose `Wind`, blows in a sector. */
+export function windNodeIn(world: World, sector: Node | null, drawn = false): Node | undefined {
+  return weathers.get(world.store)?.sourceIn(sector, drawn)?.node ?? latestIn(world, Wind, sector, drawn);
+}
+
+/** Unless a time is given, the present one. */
+export function windIn(world: World, sector: Node | null, drawn = false, time?: number): WindValues | null {
+  const weather = weatherIn(world, sector, drawn, time);
+  if (weather) return { speed: weather.windSpeed, direction: weather.windDirection, gusts: weather.gusts };
+  const node = latestIn(world, Wind, sector, drawn);
   return (drawn ? node?.drawn(Wind) : node?.get(Wind)) ?? null;
 }
 
