@@ -117,9 +117,9 @@ export const Player = defineComponent('Player', {
   crawlSpeed: speed(0.7),
 });
 
-/** Drives its node's `Vehicle` by the actions. */
+/** Drives its node's `Vehicle` or `Boat` by the actions. */
 export const Driver = defineComponent('Driver', {
-  /** Turned off, it leaves the vehicle with its handbrake on. */
+  /** Turned off, it leaves a vehicle with its handbrake on, and a boat with its sails furled. */
   enabled,
   /** How long the wheel takes from straight to full lock, so that keys do not jerk it. */
   steerTime: seconds(0.25),

@@ -1,6 +1,7 @@
 import { Matrix4 } from 'three';
 import type { ComponentType } from '../core/component.ts';
 import type { Node } from '../core/node.ts';
+import { pitchIn } from '../input/locomotion/stroke.ts';
 import type { Gaze, Watched } from '../input/rig/view.ts';
 import type { Input } from '../input/service.ts';
 import type { Crossing } from '../portals/components.ts';
@@ -153,10 +154,13 @@ export class Director {
       // A camera that the player carries turns with it, so turning towards that would never end.
       const carried =
         camera !== null && (isWithin(camera, player) || (active instanceof Follower && active.target === player));
-      return { heading: (camera && headingOf(camera)) || 0, faces: carried ? 'nothing' : 'course' };
+      const pitch = (carried && pitchIn(camera.worldMatrix)) || 0;
+      return { heading: (camera && headingOf(camera)) || 0, pitch, faces: carried ? 'nothing' : 'course' };
     }
     const isOwn = active.target !== null && isWithin(active.target, player);
-    return { heading: active.pose.yaw, faces: isOwn && active instanceof FirstPerson ? 'view' : 'course' };
+    // A camera behind a swimmer looks down on one who goes level.
+    const pitch = active.pose.pitch - (active instanceof Chase ? ChaseCamera.schema.defaults.pitch : 0);
+    return { heading: active.pose.yaw, pitch, faces: isOwn && active instanceof FirstPerson ? 'view' : 'course' };
   };
 
   /** Forgets all that smooths, and takes back all that it has laid over the world. */

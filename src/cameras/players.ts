@@ -1,11 +1,13 @@
-// Turns actions into the fields of characters and vehicles.
+// Turns actions into the fields of characters, vehicles and boats.
 
 import { MathUtils, Matrix4, Quaternion, Vector3 } from 'three';
 import type { ComponentValues } from '../core/component.ts';
 import type { CoreEngine } from '../core/engine.ts';
 import type { Node } from '../core/node.ts';
+import { strokeOf } from '../input/locomotion/stroke.ts';
 import { characterState } from '../input/rig/view.ts';
 import type { Input } from '../input/service.ts';
+import { Boat } from '../physics/components/boats.ts';
 import { Character } from '../physics/components/characters.ts';
 import { Vehicle } from '../physics/components/vehicles.ts';
 import { hasUser } from '../scene/sharing.ts';
@@ -15,10 +17,19 @@ import { shortest } from './pose.ts';
 
 type Stance = ComponentValues<typeof Character>['stance'];
 
+/** What the user asks of a character. `move` has -Z ahead. */
+interface Wish {
+  move: Vector3;
+  jump: boolean;
+  stance: Stance;
+}
+
 /** How the user sees a player. */
 export interface Outlook {
   /** The yaw of "ahead". */
   heading: number;
+  /** How far up "ahead" is, for a swimmer. */
+  pitch: number;
   /** Through its own eyes it faces where it looks; otherwise, where it goes. */
   faces: 'view' | 'course' | 'nothing';
 }
@@ -29,6 +40,10 @@ const TAP_SECONDS = 0.3;
 const EARLY_SECONDS = 0.15;
 /** In radians a second. */
 const TURN_SPEED = 10;
+/** The time that it takes to set all sail, or to furl it. */
+const HOIST_SECONDS = 2;
+/** The share of its `swimSpeed` that a player makes without `run`. */
+const EASY_STROKE = 0.75;
 const UP = new Vector3(0, 1, 0);
 
 export class Players {
@@ -48,10 +63,13 @@ export class Players {
   step(dt: number, outlookOn: (player: Node) => Outlook): void {
     const { world } = this.#engine;
     const players = world.query(Player, Character).filter((node) => node.get(Player)?.enabled && hasUser(node));
-    const drivers = world.query(Driver, Vehicle).filter((node) => node.get(Driver)?.enabled && hasUser(node));
+    const drivers = world.query(Driver).filter((node) => node.get(Driver)?.enabled && hasUser(node));
     this.release([...players, ...drivers]);
     for (const node of players) this.#walk(node, dt, outlookOn(node));
-    for (const node of drivers) this.#drive(node, dt);
+    for (const node of drivers) {
+      if (node.has(Vehicle)) this.#drive(node, dt);
+      if (node.has(Boat)) this.#sail(node, dt);
+    }
   }
 
   /** What is let go of must not run on with its last keys. */
@@ -63,6 +81,7 @@ export class Players {
     for (const node of this.#driven) {
       if (kept.includes(node) || !this.#driven.delete(node)) continue;
       if (node.alive && node.has(Vehicle) && hasUser(node)) node.set(Vehicle, { throttle: 0, steer: 0, handbrake: 1 });
+      if (node.alive && node.has(Boat) && hasUser(node)) node.set(Boat, { throttle: 0, steer: 0, sail: 0 });
     }
   }
 
@@ -84,7 +103,23 @@ export class Players {
     return jumps;
   }
 
-  #walk(node: Node, dt: number, { heading, faces }: Outlook): void {
+  #walk(node: Node, dt: number, outlook: Outlook): void {
+    const state = characterState(this.#engine, node);
+    const wish = state?.swimming ? this.#stroke(node, outlook, state.submerged) : this.#stride(node, dt);
+    const move = wish.move.applyAxisAngle(UP, outlook.heading).addScalar(0);
+    node.set(Character, { ...wish, move: move.toArray() });
+    this.#face(node, move, dt, outlook);
+  }
+
+  #stroke(node: Node, { pitch }: Outlook, submerged: boolean): Wish {
+    const input = this.#input;
+    const { swimSpeed } = node.get(Character) ?? Character.schema.defaults;
+    const move = strokeOf(input, pitch, submerged).multiplyScalar(swimSpeed * (input.down('run') ? 1 : EASY_STROKE));
+    this.#walked.set(node, 0);
+    return { move, jump: input.down('jump'), stance: 'stand' };
+  }
+
+  #stride(node: Node, dt: number): Wish {
     const input = this.#input;
     const character = node.get(Character) ?? Character.schema.defaults;
     const { walkSpeed, runSpeed, crouchSpeed, crawlSpeed } = node.get(Player) ?? Player.schema.defaults;
@@ -92,10 +127,13 @@ export class Players {
     const jump = this.#jumpsNow(node, input.pressed('jump') && character.stance === 'stand', dt) || character.jump;
     const stance = this.#stance(node, character.stance, dt);
     const speed = { stand: input.down('run') ? runSpeed : walkSpeed, crouch: crouchSpeed, crawl: crawlSpeed }[stance];
-    const move = new Vector3(right, character.flying ? input.value('rise') : 0, -ahead).applyAxisAngle(UP, heading);
-    node.set(Character, { move: move.multiplyScalar(speed).addScalar(0).toArray(), jump, stance });
+    const move = new Vector3(right, character.flying ? input.value('rise') : 0, -ahead);
+    return { move: move.multiplyScalar(speed), jump, stance };
+  }
+
+  #face(node: Node, move: Vector3, dt: number, { heading, faces }: Outlook): void {
     const firstPerson = faces === 'view';
-    if (character.turnSpeed > 0 || faces === 'nothing' || !(firstPerson || right || ahead)) return;
+    if (node.get(Character)?.turnSpeed || faces === 'nothing' || !(firstPerson || move.x || move.z)) return;
     const facing = headingIn(new Matrix4().fromArray(node.worldMatrix));
     const turn = shortest((firstPerson ? heading : Math.atan2(-move.x, -move.z)) - facing);
     const most = firstPerson ? Math.PI : TURN_SPEED * dt;
@@ -112,13 +150,29 @@ export class Players {
     );
   }
 
-  #drive(node: Node, dt: number): void {
-    const input = this.#input;
-    const vehicle = node.get(Vehicle) ?? Vehicle.schema.defaults;
+  #within(action: string): number {
+    return MathUtils.clamp(this.#input.value(action), -1, 1);
+  }
+
+  #controls(node: Node, steer: number, dt: number): { throttle: number; steer: number } {
     const most = dt / (node.get(Driver)?.steerTime ?? 0);
-    const within = (action: string): number => MathUtils.clamp(input.value(action), -1, 1);
-    const steer = MathUtils.clamp(within('steer'), vehicle.steer - most, vehicle.steer + most);
-    node.set(Vehicle, { throttle: within('throttle'), steer, handbrake: Math.abs(within('handbrake')) });
     this.#driven.add(node);
+    return {
+      throttle: this.#within('throttle'),
+      steer: MathUtils.clamp(this.#within('steer'), steer - most, steer + most),
+    };
+  }
+
+  #drive(node: Node, dt: number): void {
+    const { steer } = node.get(Vehicle) ?? Vehicle.schema.defaults;
+    node.set(Vehicle, { ...this.#controls(node, steer, dt), handbrake: Math.abs(this.#within('handbrake')) });
+  }
+
+  /** Sail stays as it was left, so a boat sails on with no key down. */
+  #sail(node: Node, dt: number): void {
+    const { steer, sail, sailArea } = node.get(Boat) ?? Boat.schema.defaults;
+    const controls = this.#controls(node, steer, dt);
+    const hoisted = sailArea > 0 ? (controls.throttle * dt) / HOIST_SECONDS : 0;
+    node.set(Boat, { ...controls, sail: MathUtils.clamp(sail + hoisted, 0, 1) });
   }
 }

@@ -15,6 +15,7 @@ import { label } from './faults.ts';
 import { placementOf } from './frames.ts';
 import { Queries } from './queries.ts';
 import type {
+  BoatState,
   CastHit,
   CastOptions,
   CastShape,
@@ -27,6 +28,8 @@ import type { Simulation } from './simulation.ts';
 import { hashOf } from './snapshot-format.ts';
 import type { Snapshots } from './snapshots.ts';
 import { bounded, Solid } from './solid.ts';
+import { boatStateOf, depthOf } from './water/state.ts';
+import { STANDS, UNDER } from './water/swimming.ts';
 
 const vec3 = field.vec3();
 const vectorOf = (given: Vec3, name: string): Vector3 => bounded(new Vector3(...vec3.parse(given, name)));
@@ -212,11 +215,20 @@ export class Handle implements PhysicsWorld {
     const other = this.#simulation.actor(standIn, node);
     if (other) {
       const speed = other.solid.velocity.setY(0).length();
-      return { grounded: true, ground: null, stance: values?.stance ?? 'stand', height: other.height, speed };
+      const [stance, { height }] = [values?.stance ?? 'stand', other];
+      const depth = values?.swims === false ? 0 : depthOf(this.#simulation, other.solid) / height;
+      const [swimming, submerged] = [depth > STANDS, depth > UNDER];
+      return { grounded: !swimming, ground: null, stance, height, speed, swimming, submerged };
     }
     // It is limp, or has been left out.
-    if (values) return { grounded: false, ground: null, stance: 'crawl', height: values.crawlHeight, speed: 0 };
+    const still = { grounded: false, ground: null, speed: 0, swimming: false, submerged: false };
+    if (values) return { ...still, stance: 'crawl', height: values.crawlHeight };
     throw new CycloramaError('no-body', `node ${label(node)} is in no character`, { remedy: 'Give it a Character.' });
+  }
+
+  boat(node: Node): BoatState {
+    const [part] = this.#parts(node);
+    return boatStateOf(this.#simulation, this.#solidOf(part));
   }
 
   raycast(origin: Vec3, direction: Vec3, options: CastOptions = {}): CastHit | null {

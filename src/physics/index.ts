@@ -15,6 +15,7 @@ export {
 } from './components/index.ts';
 export { type PhysicsOptions, physics } from './plugin.ts';
 export {
+  type BoatState,
   type CastHit,
   type CastOptions,
   type CastShape,

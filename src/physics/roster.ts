@@ -3,6 +3,7 @@ import type { Node } from '../core/node.ts';
 import type { Geometry } from '../geometry/geometry.ts';
 import { isReplica } from '../scene/sharing.ts';
 import type { Actor, Build, Context, Kind, Memo } from './actors/actor.ts';
+import { boat } from './actors/boat.ts';
 import { walker } from './actors/character.ts';
 import { field } from './actors/field.ts';
 import { gait } from './actors/gait.ts';
@@ -27,6 +28,7 @@ export const KINDS: readonly Kind[] = [
   limp,
   joint,
   vehicle,
+  boat,
   field,
   wind,
   gait,

@@ -46,6 +46,20 @@ export interface CharacterState {
   readonly height: number;
   /** How fast it really went over the ground in the last step. */
   readonly speed: number;
+  readonly swimming: boolean;
+  /** Whether it swims with its eyes under water. */
+  readonly submerged: boolean;
+}
+
+export interface BoatState {
+  /** Ahead, over the ground. */
+  readonly speed: number;
+  /** In radians, to its right. */
+  readonly heel: number;
+  /** The turn about Y, in radians, of a boom that points aft at 0. It is for drawing the sails. */
+  readonly trim: number;
+  /** Whether it is in water. */
+  readonly afloat: boolean;
 }
 
 export interface PhysicsStatistics {
@@ -90,6 +104,7 @@ export interface PhysicsWorld {
   /** A hinge's angle, a slider's offset, a cone's swing, or else the distance between the two ends. */
   jointPosition(node: Node): number;
   character(node: Node): CharacterState;
+  boat(node: Node): BoatState;
   raycast(origin: Vec3, direction: Vec3, options?: CastOptions): CastHit | null;
   /** Sweeps a shape whose centre starts at `origin`. */
   shapecast(shape: CastShape, origin: Vec3, direction: Vec3, options?: CastOptions): CastHit | null;

@@ -21,6 +21,7 @@ import type { Space } from './space.ts';
 import { Touches } from './touches.ts';
 import { Tracker } from './tracking.ts';
 import { Understudies } from './understudies.ts';
+import { Floating } from './water/floating.ts';
 
 /** Marks what physics writes, which it need not read back. */
 const ORIGIN = 'physics';
@@ -38,6 +39,7 @@ export class Simulation implements Context {
   readonly touches: Touches;
   readonly roster = new Roster(this);
   readonly scenery: Scenery;
+  readonly floating = new Floating(this);
   readonly gravity = new Vector3(Number.NaN);
   readonly #understudies = new Understudies(this, this.roster);
   #side = 'solo';
@@ -130,6 +132,7 @@ export class Simulation implements Context {
       this.roster.renewAll(node);
     }
     this.roster.settle(broken);
+    if (changes.anyBits !== 0 || changes.components.size > 0) this.floating.read(changes);
     if (wasEmpty || this.space.hasStrays) this.#recentre();
   };
 
@@ -180,6 +183,7 @@ export class Simulation implements Context {
     this.smoothing.beginStep();
     this.scenery.update();
     this.#crossings.beforeStep();
+    this.floating.beforeStep();
     roster.run('beforeStep');
     poses.listAwake();
     space.listener.beginStep(checks);
@@ -208,6 +212,7 @@ export class Simulation implements Context {
     this.#act(() => {
       this.#readSettings();
       restore();
+      this.floating.read();
       this.space.hasStrays = false;
       this.smoothing.beginStep();
       this.#cursor.take();

@@ -6,12 +6,13 @@ import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import { Geometry } from '../geometry/geometry.ts';
 import { InSector, Mesh, Sector } from '../scene/components.ts';
+import { boat } from './actors/boat.ts';
 import { characterAbove, walker } from './actors/character.ts';
 import { rigid } from './actors/rigid.ts';
 import { standIn } from './actors/stand-in.ts';
 import { vehicle } from './actors/vehicle.ts';
 import { zone } from './actors/zone.ts';
-import { Body, Character, Collider, Ragdoll, SoftBody, Vehicle, Wheel } from './components/index.ts';
+import { Boat, Body, Character, Collider, Ragdoll, SoftBody, Vehicle, Wheel } from './components/index.ts';
 import { Unfit } from './faults.ts';
 import { KINDS, type Roster, type Slot, Tie } from './roster.ts';
 
@@ -102,6 +103,7 @@ export class Tracker {
       if (at.has(Collider)) this.#roster.renew(zone, at);
       if (at.has(Collider) || at.has(Body)) this.#roster.renew(rigid, at);
       if (at.has(Vehicle)) this.#roster.renew(vehicle, at);
+      if (at.has(Boat)) this.#roster.renew(boat, at);
     }
   }
 

@@ -4,7 +4,7 @@ import { living } from '../scene/placement.ts';
 import { isReplica, mayHold } from '../scene/sharing.ts';
 import type { Context } from './actors/actor.ts';
 import { rigid } from './actors/rigid.ts';
-import { Body, Joint, Vehicle } from './components/index.ts';
+import { Boat, Body, Joint, Vehicle } from './components/index.ts';
 import { bodyAbove } from './fit.ts';
 import { placementOf } from './frames.ts';
 import type { Roster } from './roster.ts';
@@ -55,7 +55,7 @@ export class Understudies {
     const [{ world }, held, before] = [this.#context, this.#held, this.nodes];
     for (const node of held)
       if (!node.alive || !isDynamic(node) || !isReplica(node) || world.isRemote(node)) held.delete(node);
-    const fits = (node: Node): boolean => isDynamic(node) && !node.has(Vehicle) && mayHold(node);
+    const fits = (node: Node): boolean => isDynamic(node) && !node.has(Vehicle) && !node.has(Boat) && mayHold(node);
     const cast = new Set([...held, ...[...held].flatMap((node) => this.#near(node).filter(fits).slice(0, MOST_NEAR))]);
     const partners = held.size > 0 ? this.#partners() : undefined;
     for (const node of cast) for (const partner of partners?.get(node) ?? []) if (fits(partner)) cast.add(partner);

@@ -8,9 +8,11 @@ import { teleport } from '../../portals/crossing.ts';
 import { living, scaleOf } from '../../scene/placement.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { Locomotion } from '../rig/components.ts';
+import { characterState } from '../rig/view.ts';
 import type { Input } from '../service.ts';
 import { comfortOf } from './comfort.ts';
 import { about, type Person, settingsNodeOf, shift, transform, uprightOf, worldMatrixOf } from './person.ts';
+import { pitchIn, strokeOf } from './stroke.ts';
 import { type Landing, Teleporter } from './teleporter.ts';
 
 /** Tells a rig's hands of a jump, so that what they hold goes along. */
@@ -98,7 +100,12 @@ export class Mover {
 
   /** The velocity that the user asks for, at scale 1. */
   #course(): Vector3 {
-    const [input, { settings, flying, head }] = [this.#input, this.#person];
+    const [input, { settings, flying, head, body, engine }] = [this.#input, this.#person];
+    const state = characterState(engine, body);
+    if (state?.swimming)
+      return strokeOf(input, pitchIn(head.worldMatrix), state.submerged)
+        .applyAxisAngle(UP, headingIn(worldMatrixOf(head)))
+        .multiplyScalar(body?.get(Character)?.swimSpeed ?? 0);
     const [right, ahead] = input.vector('move');
     const course = new Vector3(right, 0, -ahead);
     if (flying) course.applyQuaternion(new Quaternion(...head.worldRotation)).y += input.value('rise');
@@ -142,6 +149,8 @@ export class Mover {
     const course = flying || !body.has(Player) ? this.#course() : null;
     const steers = course !== null && (flying || course.lengthSq() > 0);
     if (course && (steers || this.#steers)) body.set(Character, { move: course.addScalar(0).toArray() });
+    if (steers && this.#input.down('jump') && characterState(this.#person.engine, body)?.swimming)
+      body.set(Character, { jump: true });
     this.#steers = steers;
   }
 

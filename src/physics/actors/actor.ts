@@ -11,6 +11,7 @@ import type { Smoothing } from '../smoothing.ts';
 import type { Solid } from '../solid.ts';
 import type { Space } from '../space.ts';
 import type { Touches } from '../touches.ts';
+import type { Floating } from '../water/floating.ts';
 
 export const STEP = 1 / 60;
 
@@ -24,6 +25,7 @@ export interface Context {
   /** Whether poses are drawn between steps. */
   readonly interpolates: boolean;
   readonly touches: Touches;
+  readonly floating: Floating;
   /** Remote bodies that are simulated all the same, but move no node. */
   readonly understudies: ReadonlySet<Node>;
   readonly gravity: Vector3;

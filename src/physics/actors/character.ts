@@ -12,6 +12,7 @@ import type { Jolt } from '../jolt/runtime.ts';
 import { toVector } from '../jolt/scratch.ts';
 import type { CharacterState } from '../service.ts';
 import { bounded, type Solid } from '../solid.ts';
+import { Swimmer } from '../water/swimming.ts';
 import { type Actor, type Build, type Kind, type Memo, STEP } from './actor.ts';
 import { LONGEST_SWEEP } from './pursuit.ts';
 import { carrierOf } from './rigid.ts';
@@ -39,6 +40,8 @@ const UPRIGHT = new Quaternion();
 /** So that cloth slides off it. */
 const SLICK = { ...Collider.schema.defaults, friction: 0 };
 const FASTEST = 200;
+/** In m/s. It presses on ground that rises or sinks, or a deck that slowed would leave it in the air. */
+const CLING = 0.25;
 /** In radians. Jolt takes a limit of next to nothing for no limit. */
 const LEAST_SLOPE = 0.02;
 
@@ -60,6 +63,7 @@ export class Walker implements Actor {
   readonly #filters: Filters;
   /** The velocity of what it last stood on, which it keeps in the air. */
   readonly #carried = new Vector3();
+  readonly #swimmer: Swimmer;
   #stance: number;
   #speed: number;
   #isOnEdge: boolean;
@@ -91,6 +95,7 @@ export class Walker implements Actor {
     this.#isOnEdge = memo?.[8] === 1;
     this.#swung = memo?.[9] ?? 0;
     this.#heading = headingOf(node.parent) - this.#swung;
+    this.#swimmer = new Swimmer(context, this.#heights[0], scale, memo?.[10]);
     const radius = Math.min(values.radius * scale, this.#heights[0] / 2);
     const capsules = this.#heights.map((height) => {
       const fitting = Math.min(radius, height / 2);
@@ -196,11 +201,14 @@ export class Walker implements Actor {
       stance: STANCES[stance],
       height: this.#heights[stance],
       speed: this.#speed,
+      swimming: this.#swimmer.swimming,
+      submerged: this.#swimmer.submerged,
     };
   }
 
   memo(): Memo {
-    return [...this.velocity, ...this.#carried, this.#stance, this.#speed, Number(this.#isOnEdge), this.#swung];
+    const rest = [this.#stance, this.#speed, Number(this.#isOnEdge), this.#swung, this.#swimmer.memo];
+    return [...this.velocity, ...this.#carried, ...rest];
   }
 
   edit(_type: ComponentType, keys: ReadonlySet<string>): boolean {
@@ -284,17 +292,28 @@ export class Walker implements Actor {
     this.#stride = { hasMoved: false, turn: 0 };
     // It finds its feet before it first moves.
     if (state.GetActiveContacts().empty() && this.velocity.y === 0) state.RefreshContacts(...this.#filters);
-    this.#takeStance(STANCES.indexOf(values.stance));
+    const swimmer = this.#swimmer;
+    const rise = this.velocity.y - this.#carried.y;
+    swimmer.feel(values, this.solid.layer.sector, this.#position, this.#grounded, rise);
+    const stance = STANCES.indexOf(values.stance);
+    this.#takeStance(swimmer.covers(this.#heights[stance]) ? 0 : stance);
     state.UpdateGroundVelocity();
     const { ground } = this;
-    const velocity = this.#steer(values);
-    const walks = !values.flying && velocity.y - this.#carried.y < 1e-3;
+    const velocity = swimmer.swimming ? this.#swim(values) : this.#steer(values);
+    const isWeightless = values.flying || swimmer.swimming;
+    const walks = !isWeightless && velocity.y - this.#carried.y < 1e-3;
     const step = values.flying ? 0 : Math.min(values.stepHeight * this.#scale, this.#heights[this.#stance] / 3);
     this.#steps.mWalkStairsStepUp = scratch.xyz(0, step, 0);
     this.#steps.mStickToFloorStepDown = scratch.xyz(0, walks ? -step : 0, 0);
-    this.velocity = velocity;
+    const heaves = walks && ground !== undefined && this.#carried.y !== 0;
+    this.velocity = heaves
+      ? toVector(state.GetGroundNormal())
+          .multiplyScalar(-CLING * this.#scale)
+          .add(velocity)
+      : velocity;
     const start = this.#position;
-    state.ExtendedUpdate(STEP, scratch.xyz(0, values.flying ? 0 : context.gravity.y, 0), this.#steps, ...this.#filters);
+    state.ExtendedUpdate(STEP, scratch.xyz(0, isWeightless ? 0 : context.gravity.y, 0), this.#steps, ...this.#filters);
+    if (heaves) this.velocity = velocity;
     const position = this.#position;
     if (!Number.isFinite(position.length())) {
       this.#place(start);
@@ -331,7 +350,7 @@ export class Walker implements Actor {
     const own = this.velocity.sub(this.#carried);
     const stands = !values.flying && this.#grounded && own.y < 0.1 * this.#scale;
     const change = bounded(new Vector3(...values.move))
-      .multiplyScalar(this.#scale)
+      .multiplyScalar(this.#scale * this.#swimmer.pace)
       .sub(own);
     const grip = stands || values.flying ? 1 : values.airControl;
     if (!values.flying) change.y = 0;
@@ -346,6 +365,22 @@ export class Walker implements Actor {
         : 0;
     }
     return own.add(this.#carried);
+  }
+
+  #swim(values: Values): Vector3 {
+    const { flow } = this.#swimmer;
+    // It keeps its own stroke as one wave follows another, but enters the water with the speed that it had.
+    const own = this.velocity.sub(this.#swimmer.hasEntered ? flow : this.#carried);
+    this.#carried.copy(flow);
+    this.#swimmer.swim(own, values, values.jump && this.#isAgainstWall());
+    return own.add(flow);
+  }
+
+  #isAgainstWall(): boolean {
+    const contacts = this.state.GetActiveContacts();
+    for (let i = 0; i < contacts.size(); i++)
+      if (contacts.at(i).mHadCollision && Math.abs(contacts.at(i).mContactNormal.GetY()) < 0.7) return true;
+    return false;
   }
 
   /** How far it turns in this step, to face where it wants to go. */

@@ -34,7 +34,8 @@ export class SafetyNet {
   watch(): void {
     const [{ body }, physics] = [this, this.#engine.extensions(Physics).at(-1)];
     if (body.get(Character)?.flying !== false || physics?.bodyOf(body) !== body) return;
-    if (physics.character(body).grounded) {
+    const { grounded, swimming } = physics.character(body);
+    if (grounded || swimming) {
       if (this.#engine.clock.time >= this.#due) this.#note();
     } else if (body.worldPosition[1] < this.#bottom - DEPTH * scaleOf(body)) {
       const [{ matrix, sector }] = this.#places;
