@@ -10,7 +10,7 @@ import type { Input } from '../input/service.ts';
 import { Boat } from '../physics/components/boats.ts';
 import { Character } from '../physics/components/characters.ts';
 import { Vehicle } from '../physics/components/vehicles.ts';
-import { hasUser } from '../scene/sharing.ts';
+import { hasUser, isReplica } from '../scene/sharing.ts';
 import { Driver, Player } from './components.ts';
 import { headingIn } from './controller.ts';
 import { shortest } from './pose.ts';
@@ -54,6 +54,8 @@ export class Players {
   /** How much longer each one's jump waits for the ground. */
   readonly #jumps = new WeakMap<Node, number>();
   readonly #driven = new Set<Node>();
+  /** In a room, what is written to a boat that one has taken is soon undone. */
+  readonly #sails = new WeakMap<Node, number>();
 
   constructor(engine: CoreEngine, input: Input) {
     this.#engine = engine;
@@ -81,6 +83,7 @@ export class Players {
     for (const node of this.#driven) {
       if (kept.includes(node) || !this.#driven.delete(node)) continue;
       if (node.alive && node.has(Vehicle) && hasUser(node)) node.set(Vehicle, { throttle: 0, steer: 0, handbrake: 1 });
+      this.#sails.delete(node);
       if (node.alive && node.has(Boat) && hasUser(node)) node.set(Boat, { throttle: 0, steer: 0, sail: 0 });
     }
   }
@@ -173,6 +176,8 @@ export class Players {
     const { steer, sail, sailArea } = node.get(Boat) ?? Boat.schema.defaults;
     const controls = this.#controls(node, steer, dt);
     const hoisted = sailArea > 0 ? (controls.throttle * dt) / HOIST_SECONDS : 0;
-    node.set(Boat, { ...controls, sail: MathUtils.clamp(sail + hoisted, 0, 1) });
+    const set = MathUtils.clamp((this.#sails.get(node) ?? sail) + hoisted, 0, 1);
+    if (isReplica(node)) this.#sails.set(node, set);
+    node.set(Boat, { ...controls, sail: set });
   }
 }

@@ -1,5 +1,6 @@
 // What the authority does at the commands that every room understands.
 import { Quaternion, Vector3 } from 'three';
+import { Driver } from '../cameras/components.ts';
 import type { CoreEngine } from '../core/engine.ts';
 import type { Node } from '../core/node.ts';
 import { Grabbable } from '../input/rig/components.ts';
@@ -31,6 +32,7 @@ const present = (net: NetService, id: string): Participant => net.person(id) ?? 
 function isLoose(node: Node): boolean {
   const pointable = node.get(Pointable);
   const dragged = pointable !== undefined && pointable.drag !== 'none' && pointable.follow;
+  if (node.get(Driver)?.enabled) return true;
   return dragged || node.has(CutHandles) || node.get(Grabbable)?.enabled === true || node.get(Panel)?.movable === true;
 }
 

@@ -1,8 +1,9 @@
 // These run on the real physics.
 import { box, Camera, Mesh, Portal, Sector, sectorOf } from 'cyclorama';
 import { ChaseCamera, Driver, FirstPersonCamera, Player } from 'cyclorama/cameras';
-import { Grabbable, Hand, Rig } from 'cyclorama/input';
-import { Body, Character, Collider, Joint, Physics, physics, Vehicle } from 'cyclorama/physics';
+import { Grabbable, Hand, Locomotion, Rig } from 'cyclorama/input';
+import { nature, Ocean } from 'cyclorama/nature';
+import { Boat, Body, Character, Collider, Joint, Physics, physics, Vehicle } from 'cyclorama/physics';
 import { expect, test } from 'vitest';
 import { expectNear } from '../core/checks.ts';
 import { desk, drawnAt, forward } from '../input/desk.ts';
@@ -202,4 +203,60 @@ test('nobody lifts the crate that they stand on, even if it is put in their hand
   run(2);
   expect(wand.get(Hand).held).toBe(null);
   expectNear(me.position, [0, 0.4, 0], 0.05);
+});
+
+async function atSea() {
+  const all = await desk({ plugins: [physics(), nature()] });
+  all.world.spawn({}, Ocean({ windSpeed: 0 }));
+  return { ...all, simulation: all.engine.get(Physics) };
+}
+
+test('a player swims level, dives by looking down or by crouching, and rises by jumping', async () => {
+  const { world, keyboard, look, run, simulation } = await atSea();
+  const me = world.spawn({ position: [0, -1.4, 0] }, Character(), Player(), Rig());
+  world.spawn({}, Camera(), FirstPersonCamera({ target: me }));
+  run(0.2);
+  look(0, -0.3);
+  keyboard.set('KeyW', 1);
+  run(3);
+  expectNear(simulation.velocity(me), [0, 0, -1.2], 0.01);
+  look(0, -0.7);
+  run(3);
+  expectNear(simulation.velocity(me), [0, -1.2 * Math.sin(1), -1.2 * Math.cos(1)], 0.01);
+  keyboard.set('KeyW', 0);
+  keyboard.set('KeyC', 1);
+  run(3);
+  expectNear(simulation.velocity(me), [0, -1.2, 0], 0.01);
+  keyboard.set('KeyC', 0);
+  keyboard.set('Space', 1);
+  run(8);
+  expectNear([me.position[1], ...simulation.velocity(me)], [-0.76 * 1.8, 0, 0, 0], 0.01);
+  expect(me.get(Character).stance).toBe('stand');
+});
+
+test('a rig with no player swims its body too', async () => {
+  const { world, keyboard, run, simulation } = await atSea();
+  const me = world.spawn({ position: [0, -1.4, 0] }, Character(), Rig(), Locomotion());
+  run(0.2);
+  keyboard.set('KeyQ', 1);
+  run(2);
+  expectNear(simulation.velocity(me), [0, -1.6, 0], 0.01);
+  expect(simulation.character(me).submerged).toBe(true);
+});
+
+test('a driver hoists sail, which stays set, and furls it on leaving', async () => {
+  const { world, keyboard, run } = await atSea();
+  const hull = Collider({ size: [1.6, 0.7, 4.5], density: 200 });
+  const boat = world.spawn({}, Body(), hull, Boat({ sailArea: 10 }), Driver());
+  keyboard.set('KeyW', 1);
+  keyboard.set('KeyD', 1);
+  run(1);
+  expect(boat.get(Boat)).toMatchObject({ throttle: 1, steer: 1, sail: expect.closeTo(0.5) });
+  keyboard.set('KeyW', 0);
+  run(1);
+  expect(boat.get(Boat)).toMatchObject({ throttle: 0, sail: expect.closeTo(0.5) });
+  expect(forward(boat)[0]).toBeGreaterThan(0.1);
+  boat.set(Driver, { enabled: false });
+  run(0.1);
+  expect(boat.get(Boat)).toMatchObject({ steer: 0, sail: 0 });
 });

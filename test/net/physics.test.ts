@@ -1,7 +1,8 @@
 import { box, Camera, clip, geometry, Mesh, plane, play, sphere } from 'cyclorama';
-import { FirstPersonCamera, Player } from 'cyclorama/cameras';
+import { Driver, FirstPersonCamera, Player } from 'cyclorama/cameras';
 import { Grabbable, Input, Rig } from 'cyclorama/input';
-import { Body, Character, Collider, Joint, Physics, Ragdoll, SoftBody, Vehicle, Wheel } from 'cyclorama/physics';
+import { nature, Ocean } from 'cyclorama/nature';
+import { Boat, Body, Character, Collider, Joint, Physics, Ragdoll, SoftBody, Vehicle, Wheel } from 'cyclorama/physics';
 import { expect, test } from 'vitest';
 import { expectNear } from '../core/checks.ts';
 import { figure } from '../physics/figure.ts';
@@ -220,4 +221,29 @@ test('a body whose mesh comes late is solid once it has, with no warning', async
   expect(reach(0)).toBeCloseTo(5);
   await kit.until(ann.engine.ready());
   expectNear([reach(0), reach(5)], [3, 3], 0.02);
+});
+
+test('one participant drives a boat that they have taken, another rides on its deck, and a third swims', async () => {
+  const kit = await playroom(
+    ({ world }) => {
+      world.spawn({}, Ocean({ windSpeed: 6 }));
+      const hull = Collider({ size: [4, 2, 12], density: 400 });
+      world.spawn({ name: 'boat', position: [0, 0.2, 0] }, Body(), hull, Boat(), Driver());
+    },
+    () => [nature()],
+  );
+  const [ann, bob, eve] = [
+    await walker(kit, [40, -1, 0]),
+    await walker(kit, [0, 1.5, 2]),
+    await walker(kit, [20, -1, 0]),
+  ];
+  await kit.until(ann.net.take(on(ann, 'boat')));
+  for (const { keyboard } of [ann, eve]) keyboard.set('KeyW', 1);
+  await kit.run(5);
+  expect(on(kit.server, 'boat').position[2]).toBeLessThan(-5);
+  expect(bob.engine.get(Physics).character(bob.body).ground).toBe(on(bob, 'boat'));
+  expectNear([bob.body.position[2] - on(bob, 'boat').position[2]], [2], 0.5);
+  expect(bob.engine.get(Physics).boat(on(bob, 'boat')).afloat).toBe(true);
+  expect(eve.engine.get(Physics).character(eve.body).swimming).toBe(true);
+  expect(eve.body.position[2]).toBeLessThan(-4);
 });

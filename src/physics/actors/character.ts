@@ -40,7 +40,7 @@ const UPRIGHT = new Quaternion();
 /** So that cloth slides off it. */
 const SLICK = { ...Collider.schema.defaults, friction: 0 };
 const FASTEST = 200;
-/** In m/s. It presses on ground that rises or sinks, or a deck that slowed would leave it in the air. */
+/** In m/s. It presses on ground that rises or has only begun to sink, or a deck that slowed would leave it in the air. */
 const CLING = 0.25;
 /** In radians. Jolt takes a limit of next to nothing for no limit. */
 const LEAST_SLOPE = 0.02;
@@ -305,7 +305,7 @@ export class Walker implements Actor {
     const step = values.flying ? 0 : Math.min(values.stepHeight * this.#scale, this.#heights[this.#stance] / 3);
     this.#steps.mWalkStairsStepUp = scratch.xyz(0, step, 0);
     this.#steps.mStickToFloorStepDown = scratch.xyz(0, walks ? -step : 0, 0);
-    const heaves = walks && ground !== undefined && this.#carried.y !== 0;
+    const heaves = walks && ground !== undefined && this.#carried.y !== 0 && this.#carried.y > -2 * CLING * this.#scale;
     this.velocity = heaves
       ? toVector(state.GetGroundNormal())
           .multiplyScalar(-CLING * this.#scale)
