@@ -28,6 +28,10 @@ export interface Features {
   cloudSteps: number;
   /** The share of a `Vegetation`'s distance out to which every plant is drawn. */
   plants: number;
+  /** Cells along each side of a patch of water. It is made even. */
+  waveCells: number;
+  /** The sides of the picture that water mirrors the scene from, as a share of the view's. Without it, only the sky is mirrored. */
+  reflections: number;
   /** The most device pixels for each CSS pixel. */
   pixelRatio: number;
 }
@@ -48,6 +52,8 @@ const WANTED: Record<keyof Features, readonly [number, number, number]> = {
   softEdges: [0, 1, 1],
   cloudSteps: [0, 0, 48],
   plants: [0.5, 0.75, 1],
+  waveCells: [8, 16, 24],
+  reflections: [0, 0.35, 0.6],
   pixelRatio: [1, 1.5, 2],
 };
 

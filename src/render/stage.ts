@@ -24,6 +24,7 @@ import { Mirror } from './mirror.ts';
 import type { Output, OutputFrame, Presenter } from './output.ts';
 import { PARTS } from './parts/built-in.ts';
 import { type Part, type PartMaker, PartMakers, type PartTools } from './parts/part.ts';
+import { Behind } from './passes/behind.ts';
 import { Distances } from './passes/distances.ts';
 import { Feeds } from './passes/feeds.ts';
 import { Meter } from './passes/meter.ts';
@@ -125,10 +126,11 @@ export class Stage {
     this.#surroundings = surroundings;
     const lighting: Lighting = (normal, variant) => lightingNodes(sources, normal, { receives: slotFacts.y }, variant);
     this.#programs = new Programs(data, lighting);
+    const [distances, behind] = [new Distances(renderer), new Behind(renderer)];
     const tools: PartTools = {
       materials: this.#mirror.materials,
       programs: this.#programs,
-      ...{ engine, device, features, data, slots, lights, surroundings },
+      ...{ engine, device, features, data, slots, lights, surroundings, distances, behind },
       textures: this.textures,
       culling: this.culling,
       warn: this.#warn,
@@ -147,7 +149,6 @@ export class Stage {
     this.#tools = tools;
     data.parts.all = [this.#probes, ...[...PARTS, ...ATMOSPHERE_PARTS].map((make) => make(tools))];
     const sources = { lights, surroundings, parts: data.parts, probes: this.#probes };
-    const distances = new Distances(renderer);
     this.#drawings = new Drawings(
       {
         renderer,
@@ -183,6 +184,7 @@ export class Stage {
       lists: this.#lists,
       drawings: this.#drawings,
       distances,
+      behind,
       data,
       surroundings,
       reporter: engine.reporter,
@@ -276,12 +278,14 @@ export class Stage {
     const [{ parts }, added] = [this.#mirror.data, this.#addedParts];
     this.#makers = makers;
     if (makers.length + added.size === 0) return;
+    const own = parts.all.filter((part) => ![...added.values()].includes(part));
     for (const [make, part] of added) if (!makers.includes(make) && added.delete(make)) part.dispose?.();
     for (const make of makers) if (!added.has(make)) added.set(make, make(this.#tools));
     parts.all = [
-      ...parts.all.slice(0, 1 + PARTS.length),
-      ...added.values(),
-      ...parts.all.slice(-ATMOSPHERE_PARTS.length),
+      ...own.slice(0, -ATMOSPHERE_PARTS.length),
+      ...[...added.values()].filter(({ nearest }) => !nearest),
+      ...own.slice(-ATMOSPHERE_PARTS.length),
+      ...[...added.values()].filter(({ nearest }) => nearest),
     ];
     this.#tools.restyle();
   }

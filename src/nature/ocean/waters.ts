@@ -65,12 +65,12 @@ export class Waters {
 
   #bodyOf(node: Node, values: Values, drawn: boolean): WaterBody {
     const [sector, matrix] = [sectorOf(node), drawn ? node.drawnMatrix : node.worldMatrix];
-    const [level, isLake] = [matrix[13], 'size' in values];
+    const level = matrix[13];
     return new WaterBody({
       ...{ node, sector, values, level, time: this.#host.clock.time },
-      outline: isLake ? outlineOf(values, matrix) : null,
+      outline: 'size' in values ? outlineOf(values, matrix) : null,
       spectrum: this.#spectrumOf(node, values, this.#windOver(sector, values, drawn)),
-      seabed: isLake ? null : this.#seabedOf(node, sector, level),
+      seabed: 'size' in values ? null : this.#seabedOf(node, sector, level),
     });
   }
 

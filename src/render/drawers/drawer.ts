@@ -74,6 +74,8 @@ export interface Drawn {
   readonly distance: number;
   /** Its shader reads `sceneDistance`, which costs the view a pass. */
   readonly readsDepth?: boolean;
+  /** It reads the picture so far as well. Only a part's can, and only the first in a view that `readsDepth`. */
+  readonly readsColor?: boolean;
   /** For the statistics. */
   readonly triangles?: number;
 }

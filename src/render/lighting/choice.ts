@@ -16,14 +16,9 @@ export interface LightSources {
   readonly probes: Probes;
 }
 
-/** The nodes that light a surface, once each part has had its say. Only a mesh has a `variant`. */
-export function lightingNodes(
-  { lights, surroundings, parts, probes }: LightSources,
-  normal: Node<'vec3'>,
-  options: DirectOptions,
-  variant?: Variant,
-): LightingNode[] {
-  const choice: LightingChoice = {
+/** Before any part has had its say. */
+export function plainChoice(normal: Node<'vec3'>): LightingChoice {
+  return {
     normal,
     skipBaked: false,
     irradiance: null,
@@ -33,6 +28,16 @@ export function lightingNodes(
     overcast: null,
     extra: [],
   };
+}
+
+/** The nodes that light a surface, once each part has had its say. Only a mesh has a `variant`. */
+export function lightingNodes(
+  { lights, surroundings, parts, probes }: LightSources,
+  normal: Node<'vec3'>,
+  options: DirectOptions,
+  variant?: Variant,
+): LightingNode[] {
+  const choice = plainChoice(normal);
   if (!variant) for (const part of parts.all) part.light?.(choice, null);
   else for (const [part, shading] of parts.shading(variant, 'color', int(slotFacts.z))) part.light?.(choice, shading);
   const direct = new DirectLighting(lights, choice.normal, { ...options, ...choice });

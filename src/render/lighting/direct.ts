@@ -12,7 +12,7 @@ import {
   vec4,
 } from 'three/tsl';
 import { LightingNode, type Node, type NodeBuilder, type PhysicalLightingModel } from 'three/webgpu';
-import { type AreaLobes, areaLobes, reflectArea } from './areas.ts';
+import { areaLobes, reflectArea } from './areas.ts';
 import { LIGHT_TEXELS, LightTexel } from './light-record.ts';
 import type { Lights } from './lights.ts';
 import { shadowAt, shadowOn } from './shadows.ts';
@@ -47,6 +47,19 @@ export interface DirectOptions {
   readonly overcast?: Node<'float'> | null;
 }
 
+/** One light as it reaches a surface. */
+export interface ArrivingLight {
+  /** Towards it, in the world's axes and in the view's. */
+  readonly toLight: Node<'vec3'>;
+  readonly direction: Node<'vec3'>;
+  /** Exposed, on a surface that faces it, with no shadow. */
+  readonly falling: Node<'vec3'>;
+  readonly shadow: Node<'float'>;
+  shadowBeyond(metres: Node<'float'>): Node<'float'>;
+  /** Given while the world has area lights. It is one of them unless `across.w` is 0. */
+  readonly area?: { offset: Node<'vec3'>; across: Node<'vec4'>; up: Node<'vec4'>; luminance: Node<'vec3'> };
+}
+
 /** A bound on a list's links, which none reaches. */
 const MOST_LINKS = 2 ** 16;
 
@@ -66,17 +79,40 @@ export class DirectLighting extends LightingNode {
   }
 
   override setup(builder: NodeBuilder): undefined {
-    const { table, grid, shadowed, uses } = this.#lights;
+    const { table, uses } = this.#lights;
     const { lightingModel, reflectedLight } = builder.context as DirectContext;
     // TSL declares a variable where it is first used, and derivatives must not be taken in a branch.
     reflectedLight.directDiffuse.assign(0);
     reflectedLight.directSpecular.assign(0);
-    const normal = shadowed ? cameraWorldMatrix.mul(vec4(this.#viewNormal, 0)).xyz.toVar() : null;
     if (lightingModel.clearcoat) vec3(clearcoatNormalView).toVar();
-    for (const input of this.#options.scattering?.inputs ?? []) input.toStack();
-    this.#options.overcast?.toStack();
+    const { scattering } = this.#options;
+    for (const input of scattering?.inputs ?? []) input.toStack();
     const lobes = uses.areas ? areaLobes(table, LIGHT_TEXELS) : null;
+    this.forEachLight((light) => {
+      const { direction: lightDirection, falling, shadow, area, shadowBeyond } = light;
+      const fromPoint = (): void => {
+        lightingModel.direct({ lightDirection, lightColor: falling.mul(shadow), reflectedLight } as never, builder);
+      };
+      if (!lobes || !area) fromPoint();
+      else {
+        If(area.across.w.equal(0), fromPoint).Else(() => {
+          const [offset, across, up] = [area.offset, area.across.xyz, area.up.xyz].map((axis) => inView(axis, 0));
+          const reflected = reflectArea(lobes, offset, across, up);
+          const luminance = area.luminance.mul(shadow).toVar();
+          reflectedLight.directDiffuse.addAssign(reflected.diffuse.mul(luminance));
+          reflectedLight.directSpecular.addAssign(reflected.specular.mul(luminance));
+        });
+      }
+      if (scattering)
+        reflectedLight.directDiffuse.addAssign(scattering.of(lightDirection, falling, shadow, shadowBeyond));
+    });
+  }
 
+  /** Hands each light that reaches `positionLocal` to a shader, which may work out its own reflection. */
+  forEachLight(receive: (light: ArrivingLight) => void): void {
+    const { table, grid, shadowed } = this.#lights;
+    const normal = shadowed ? cameraWorldMatrix.mul(vec4(this.#viewNormal, 0)).xyz.toVar() : null;
+    this.#options.overcast?.toStack();
     const cell = positionLocal.sub(grid.corner).mul(grid.counts.w).floor().toVar();
     const margin = cell.min(grid.counts.xyz.sub(cell).sub(1));
     const index = cell.z.mul(grid.counts.y).add(cell.y).mul(grid.counts.x).add(cell.x).add(1);
@@ -86,7 +122,7 @@ export class DirectLighting extends LightingNode {
       const listed = table.read(grid.first.add(link)).toVar();
       link.assign(int(listed.w));
       Loop({ start: 0, end: MOST_LINKS, name: 'listed' } as never, () => {
-        this.#shine(int(listed.x).toVar(), normal, lobes, builder);
+        this.#shine(int(listed.x).toVar(), normal, receive);
         listed.assign(vec4(listed.yz, 0, 0));
         If(listed.x.equal(0), () => void Break());
       });
@@ -94,10 +130,9 @@ export class DirectLighting extends LightingNode {
     });
   }
 
-  #shine(address: Node<'int'>, normal: Node<'vec3'> | null, lobes: AreaLobes | null, builder: NodeBuilder): void {
+  #shine(address: Node<'int'>, normal: Node<'vec3'> | null, receive: (light: ArrivingLight) => void): void {
     const lights = this.#lights;
-    const { receives, taps = lights.features.shadowTaps, skipBaked, scattering, relief, overcast } = this.#options;
-    const { lightingModel, reflectedLight } = builder.context as DirectContext;
+    const { receives, taps = lights.features.shadowTaps, skipBaked, relief, overcast } = this.#options;
     const read = (texel: number): Node<'vec4'> => lights.table.read(address.add(texel)).toVar();
     const [place, color, spot] = [LightTexel.Place, LightTexel.Color, LightTexel.Spot].map(read);
     const offset = color.w.greaterThan(0).select(place.xyz.sub(positionLocal), spot.xyz).toVar();
@@ -129,28 +164,19 @@ export class DirectLighting extends LightingNode {
       const lightDirection = inView(toLight, 0);
       if (relief) shadow.mulAssign(relief(lightDirection));
       const falling = color.rgb.mul(strength.div(squared)).toVar();
-      const fromPoint = (): void => {
-        lightingModel.direct({ lightDirection, lightColor: falling.mul(shadow), reflectedLight } as never, builder);
-      };
-      if (!lobes) fromPoint();
-      else {
+      let area: ArrivingLight['area'];
+      if (lights.uses.areas) {
         const [across, up] = [read(LightTexel.Across), read(LightTexel.Up)];
-        If(across.w.equal(0), fromPoint).Else(() => {
-          const facing = across.xyz.cross(up.xyz).dot(toLight).max(0).toVar();
-          const reflected = reflectArea(lobes, inView(offset, 0), inView(across.xyz, 0), inView(up.xyz, 0));
-          const luminance = color.rgb.mul(strength.mul(shadow).mul(facing.sign())).toVar();
-          reflectedLight.directDiffuse.addAssign(reflected.diffuse.mul(luminance));
-          reflectedLight.directSpecular.addAssign(reflected.specular.mul(luminance));
-          falling.mulAssign(facing.mul(4));
-        });
+        const facing = across.xyz.cross(up.xyz).dot(toLight).max(0).toVar();
+        area = { offset, across, up, luminance: color.rgb.mul(strength.mul(facing.sign())) };
+        falling.mulAssign(across.w.equal(0).select(float(1), facing.mul(4)));
       }
       const shadowBeyond = (metres: Node<'float'>): Node<'float'> =>
         normal ? shadowAt(lights, address, positionLocal.add(toLight.mul(metres)).toVar()) : float(1);
-      if (scattering)
-        reflectedLight.directDiffuse.addAssign(scattering.of(lightDirection, falling, shadow, shadowBeyond));
+      receive({ toLight, direction: lightDirection, falling, shadow, shadowBeyond, area });
     };
     // A list holds few lights that do not reach, so the branch pays only where it saves much.
-    if (normal || lobes || relief) If(strength.greaterThan(0), shine);
+    if (normal || lights.uses.areas || relief) If(strength.greaterThan(0), shine);
     else shine();
   }
 }

@@ -1,5 +1,5 @@
 // How a feature of the renderer joins its frames and shaders. One that is off adds no code to any shader.
-import type { Box3, LightingNode, NodeBuilder, NodeMaterial, Node as ShaderNode } from 'three/webgpu';
+import type { Box3, LightingNode, NodeBuilder, NodeMaterial, RenderTarget, Node as ShaderNode } from 'three/webgpu';
 import type { Changes } from '../../core/journal.ts';
 import type { Node } from '../../core/node.ts';
 import { definePoint, type Point } from '../../core/plugin.ts';
@@ -9,14 +9,17 @@ import type { View } from '../../scene/view.ts';
 import type { Culling } from '../../visibility/culling.ts';
 import type { Pixels } from '../../visibility/occlusion.ts';
 import type { Slots } from '../../visibility/slots.ts';
-import type { Drawn } from '../drawers/drawer.ts';
+import type { DrawerView, Drawn } from '../drawers/drawer.ts';
 import type { Pass, VertexState } from '../extensions.ts';
 import type { Device } from '../gpu/device.ts';
 import type { Textures } from '../gpu/textures.ts';
+import type { CutView } from '../gpu/view-camera.ts';
 import type { Irradiance } from '../lighting/ambient.ts';
 import type { DirectOptions } from '../lighting/direct.ts';
 import type { Lights } from '../lighting/lights.ts';
 import type { Surroundings } from '../lighting/surroundings.ts';
+import type { Behind } from '../passes/behind.ts';
+import type { Distances } from '../passes/distances.ts';
 import type { Sight } from '../portals/sight.ts';
 import type { Features } from '../quality.ts';
 import type { MaterialTable } from '../shading/material-table.ts';
@@ -39,6 +42,9 @@ export interface PartTools {
   readonly culling: Culling;
   readonly lights: Lights;
   readonly surroundings: Surroundings;
+  /** For what `readsDepth` and `readsColor`. Both need the feature `softEdges`. */
+  readonly distances: Distances;
+  readonly behind: Behind;
   warn(code: string, message: string): void;
   /** Has `modeOf` asked again for a slot, or for all, in this update or the next. */
   restyle(slot?: number): void;
@@ -82,6 +88,13 @@ export interface Casting {
   signature(view: View): string;
 }
 
+/** A picture that a part needs for a frame. It has no background or portals, and its alpha is `clear` where it is empty. */
+export interface Aside {
+  readonly view: CutView;
+  readonly target: RenderTarget;
+  readonly clear: number;
+}
+
 /** In a fragment shader, `positionLocal` is the place in the world less the origin. */
 export interface Part {
   readonly name: string;
@@ -89,6 +102,8 @@ export interface Part {
   readonly shaderKey?: string | number | boolean;
   /** Those that it takes of a fragment shader's, while it has a `shaderKey` or once it has given a mode. 1 unless given. */
   readonly samplers?: number;
+  /** Its `color` comes after even the air's, as that of the water round a diver does. */
+  readonly nearest?: boolean;
   /** Those that it wants now. They come before the plugins' own. Give the same array until it changes. */
   readonly passes?: readonly Pass[];
   /** Whether frames are to be drawn while the world is still. */
@@ -105,6 +120,10 @@ export interface Part {
   endFrame?(): void;
   /** Its own solid things in a view whose meshes have just been culled. With no `pixels`, the view is a shadow's. */
   drawnIn?(view: View, pixels: Pixels | null): readonly Drawn[];
+  /** Its own blended things in a colour view, which take their turn as a drawer's do. */
+  blendedIn?(view: DrawerView): readonly Drawn[];
+  /** The pictures that those need, once some views are culled. They are drawn before any view. */
+  asides?(): readonly Aside[];
   /** For `engine.precompile`: what it would draw in colour only at another hour, in other weather or from elsewhere. */
   rare?(): readonly Drawn[];
   /** For `engine.ready`, after a frame is prepared: does some of what the views still lack. Null if they lack nothing. */

@@ -2,6 +2,7 @@ import type { Box3, Node as ShaderNode } from 'three/webgpu';
 import type { Node } from '../../core/node.ts';
 import type { AttributeName } from '../../geometry/geometry.ts';
 import type { View } from '../../scene/view.ts';
+import type { DrawerView, Drawn } from '../drawers/drawer.ts';
 import type { Pass } from '../extensions.ts';
 import type { Purpose } from '../shading/programs.ts';
 import type { Variant } from '../shading/variant.ts';
@@ -54,6 +55,14 @@ export class Parts {
       this.#passes = this.#lists.flatMap((list) => list ?? []);
     }
     return this.#passes;
+  }
+
+  get blend(): boolean {
+    return this.all.some(({ blendedIn }) => blendedIn);
+  }
+
+  blendedIn(view: DrawerView): Drawn[] {
+    return this.all.flatMap((part) => part.blendedIn?.(view) ?? []);
   }
 
   get castingVersion(): string {

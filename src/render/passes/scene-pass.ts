@@ -11,14 +11,16 @@ import { Layers } from '../inside/layers.ts';
 import type { Lights } from '../lighting/lights.ts';
 import type { Surroundings } from '../lighting/surroundings.ts';
 import type { DirectTarget } from '../output.ts';
+import type { Aside } from '../parts/part.ts';
 import { Masks } from '../portals/masks.ts';
 import type { PictureCache } from '../portals/picture-cache.ts';
-import type { Layer, Sight } from '../portals/sight.ts';
+import { type Layer, type Sight, wholeSight } from '../portals/sight.ts';
 import { snapOf } from '../portals/snap.ts';
 import { Strokes } from '../portals/strokes.ts';
 import { Survey } from '../portals/survey.ts';
 import type { Features } from '../quality.ts';
 import type { ShaderData } from '../shading/shared.ts';
+import type { Behind } from './behind.ts';
 import type { Distances } from './distances.ts';
 import { type Stretch, stretchesOf } from './stretches.ts';
 
@@ -35,6 +37,7 @@ export interface SceneParts {
   lists: DrawLists;
   drawings: Drawings;
   distances: Distances;
+  behind: Behind;
   data: ShaderData;
   lights: Lights;
   surroundings: Surroundings;
@@ -60,6 +63,7 @@ export class ScenePass {
   readonly #layers: Layers;
   readonly #background = new Color();
   #survey: Pick<Survey, 'sights' | 'retaken'> = { sights: [], retaken: new Map() };
+  readonly #asides = new Map<Sight, Aside>();
   #strokesAreWarm = false;
   /** Whether the present target has yet to be cleared. */
   #fresh = true;
@@ -79,12 +83,13 @@ export class ScenePass {
     density: number,
     more: (culled: readonly Sight[]) => Sight[],
   ): readonly Sight[] {
-    const { world, lists, drawings, cache, features } = this.#parts;
+    const { world, lists, drawings, cache, features, data } = this.#parts;
     const portals = Portals.of(world);
     const guests = portals.empty ? [] : guestsOf(world, portals);
     const survey = new Survey({
       lists,
       drawings,
+      parts: data.parts,
       density,
       cache,
       portals,
@@ -93,7 +98,8 @@ export class ScenePass {
       layerRoom: (view, size) => this.#layers.roomIn(view, size),
       reversedDepth: features.reversedDepth > 0,
     });
-    for (let next = roots; next.length > 0; ) next = more(survey.add(next));
+    this.#asides.clear();
+    for (let next = roots; next.length > 0; ) next = [...more(survey.add(next)), ...this.#moreAsides()];
     this.#survey = survey;
     const { sights } = survey;
     if (portals.empty) return sights;
@@ -103,6 +109,15 @@ export class ScenePass {
         layer.masks = this.#masks.of(sight, layer.range, index === 0);
     this.#strokes.end();
     return sights;
+  }
+
+  #moreAsides(): Sight[] {
+    const asides = this.#parts.data.parts.all.flatMap((part) => part.asides?.() ?? []);
+    return asides.map((aside) => {
+      const sight = wholeSight(aside.view, [aside.target.width, aside.target.height], true);
+      this.#asides.set(sight, aside);
+      return sight;
+    });
   }
 
   /** Builds and uploads what the frame needs, until `deadline`. Returns whether that is done. */
@@ -130,9 +145,10 @@ export class ScenePass {
     return true;
   }
 
-  /** Brings the cached pictures up to date. It comes before any `draw`. */
+  /** Brings the parts' pictures and the cached ones up to date. It comes before any `draw`. */
   drawPictures(painting: Painting): void {
     const { retaken } = this.#survey;
+    for (const [sight, { target }] of this.#asides) this.draw(sight, target, painting);
     for (const [{ target }, sight] of retaken) this.draw(sight, target, painting);
     this.#parts.cache.drawn(retaken.keys());
   }
@@ -144,7 +160,8 @@ export class ScenePass {
     surroundings.aspect.value = width / height;
     renderer.setRenderTarget(target);
     const { background } = surroundings.of(sight.view.sector).values;
-    const clear = painting.direct?.clearColor(background) ?? [...background, 1];
+    const aside = this.#asides.get(sight);
+    const clear = aside ? [0, 0, 0, aside.clear] : (painting.direct?.clearColor(background) ?? [...background, 1]);
     renderer.setClearColor(this.#background.fromArray(clear), clear[3]);
     this.#fresh = true;
     this.#drawSight(sight, target, painting);
@@ -159,7 +176,8 @@ export class ScenePass {
     target.scissor.set(left, sight.size[1] - top, right - left, top - bottom);
     renderer.setClearDepth(sight.region ? 0 : 1);
     for (const [index, layer] of sight.layers.entries()) {
-      const backdrop = index === 0 ? surroundings.of(sight.view.sector).backdrop : undefined;
+      const backdrop =
+        index === 0 && !this.#asides.has(sight) ? surroundings.of(sight.view.sector).backdrop : undefined;
       target.scissorTest = sight.region !== null && !this.#fresh;
       // Only the last pass has to resolve its samples, and any whose glass reads the picture so far.
       target.resolveColorBuffer = !sight.region || [layer, ...layer.guests].some(hasGlass);
@@ -178,12 +196,14 @@ export class ScenePass {
     underneath: Object3D | undefined,
     painting: Painting,
   ): void {
-    const { renderer, lists, distances } = this.#parts;
+    const { renderer, lists, distances, behind } = this.#parts;
     const { range, guests } = layer;
     const { resolveColorBuffer, resolveDepthBuffer } = target;
-    for (const [index, { calls, layered }] of stretches.entries()) {
+    for (const [index, { calls, layered, readsColor }] of stretches.entries()) {
       const [list, isLast] = [{ ...layer.list, calls }, index === stretches.length - 1];
-      target.resolveColorBuffer = isLast ? resolveColorBuffer : [layer, ...guests].some(hasGlass);
+      target.resolveColorBuffer = isLast
+        ? resolveColorBuffer
+        : stretches[index + 1].readsColor || [layer, ...guests].some(hasGlass);
       target.resolveDepthBuffer = !isLast || resolveDepthBuffer;
       if (index === 0) {
         this.#drawLayer({ ...layer, list }, underneath, painting);
@@ -192,6 +212,7 @@ export class ScenePass {
       renderer.autoClear = false;
       const camera = this.#enter(range, painting.origin);
       distances.take(target, camera);
+      if (readsColor) behind.take(target);
       if (layered) {
         const absorb = (): void => lists.draw(renderer, camera, { ...list, calls: layered.calls }, painting.totals);
         this.#layers.weigh(layered.tangle, range, target, absorb);
@@ -229,6 +250,7 @@ export class ScenePass {
   dispose(): void {
     this.#strokes.dispose();
     this.#parts.distances.dispose();
+    this.#parts.behind.dispose();
   }
 }
 

@@ -5,6 +5,8 @@ import type { Tangle } from '../inside/tangles.ts';
 /** As much of a list as one pass can draw. */
 export interface Stretch {
   readonly calls: DrawList['calls'];
+  /** Whether what it starts with reads the picture so far. */
+  readonly readsColor?: boolean;
   /** The tangle that it starts with, and the calls that weigh that. */
   readonly layered?: { readonly tangle: Tangle; readonly calls: DrawList['calls'] };
 }
@@ -22,7 +24,7 @@ export function stretchesOf({ calls }: DrawList): Stretch[] {
       stretches.push({ calls: inPhase(Phase.Dim), layered: { tangle, calls: inPhase(Phase.Absorb) } });
       hasCopy = true;
     } else if (!hasCopy && !isCall(step) && step.readsDepth) {
-      stretches.push({ calls: [] });
+      stretches.push({ calls: [], readsColor: step.readsColor });
       hasCopy = true;
     }
     stretches[stretches.length - 1].calls.push(step);

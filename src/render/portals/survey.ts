@@ -4,6 +4,7 @@ import type { Guest } from '../../portals/straddling.ts';
 import { planesOf, type View } from '../../scene/view.ts';
 import type { DrawLists } from '../batching/draw-lists.ts';
 import type { Drawings } from '../drawers/drawings.ts';
+import type { Parts } from '../parts/parts.ts';
 import { type CachedPicture, framedView, framingOf } from './cached-picture.ts';
 import { nearestFirst, type Opening, openingsIn } from './openings.ts';
 import type { PictureCache } from './picture-cache.ts';
@@ -19,6 +20,7 @@ const NEARER_OCCLUDERS = 100;
 interface SurveyParts {
   lists: DrawLists;
   drawings: Drawings;
+  parts: Parts;
   /** Pixels for each CSS pixel. */
   density: number;
   cache: PictureCache;
@@ -89,11 +91,11 @@ export class Survey {
   }
 
   #cull(sight: Sight, path: Path, own = -1): void {
-    const { lists, portals, frozen, drawings, density } = this.#parts;
+    const { lists, portals, frozen, drawings, parts, density } = this.#parts;
     const { seen, rectangle } = sight;
     const pixels = [rectangle[2] - rectangle[0], rectangle[3] - rectangle[1]] as const;
     const here = portals.in(seen.sector ?? null);
-    let openings = here.length > 0 ? openingsIn(sight, here) : [];
+    let openings = here.length > 0 && !seen.reflected ? openingsIn(sight, here) : [];
     for (const range of sight.ranges) {
       const { far } = range;
       const near = Math.max(range.near, seen.near);
@@ -104,9 +106,12 @@ export class Survey {
       const room = this.#parts.layerRoom(sight.view, sight.size);
       const list = lists.cull(part, 'color', pixels, frozen && own >= 0 ? frozen : part, room);
       openings = openings.filter((one) => !(one.nearest > near && one.farthest < far && lists.hides(padded(one))));
-      if (!drawings.empty) {
+      if (!drawings.empty || parts.blend) {
         const [view, hides] = [{ ...part, near }, (box: Box3): boolean => lists.hides(box)];
-        const drawn = drawings.cull({ view, pixels, density, hides, own: range === sight.ranges.at(-1) ? own : -1 });
+        const culled = { view, pixels, density, hides, own: range === sight.ranges.at(-1) ? own : -1 };
+        const drawn = [...parts.blendedIn(culled), ...drawings.cull(culled)].sort(
+          (a, b) => b.distance - a.distance || 0,
+        );
         lists.interleave(list, view, drawn);
         if (path.picture) path.picture.hasDrawings ||= drawn.length > 0;
       }

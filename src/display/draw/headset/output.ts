@@ -15,6 +15,8 @@ const PROFILE: Partial<Features> = {
   softEdges: 0,
   cloudSteps: 0,
   plants: 0.5,
+  waveCells: 12,
+  reflections: 0,
   shadowSize: 1024,
   shadowCascades: 3,
   shadowTaps: 2,
