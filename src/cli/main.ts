@@ -17,7 +17,7 @@ import { finish } from './output.ts';
 
 const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
 const SCENE =
-  'a model or world file, a folder or zip of models, a script module or a bundled demo (campfire, city, gathering, harbour, mechanism, museum, parade, playground, portals, showroom, valley)';
+  'a model or world file, a folder or zip of models, a script module or a bundled demo (bay, campfire, city, gathering, harbour, mechanism, museum, parade, playground, portals, showroom, valley)';
 
 const program = new Command('cyclorama')
   .description('Open, inspect, draw and share 3D scenes.')

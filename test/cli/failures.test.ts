@@ -26,7 +26,7 @@ const FILES = {
 test.each([
   [
     'info gone.glb',
-    /gone\.glb: no such file.*campfire, city, gathering, harbour, mechanism, museum, parade, playground, portals, showroom, valley/,
+    /gone\.glb: no such file.*bay, campfire, city, gathering, harbour, mechanism, museum, parade, playground, portals, showroom, valley/,
   ],
   ['info bad.obj', /bad\.obj: line 4: /],
   ['info cut.gltf --json', /cut\.gltf: /],

@@ -152,7 +152,7 @@ describeWith('git', 'outside the checkout', () => {
       else if (child.exitCode === null) process.kill(-child.pid);
       await closed;
     });
-    expect((await (await fetch(`${await addressFrom(child)}scene.json`)).json()).title).toBe('harbour');
+    expect((await (await fetch(`${await addressFrom(child)}scene.json`)).json()).title).toBe('bay');
   });
 
   test('the command works when installed from a git URL', async () => {

@@ -60,6 +60,8 @@ export const Terrain = defineComponent('Terrain', {
   viewDistance: field.number({ default: 6000, min: 1, max: 1e6, unit: 'm' }),
   /** Multiplies the distance to which each level is drawn. */
   detail: field.number({ default: 1, min: 1, max: 4 }),
+  /** Bounded land keeps up to this many cells across however far off it is, since it is often looked at whole. */
+  fewestCells: field.number({ default: 512, min: 32, max: 1024, integer: true }),
   /** Each lies over those before it. With none, it has grass, sand, rock and snow. */
   layers: narrowed(
     field.list(layer),

@@ -1,6 +1,6 @@
 // Builds a user's shader by itself, so that a fault in it is known to be its own and spoils no frame.
 import { Fn, positionGeometry, uniform, uv, vec2, vec3, vec4 } from 'three/tsl';
-import { NodeMaterial, QuadMesh, RenderTarget, type WebGPURenderer } from 'three/webgpu';
+import { Float32BufferAttribute, NodeMaterial, QuadMesh, RenderTarget, type WebGPURenderer } from 'three/webgpu';
 import { watchingShaders } from '../passes/shader-faults.ts';
 import type { Shader } from './shader.ts';
 
@@ -29,11 +29,14 @@ export function tryShader(renderer: WebGPURenderer, shader: Shader, late: (fault
   const { vertexNode } = material;
   // A quad would put its own in its place.
   Object.defineProperty(material, 'vertexNode', { get: () => vertexNode, set() {} });
+  // The shader may read vertex colours, and three warns of an attribute that is not there.
+  mesh.geometry = mesh.geometry.clone().setAttribute('color', new Float32BufferAttribute(new Float32Array(12), 4));
   try {
     renderer.setRenderTarget(target);
     watchingShaders(renderer, () => mesh.render(renderer), late);
   } finally {
     renderer.setRenderTarget(null);
+    mesh.geometry.dispose();
     material.dispose();
     target.dispose();
   }

@@ -9,8 +9,6 @@ import { CHUNK, type ChunkPlace } from './build.ts';
  */
 const RANGE = 3.4;
 export const MORPH_START = 0.8;
-/** Bounded land has up to this many cells across however far off it is, since it is often looked at whole. */
-const COARSEST = 512;
 const MOST_LEVELS = 24;
 
 export class Levels {
@@ -24,7 +22,7 @@ export class Levels {
     const { cells, spacing, endless } = land.heights.relief;
     this.land = land;
     this.range = RANGE * CHUNK * Math.max(...spacing) * land.values.detail;
-    const doublings = Math.log2(endless ? land.reach / this.range : Math.max(...cells) / COARSEST);
+    const doublings = Math.log2(endless ? land.reach / this.range : Math.max(...cells) / land.values.fewestCells);
     this.top = Math.min(Math.max(Math.ceil(doublings), 0), endless ? MOST_LEVELS : Infinity);
   }
 

@@ -1,0 +1,171 @@
+// The sand bar where you start, and the reef off it.
+import { Light, type Node, Random, type Vec3, type World } from 'cyclorama';
+import { ParticleEffect } from 'cyclorama/particles';
+import { hullAt, strake } from './hull.ts';
+import { groundAt, onGround, REEF } from './land.ts';
+import { type Finish, finish, Mason, shaded, steps } from './mason.ts';
+import { lerp, noise } from './noise.ts';
+import { palm } from './palms.ts';
+import { barrel, cannon, crate, DRIFTWOOD, rowingBoat, TARRED } from './props.ts';
+import { spar } from './rigging.ts';
+import { frigate } from './ships.ts';
+
+const ROCK = finish('rock', '#7d7463');
+const CORALS = ['#c9a45a', '#b9794e', '#9aa05a', '#b0708a', '#d0b98a'].map((color) => finish('coral', color));
+const FANS = ['#8a4f9a', '#c25a3a', '#d0a040'].map((color) => finish('leaf', color));
+const WEED = finish('leaf', '#5f7a30');
+const FISH = ['#f0c828', '#3a6ad8', '#d8dde0'].map((color) => finish('leaf', color, 1));
+
+function boulder(mason: Mason, [x, y, z]: Vec3, radius: number, look: Finish, rough = 0.7): void {
+  const pointAt = (u: number, v: number): Vec3 => {
+    const [ring, up] = [Math.sin(Math.PI * v), -Math.cos(Math.PI * v)];
+    const [east, south] = [ring * Math.sin(2 * Math.PI * u), ring * Math.cos(2 * Math.PI * u)];
+    const lumps = noise(x + 1.4 * east + up, z + 1.4 * south) + 0.5 * noise(z + 3.3 * east, x + 3.3 * up + 2 * south);
+    const reach = radius * (1 + rough * lumps);
+    return [x + reach * east, y + 0.7 * reach * up, z + reach * south];
+  };
+  mason.sheet(12, 8, pointAt, look, { vary: (_, v) => shaded(look, lerp(0.2, 1.15, v)) });
+}
+
+export function kindle(parent: Node, position: Vec3, scale: number, candela: number): void {
+  const { world } = parent;
+  world.spawn(
+    { name: 'fire', parent, position, scale },
+    ParticleEffect({ preset: 'fire', amount: 0.6, windShare: 0.15 }),
+  );
+  const glow = Light({ color: '#ff8f3c', intensity: candela, range: 8 * Math.sqrt(candela) });
+  world.spawn({ name: 'firelight', parent, position: [position[0], position[1] + 0.7 * scale, position[2]] }, glow);
+}
+
+export function dressBeach(world: World): void {
+  const random = new Random('beach');
+  Mason.build(world.spawn({ name: 'beach' }), (mason) => {
+    // X, Z, height, turn and lean.
+    // biome-ignore format: a table
+    const palms = [[-111, 38, 9.5, 3.3, 3.4], [-107.5, 39.5, 12, 2.6, 2], [-102, 36, 7.5, 3.6, 2.6], [-98, 44, 11, 1, 2], [-118, 51, 10, 0, 3], [-92, 41, 9, 2.5, 2.4]];
+    for (const [x, z, height, turn, lean] of palms) palm(mason, random, onGround(x, z), height, turn, lean, 34);
+    mason.at(onGround(-116, 32, 0.25), [0.1, 0.5, 0.22], () => rowingBoat(mason, finish('planks', '#4f6f72')));
+    for (const [x, z] of [
+      [-112.5, 35.5],
+      [-111.8, 35.2],
+    ])
+      barrel(mason, onGround(x, z, -0.08));
+    crate(mason, onGround(-110.6, 35.6, -0.08), 0.9, 0.4);
+    for (const [x, z, radius] of [
+      [-127, 25, 1.1],
+      [-125.4, 24, 0.6],
+      [-128.4, 26.2, 0.5],
+      [-100, 25, 1.2],
+      [-98, 25.5, 0.7],
+    ])
+      boulder(mason, onGround(x, z, 0.2 * radius), radius, ROCK);
+    const hearth = onGround(-119, 45);
+    for (let i = 0; i < 9; i++) {
+      const [x, z] = [hearth[0] + 0.7 * Math.sin(0.7 * i), hearth[2] + 0.7 * Math.cos(0.7 * i)];
+      boulder(mason, onGround(x, z, 0.04), 0.17, ROCK);
+      if (i % 2) mason.tube([onGround(x, z), [hearth[0], hearth[1] + 0.4, hearth[2]]], 0.06, TARRED, 5);
+    }
+    kindle(mason.node, hearth, 1, 6);
+    mason.tube([onGround(-121, 47, 0.15), onGround(-118.4, 47.6, 0.15)], 0.2, DRIFTWOOD, 7);
+  });
+}
+
+function staghorn(mason: Mason, random: Random, from: Vec3, length: number, look: Finish, depth: number): void {
+  for (let i = 0; i < (depth === 2 ? 5 : 2); i++) {
+    const to: Vec3 = [
+      from[0] + length * random.range(-0.8, 0.8),
+      from[1] + length * random.range(0.4, 1),
+      from[2] + length * random.range(-0.8, 0.8),
+    ];
+    mason.tube([from, to], (t) => 0.018 * (depth + 1.6 - t), shaded(look, 1.35 - 0.3 * depth), 3);
+    if (depth > 0) staghorn(mason, random, to, 0.72 * length, look, depth - 1);
+  }
+}
+
+/** A tuft of weed, or with a `spread` in one plane, a sea fan. */
+function tuft(mason: Mason, random: Random, height: number, look: Finish, isFan: boolean): void {
+  for (const share of steps(isFan ? 14 : 6)) {
+    const [lean, tall] = [isFan ? 2 * share - 1 : random.range(-0.4, 0.4), height * random.range(0.75, 1)];
+    const pointAt = (u: number, v: number): Vec3 => [
+      tall * v * Math.sin(lean * (0.6 + 0.4 * v)) + (u - 0.5) * 0.07 * Math.sin(Math.PI * lerp(0.15, 0.95, v)),
+      tall * v * Math.cos(lean * 0.8),
+      0.12 * v * v,
+    ];
+    mason.at([0, 0, 0], isFan ? 0 : 7 * share, () =>
+      mason.sheet(1, 3, pointAt, look, {
+        both: true,
+        vary: (_, v) => ({ ...shaded(look, 0.5 + 0.7 * v), life: 0.5 * v * v }),
+      }),
+    );
+  }
+}
+
+function fish(mason: Mason, look: Finish): void {
+  const pointAt = (u: number, v: number): Vec3 => {
+    const girth = [0, 0.055, 0.075, 0.055, 0.012, 0.07][Math.round(5 * v)];
+    return [(v < 1 ? 0.35 * girth : 0) * Math.cos(2 * Math.PI * u), girth * Math.sin(2 * Math.PI * u), 0.3 * v];
+  };
+  mason.sheet(4, 5, pointAt, look);
+}
+
+function wreck(mason: Mason, random: Random): void {
+  const lines = { ...frigate(20, '#6b6a4c', '#6b6a4c'), draught: 1.6 };
+  const rotten = finish('timber', '#5c5a40');
+  for (const [from, to, high] of [
+    [0, 0.3, 1.6],
+    [0.3, 0.68, -0.5],
+    [0.68, 1, 1.9],
+  ])
+    strake(mason, lines, [from, to], -1.6, high, lines.planking, 5);
+  for (const t of steps(22).slice(0, -1))
+    for (const side of [-1, 1]) {
+      const top = random.range(1, 2.8);
+      mason.tube(
+        steps(5).map((v) => hullAt(lines, t, lerp(-1.5, top, v), side, -0.1)),
+        0.11,
+        rotten,
+      );
+    }
+  mason.tube(
+    steps(6).map((v) => hullAt(lines, 1, lerp(-1.6, 3, v), 0)),
+    0.2,
+    rotten,
+  );
+  spar(mason, [0, -1.4, 0], [-5, 2.6, 2], 0.3, rotten);
+}
+
+export function growReef(world: World): void {
+  const random = new Random('reef');
+  Mason.build(world.spawn({ name: 'reef' }), (mason) => {
+    mason.at(onGround(REEF[0] + 4, REEF[1] - 6, 1), [0.05, 1.9, 0.3], () => wreck(mason, random));
+    mason.at(onGround(REEF[0] - 1, REEF[1] + 1, -0.2), [0.1, 0, 0.3], () => cannon(mason, [0, 0, 0], 2));
+    for (let head = 0; head < 34; head++) {
+      const [turn, away] = [2.4 * head, 6 + 3.6 * Math.sqrt(head) + 0.012 * head ** 2];
+      const [x, z, size] = [REEF[0] + away * Math.sin(turn), REEF[1] + away * Math.cos(turn), random.range(0.9, 1.9)];
+      boulder(mason, onGround(x, z), size, ROCK);
+      for (let i = 0; i < 8; i++) {
+        const [out, round] = [random.range(0.1, 1.7), random.range(0, 7)];
+        const foot = onGround(
+          x + size * out * Math.sin(round),
+          z + size * out * Math.cos(round),
+          0.58 * size * Math.sqrt(Math.max(1 - out * out, 0)),
+        );
+        if (i < 3) boulder(mason, foot, random.range(0.3, 0.7), random.pick(CORALS), 0.3);
+        else if (i < 4) staghorn(mason, random, foot, 0.5, random.pick(CORALS), 2);
+        else
+          mason.at(foot, round, () =>
+            tuft(mason, random, random.range(0.7, 1.3), i < 5 ? random.pick(FANS) : WEED, i < 5),
+          );
+      }
+      const look = random.pick(FISH);
+      for (let i = 0; i < (head < 12 ? 12 : 0); i++) {
+        const at: Vec3 = [
+          x + random.range(-1.6, 1.6),
+          Math.min(groundAt(x, z) + size + random.range(0.4, 1.5), -1),
+          z + random.range(-1.6, 1.6),
+        ];
+        mason.at(at, turn + random.range(-0.3, 0.3), () => fish(mason, look));
+      }
+    }
+  });
+}
