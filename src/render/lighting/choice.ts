@@ -26,6 +26,7 @@ export function plainChoice(normal: Node<'vec3'>): LightingChoice {
     scattering: null,
     relief: null,
     overcast: null,
+    inputs: [],
     extra: [],
   };
 }

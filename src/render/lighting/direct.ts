@@ -43,6 +43,7 @@ export interface DirectOptions {
   readonly scattering?: Scattering | null;
   /** The share of a light, from a direction in view space, that the surface's own relief lets through. */
   readonly relief?: ((toLight: Node<'vec3'>) => Node<'float'>) | null;
+  readonly inputs?: readonly Node<'float'>[];
   /** The share of the sky's own light that clouds let through. */
   readonly overcast?: Node<'float'> | null;
 }
@@ -113,6 +114,7 @@ export class DirectLighting extends LightingNode {
     const { table, grid, shadowed } = this.#lights;
     const normal = shadowed ? cameraWorldMatrix.mul(vec4(this.#viewNormal, 0)).xyz.toVar() : null;
     this.#options.overcast?.toStack();
+    for (const input of this.#options.inputs ?? []) input.toStack();
     const cell = positionLocal.sub(grid.corner).mul(grid.counts.w).floor().toVar();
     const margin = cell.min(grid.counts.xyz.sub(cell).sub(1));
     const index = cell.z.mul(grid.counts.y).add(cell.y).mul(grid.counts.x).add(cell.x).add(1);

@@ -65,6 +65,8 @@ export interface LightingChoice {
   scattering: DirectOptions['scattering'];
   relief: DirectOptions['relief'];
   overcast: DirectOptions['overcast'];
+  /** What `relief` reads, which has to be worked out before the loop over the lights. */
+  readonly inputs: ShaderNode<'float'>[];
   /** Fewer than the quality asks for. */
   taps?: number;
   readonly extra: LightingNode[];
