@@ -34,6 +34,8 @@ interface OptionalPlugin {
   readonly components: readonly ComponentType[];
   /** Those that are of no use without it. */
   readonly needing: readonly ComponentType[];
+  /** Others' that do more with it. The commands add it for those too, but its lack is no cause for a warning. */
+  readonly wanting?: readonly ComponentType[];
 }
 
 const BEHAVING = [...BEHAVIOR_COMPONENTS, ...X3D_COMPONENTS];
@@ -45,7 +47,7 @@ const OPTIONAL_PLUGINS = [
   { name: 'cameras', components: CAMERA_COMPONENTS, needing: CAMERA_COMPONENTS },
   { name: 'ui', components: UI_COMPONENTS, needing: [...UI_COMPONENTS, Signpost, FloorMap] },
   { name: 'particles', components: PARTICLE_COMPONENTS, needing: PARTICLE_COMPONENTS },
-  { name: 'audio', components: AUDIO_COMPONENTS, needing: SOUNDING },
+  { name: 'audio', components: AUDIO_COMPONENTS, needing: SOUNDING, wanting: WEATHER_COMPONENTS },
   {
     name: 'devices',
     components: [...DEVICE_COMPONENTS, ...LOCAL_DEVICE_COMPONENTS],
@@ -64,10 +66,12 @@ const OPTIONAL_PLUGINS = [
 export type OptionalName = (typeof OPTIONAL_PLUGINS)[number]['name'];
 
 /** The plugins that the world has components for and the engine lacks. */
-export function missingPlugins(engine: CoreEngine): OptionalName[] {
+export function missingPlugins(engine: CoreEngine, onlyNeeded = false): OptionalName[] {
   const { components } = engine.world.store;
+  const isUsed = (type: ComponentType): boolean => Boolean(components.get(type)?.size);
   return OPTIONAL_PLUGINS.filter(
-    ({ name, needing }) => needing.some((type) => components.get(type)?.size) && !engine.plugins.includes(name),
+    ({ name, needing, wanting = [] }: OptionalPlugin) =>
+      (needing.some(isUsed) || (!onlyNeeded && wanting.some(isUsed))) && !engine.plugins.includes(name),
   ).map(({ name }) => name);
 }
 
@@ -86,7 +90,7 @@ export const optionalComponents: Plugin = {
     context.add(AssetKinds, HEIGHTMAP_KIND);
     context.on('input', () => {
       if (context.engine.clock.frame % INTERVAL !== 0 || supplied.has(context.engine)) return;
-      for (const name of missingPlugins(context.engine)) {
+      for (const name of missingPlugins(context.engine, true)) {
         context.warn(
           'missing-plugin',
           `The world has components for the plugin "${name}", which are kept but have no effect. Add ${name}() from "cyclorama/${name}".`,

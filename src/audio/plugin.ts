@@ -10,7 +10,7 @@ import { BAD_SOUND, durationOf, measure } from './durations.ts';
 import { Hearing } from './hearing/hearing.ts';
 import { Buffers } from './playback/buffers.ts';
 import { Output } from './playback/output.ts';
-import { type Playing, type PlayOptions, Sounds, unheard, VoiceOutlet } from './service.ts';
+import { LocalSounds, type Playing, type PlayOptions, Sounds, unheard, VoiceOutlet } from './service.ts';
 import { SharedShots } from './shared-shots.ts';
 import { Sound } from './sound.ts';
 import { positionAt, Timekeeper } from './timekeeper.ts';
@@ -96,7 +96,8 @@ export function audio({ context: given, ...options }: AudioOptions = {}): Plugin
         await Promise.all(hearing?.soonNeeded().map((sound) => buffers.prepare(sound)) ?? []);
       });
 
-      function play(sound: Sound, { at, sector = null, start = clock.time, ...rest }: PlayOptions = {}): Playing {
+      function play(sound: Sound, options: PlayOptions = {}, isLocal = false): Playing {
+        const { at, sector = null, start = clock.time, ...rest } = options;
         let voicing = voicingSchema.merge(voicingSchema.defaults, { positional: at !== undefined, ...rest });
         if (at instanceof Node) world.checkOwn(at, 'at');
         if (sector) world.checkOwn(sector, 'sector');
@@ -105,7 +106,7 @@ export function audio({ context: given, ...options }: AudioOptions = {}): Plugin
         if (!durationOf(checkSound(sound))) void measured(sound);
         // Opened now, since some browsers start a context only within a gesture.
         const take = output.open() && hearing?.emitters.play(sound, voicing, start, place, sector);
-        const shared = shots.play(sound, voicing, start, place, sector);
+        const shared = isLocal ? null : shots.play(sound, voicing, start, place, sector);
         return {
           set(changes) {
             voicing = voicingSchema.merge(voicing, changes);
@@ -122,8 +123,12 @@ export function audio({ context: given, ...options }: AudioOptions = {}): Plugin
       context.onDispose(shots.listen(clock, play));
       context.provide(VoiceOutlet, { open: () => output.open(), panning: settings.panning });
 
+      context.provide(LocalSounds, {
+        play: (sound, options) => play(sound, options, true),
+        prepare: (sound) => buffers.prepare(sound),
+      });
       context.provide(Sounds, {
-        play,
+        play: (sound, options) => play(sound, options),
         async prepare(sound) {
           shots.keep(checkSound(sound));
           await measured(sound);

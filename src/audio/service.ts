@@ -44,6 +44,9 @@ export interface Sounds {
 /** `engine.get(Sounds)`, once the plugin `audio()` is installed. */
 export const Sounds: Point<Sounds> = defineService('sounds');
 
+/** @internal For what each machine derives for itself, such as rain: it is never sent, not even by a server. */
+export const LocalSounds: Point<Pick<Sounds, 'play' | 'prepare'>> = defineService('local sounds');
+
 /** @internal Where people's voices join the mix. */
 export const VoiceOutlet: Point<{ open(): Graph | undefined; readonly panning: Panning }> =
   defineService('voice outlet');

@@ -15,8 +15,8 @@ const fields = {
   /** A built-in sound, used in place of both. It is worked out only where it is heard. */
   synth: field.optional(
     field.choice(
-      ...(['tone', 'noise', 'fire', 'wind', 'crickets', 'stream', 'engine', 'tune'] as const),
-      ...(['chime', 'click', 'thud', 'explosion'] as const),
+      ...(['tone', 'noise', 'fire', 'wind', 'crickets', 'stream', 'engine', 'rain', 'hail', 'tune'] as const),
+      ...(['chime', 'click', 'thud', 'explosion', 'thunder'] as const),
     ),
   ),
   seed: field.number({ integer: true }),

@@ -1,7 +1,9 @@
+import { FIXED_RATE } from '../core/clock.ts';
 import type { ComponentType } from '../core/component.ts';
 import type { CoreEngine } from '../core/engine.ts';
 import { Change, type Changes, type Cursor } from '../core/journal.ts';
 import type { Node } from '../core/node.ts';
+import { Weather } from '../nature/weather/components.ts';
 import { ForceField, PhysicsSettings } from '../physics/components/bodies.ts';
 import { InSector, Mesh, Sector } from '../scene/components.ts';
 import { sectorOf } from '../scene/sectors.ts';
@@ -85,6 +87,7 @@ export class Roster {
       rearranged ||
       this.setting.forces.nodes.some(stirred) ||
       touched(ForceField).length + touched(PhysicsSettings).length + touched(Wind).length > 0 ||
+      touched(Weather).length > 0 ||
       this.systems.length === 0
     )
       this.#readForces();
@@ -209,7 +212,10 @@ export class Roster {
   /** Takes edits up, and runs what collides. */
   fixedStep(): void {
     this.sync();
-    const time = tickAt(this.#engine.clock.time) * STEP;
+    const { world, clock } = this.#engine;
+    // The weather's wind changes with no edit. Taking each change up costs as much as one, so that is done once a second.
+    if (clock.tick % FIXED_RATE === 0 && this.#cursor && world.store.components.get(Weather)?.size) this.#readForces();
+    const time = tickAt(clock.time) * STEP;
     let changed = this.#edited.size > 0;
     for (const system of this.systems) {
       const { solid, node, type } = system;

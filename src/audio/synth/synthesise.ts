@@ -6,11 +6,12 @@ import { chime, click, explosion, thud } from './strikes.ts';
 import type { Synth } from './tools.ts';
 import { tune } from './tune.ts';
 import { USUAL } from './usual.ts';
+import { hail, rain, thunder } from './weather.ts';
 
 export { RATE } from './tools.ts';
 
-const LOOPS = { tone, noise, fire, wind, crickets, stream, engine, tune };
-const SYNTHS: Record<SynthName, Synth> = { ...LOOPS, chime, click, thud, explosion };
+const LOOPS = { tone, noise, fire, wind, crickets, stream, engine, rain, hail, tune };
+const SYNTHS: Record<SynthName, Synth> = { ...LOOPS, chime, click, thud, explosion, thunder };
 
 /** One channel, at `RATE`. */
 export function synthesise(name: SynthName, { seed, seconds, frequency }: SoundValues): Float32Array {

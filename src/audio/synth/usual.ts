@@ -9,9 +9,12 @@ export const USUAL: Readonly<Record<SynthName, readonly [seconds: number, freque
   crickets: [7, 4400],
   stream: [6, 1000],
   engine: [2, 40],
+  rain: [5, 3000],
+  hail: [4, 2600],
   tune: [24, 196],
   chime: [4, 880],
   click: [0.05, 2200],
   thud: [0.35, 85],
   explosion: [3.5, 50],
+  thunder: [8, 70],
 };

@@ -3,6 +3,8 @@ import type { CoreEngine } from '../../core/engine.ts';
 import type { Node } from '../../core/node.ts';
 import type { Observer } from '../../scene/observer.ts';
 import { sectorOf } from '../../scene/sectors.ts';
+import { broughtBy } from '../weather/clouds.ts';
+import { courseIn } from '../weather/courses.ts';
 import { Air } from './air.ts';
 import { Cloud } from './clouds.ts';
 import { CloudLayer, Sky, type SkyValues } from './components.ts';
@@ -12,7 +14,7 @@ import { type Ephemeris, ephemerisAt } from './ephemeris.ts';
 
 export type SkyEngine = CoreEngine & { readonly observer: Observer };
 
-/** All that is derived from the `Sky` and its layers, but for their drift. */
+/** All that is derived from the `Sky`, its layers and the weather, but for their drift. */
 export interface Conditions {
   readonly node: Node;
   readonly sector: Node | null;
@@ -45,15 +47,18 @@ export function watchConditions({ world, clock, random, observer }: SkyEngine): 
       .queryDrawn(CloudLayer)
       .flatMap((layer) => (layer.shown && sectorOf(layer) === sector && layer.drawn(CloudLayer)) || [])
       .filter(({ cover, density }) => cover * density > 0);
-    const from = [node, sector, values, moment, height, random.seed, ...layers];
+    const course = courseIn({ world, random }, sector, true);
+    const brought = course && broughtBy(course, clock.time);
+    const from = [node, sector, values, moment, height, random.seed, brought, ...layers];
     if (from.length === madeFrom.length && from.every((value, at) => value === madeFrom[at])) return last;
     madeFrom = from;
-    const air = last?.air.haze === values.haze ? last.air : new Air(values.haze);
+    const haze = Math.min(values.haze * (brought?.haze ?? 1), 50);
+    const air = last?.air.haze === haze ? last.air : new Air(haze);
     const ephemeris =
       last?.values === values && last.moment === moment
         ? last.ephemeris
         : ephemerisAt(moment, values.latitude, values.longitude);
-    const clouds = layers.map((layer) => new Cloud(layer, random.seed));
+    const clouds = [...layers, ...(brought?.layers ?? [])].map((layer) => new Cloud(layer, random.seed));
     last = {
       node,
       sector,

@@ -44,8 +44,14 @@ export const PRESETS: Readonly<Record<WeatherPreset, Outlook>> = {
 /** Things are lost where this many lengths of extinction lie before them. */
 export const LOST = 3;
 
-/** The share of light that a kilometre loses to damp air, which a sky shows as haze. */
-export const hazeLoss = (humidity: number): number => 0.05 * (1 + 4 * smoothstep(humidity, 0.5, 1) ** 2);
+/** What a kilometre of dry air takes of light, as an optical depth. */
+export const CLEAR_LOSS = 0.05;
+
+const dampLoss = (humidity: number): number => CLEAR_LOSS * (1 + 2 * smoothstep(humidity, 0.5, 1) ** 2);
+
+/** That which a sky shows as haze. The rest of what `visibility` says is drawn as fog. */
+export const hazeLoss = ({ humidity, visibility }: AirState): number =>
+  Math.min(dampLoss(humidity), (1000 * LOST) / visibility);
 
 export function airOf(outlook: Outlook, values: WeatherValues): AirState {
   const precipitation = values.precipitation ?? outlook.precipitation ?? 0;
@@ -57,7 +63,7 @@ export function airOf(outlook: Outlook, values: WeatherValues): AirState {
   const rain = precipitation - hail - snow;
   // Wind stirs fog away.
   const fog = smoothstep(humidity, 0.96, 1) ** 2 * (1 - smoothstep(windSpeed, 2, 7));
-  const loss = hazeLoss(humidity) + 0.12 * (rain + hail) ** 0.63 + 2.5 * snow ** 0.8 + 20 * fog + 22 * sand ** 2;
+  const loss = dampLoss(humidity) + 0.12 * (rain + hail) ** 0.63 + 2.5 * snow ** 0.8 + 20 * fog + 22 * sand ** 2;
   return {
     windSpeed,
     windDirection: euclideanModulo(

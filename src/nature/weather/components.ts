@@ -94,7 +94,7 @@ export const Tornado = defineComponent('Tornado', {
   /** Of its core at the ground, where its wind is fastest. */
   radius: field.number({ default: 20, min: 0.1, max: 2000, unit: 'm' }),
   height: field.number({ default: 600, min: 1, max: 5000, unit: 'm' }),
-  windSpeed: speed(70),
+  windSpeed: speed(90),
   /** Of the dust that it raises. */
   color: field.color({ default: '#8a7b68' }),
 });

@@ -1,4 +1,5 @@
 import { DataTexture, type InstancedBufferGeometry, LinearFilter, type NodeMaterial } from 'three/webgpu';
+import { remember } from '../../files/remember.ts';
 import type { GeometryData } from '../../geometry/geometry.ts';
 import type { DrawerTools } from '../../render/drawers/drawer.ts';
 import { BoundTexture } from '../../render/gpu/bound-texture.ts';
@@ -33,6 +34,7 @@ export class Calls {
   });
   readonly #materials = new Map<string, NodeMaterial>();
   readonly #pools = new Map<number, Pool>();
+  readonly #blanks = new Map<string, Call>();
   #frame = 0;
   #lightingVersion = -1;
 
@@ -77,6 +79,18 @@ export class Calls {
     return pool.calls[pool.used++];
   }
 
+  /** One that draws nothing. It is kept while its material is, and with it what three has built of that. */
+  blank(manner: Manner): Call {
+    const [material, source] = [this.#materialOf(manner), manner.mesh?.geometry.values];
+    const key = `${material.uuid} ${source && Object.entries(source).map(([name, value]) => value && name)}`;
+    return remember(this.#blanks, key, () =>
+      Object.assign(new Call(source ? meshGeometry(source) : this.#quads, material), {
+        textures: [{ current: null }],
+        isQuads: !source,
+      }),
+    );
+  }
+
   #materialOf({ variant }: Manner): NodeMaterial {
     const key = `particles ${this.#lightingVersion} ${Object.values(variant)}`;
     let material = this.#materials.get(key);
@@ -104,7 +118,9 @@ export class Calls {
   #clear(): void {
     for (const key of this.#pools.keys()) this.#drop(key);
     for (const material of this.#materials.values()) material.dispose();
+    for (const { geometry, isQuads } of this.#blanks.values()) if (!isQuads) geometry.dispose();
     this.#materials.clear();
+    this.#blanks.clear();
   }
 
   dispose(): void {

@@ -172,6 +172,14 @@ class ParticleDrawing implements Drawing {
     return drawn;
   }
 
+  rare(): readonly Drawn[] {
+    const [{ systems, sprites }, manners, time] = [this.#roster, this.#manners, this.#time];
+    return [
+      ...systems.flatMap(({ streams }) => streams.flatMap((stream) => manners.ofStream(stream, time) ?? [])),
+      ...[...sprites.byNode.values()].flatMap((sprite) => manners.ofSprite(sprite, time, 1) ?? []),
+    ].map((manner) => ({ object: this.#calls.blank(manner), distance: 0, readsDepth: manner.variant.soft }));
+  }
+
   end(): void {
     this.#records.end();
   }

@@ -69,6 +69,8 @@ const FAR_OFF = 1e30;
 const rankOf = ({ batch, staged }: Call): number =>
   4 * batch.style.priority + (batch.writesDepth ? 2 : 0) + Number(staged);
 
+const byCulling = new WeakMap<Culling, DrawLists>();
+
 /** Culls each view of a frame into a list, so that all are uploaded together before anything is drawn. */
 export class DrawLists {
   readonly culling: Culling;
@@ -89,6 +91,11 @@ export class DrawLists {
   #length = 0;
   #pass = 0;
 
+  /** A stage's own, for a part that draws meshes into a target of its own. */
+  static of(culling: Culling): DrawLists {
+    return byCulling.get(culling) as DrawLists;
+  }
+
   constructor(
     slots: Slots,
     culling: Culling,
@@ -97,6 +104,7 @@ export class DrawLists {
     programs: Programs,
     sortedDraws: number,
   ) {
+    byCulling.set(culling, this);
     this.culling = culling;
     this.#order = new BlendOrder(slots, batcher, sortedDraws);
     this.#slots = slots;
@@ -128,12 +136,12 @@ export class DrawLists {
     return this.culling.hides(box);
   }
 
-  /** A colour list of just those slots, at full detail. */
-  only(view: View, slots: readonly number[]): DrawList {
+  /** A list of just those slots, at full detail. */
+  only(view: View, slots: readonly number[], purpose: Purpose = 'color'): DrawList {
     const { flags, visible: entries } = this.#slots;
     const shown = slots.filter((slot) => flags.data[slot] & SlotFlag.Queried);
     entries.data.set(shown);
-    return this.#listOf(view, 'color', {
+    return this.#listOf(view, purpose, {
       entries,
       count: shown.length,
       plain: true,

@@ -45,7 +45,7 @@ export class Backdrop {
       stars(renderer, inputs, data.pixel),
       farSheet(renderer, (ray) => {
         const clouds = cloudsAlong(inputs, { ...ray, haze: maps.haze(ray.direction).toVar(), pixel: PIXEL }, volume);
-        return vec4(clouds.rgb.mul(gainAlong(ray)), clouds.w.oneMinus());
+        return vec4(clouds.rgb.mul(inputs.lightning.gainAlong(ray.direction)).mul(gainAlong(ray)), clouds.w.oneMinus());
       }),
     ];
     this.object.add(...this.#meshes);

@@ -16,6 +16,7 @@ import {
 } from 'three/webgpu';
 import type { Vec3 } from '../../../core/math.ts';
 import { UprightTextureNode } from '../../../render/gpu/table.ts';
+import { FlashUniform } from '../../weather/draw/flash.ts';
 import { type Air, BOUNCES, COLUMNS, columnTable, horizonAt } from '../air.ts';
 import type { Conditions } from '../conditions.ts';
 import { airHeight, NIGHT_GLOW } from '../daylight.ts';
@@ -70,6 +71,7 @@ export class SkyInputs {
   readonly gain = number();
   readonly ambientGain = number();
   readonly haze = number();
+  readonly lightning = new FlashUniform();
   /** The eye's, in kilometres; the sine of its horizon's altitude; and the eye less the origin, in metres. */
   readonly height = number();
   readonly horizon = number();

@@ -110,14 +110,16 @@ export class SkyPart implements Part {
     );
   }
 
-  enter({ sector = null }: View): void {
+  enter(view: View): void {
     if (!this.shading) return;
+    const { sector = null } = view;
     const [{ inputs }, { surroundings }] = [this.shading, this.#tools];
     const [sky, { exposure, intensity }] = [surroundings.skyOver(sector), surroundings.of(sector).values];
     inputs.present.value = Number(sky !== null);
     inputs.gain.value = sky ? exposure / sky.exposure : 0;
     inputs.ambientGain.value = inputs.gain.value * intensity;
     inputs.layerCount.value = sky ? this.#layers : 0;
+    inputs.lightning.enter(this.#tools, view);
   }
 
   light(choice: LightingChoice): void {

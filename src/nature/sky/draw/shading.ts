@@ -28,7 +28,12 @@ export class SkyShading {
 
   /** The sky and its clouds, without the discs, whose light is the world's directional one. */
   readonly radiance: Radiance = (direction, roughness) =>
-    Fn(() => this.maps.radiance(direction.toVar(), roughness).mul(this.inputs.ambientGain))();
+    Fn(() =>
+      this.maps
+        .radiance(direction.toVar(), roughness)
+        .mul(this.inputs.ambientGain)
+        .mul(this.inputs.lightning.gainAlong(direction)),
+    )();
 
   readonly irradiance: Irradiance = (normal) => Fn(() => this.maps.irradiance(normal).mul(this.inputs.ambientGain))();
 
