@@ -16,7 +16,7 @@ const fields = {
   synth: field.optional(
     field.choice(
       ...(['tone', 'noise', 'fire', 'wind', 'crickets', 'stream', 'engine', 'rain', 'hail', 'tune'] as const),
-      ...(['chime', 'click', 'thud', 'explosion', 'thunder'] as const),
+      ...(['chime', 'click', 'thud', 'explosion', 'thunder', 'surf'] as const),
     ),
   ),
   seed: field.number({ integer: true }),

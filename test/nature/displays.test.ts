@@ -79,3 +79,47 @@ test('both eyes of a headset see the land, which is paged where the wearer goes'
   for (const eye of [0, 1]) expect(isGrass(at(eye, 0.05)), String(at(eye, 0.05))).toBe(true);
   expect([passes, warnings]).toEqual([['scene', 'output'], []]);
 });
+
+test('the sea and what it mirrors are the same on two tiles as on one wall, and through a portal', async () => {
+  const [whole, tiled, open, through] = await pictures(
+    async (layouts) => {
+      const s = await kit.outdoors([96, 96]);
+      s.land.destroy();
+      const sea = s.world.spawn({ position: [0, -3, 0] }, s.Ocean({ windSpeed: 4 }));
+      const red = s.material({ color: 'red', unlit: true });
+      s.world.spawn({ parent: sea, position: [0, 9, -14] }, s.Mesh({ geometry: s.box(9, 16, 1), material: red }));
+      const shown = [...(await s.picturesOn(layouts)), await s.picture()];
+      const sector = s.world.spawn({}, s.Sector());
+      for (const node of [sea, s.sky]) s.teleport(node, { sector });
+      s.world.spawn({ position: [0, 0, -1] }, s.Portal({ size: [4, 4], sector }));
+      return [...shown, await s.picture()];
+    },
+    [wall(), { head: [0, 0, 0], windows: tiles }],
+  );
+  expect(whole.share(([red, green], _, y) => y > 60 && red > green + 20)).toBeGreaterThan(0.01);
+  expect(tiled.difference(whole, 8)).toBeLessThan(0.01);
+  expect(through.difference(open, 8)).toBeLessThan(0.01);
+});
+
+test('a headset draws the sea in its one pass, from above and from below', async () => {
+  const { shots, passes, warnings } = await site.page.evaluate(async () => {
+    const s = await kit.outdoors([32, 32], { backend: 'webgl2' });
+    s.land.destroy();
+    s.sky.set(s.Sky, { ground: 'red' });
+    const sea = s.world.spawn({ position: [0, -5, 0] }, s.Ocean());
+    const { frame } = await kit.wear(s, { layers: false });
+    const above = await frame([0, 1.6, 0], {});
+    sea.setPosition(0, 9, 0).set(s.Ocean, { color: '#084', clarity: 3 });
+    const below = await frame([0, 1.6, 0], {});
+    return { shots: [above.pixels, below.pixels], passes: s.graphics.passes, warnings: s.warnings() };
+  });
+  const [width, height] = EYE;
+  const at = (pixels, eye, y) =>
+    pixels.slice((Math.floor(y * height) * 2 * width + (eye + 0.5) * width) * 4).slice(0, 3);
+  for (const eye of [0, 1]) {
+    const [red, , blue] = at(shots[0], eye, 0.1);
+    expect(blue).toBeGreaterThan(red + 20);
+    for (const y of [0.1, 0.7]) expect(isGrass(at(shots[1], eye, y)), String(at(shots[1], eye, y))).toBe(true);
+  }
+  expect([passes, warnings]).toEqual([['scene', 'output'], []]);
+});

@@ -17,4 +17,5 @@ export const USUAL: Readonly<Record<SynthName, readonly [seconds: number, freque
   thud: [0.35, 85],
   explosion: [3.5, 50],
   thunder: [8, 70],
+  surf: [9, 700],
 };

@@ -24,15 +24,22 @@ export function shoaling(depth: number, height: number): number {
   return room / Math.sqrt(room * room + height * height);
 }
 
+const bendAt = ([alongX, alongZ]: readonly number[], x: number, z: number): number => Math.sin(alongX * x + alongZ * z);
+
+/** From 0, as a breaker's front arrives, to 1. */
+export function surfCycle(x: number, z: number, depth: number, time: number): number {
+  const delay = SURF_DELAY * Math.sqrt(Math.max(depth + 0.35, 0.01));
+  const bent = 0.3 * bendAt(SURF_BENDS[0], x, z) + 0.13 * bendAt(SURF_BENDS[1], x, z);
+  return MathUtils.euclideanModulo((time + delay) / SURF_PERIOD + bent, 1);
+}
+
 /** The rise of the breakers that run in along the depth's contours, for a sea of that significant height. */
 export function surfAt(x: number, z: number, depth: number, time: number, height: number): number {
   const size = Math.min(height, HIGHEST_SURF);
   const outermost = 0.6 + 2.6 * size;
   if (depth >= outermost || depth <= -1.2) return 0;
-  const [slow, quick] = SURF_BENDS.map(([alongX, alongZ]) => Math.sin(alongX * x + alongZ * z));
-  const delay = SURF_DELAY * Math.sqrt(Math.max(depth + 0.35, 0.01));
-  const cycle = MathUtils.euclideanModulo((time + delay) / SURF_PERIOD + 0.3 * slow + 0.13 * quick, 1);
+  const cycle = surfCycle(x, z, depth, time);
   const profile = MathUtils.smoothstep(cycle, 0, SURF_FRONT) * (1 - cycle) ** 2 - SURF_TROUGH;
   const near = MathUtils.smoothstep(depth, -1.2, 0.9) * (1 - MathUtils.smoothstep(depth, 0.4 * outermost, outermost));
-  return 0.62 * size * near * (0.8 + 0.2 * quick) * profile;
+  return 0.62 * size * near * (0.8 + 0.2 * bendAt(SURF_BENDS[1], x, z)) * profile;
 }

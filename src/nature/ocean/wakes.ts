@@ -103,9 +103,11 @@ export class Wakes {
     });
     const elapsed = time - (before?.time ?? time);
     const radius = Math.max((width / 2) * matrix.getMaxScaleOnAxis(), 0.03);
-    const length = MathUtils.clamp(1.7 * radius, 0.25, 7);
-    const period = Math.sqrt((TURN * length) / GRAVITY);
     if (before?.ends.length !== ends.length || elapsed <= 0 || elapsed > 1) return { time, ends };
+    // The waves along the arms of a wake lengthen with the square of the speed.
+    const speed = ends[0].distanceTo(before.ends[0]) / elapsed;
+    const length = MathUtils.clamp(MathUtils.clamp(0.28 * speed ** 2, 1.7 * radius, 6 * radius), 0.25, 7);
+    const period = Math.sqrt((TURN * length) / GRAVITY);
     // Longer rings need fewer splashes to join up.
     if (elapsed < period / 5) return before;
 
@@ -119,7 +121,7 @@ export class Wakes {
       if (!crosses || sideways > FASTEST || froude * strength < 0.02) continue;
       this.splashes.push({
         ...{ sector: water.sector, x: end.x, z: end.z, time, radius, length, life: 2.5 + 4.5 * period },
-        slope: strength * Math.min(froude, 0.8) * Math.min(elapsed / period, 0.5) * 1.5,
+        slope: strength * Math.min(froude, 0.8) * Math.min(elapsed / period, 0.5) * 2.2,
         foam: strength * MathUtils.smoothstep(froude, 0.12, 1) * Math.min(0.12 + (sideways * elapsed) / radius, 0.9),
       });
     }

@@ -4,7 +4,6 @@ import {
   cameraViewMatrix,
   float,
   mix,
-  positionLocal,
   screenUV,
   smoothstep,
   vec2,
@@ -14,6 +13,7 @@ import {
 import type { Node } from 'three/webgpu';
 import type { Ray } from '../../../render/atmosphere/rays.ts';
 import type { PartTools } from '../../../render/parts/part.ts';
+import { placed } from './swell.ts';
 
 export interface Beyond {
   /** As it would reach the eye with no water. */
@@ -37,7 +37,7 @@ export function beyondSurface(
   normal: Node<'vec3'>,
   bend: Node<'float'>,
 ): Beyond {
-  const seen = cameraViewMatrix.mul(vec4(positionLocal, 1)).toVar();
+  const seen = cameraViewMatrix.mul(vec4(placed, 1)).toVar();
   const [axial, slant] = [seen.z.negate().toVar(), ray.length.div(seen.z.negate()).toVar()];
   const lengthAt = (uv: Node<'vec2'>): Node<'float'> => distances.at(uv).x.min(1e7).sub(axial).mul(slant).toVar();
   const straight = lengthAt(screenUV);

@@ -34,15 +34,15 @@ export const CAUSTIC_TILE = 8;
 export const CAUSTIC_SIDE = 256;
 const [RIPPLES, CELLS] = [14, 144];
 /** Each ripple's share in bending light to a focus. */
-const FOCUS = 0.4;
+const FOCUS = 0.39;
 /** At their true pace they are a flicker. */
-const SLOWING = 0.22;
+const SLOWING = 0.2;
 /** Light comes into the tile from this far outside it. */
 const MARGIN = 0.05;
 
 const random = new Random('caustics');
 const RIPPLE_WAVES = Array.from({ length: RIPPLES }, (_, index) => {
-  const [angle, crests] = [index * 2.4 + random.range(0, 0.5), 7 * 2.3 ** (index / RIPPLES)];
+  const [angle, crests] = [index * 2.4 + random.range(0, 0.5), 8 * 2.4 ** (index / RIPPLES)];
   const [x, y] = [Math.round(crests * Math.cos(angle)), Math.round(crests * Math.sin(angle))];
   const pace = SLOWING * Math.sqrt((GRAVITY * TURN * Math.hypot(x, y)) / CAUSTIC_TILE);
   return { x, y, pace, phase: random.next() };
@@ -50,7 +50,7 @@ const RIPPLE_WAVES = Array.from({ length: RIPPLES }, (_, index) => {
 
 /** The net of light that ripples cast on a bed: a sheet of light, each vertex moved as its ray is bent. Its mean is 1. */
 export class Caustics {
-  readonly #target = new RenderTarget(CAUSTIC_SIDE, CAUSTIC_SIDE, { ...TILING, ...WRAPPING });
+  readonly #target = new RenderTarget(CAUSTIC_SIDE, CAUSTIC_SIDE, { ...TILING, ...WRAPPING, samples: 4 });
   readonly #reader = texture(this.#target.texture);
   readonly #vectors = RIPPLE_WAVES.map(() => new Vector4());
   readonly #mesh: Mesh<PlaneGeometry, NodeMaterial>;
@@ -81,7 +81,7 @@ export class Caustics {
       spread.assign(bend.x.oneMinus().mul(bend.y.oneMinus()).sub(bend.z.pow2()));
       return vec4(place.mul(2), 0.5, 1);
     })();
-    const fragmentNode = vec4(vec3(vec2(spread, 0.16).length().reciprocal().mul(1.06)), float(1));
+    const fragmentNode = vec4(vec3(vec2(spread, 0.14).length().reciprocal().mul(1.05)), float(1));
     const material = Object.assign(new NodeMaterial(), {
       ...{ vertexNode, fragmentNode, transparent: true, blending: AdditiveBlending },
       ...{ depthTest: false, depthWrite: false, side: DoubleSide, forceSinglePass: true },

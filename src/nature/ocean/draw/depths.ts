@@ -5,7 +5,7 @@ import { noiseOf } from '../../../render/atmosphere/rays.ts';
 import type { WaterKit } from './kit.ts';
 
 /** Shafts are looked for over this many metres, in so many steps. */
-const [SHAFT_REACH, SHAFT_STEPS] = [20, 14];
+const [SHAFT_REACH, SHAFT_STEPS] = [18, 20];
 /** They are this many times as wide as the caustics' net. */
 const SHAFT_SCALE = 4;
 /** The waterline's half width, as a share of the near distance. */
@@ -31,16 +31,16 @@ export function shaftSheet({ tools, immersion, caustics, refracts }: WaterKit): 
     const clear = refracts ? tools.distances.node.div(ahead).min(SHAFT_REACH).toVar() : float(SHAFT_REACH / 3);
     If(sunk.greaterThan(0), () => {
       const toSurface = dive.x.sub(ray.from.y).max(0).div(ray.direction.y.max(1e-4));
-      const [stride, jitter] = [clear.min(toSurface).div(SHAFT_STEPS).toVar(), noiseOf(ray).toVar()];
+      const [stride, jitter] = [clear.min(toSurface).div(SHAFT_STEPS).toVar(), noiseOf(ray).mul(0.5).add(0.25).toVar()];
       Loop(SHAFT_STEPS, ({ i }) => {
         const distance = float(i).add(jitter).mul(stride).toVar();
         const point = ray.from.add(ray.direction.mul(distance)).toVar();
         const depth = dive.x.sub(point.y).toVar();
         const entry = point.add(toLight.mul(depth.div(toLight.y))).add(tools.data.patternOrigin);
-        const bright = caustics.at(entry.xz.div(SHAFT_SCALE), stride.mul(0.06).add(0.05)).sub(0.85).max(0);
+        const bright = caustics.at(entry.xz.div(SHAFT_SCALE), stride.mul(0.06).add(0.04)).sub(0.85).max(0);
         light.addAssign(immersion.leftAlong(distance.add(depth.mul(0.7))).mul(bright.mul(stride)));
       });
-      light.mulAssign(beam.mul(ray.direction.dot(toLight).mul(0.5).add(0.5).pow(3).add(0.12)).mul(0.035));
+      light.mulAssign(beam.mul(ray.direction.dot(toLight).mul(0.5).add(0.5).pow(3).add(0.12)).mul(0.055));
     });
     const line = smoothstep(0, dive.z.mul(MENISCUS), sunk.abs()).oneMinus().mul(0.85).toVar();
     return vec4(light.add(immersion.glowAlong(vec3(0, 0.3, 0)).mul(line)), line);

@@ -24,6 +24,7 @@ import { HIGHEST_SURF } from '../shore.ts';
 import { type Look, outlying } from './call.ts';
 import type { Caustics } from './caustics.ts';
 import type { Daylight } from './daylight.ts';
+import { meander } from './meander.ts';
 import { leftAfter } from './optics.ts';
 import { shared3, shared4 } from './uniforms.ts';
 
@@ -89,7 +90,7 @@ export class Immersion {
     for (const [at, { body, look }] of basins.entries()) {
       const { height, slopes } = body.spectrum;
       const rippled = MathUtils.smoothstep(Math.sqrt(slopes[2] + slopes[3]), 0, 0.03);
-      const wets = 0.03 + 0.3 * Math.min(height, HIGHEST_SURF);
+      const wets = 0.03 + 0.26 * Math.min(height, HIGHEST_SURF);
       this.#vectors[at * ROWS].set(look.sea.x, look.sea.x - look.murk.w, body.values.caustics * rippled, wets);
       this.#vectors[at * ROWS + 1].copy(look.outline);
       this.#vectors[at * ROWS + 2].copy(look.extent);
@@ -106,7 +107,7 @@ export class Immersion {
     const after = (metres: number): Vector3 => new Vector3(...[...extinction].map((rate) => Math.exp(-rate * metres)));
     const here = after(ADAPTED * Math.max(-head.z, 0));
     const color = new Vector3(...body.values.color);
-    this.#glows[0].value.copy(color).multiplyScalar(2.2).addScaledVector(after(9), 0.42).multiply(white).multiply(here);
+    this.#glows[0].value.copy(color).multiplyScalar(2.2).addScaledVector(after(7), 0.4).multiply(white).multiply(here);
     this.#glows[1].value.copy(color).multiplyScalar(0.9).multiply(white).multiply(here);
     this.beam.value.copy(direct).multiply(here).multiply(after(4)).multiplyScalar(Math.min(body.values.caustics, 2));
     this.#plane.value.copy(plane);
@@ -168,7 +169,8 @@ export class Immersion {
 
   wet(state: SurfaceState): void {
     const wet = this.#shore.z;
-    state.color = state.color.mul(wet.mul(-0.36).add(1));
+    state.color = state.color.mul(mix(vec3(1), state.color.mul(0.45).add(0.52), wet));
+    state.roughness = mix(state.roughness, state.roughness.min(0.3), wet.pow2());
   }
 
   /** What multiplies the direct light on the point being shaded. */
@@ -178,10 +180,15 @@ export class Immersion {
       If(depth.mul(strength).greaterThan(0), () => {
         const entry = positionLocal
           .add(this.toLight.mul(depth.div(this.toLight.y)))
-          .add(this.#tools.data.patternOrigin);
-        const blur = rayTo(positionLocal).length.mul(this.#head.z).add(this.#head.w).add(depth.mul(0.007));
-        const focus = smoothstep(0, 0.9, depth).mul(depth.mul(-0.04).exp()).mul(strength).mul(0.85);
-        share.assign(mix(1, this.#caustics.at(entry.xz, blur), focus).max(0));
+          .add(this.#tools.data.patternOrigin)
+          .xz.toVar();
+        const shift = meander(entry).toVar();
+        const blur = rayTo(positionLocal).length.mul(this.#head.z).mul(0.8).add(this.#head.w).add(depth.mul(0.005));
+        const focus = smoothstep(0, 0.9, depth)
+          .mul(depth.mul(-0.07).exp())
+          .mul(strength)
+          .mul(shift.x.mul(shift.y).mul(0.25).add(0.72));
+        share.assign(mix(1, this.#caustics.at(entry.add(shift), blur), focus).max(0));
       });
       return share;
     })();

@@ -42,7 +42,7 @@ export function lookOf(body: WaterBody, texels: Texels, { origin, pictured, isSo
   const sum = Math.hypot(...weights) || 1;
   // Whitecaps start in a gentle breeze, and cover a tenth of the sea in a gale. A pool has no room for any.
   const wind = Math.min(windSpeed, STRONGEST_WIND) * MathUtils.smoothstep(spectrum.height, 0.03, 0.3);
-  look.whitecaps.set(weights[0] / sum, weights[1] / sum, weights[2] / sum, 1.05 + 3.9 * Math.exp(-wind / 9.5));
+  look.whitecaps.set(weights[0] / sum, weights[1] / sum, weights[2] / sum, 0.7 + 4.6 * Math.exp(-wind / 9));
   look.color.set(...values.color, values.foam);
   look.murk.set(...extinctionOf(body), Math.min(level - body.bottom, DEEPEST));
   if (outline) {

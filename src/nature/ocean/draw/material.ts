@@ -19,7 +19,7 @@ import { type Lit, lightOn } from './lighting.ts';
 import { MARGIN } from './mirrors.ts';
 import { INDEX, leftAfter, MIRRORED } from './optics.ts';
 import { foamOf, type Ruffle, ruffleAt } from './ruffle.ts';
-import { heaved, placeVertex, projected } from './swell.ts';
+import { heaved, placed, placeVertex, projected } from './swell.ts';
 
 /** What a bed is taken to be where it cannot be read. */
 const SAND = vec3(0.42, 0.38, 0.28);
@@ -151,11 +151,12 @@ function fromBelow({ immersion }: WaterKit, { ray, ruffle, normal, cosine, lit, 
   const open = smoothstep(soft.negate(), soft.add(0.25), escaping).mul(ruffle.froth.mul(-0.7).add(1)).toVar();
   const near = beyond ? smoothstep(60, 200, beyond.length).oneMinus() : float(0.5);
   const overhead = sky.mul(near.oneMinus()).mul(1.5).add(lit.through.mul(2.5));
-  const mirrored = immersion.glowAlong(
-    ray.direction
-      .reflect(normal)
-      .mul(vec3(1, -0.6, 1))
-      .sub(vec3(0, 0.25, 0)),
+  const down = ray.direction.reflect(normal).toVar();
+  const bed = SAND.mul(lit.level).mul(leftAfter(drawn.murk.xyz, ruffle.depth.max(0).mul(0.8)));
+  const mirrored = mix(
+    immersion.glowAlong(down),
+    bed,
+    immersion.leftAlong(ruffle.depth.max(0).div(down.y.negate().max(0.01))),
   );
   return {
     own: mix(mirrored.add(lit.level.mul(ruffle.froth.mul(0.25))), overhead, open),
@@ -165,7 +166,7 @@ function fromBelow({ immersion }: WaterKit, { ray, ruffle, normal, cosine, lit, 
 
 function shade(kit: WaterKit, others: readonly Part[]): Node<'vec4'> {
   const { tools, refracts, immersion } = kit;
-  const ray = rayTo(positionLocal);
+  const ray = rayTo(placed);
   const ruffle = ruffleAt(kit, ray);
   const facing = frontFacing.select(float(1), float(-1)).mul(drawn.sight.w.mul(-2).add(1));
   const side = drawn.sight.z.equal(0).select(facing, drawn.sight.z).toVar();
@@ -204,10 +205,7 @@ function shade(kit: WaterKit, others: readonly Part[]): Node<'vec4'> {
   If(isAbove, () => take(fromAbove(kit, spot))).Else(() => take(fromBelow(kit, spot)));
 
   // What is behind has come through the air already.
-  const veiled = others.reduce(
-    (rgb, part) => part.color?.(rgb, positionLocal, null) ?? rgb,
-    own.div(passed.oneMinus()),
-  );
+  const veiled = others.reduce((rgb, part) => part.color?.(rgb, placed, null) ?? rgb, own.div(passed.oneMinus()));
   const color = veiled
     .mul(passed.oneMinus())
     .add(beyond ? beyond.color.mul(passed) : 0)
@@ -217,7 +215,7 @@ function shade(kit: WaterKit, others: readonly Part[]): Node<'vec4'> {
     color.assign(mix(immersion.glowAlong(ray.direction), color, left));
     passed.mulAssign(left.g);
   });
-  Discard(outlying(positionLocal.xz, drawn.outline, drawn.extent).greaterThan(1));
+  Discard(outlying(placed.xz, drawn.outline, drawn.extent).greaterThan(1));
   return vec4(color, beyond ? 0 : passed.g.oneMinus());
 }
 

@@ -1,14 +1,15 @@
 // The surface within one pixel: which way it faces, how rough it is below what can be seen, and its foam.
-import { float, If, mix, positionLocal, smoothstep, vec2, vec3 } from 'three/tsl';
+import { float, If, mix, smoothstep, vec2, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { Ray } from '../../../render/atmosphere/rays.ts';
 import { rainRings } from '../../weather/draw/rings.ts';
 import { BANDS, MOVING_BANDS } from '../lattice.ts';
 import { drawn } from './call.ts';
 import type { WaterKit } from './kit.ts';
+import { meander } from './meander.ts';
 import { type Breaker, breakerAt, shoaled } from './shallows.ts';
 import { AXES, TILE_SIDE } from './slopes.ts';
-import { heaved, resting } from './swell.ts';
+import { heaved, placed, resting } from './swell.ts';
 
 export interface Ruffle {
   /** Up from the surface. */
@@ -70,7 +71,8 @@ export function ruffleAt(kit: WaterKit, ray: Ray): Ruffle {
       .max(1)
       .log2()
       .toVar();
-    const [first, second] = TAPS.map((tap) => slopes.read(band, rest.add(stride.mul(tap)), level));
+    const at = band < MOVING_BANDS ? rest : rest.add(meander(place)).toVar();
+    const [first, second] = TAPS.map((tap) => slopes.read(band, at.add(stride.mul(tap)), level));
     const [mean, gain] = [first.add(second).mul(0.5).toVar(), gains[band].mul(drawn.gains[AXES[band]]).toVar()];
     slope.addAssign(mean.xy.mul(gain));
     roughness.addAssign(mean.z.sub(mean.xy.lengthSq()).max(0).mul(gain.pow2()));
@@ -82,16 +84,19 @@ export function ruffleAt(kit: WaterKit, ray: Ray): Ruffle {
   slope.divAssign(heaved.y.oneMinus().max(0.45));
   roughness.addAssign(drawn.air.z.mul(gains[3]).mul(smoothstep(0, 0.08, blur).mul(0.85).add(0.15)));
 
-  const stirred = ripples.at(positionLocal.xz, blur).toVar();
+  const stirred = ripples.at(placed.xz, blur).toVar();
   slope.addAssign(stirred.xy);
   If(drawn.air.w.greaterThan(0).and(ray.length.lessThan(RINGS_FADE[1])), () => {
-    const rings = rainRings(positionLocal.xz.add(tools.data.patternOrigin.xz), tools.data.time.mod(64), drawn.air.w);
+    const rings = rainRings(placed.xz.add(tools.data.patternOrigin.xz), tools.data.time.mod(64), drawn.air.w);
     slope.addAssign(rings.mul(smoothstep(...RINGS_FADE, ray.length).oneMinus()));
   });
 
   // Crests too small to see still whiten their share of the pixel.
-  const past = crest.add(gusts.sub(0.8).mul(0.5)).sub(drawn.whitecaps.w).mul(unseen.add(0.12).inverseSqrt());
-  const whitecaps = past.mul(-1.7).exp().add(1).reciprocal();
+  const past = crest.add(gusts.sub(0.8).mul(0.6)).sub(drawn.whitecaps.w).toVar();
+  const share = (lower: number, width: number): Node<'float'> =>
+    past.add(lower).mul(unseen.add(width).inverseSqrt()).mul(-1.7).exp().add(1).reciprocal();
+  // Old foam lies in threads all round them.
+  const whitecaps = share(0, 0.2).mul(0.72).add(share(0.9, 0.45).mul(0.28));
   const breaker = breakerAt(place, depth);
   const froth = whitecaps
     .max(surfFroth(breaker, depth, blur))
@@ -109,7 +114,7 @@ function surfFroth(
   depth: Node<'float'>,
   blur: Node<'float'>,
 ): Node<'float'> {
-  const trail = smoothstep(0.02, 0.09, cycle).mul(cycle.mul(-4.2).exp()).mul(1.35).add(0.06);
+  const trail = smoothstep(0.02, 0.09, cycle).mul(cycle.mul(-4.2).exp()).mul(1.2).add(0.1);
   const broken = smoothstep(outermost.mul(0.12), outermost.mul(strength).mul(0.5), depth).oneMinus();
   return mix(trail, 0.3, smoothstep(2, 12, blur))
     .mul(broken)
@@ -120,9 +125,9 @@ function surfFroth(
 export function foamOf(kit: WaterKit, { place, blur }: Ruffle, froth: Node<'float'>): Node<'float'> {
   const turned = vec2(place.x.add(place.y), place.y.sub(place.x));
   const threads = kit
-    .lace(place, 4, blur)
+    .lace(place, 2, blur)
     .x.mul(0.55)
-    .add(kit.lace(turned, 16, blur).x.mul(0.45));
-  const near = smoothstep(0, 0.42, threads.sub(0.95).add(froth.mul(1.15))).mul(smoothstep(0, 0.12, froth));
-  return mix(near, froth.mul(0.85), smoothstep(0.1, 0.9, blur)).toVar();
+    .add(kit.lace(turned, 8, blur).x.mul(0.45));
+  const near = smoothstep(0, 0.8, threads.sub(0.8).add(froth.mul(1.1))).mul(smoothstep(0, 0.2, froth));
+  return mix(near, froth.pow(1.4).mul(0.85), smoothstep(0.08, 0.6, blur)).toVar();
 }

@@ -11,8 +11,9 @@ import {
   mix,
   positionGeometry,
   positionLocal,
+  property,
   smoothstep,
-  varyingProperty,
+  varying,
   vec2,
   vec3,
   vec4,
@@ -24,10 +25,14 @@ import type { WaterKit } from './kit.ts';
 import { cellAngle, GONE_CELLS, MORPH_START, RANGE, SURF_FADE, WHOLE_CELLS } from './patches.ts';
 import { breakerAt, shoaled } from './shallows.ts';
 
+const handed = { place: property('vec3'), rest: property('vec4'), heave: property('vec2') };
+// These are read within the triangle. At the horizon it is thinner than a pixel, whose centre would lie behind the eye.
+/** Less the origin. */
+export const placed = varying(handed.place).setInterpolation('perspective', 'centroid');
 /** Where the water here lies at rest, along X and Z, and the breakers' slopes. */
-export const resting = varyingProperty('vec4', 'vResting');
+export const resting = varying(handed.rest).setInterpolation('perspective', 'centroid');
 /** Its height over its level, and how far the waves have squeezed it. */
-export const heaved = varyingProperty('vec2', 'vHeaved');
+export const heaved = varying(handed.heave).setInterpolation('perspective', 'centroid');
 
 /** Metres over which the breakers' slope is taken. */
 const NUDGE = 0.25;
@@ -81,9 +86,10 @@ export function placeVertex({ texels, soundings, cells, tools }: WaterKit): void
   // Round an eye that is in it, it is the very plane that tells air from water, or a sliver of each would be mistaken.
   const free = smoothstep(drawn.plane.w, drawn.plane.w.mul(2.5), distanceFromHead(xz));
   const level = mix(drawn.plane.xyz.dot(vec3(xz.sub(drawn.head.xy), 1)), drawn.sea.x.add(height), free);
-  resting.assign(vec4(rest, surf.xy));
-  heaved.assign(vec2(height, sum.w.mul(drawn.sea.y)));
+  handed.rest.assign(vec4(rest, surf.xy));
+  handed.heave.assign(vec2(height, sum.w.mul(drawn.sea.y)));
   positionLocal.assign(vec3(xz.x, level, xz.y));
+  handed.place.assign(positionLocal);
 }
 
 /** What lies past the far plane is held just before it. */
