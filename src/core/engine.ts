@@ -2,11 +2,14 @@ import { Clock, FIXED_RATE } from './clock.ts';
 import { CycloramaError } from './errors.ts';
 import { invalid } from './fields.ts';
 import {
+  Installations,
   PHASES,
   type Phase,
   type Plugin,
   type Point,
+  Precompilers,
   Preparations,
+  type Progress,
   type System,
   type SystemOptions,
 } from './plugin.ts';
@@ -126,10 +129,25 @@ export class CoreEngine {
     let started: number;
     // Work that one preparation waits for may give an earlier one more to do.
     do {
-      while (this.#pending.size > 0) await Promise.all(this.#pending);
+      do {
+        await Promise.all(this.#pending);
+        await Promise.all(this.extensions(Installations).map((install) => install()));
+      } while (this.#pending.size > 0);
       started = this.#tracked;
       for (const prepare of this.extensions(Preparations)) await prepare();
     } while (this.#tracked !== started);
+  }
+
+  /**
+   * Builds every shader that the world as it stands could come to need, from anywhere and at any hour, a slice at a time.
+   * Frames may run meanwhile. With no renderer it resolves at once.
+   */
+  async precompile({ onProgress = () => {} }: { onProgress?(progress: Progress): void } = {}): Promise<void> {
+    this.checkLive();
+    if (typeof onProgress !== 'function') throw invalid('precompile.onProgress', 'a function', onProgress);
+    const precompilers = this.extensions(Precompilers);
+    if (precompilers.length > 0) await this.ready();
+    for (const precompile of precompilers) await precompile(onProgress);
   }
 
   /**

@@ -39,8 +39,23 @@ export function defineService<T>(name: string): Point<T> {
 /** The component types that plugins have made known, so that files and peers can name them. */
 export const Components: Point<ComponentType> = definePoint('components');
 
+/**
+ * @internal Each starts to fetch, as tracked work, the drawing code that the world now wants. `engine.ready` waits for
+ * that before any preparation, since shaders that were built without it would have to be built again.
+ */
+export const Installations: Point<() => unknown> = definePoint('installations');
+
 /** What each plugin needs done before `engine.ready` resolves. */
 export const Preparations: Point<() => Promise<unknown>> = definePoint('preparations');
+
+export interface Progress {
+  loaded: number;
+  total: number;
+}
+
+/** What each plugin does for `engine.precompile`. */
+export const Precompilers: Point<(onProgress: (progress: Progress) => void) => Promise<unknown>> =
+  definePoint('precompilers');
 
 /** What each plugin needs done about a file's new nodes before `engine.load` resolves. None may fail. */
 export const AfterLoad: Point<() => Promise<unknown>> = definePoint('after load');

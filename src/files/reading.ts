@@ -1,4 +1,5 @@
 import { CycloramaError, messageOf } from '../core/errors.ts';
+import type { Progress } from '../core/plugin.ts';
 import { Digest, digestOf } from './cache/digest.ts';
 import { Faults } from './faults.ts';
 import type { ReadContext, ReadOptions, SideFile } from './reader.ts';
@@ -8,10 +9,7 @@ import { type ByteStream, peek, readAll, unreadable } from './sources/stream.ts'
 import { Turns } from './turns.ts';
 
 /** In bytes. `total` grows as side files are found, and follows `loaded` for a download of unknown length. */
-export interface Progress {
-  loaded: number;
-  total: number;
-}
+export type { Progress };
 
 export interface ReadingOptions extends ReadOptions {
   signal: AbortSignal;

@@ -1,7 +1,7 @@
 import type { WebGPURenderer } from 'three/webgpu';
 import { CycloramaError } from '../core/errors.ts';
 import type { Vec2 } from '../core/math.ts';
-import { defineService, type Point } from '../core/plugin.ts';
+import { defineService, type Point, type Progress } from '../core/plugin.ts';
 import type { Engine } from '../engine.ts';
 import { adapt } from '../scene/adaptation.ts';
 import { CanvasFitter, type CanvasSize } from './canvas.ts';
@@ -42,6 +42,8 @@ export interface RenderStats {
 
 /** How long uploads and shader builds may go on before the page gets a turn. */
 const SLICE_MS = 50;
+/** While frames run, `precompile` stops building after this long, and then rests for so many times what it took. */
+const [BACKGROUND_MS, BACKGROUND_REST] = [4, 2];
 
 /** The running renderer. Get it with `engine.get(Graphics)`. */
 class GraphicsService {
@@ -62,6 +64,8 @@ class GraphicsService {
   };
   /** While it is set, it is given up in place of the governor's trade, as when a cluster's leader decides for all. */
   imposed: Trade | null = null;
+  /** @internal For a quick first picture: plants and what drawers draw are left out, and levels are not waited for. */
+  sketching = false;
   /** Whether the renderer sets `observer.adaptation` from its own `luminance`. */
   adapts = true;
   readonly #engine: Engine;
@@ -92,6 +96,11 @@ class GraphicsService {
 
   get backend(): Backend {
     return this.#device.backend;
+  }
+
+  /** @internal */
+  get isSoftware(): boolean {
+    return this.#device.isSoftware;
   }
 
   /** three's renderer. It is replaced after a lost device. */
@@ -207,6 +216,7 @@ class GraphicsService {
   /** Draws the world as it is, with nothing traded for speed, and returns the picture as a PNG. */
   async screenshot(): Promise<Blob> {
     await this.#recovery;
+    await this.#stage?.building;
     this.governor.interrupted();
     this.#draw(true, FULL_QUALITY);
     this.governor.interrupted();
@@ -265,6 +275,7 @@ class GraphicsService {
     this.#stage?.impostors.settle(Infinity);
     for (;;) {
       await this.#recovery;
+      await this.#stage?.building;
       await this.finished();
       const stage = this.#stage;
       if (!stage) return;
@@ -274,9 +285,42 @@ class GraphicsService {
       const isPrepared = !stage.textures.busy && stage.prepare(size, performance.now() + SLICE_MS);
       if (stage.textures.busy) await stage.textures.settled();
       else if (!isPrepared) await new Promise((resolve) => setTimeout(resolve));
+      else if (this.sketching) return this.finished();
       else if (stage.culling.requests.busy) await stage.culling.requests.settled();
       else if (stage.impostors.due) stage.bake(performance.now() + SLICE_MS);
       else if (!(await stage.settle())) return this.finished();
+    }
+  }
+
+  /** @internal Builds what any view of the world could come to need, a slice at a time. */
+  async precompile(onProgress: (progress: Progress) => void): Promise<void> {
+    for (;;) {
+      await this.#recovery;
+      await this.finished();
+      const [stage, { running }, start] = [this.#stage, this.#engine, performance.now()];
+      if (!stage) return;
+      const deadline = start + (running ? BACKGROUND_MS : SLICE_MS);
+      this.governor.interrupted();
+      const size = this.#update(stage, this.imposed ?? this.governor.trade);
+      stage.foresee();
+      const progress = stage.prepare(size, start + SLICE_MS) ? stage.rehearse(deadline, running) : null;
+      const [took, { frames }, { building }] = [performance.now() - start, this.stats, stage];
+      // What is still on its way may need shaders of its own.
+      const isDone = progress && progress.loaded === progress.total && !building;
+      const coming =
+        isDone &&
+        (stage.textures.busy
+          ? stage.textures.settled()
+          : stage.culling.requests.busy && stage.culling.requests.settled());
+      if (progress && !coming) onProgress(progress);
+      if (isDone && !coming) return;
+      await Promise.all([
+        building,
+        coming,
+        new Promise((resolve) => setTimeout(resolve, running ? took * BACKGROUND_REST : 0)),
+      ]);
+      // A frame may have left out what was being built.
+      if (building && this.stats.frames !== frames) stage.stale = true;
     }
   }
 
@@ -293,6 +337,7 @@ class GraphicsService {
     if (changed) stage.culling.settings = { occlusion, lod, pixelError };
     if (changed || size.resized) stage.stale = true;
     stage.shadowScale = shadows;
+    stage.sketching = this.sketching;
     stage.update(size, scale, exact);
     this.#debug.update(stage, size);
     return size;
@@ -338,8 +383,9 @@ class GraphicsService {
   dispose(): void {
     this.#lifetime.abort();
     if (!this.#stage) return;
+    const { building } = this.#stage;
     this.#dropStage();
-    this.#device.dispose().catch((error) => this.#engine.reporter.error(error, 'renderer'));
+    this.#device.dispose(building).catch((error) => this.#engine.reporter.error(error, 'renderer'));
   }
 }
 

@@ -37,6 +37,7 @@ export class Mirror {
   /** Whether the last update may have changed a skin's or a morph's pose. */
   posed = false;
   #poseVersion = 0;
+  #batchesHidden = false;
   /** The slots that parts want restyled. */
   #asked: Set<number> | 'all' | null = null;
   readonly #textures: Textures;
@@ -92,6 +93,15 @@ export class Mirror {
     this.#asked = slot === undefined || this.#asked === 'all' ? 'all' : (this.#asked ?? new Set<number>()).add(slot);
   }
 
+  /** Gives batches to the slots that have never been shown. */
+  batchHidden(): void {
+    this.#batchesHidden = true;
+    for (const [slot, geometry] of this.slots.geometries.entries())
+      if (geometry?.cornerCount && !this.batcher.has(slot)) this.#restyle(slot);
+    this.#batchesHidden = false;
+    this.batcher.commit();
+  }
+
   #update(changes: Changes): void {
     const { slots, data } = this;
     data.matrices.markPlaced();
@@ -144,7 +154,7 @@ export class Mirror {
     const geometry = slots.geometries[slot];
     const flags = slots.flags.data[slot];
     // A slot that is hidden after it was shown keeps its batch, so that showing it again copies no vertices.
-    if (!geometry?.cornerCount || (flags === 0 && !this.batcher.has(slot))) {
+    if (!geometry?.cornerCount || (flags === 0 && !this.#batchesHidden && !this.batcher.has(slot))) {
       this.batcher.unassign(slot);
       data.dents.release(slot);
       return;

@@ -1,5 +1,5 @@
 import { field, invalid } from '../core/fields.ts';
-import { Preparations } from '../core/plugin.ts';
+import { Precompilers, Preparations } from '../core/plugin.ts';
 import { Schema } from '../core/schema.ts';
 import type { Plugin } from '../engine.ts';
 import { Surface } from '../input/surface.ts';
@@ -73,6 +73,7 @@ export function renderer({ canvas, features: asked = {}, ...rest }: RendererOpti
       context.provide(Graphics, graphics);
       context.provide(ShownSize, () => graphics.shownSize);
       context.add(Preparations, () => graphics.prepare());
+      context.add(Precompilers, (onProgress) => graphics.precompile(onProgress));
       context.on('render', ({ forced, dt }) => graphics.frame(forced, dt));
       context.on('input', () => graphics.beginFrame(), { order: -Number.MAX_VALUE });
       if (!('style' in canvas)) return;

@@ -1,4 +1,5 @@
 import { float } from 'three/tsl';
+import type { Progress } from '../core/plugin.ts';
 import type { Engine } from '../engine.ts';
 import { Portals } from '../portals/portals.ts';
 import { Sector } from '../scene/components.ts';
@@ -32,6 +33,7 @@ import { Painter } from './passes/painter.ts';
 import { sceneTarget, type ToneMapping } from './passes/picture.ts';
 import type { FrameTotals } from './passes/scene-pass.ts';
 import { PictureCache } from './portals/picture-cache.ts';
+import { Rehearsal } from './precompile/rehearsal.ts';
 import type { Features } from './quality.ts';
 import { type Lighting, Programs } from './shading/programs.ts';
 import { slotFacts } from './shading/vertex.ts';
@@ -66,6 +68,7 @@ export class Stage {
   #makers: readonly PartMaker[] = [];
   #output: OutputFrame | null = null;
   #meter: Meter | null = null;
+  #rehearsal: Rehearsal | null = null;
   #adaptation = 1;
   #views: View[] = [];
   #windows: WindowView[] = [];
@@ -78,6 +81,8 @@ export class Stage {
   #observerVersion = -1;
   /** Whether the picture on the canvas is out of date. */
   stale = true;
+  /** Drawers wait while this is set. */
+  sketching = false;
 
   constructor(engine: Engine, device: Device, features: Features, studio: boolean, output: Output | null) {
     const { renderer } = device;
@@ -254,7 +259,7 @@ export class Stage {
     this.#observerVersion = observer.version;
     this.textures.play(this.#engine.clock, exact);
     this.#feeds.update(this.#isUsable);
-    if (this.#drawings.update(this.#engine.extensions(Drawers))) this.#redrawDrawings();
+    if (!this.sketching && this.#drawings.update(this.#engine.extensions(Drawers))) this.#redrawDrawings();
     if (this.painter.passes.some(isAnimated) || parts.all.some(isAnimated) || this.#mirror.data.hooks.some(isAnimated))
       this.stale = true;
     if (this.#mirror.data.hooks.some(isAnimated)) this.#cache.outdateAll();
@@ -367,6 +372,7 @@ export class Stage {
       version: `${this.#mirror.meshVersion} ${data.parts.castingVersion}`,
       signature: (view) => this.#mirror.casters.signature(view, lights.reach) + data.parts.castingSignature(view),
     });
+    if (this.#rehearsal?.version !== this.#programs.version) this.#endRehearsal();
     lists.endFrame();
     this.#drawings.end(this.#device);
 
@@ -382,6 +388,35 @@ export class Stage {
   settle(): Promise<unknown> | null {
     const waits = this.#mirror.data.parts.all.flatMap((part) => part.settle?.() ?? []);
     return waits.length > 0 ? Promise.all(waits) : null;
+  }
+
+  /** Resolves when the pipelines that are being built in the background are ready. Null if there are none. */
+  get building(): Promise<unknown> | null {
+    return this.#rehearsal?.pipelines.pending ?? null;
+  }
+
+  /** Before `prepare`: asks for what only other views would, which is hidden meshes and the levels of crowds. */
+  foresee(): void {
+    this.#mirror.batchHidden();
+    if (this.culling.settings.lod) this.culling.requests.askForCrowds();
+  }
+
+  /** After it: makes or builds some of what any view could come to need. Null if it had to make something first. */
+  rehearse(deadline: number, inBackground: boolean): Progress | null {
+    const [{ batcher, data }, [view]] = [this.#mirror, this.#views];
+    // A headset has a target of its own, and no time to spare.
+    if (!view || view.eyes) return { loaded: 0, total: 0 };
+    if (data.parts.all.some((part) => part.foresee?.())) return null;
+    this.#rehearsal ??= new Rehearsal({ parts: this.#tools, batcher, lists: this.#lists, drawings: this.#drawings });
+    this.#rehearsal.claimImpostors();
+    if (!this.impostors.due) return this.#rehearsal.work(view, deadline, inBackground);
+    this.bake(deadline);
+    return null;
+  }
+
+  #endRehearsal(): void {
+    this.#rehearsal?.dispose();
+    this.#rehearsal = null;
   }
 
   /** Bakes a row of an impostor's views, and more until `deadline`. */
@@ -418,6 +453,7 @@ export class Stage {
   }
 
   dispose(): void {
+    this.#endRehearsal();
     this.#programs.clear();
     const parts = [
       this.#drawings,

@@ -4,6 +4,7 @@ import { Devices } from '../devices/service.ts';
 import { Headset } from '../display/xr/service.ts';
 import { type Engine, type Hit, type Node, pick, raycast, Traveller, teleport, throughPortals } from '../index.ts';
 import { Grabbable, Hand } from '../input/rig/components.ts';
+import { Weather } from '../nature/weather/components.ts';
 import { isScenery } from '../net/people/scenery.ts';
 import { missingPlugins } from '../optional.ts';
 import { pointablesOver } from '../picking/pointable.ts';
@@ -141,6 +142,14 @@ export class Session {
     document.addEventListener('pointerlockchange', onLockChange, { signal });
     this.engine.on('input', () => this.#tick(), { source: 'viewer' });
     this.engine.start();
+    this.#precompile();
+  }
+
+  /** In software a build takes the cores that frames need. Only a world with hours and weather repays that. */
+  #precompile(): void {
+    const { engine, graphics } = this;
+    if (graphics.isSoftware && engine.world.query(Weather).length === 0) return;
+    engine.precompile().catch((error) => engine.disposed || engine.reporter.error(error, 'viewer'));
   }
 
   /** What the scene has made `Pointable` is the scene's to answer. */

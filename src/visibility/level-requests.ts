@@ -35,6 +35,11 @@ export class LevelRequests {
     await Promise.all(this.#pending.keys());
   }
 
+  /** For those that may get impostors, in view or not. */
+  askForCrowds(): void {
+    for (const geometry of this.#shapes.takeUnseen(IMPOSTOR_COPIES)) this.ask(geometry);
+  }
+
   ask(geometry: Geometry): void {
     const { version } = geometry;
     const shape = this.#shapes.get(geometry);

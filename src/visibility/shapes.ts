@@ -50,6 +50,16 @@ export class Shapes {
     return this.#shapes.get(geometry);
   }
 
+  /** The geometries with at least so many slots whose levels have not been asked for. They now count as asked for. */
+  takeUnseen(copies: number): Geometry[] {
+    const { data } = this.levels;
+    const found = [...this.#shapes].filter(
+      ([, { row, slots }]) => slots.size >= copies && data[row * LEVELS] === LevelState.Unseen,
+    );
+    for (const [, { row }] of found) data[row * LEVELS] = LevelState.Built;
+    return found.map(([geometry]) => geometry);
+  }
+
   /** Returns the geometry's row. */
   join(geometry: Geometry, slot: number): number {
     let shape = this.#shapes.get(geometry);

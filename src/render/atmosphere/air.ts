@@ -15,7 +15,7 @@ import { veilAlong } from './veil.ts';
 /** Fog, fog volumes and light shafts. Each material works them out for itself, so they need no pass. */
 export class Air implements Part {
   readonly name = 'air';
-  /** 0 while the air is clear everywhere. */
+  /** 0 while the world has nothing that could cloud the air. */
   shaderKey = 0;
   readonly #tools: PartTools;
   readonly #media: Media;
@@ -40,7 +40,9 @@ export class Air implements Part {
     volumes.update(changes);
     this.#dust.update(changes);
     const key =
-      Number(fogs.any || volumes.any || this.#dust.any) + 2 * Number(volumes.any) + 4 * Number(this.#dust.any);
+      Number(fogs.exists || volumes.exists || this.#dust.exists) +
+      2 * Number(volumes.exists) +
+      4 * Number(this.#dust.exists);
     if (key !== this.shaderKey) this.#veils = new WeakMap();
     this.shaderKey = key;
   }
@@ -70,8 +72,8 @@ export class Air implements Part {
       table: this.#media.table,
       first: this.#first,
       count: this.#count,
-      hasVolumes: this.#media.volumes.any,
-      scattered: shafts && this.#dust.any ? this.#shafts.along : undefined,
+      hasVolumes: this.#media.volumes.exists,
+      scattered: shafts && this.#dust.exists ? this.#shafts.along : undefined,
     });
   }
 

@@ -8,6 +8,8 @@ import { sectorOf } from '../../scene/sectors.ts';
 /** The shown nodes that have one component, by sector. */
 export class Bearers<Type extends ComponentType> {
   all: readonly Node[] = [];
+  /** Whether there is any, even a hidden one. Shaders go by this, so that showing it builds nothing. */
+  exists = false;
   readonly #world: World;
   readonly #type: Type;
   #bySector: Map<Node | null, Node[]> | null = null;
@@ -23,7 +25,9 @@ export class Bearers<Type extends ComponentType> {
 
   update(changes: Changes): void {
     if (this.#bySector && !changes.components.has(this.#type) && !changesSectors(changes)) return;
-    this.all = this.#world.queryDrawn(this.#type).filter((node) => node.shown);
+    const found = this.#world.queryDrawn(this.#type);
+    this.exists = found.length > 0;
+    this.all = found.filter((node) => node.shown);
     this.#bySector ??= new Map();
     this.#bySector.clear();
     for (const node of this.all) {

@@ -89,6 +89,13 @@ export class Glows {
     return { object, distance: 0, triangles: 2 * glows.length };
   }
 
+  /** It draws nothing. */
+  blank(): Drawn {
+    this.#table.upload(this.#device);
+    const object = Object.assign(new GlowRange(this.#geometry, this.#material), { userData: { first: 0, count: 0 } });
+    return { object, distance: 0 };
+  }
+
   end(): void {
     if (this.#count > 0) this.#table.mark(0, this.#count * GLOW_TEXELS);
     this.#table.upload(this.#device);

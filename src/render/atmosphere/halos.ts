@@ -5,6 +5,7 @@ import { isHidden } from '../../picking/screen.ts';
 import { Halo } from '../../scene/atmosphere.ts';
 import { Light } from '../../scene/light.ts';
 import { judgedFrom, planesOf, type View } from '../../scene/view.ts';
+import type { Drawn } from '../drawers/drawer.ts';
 import type { Part, PartTools } from '../parts/part.ts';
 import type { Sight } from '../portals/sight.ts';
 import type { Air } from './air.ts';
@@ -57,7 +58,7 @@ export class Halos implements Part {
 
   update(changes: Changes): void {
     this.#halos.update(changes);
-    if (!this.#halos.any || this.#air.shaderKey !== this.#airKey) this.dispose();
+    if (!this.#halos.exists || this.#air.shaderKey !== this.#airKey) this.dispose();
     this.#airKey = this.#air.shaderKey;
   }
 
@@ -74,6 +75,12 @@ export class Halos implements Part {
       if (glows.length > 0) sight.layers.at(-1)?.list.calls.push(this.#glows.add(glows));
     }
     this.#glows.end();
+  }
+
+  rare(): readonly Drawn[] {
+    if (!this.#halos.exists) return [];
+    this.#glows ??= new Glows(this.#tools.device, this.#air);
+    return [this.#glows.blank()];
   }
 
   #glowsOf(node: Node, { view, depth }: Sight, inView: (glow: Glow) => boolean): Glow[] {

@@ -37,9 +37,17 @@ export abstract class Batch {
   #programs: NodeMaterial[] = [];
   #programsVersion = -1;
   #geometryId = -1;
+  #variantKey: string | undefined;
 
   constructor(style: Style) {
     this.style = style;
+  }
+
+  /** Equal for batches that one set of shaders and pipelines serves. */
+  get shaderKey(): string {
+    const { style, merged, writesDepth, geometry } = this;
+    this.#variantKey ??= JSON.stringify([style.variant, style.mirrored, merged, writesDepth]);
+    return `${this.#variantKey} ${Object.keys(geometry.attributes)} ${geometry.index !== null}`;
   }
 
   /** The batch that draws its slots at a level. */

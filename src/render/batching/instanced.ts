@@ -80,6 +80,10 @@ export class InstancedBatch extends Batch {
     return this.#buffers.arrays as VertexArrays;
   }
 
+  get impostor(): ImpostorBatch | null {
+    return this.#impostor;
+  }
+
   /** Catches up with edits to the geometry. */
   refresh(): void {
     this.#buffers.refresh(this.#source, this.style.form);

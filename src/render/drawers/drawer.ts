@@ -88,6 +88,8 @@ export interface Drawing {
   /** All views are culled before any is drawn, so an object that differs between them cannot be given twice. */
   cull(view: DrawerView): readonly Drawn[];
   end?(): void;
+  /** For `engine.precompile`, after `end`: an object with each material that it could come to draw with. */
+  rare?(): readonly Drawn[];
   dispose(): void;
 }
 

@@ -49,6 +49,12 @@ export class Drawings {
     return all.length > 1 ? all.toSorted((a, b) => b.distance - a.distance || 0) : all;
   }
 
+  rare(): Drawn[] {
+    const all: Drawn[] = [];
+    this.#each((drawing) => all.push(...(drawing.rare?.() ?? [])));
+    return all;
+  }
+
   end(device: Device): void {
     this.#each((drawing) => drawing.end?.());
     for (const { tables } of this.#running.values()) for (const table of tables) table.upload(device);

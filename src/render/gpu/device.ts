@@ -30,10 +30,9 @@ async function chooseBackend(wanted: Backend | 'auto'): Promise<{ adapter: GPUAd
   });
 }
 
-/** Mesa's software driver, whose anisotropic filter can take minutes over a textured floor that reaches the horizon. */
-function isLlvmpipe(gl: WebGL2RenderingContext): boolean {
-  const name = gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
-  return /llvmpipe/.test(gl.getParameter(name));
+function nameOf({ gl, device }: BackendInternals): string {
+  if (!gl) return device?.adapterInfo?.architecture ?? '';
+  return gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
 }
 
 /** three's renderer on one canvas, with the few things that we need from underneath it. */
@@ -44,6 +43,8 @@ export class Device {
   readonly maxTextureSize: number;
   /** Whether it can draw into a texture of full floats. */
   readonly drawsToFloats: boolean;
+  /** Whether the processor does its drawing. */
+  readonly isSoftware: boolean;
   readonly #internals: BackendInternals;
 
   static async open(canvas: Canvas, wanted: Backend | 'auto', reversedDepth: boolean): Promise<Device> {
@@ -96,13 +97,16 @@ export class Device {
     const samplers = gl
       ? gl.getParameter(gl.MAX_TEXTURE_IMAGE_UNITS)
       : Math.min(limits.maxSampledTexturesPerShaderStage, limits.maxSamplersPerShaderStage);
+    const name = nameOf(this.#internals);
+    this.isSoftware = /llvmpipe|swiftshader/i.test(name);
     this.backend = gl ? 'webgl2' : 'webgpu';
     this.maxTextureSize = gl ? gl.getParameter(gl.MAX_TEXTURE_SIZE) : limits.maxTextureDimension2D;
     this.drawsToFloats = !gl || gl.getExtension('EXT_color_buffer_float') !== null;
     this.limits = {
       samples: gl ? gl.getParameter(gl.MAX_SAMPLES) : compatibilityMode ? 0 : 4,
       shadowSize: this.maxTextureSize / 2,
-      anisotropy: gl && isLlvmpipe(gl) ? 1 : Math.max(1, renderer.getMaxAnisotropy()),
+      // Mesa's software filter can take minutes over a textured floor that reaches the horizon.
+      anisotropy: /llvmpipe/.test(name) ? 1 : Math.max(1, renderer.getMaxAnisotropy()),
       textureSize: this.maxTextureSize,
       mapsPerMaterial: samplers - RESERVED_SAMPLERS,
       hdr: Number(this.drawsToFloats || gl?.getExtension('EXT_color_buffer_half_float') !== null),
@@ -148,10 +152,12 @@ export class Device {
     });
   }
 
-  async dispose(): Promise<void> {
+  /** three finishes the pipelines that it is `building` whatever has become of it, so it is kept until then. */
+  async dispose(building: Promise<unknown> | null = null): Promise<void> {
     this.renderer.onDeviceLost = () => {};
     // The context outlives us, and the next renderer on it assumes the default state.
     if (this.#internals.gl) this.renderer.resetState();
+    if (building) await building;
     await this.renderer.dispose();
   }
 }

@@ -62,9 +62,21 @@ export class MatrixTable extends Table<Float32Array> {
     this.#places.mark(0, rows);
     this.#packed.upload(device);
     this.#places.upload(device);
+    this.#scatter(device, rows, this.target as RenderTarget);
+  }
 
+  /** Has the shader that scatters built. */
+  rehearse(device: Device): void {
+    if (!this.target || !device.drawsToFloats) return;
+    for (const table of [this.#packed, this.#places]) table.upload(device);
+    const spare = this.target.clone();
+    spare.setSize(1, 1);
+    this.#scatter(device, 1, spare);
+    spare.dispose();
+  }
+
+  #scatter(device: Device, rows: number, target: RenderTarget): void {
     const { renderer } = device;
-    const target = this.target as RenderTarget;
     this.#points ??= this.#makePoints(device.backend === 'webgpu');
     this.#points.geometry.setDrawRange(0, rows * ROW_TEXELS);
     this.#lines.value = target.height;

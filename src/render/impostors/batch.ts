@@ -53,6 +53,14 @@ export class ImpostorBatch extends Batch {
     return atlas?.baked ?? false;
   }
 
+  get isBaked(): boolean {
+    return this.#atlas?.baked ?? false;
+  }
+
+  get isQueued(): boolean {
+    return this.#impostors.queue.has(this);
+  }
+
   /** Returns whether there is no more to do. */
   bakeRow(baker: Baker): boolean {
     const atlas = this.#currentAtlas();

@@ -68,7 +68,7 @@ export class Lights {
   readonly eye = uniform(new Vector3()).setGroup(renderGroup);
   /** One texel of the atlas. */
   readonly texel = uniform(new Vector2()).setGroup(renderGroup);
-  /** Shaders leave shadows out until a light first asks for them. */
+  /** Shaders leave shadows out until the world first has a light that asks for them, even a dark one. */
   shadowed = false;
   /** And these likewise. */
   readonly uses = { scopes: false, soft: false, areas: false, attenuation: false };
@@ -107,17 +107,20 @@ export class Lights {
 
   /** Those of a sector that may shine on anything in these views, and that shaders can draw. */
   #reaching(sector: Node | null, views: readonly View[]): PlacedLight[] {
-    return this.placed.reaching(sector, views).filter(({ type, scope, shadows, shadowEdge, attenuation }) => {
-      this.uses.attenuation ||= Boolean(attenuation);
-      this.uses.scopes ||= scope !== null;
-      this.uses.soft ||= shadows && shadowEdge === 'soft';
-      return type !== 'area' || this.uses.areas;
-    });
+    return this.placed.reaching(sector, views).filter(({ type }) => type !== 'area' || this.uses.areas);
+  }
+
+  #foresee(): void {
+    const { shadows, soft, scopes, attenuation } = this.placed.needs;
+    this.shadowed ||= this.features.shadowSize > 0 && (shadows.directional || shadows.local);
+    this.uses.soft ||= soft;
+    this.uses.scopes ||= scopes;
+    this.uses.attenuation ||= attenuation;
   }
 
   /** Fetches the tables of area lights, once the world has one. */
   loadAreas(): void {
-    if (this.#areaTables || !this.placed.hasAreas) return;
+    if (this.#areaTables || !this.placed.needs.areas) return;
     this.#areaTables = loadAreaTables().then((numbers) => {
       this.table.reserve(LIGHT_TEXELS + AREA_TEXELS).set(numbers, LIGHT_TEXELS * 4);
       this.table.mark(LIGHT_TEXELS, AREA_TEXELS);
@@ -138,6 +141,7 @@ export class Lights {
     if (from.every((value, index) => value === this.#writtenFrom[index])) return;
     this.#writtenFrom = this.placed.dependOnViews ? [] : from;
 
+    this.#foresee();
     if (scene.meshVersion !== this.#boxesVersion) this.#boxes.clear();
     this.#boxesVersion = scene.meshVersion;
     // Each sector keeps to its own share, so that shadows do not coarsen when a door comes into view.
@@ -175,7 +179,6 @@ export class Lights {
       for (const [light, its] of shadows) tiles.set(light, its);
     }
     const packed = this.atlas.pack([...tiles.values()].flat());
-    this.shadowed ||= tiles.size > 0;
 
     const data = this.table.reserve(address + packed.length * TILE_TEXELS);
     if (packed.length > 0) this.table.mark(address, packed.length * TILE_TEXELS);

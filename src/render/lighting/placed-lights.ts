@@ -6,6 +6,7 @@ import { Light } from '../../scene/components.ts';
 import { changesSectors } from '../../scene/restructuring.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { planesOf, rigidPose, type View } from '../../scene/view.ts';
+import { type LightNeeds, needsOf } from './light-needs.ts';
 import type { PlacedLight } from './shadow-views.ts';
 
 type Warn = (code: string, message: string) => void;
@@ -16,7 +17,7 @@ export class PlacedLights {
   version = 0;
   /** Rises when one comes, goes or is edited, but not when it only moves. */
   edits = 0;
-  hasAreas = false;
+  #needs = needsOf([]);
   /** The subtrees that any is limited to. */
   scopes: ReadonlySet<Node> = new Set();
   readonly #world: World;
@@ -32,6 +33,11 @@ export class PlacedLights {
   /** Whether any has a range or shadows, so that the views decide how it is used. */
   get dependOnViews(): boolean {
     return this.#ownDependOnViews || Boolean(this.#fromSky?.shadows);
+  }
+
+  get needs(): LightNeeds {
+    const needs = this.#needs;
+    return this.#fromSky?.shadows ? { ...needs, shadows: { ...needs.shadows, directional: true } } : needs;
   }
 
   /** Sets the one light that is not in the world. It comes first among its sector's. */
@@ -62,7 +68,7 @@ export class PlacedLights {
     this.version++;
     if (restructured && (components.has(Light) || shining() !== before)) this.edits++;
     if (restructured) this.scopes = new Set([...this.#lights.values()].flatMap((light) => light?.scope ?? []));
-    if (restructured) this.hasAreas = [...this.#lights.values()].some((light) => light?.type === 'area');
+    if (restructured) this.#needs = needsOf([...this.#lights.keys()].flatMap((node) => node.drawn(Light) ?? []));
     this.#ownDependOnViews = [...this.#lights.values()].some((light) => light && (light.shadows || light.range > 0));
   }
 

@@ -71,7 +71,7 @@ export class ShadowAtlas {
   readonly #camera: ViewCamera;
   readonly #maxSize: number;
   /** Clears one tile, since a clear takes the whole atlas whatever the viewport. */
-  readonly #eraser: Mesh<PlaneGeometry, NodeMaterial>;
+  readonly eraser: Mesh<PlaneGeometry, NodeMaterial>;
   #tiles: PackedTile[] = [];
   /** Where each tile starts along a Z-order curve, by its name and size. */
   #codes = new Map<string, number>();
@@ -87,7 +87,7 @@ export class ShadowAtlas {
     this.depth.magFilter = LinearFilter;
     const material = Object.assign(new NodeMaterial(), { side: DoubleSide, depthFunc: AlwaysDepth });
     material.vertexNode = vec4(positionGeometry.xy, renderer.reversedDepthBuffer ? 0 : 1, 1);
-    this.#eraser = Object.assign(new Mesh(new PlaneGeometry(2, 2), material), { frustumCulled: false });
+    this.eraser = Object.assign(new Mesh(new PlaneGeometry(2, 2), material), { frustumCulled: false });
   }
 
   get width(): number {
@@ -152,12 +152,12 @@ export class ShadowAtlas {
       this.#target.viewport.set(x, y, size, size);
       renderer.setRenderTarget(this.#target);
       renderer.autoClear = isWhole && index === 0;
-      lists.draw(renderer, this.#camera.show(view, origin), list, undefined, isWhole ? undefined : this.#eraser);
+      lists.draw(renderer, this.#camera.show(view, origin), list, undefined, isWhole ? undefined : this.eraser);
     }
   }
 
   dispose(): void {
-    for (const part of [this.#target, this.#eraser.geometry, this.#eraser.material]) part.dispose();
+    for (const part of [this.#target, this.eraser.geometry, this.eraser.material]) part.dispose();
   }
 }
 

@@ -128,6 +128,10 @@ export interface Part {
   asides?(): readonly Aside[];
   /** For `engine.precompile`: what it would draw in colour only at another hour, in other weather or from elsewhere. */
   rare?(): readonly Drawn[];
+  /** The same for what it gives by `drawnIn`, in one kind of view. */
+  rareSolids?(manner: { purpose: Purpose; mirrored: boolean }): readonly Drawn[];
+  /** For `engine.precompile`: makes one more of the things that no view has needed yet. Returns whether it did. */
+  foresee?(): boolean;
   /** For `engine.ready`, after a frame is prepared: does some of what the views still lack. Null if they lack nothing. */
   settle?(): Promise<unknown> | null;
   /** Once the views are culled and the lights chosen: the time to fill and upload tables. */

@@ -153,6 +153,14 @@ export class Quads {
     return [{ object, distance, triangles: 2 * count }];
   }
 
+  /** For each material, a draw of nothing. */
+  blanks(): Drawn[] {
+    return this.#pools.map(({ material }) => ({
+      object: Object.assign(new QuadRange(this.#geometry, material), { userData: { first: 0 } }),
+      distance: 0,
+    }));
+  }
+
   /** Returns false if some tiles found no room, and are left out. */
   end(): boolean {
     const { quads, inks, plain, colored } = this.#sources;

@@ -1,4 +1,4 @@
-import type { ComponentValues } from '../../core/component.ts';
+import type { ComponentType, ComponentValues } from '../../core/component.ts';
 import type { Cursor } from '../../core/journal.ts';
 import type { World } from '../../core/world.ts';
 import type { DrawerFrame, DrawerTools, DrawerView, Drawing, Drawn } from '../../render/drawers/drawer.ts';
@@ -110,6 +110,11 @@ export class TextDrawing implements Drawing {
     if (onTop.length > 0) this.#worldTexts.drawOnTop(onTop, lens, this.#views[own], head);
     if (this.#cover) this.#overlay(lens, own, this.#cover);
     return [...drawn, ...this.#quads.take(-Infinity, true)];
+  }
+
+  rare(): readonly Drawn[] {
+    const hasAny = [Text, HudText, Label].some((type: ComponentType) => this.#host.world.queryDrawn(type).length > 0);
+    return hasAny ? this.#quads.blanks() : [];
   }
 
   #overlay(whole: Lens, own: number, cover: Cover): void {

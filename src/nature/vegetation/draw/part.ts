@@ -2,7 +2,9 @@ import { Box3, type NodeBuilder, type NodeMaterial } from 'three/webgpu';
 import type { Changes } from '../../../core/journal.ts';
 import type { Node } from '../../../core/node.ts';
 import type { Drawn } from '../../../render/drawers/drawer.ts';
+import { Graphics } from '../../../render/graphics.ts';
 import type { Casting, LightingChoice, Part, PartTools, Shading } from '../../../render/parts/part.ts';
+import type { Purpose } from '../../../render/shading/programs.ts';
 import type { Surface } from '../../../render/shading/surface.ts';
 import type { View } from '../../../scene/view.ts';
 import { type WindValues, windIn } from '../../../scene/wind.ts';
@@ -107,8 +109,8 @@ export class PlantsPart implements Part {
 
   drawnIn(view: View, pixels: Pixels | null): readonly Drawn[] {
     const stands = this.#standsIn(view.sector);
-    if (stands.length === 0) return [];
     const { culling, engine } = this.#tools;
+    if (stands.length === 0 || engine.get(Graphics).sketching) return [];
     const { lod, pixelError } = culling.settings;
     const [sector, hider] = [view.sector ?? null, pixels && culling.hider()];
     const own = pixels && viewpointOf(view, pixels, lod ? pixelError : 0);
@@ -170,6 +172,24 @@ export class PlantsPart implements Part {
     this.#edits++;
     this.#tools.redraw('shapes');
     return true;
+  }
+
+  foresee(): boolean {
+    if (![...this.#stands.values()].some((stand) => !stand.herbarium.isWhole && stand.work(true, true))) return false;
+    this.#edits++;
+    this.#tools.redraw('shapes');
+    return true;
+  }
+
+  rareSolids({ purpose, mirrored }: { purpose: Purpose; mirrored: boolean }): readonly Drawn[] {
+    return [...this.#stands.values()].flatMap(({ kinds, herbarium }) => {
+      const drawn = kinds.filter(({ casts }) => casts || purpose === 'color');
+      const meshes = drawn.flatMap(({ specimen }) => specimen.levels.flatMap(({ pieces }) => pieces));
+      return [...meshes, ...(drawn.length > 0 ? [herbarium.cards] : [])].map((piece) => {
+        const material = this.#tools.programs.get(piece.made.variant, purpose);
+        return { object: Object.assign(piece.newCall(mirrored), { material }), distance: Infinity };
+      });
+    });
   }
 
   settle(): Promise<unknown> | null {

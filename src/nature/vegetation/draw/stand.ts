@@ -130,8 +130,8 @@ export class Stand {
   }
 
   /** Makes one form, if any is due. Returns whether it did. */
-  work(urgent: boolean): boolean {
-    if (!this.viewpoint || !this.herbarium.work(urgent)) return false;
+  work(urgent: boolean, evenUnseen = false): boolean {
+    if (!(this.viewpoint || evenUnseen) || !this.herbarium.work(urgent)) return false;
     this.#describe();
     return true;
   }
