@@ -19,13 +19,13 @@ import { type Ray, rayTo } from '../../../render/atmosphere/rays.ts';
 import { repeat } from '../../../render/atmosphere/repeat.ts';
 import type { SurfaceState } from '../../../render/extensions.ts';
 import type { PartTools } from '../../../render/parts/part.ts';
-import type { WaterBody } from '../body.ts';
 import { HIGHEST_SURF } from '../shore.ts';
-import { type Look, outlying } from './call.ts';
+import { outlying } from './call.ts';
 import type { Caustics } from './caustics.ts';
 import type { Daylight } from './daylight.ts';
 import { meander } from './meander.ts';
 import { leftAfter } from './optics.ts';
+import type { Standing } from './standing.ts';
 import { shared3, shared4 } from './uniforms.ts';
 
 /** In a view, only the nearest waters cast caustics and wet their shores. */
@@ -34,21 +34,12 @@ const ROWS = 3;
 /** Eyes make up for much of the colour that light has lost on its way down. */
 const ADAPTED = 0.45;
 
-export interface Dive {
-  readonly body: WaterBody;
-  readonly look: Look;
-  /** The head less the origin, and the surface there, as a call has them. */
-  readonly head: Vector4;
-  readonly plane: Vector4;
-  readonly near: number;
-}
-
 /** How a view stands to the waters in its sector. */
 export interface Wading {
   /** Nearest first. */
-  readonly basins: readonly { body: WaterBody; look: Look }[];
+  readonly basins: readonly Standing[];
   /** Null unless some of the view may start under water. */
-  readonly dive: Dive | null;
+  readonly dive: Standing | null;
   readonly daylight: Daylight;
   /** A pixel's metres for each of distance, and at any. */
   readonly pixel: readonly [number, number];
@@ -102,7 +93,7 @@ export class Immersion {
     if (dive) this.#submerge(dive, daylight);
   }
 
-  #submerge({ body, look, head, plane, near }: Dive, { white, direct }: Daylight): void {
+  #submerge({ body, look, head, plane, near }: Standing, { white, direct }: Daylight): void {
     const extinction = this.#extinction.value.fromArray(look.murk.toArray());
     const after = (metres: number): Vector3 => new Vector3(...[...extinction].map((rate) => Math.exp(-rate * metres)));
     const here = after(ADAPTED * Math.max(-head.z, 0));

@@ -194,6 +194,8 @@ function shade(kit: WaterKit, others: readonly Part[]): Node<'vec4'> {
     ...{ normal, toEye, roughness: ruffle.roughness },
     ...{ onward: mix(skyward, ahead, side.max(0)).toVar(), focus: isAbove.select(float(4), float(160)).toVar() },
   });
+  // Rings focus light on the bed.
+  const focus = ruffle.curve.mul(0.45).add(1);
   const beyond = refracts ? beyondSurface(tools, ray, ruffle.normal, isAbove.select(float(0.3), float(-0.6))) : null;
 
   const spot = { ray, ruffle, normal, cosine, lit, beyond, sky };
@@ -208,7 +210,7 @@ function shade(kit: WaterKit, others: readonly Part[]): Node<'vec4'> {
   const veiled = others.reduce((rgb, part) => part.color?.(rgb, placed, null) ?? rgb, own.div(passed.oneMinus()));
   const color = veiled
     .mul(passed.oneMinus())
-    .add(beyond ? beyond.color.mul(passed) : 0)
+    .add(beyond ? beyond.color.mul(passed).mul(focus) : 0)
     .toVar();
   If(side.lessThan(0), () => {
     const left = immersion.leftAlong(ray.length).toVar();

@@ -1,5 +1,4 @@
-import type { Matrix4, NodeMaterial, Node as ShaderNode } from 'three/webgpu';
-import { Vector4 } from 'three/webgpu';
+import type { Matrix4, NodeMaterial, Object3D, Node as ShaderNode } from 'three/webgpu';
 import type { Vec3 } from '../../../core/math.ts';
 import type { Node } from '../../../core/node.ts';
 import { dropFar, type FarMesh } from '../../../render/atmosphere/far.ts';
@@ -15,11 +14,12 @@ import { Waters } from '../waters.ts';
 import { type Look, WaterCall } from './call.ts';
 import { daylightIn } from './daylight.ts';
 import { deepSheet, shaftSheet } from './depths.ts';
-import type { Dive, Wading } from './immersion.ts';
+import type { Wading } from './immersion.ts';
 import { WaterKit } from './kit.ts';
 import { lookOf } from './look.ts';
 import { surfaceMaterial } from './material.ts';
 import { addPatches } from './patches.ts';
+import { distanceTo, standingOf } from './standing.ts';
 
 /** With less direct light than this share of all, caustics cannot be made out and are left as they were. */
 const FAINTEST_SUN = 0.02;
@@ -102,30 +102,16 @@ export class WaterPart implements Part {
     return look;
   }
 
-  /** The surface at a view's head. */
-  #standing(body: WaterBody, look: Look, view: View): Dive {
-    const [[x, y, z], { origin }] = [judgedFrom(view), this.#tools.slots];
-    const { height, normal } = body.sample(x, z);
-    const corner = Math.hypot(1, Math.max(-view.left, view.right), Math.max(-view.bottom, view.top));
-    // Where there are several eyes or walls, all must hold the mesh alike.
-    const held = view.orthographic || view.clip ? 1e-6 : view.near * (view.head ? 3 : corner) + 0.08;
-    return {
-      ...{ body, look, near: view.near },
-      head: new Vector4(x - origin[0], z - origin[2], y - height, 0),
-      plane: new Vector4(-normal[0] / normal[1], -normal[2] / normal[1], height - origin[1], held),
-    };
-  }
-
   blendedIn(culled: DrawerView): readonly Drawn[] {
-    const [kit, { view, pixels }] = [this.#kit, culled];
+    const [kit, { view, pixels }, { origin }] = [this.#kit, culled, this.#tools.slots];
     const [sector, head] = [view.sector ?? null, judgedFrom(view)];
     const here = this.#bodies.filter((body) => body.sector === sector);
     if (!kit || here.length === 0 || view.reflected) return [];
     const basins = here
       .sort((a, b) => distanceTo(a, head) - distanceTo(b, head))
-      .map((body) => this.#standing(body, this.#lookOf(kit, body, head), view));
+      .map((body) => standingOf(body, this.#lookOf(kit, body, head), view, origin));
     const around = waterUnder(here, sector, head);
-    const dive = basins.find(({ body, head, plane }) => body === around && head.z < plane.w) ?? null;
+    const dive = basins.find(({ body, side }) => body === around && side <= 0) ?? null;
     const angle = view.head?.pixel ?? (view.top - view.bottom) / pixels[1];
     const pixel: [number, number] = view.orthographic ? [0, angle] : [angle, 0];
     // A view's ranges of depth come farthest first, so the nearest has the last word.
@@ -133,31 +119,25 @@ export class WaterPart implements Part {
     this.#wadings.set(view.pose, { basins, dive, pixel, daylight: daylightIn(this.#tools, view) });
 
     const { calls, surface, sheets } = this.#shadersOf(kit);
-    const reads = { readsDepth: kit.refracts, readsColor: kit.refracts, distance: Infinity };
     const drawn: Drawn[] = [];
-    for (const basin of basins) {
-      const [first, { origin }] = [kit.texels.length, this.#tools.slots];
-      addPatches(kit.texels, basin.body, culled, { origin, height: basin.head.z, cells: kit.cells });
+    let mirroredLevel: number | undefined;
+    for (const { body, look, side, ...at } of basins) {
+      const first = kit.texels.length;
+      addPatches(kit.texels, body, culled, { origin, height: at.head.z, cells: kit.cells });
       if (kit.texels.length === first) continue;
+      if (side >= 0) mirroredLevel ??= body.level;
       calls[this.#calls] ??= new WaterCall(kit.geometry, surface);
-      const call = Object.assign(calls[this.#calls++], { look: basin.look, patchCount: kit.texels.length - first });
-      const side = view.clip || Math.abs(basin.head.z) < basin.plane.w + 0.1 ? 0 : Math.sign(basin.head.z);
-      call.head.copy(basin.head).setW(first);
-      call.plane.copy(basin.plane);
-      call.sight.set(...pixel, side, Number(view.pose.determinant() < 0));
-      const mirrored =
-        side >= 0 && basin.body.level === (drawn[0] ? (drawn[0].object as WaterCall).userData.level : basin.body.level);
-      call.userData.level = basin.body.level;
-      call.reach.set(
-        mirrored ? kit.mirrors.ask(culled, basin.body) : 0,
-        Number(isFarthest && !view.orthographic),
-        0,
-        0,
-      );
-      drawn.push({ object: call, triangles: 2 * kit.cells ** 2 * call.patchCount, ...reads });
+      const call = Object.assign(calls[this.#calls++], { look, patchCount: kit.texels.length - first });
+      call.head.copy(at.head).setW(first);
+      call.plane.copy(at.plane);
+      // Through a portal, the eye may seem to be on the other side of the surface from what it sees.
+      call.sight.set(...pixel, view.clip ? 0 : side, Number(view.pose.determinant() < 0));
+      call.reach.x = body.level === mirroredLevel ? kit.mirrors.ask(culled, body) : 0;
+      call.reach.y = Number(isFarthest && !view.orthographic);
+      drawn.push({ ...listed(kit, call), triangles: 2 * kit.cells ** 2 * call.patchCount });
     }
-    if (dive && isFarthest) drawn.push({ object: sheets[0], ...reads });
-    if (dive && (culled.own >= 0 || view.aside)) drawn.push({ object: sheets[1], ...reads, distance: 0 });
+    if (dive && isFarthest) drawn.push(listed(kit, sheets[0]));
+    if (dive && (culled.own >= 0 || view.aside)) drawn.push({ ...listed(kit, sheets[1]), distance: 0 });
     if (drawn.length > 0) this.#watcher ??= { head, sector };
     return drawn;
   }
@@ -170,11 +150,8 @@ export class WaterPart implements Part {
     const kit = this.#kit;
     if (!kit) return [];
     const { surface, sheets } = this.#shadersOf(kit);
-    const reads = { readsDepth: kit.refracts, readsColor: kit.refracts, distance: Infinity };
-    return [Object.assign(new WaterCall(kit.geometry, surface), { patchCount: 1 }), ...sheets].map((object) => ({
-      object,
-      ...reads,
-    }));
+    const call = Object.assign(new WaterCall(kit.geometry, surface), { patchCount: 1 });
+    return [call, ...sheets].map((object) => listed(kit, object));
   }
 
   /** The pictures come before the views are warmed, so that their shaders are built with the rest. */
@@ -224,7 +201,7 @@ export class WaterPart implements Part {
   }
 }
 
-function distanceTo({ outline, level }: WaterBody, [x, y, z]: Vec3): number {
-  const beside = outline ? Math.hypot(x - outline.centre[0], z - outline.centre[1]) - Math.hypot(...outline.half) : 0;
-  return Math.hypot(Math.max(beside, 0), y - level);
+/** It comes before all that is blended. */
+function listed({ refracts }: WaterKit, object: Object3D): Drawn {
+  return { object, distance: Infinity, readsDepth: refracts, readsColor: refracts };
 }

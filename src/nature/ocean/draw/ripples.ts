@@ -10,7 +10,6 @@ import {
   texture,
   varyingProperty,
   vec2,
-  vec3,
   vec4,
 } from 'three/tsl';
 import {
@@ -79,11 +78,15 @@ export class Ripples {
       const number = phase.div(run).max(1e-6).toVar();
       const share = number.div(ring.z).log().pow2().mul(-1.3).exp();
       const resolved = smoothstep(1, 2.2, number.mul(where.w)).oneMinus();
-      const slope = phase.min(1e4).sin().mul(share).mul(resolved).mul(ring.w).div(run.div(radius).add(1).pow(0.7));
+      const steepness = share.mul(resolved).mul(ring.w).div(run.div(radius).add(1).pow(0.6)).toVar();
+      const [slope, curve] = [
+        phase.min(1e4).sin().mul(steepness),
+        phase.min(1e4).cos().mul(steepness).mul(number.min(12)),
+      ];
       const white = smoothstep(0.2, 1, distance.div(foam.y.max(where.w)))
         .oneMinus()
         .mul(foam.x);
-      return vec4(where.xy.mul(slope.div(distance)), white, 0);
+      return vec4(where.xy.mul(slope.div(distance)), white, curve);
     })();
     const material = Object.assign(new NodeMaterial(), {
       ...{
@@ -130,8 +133,8 @@ export class Ripples {
     renderer.render(this.#mesh, this.#camera);
   }
 
-  /** The slopes along X and Z, and the foam, at a place less the origin where a pixel spans `blur` metres. */
-  at(xz: Node<'vec2'>, blur: Node<'float'>): Node<'vec3'> {
+  /** The slopes along X and Z, the foam and the curvature, at a place less the origin where a pixel spans `blur` metres. */
+  at(xz: Node<'vec2'>, blur: Node<'float'>): Node<'vec4'> {
     const [fine, coarse] = SPANS.map((span, half) => {
       const place = xz
         .sub(half ? this.#centres.zw : this.#centres.xy)
@@ -142,11 +145,11 @@ export class Ripples {
         .add(vec2(0.5 + half, 0.5))
         .mul(vec2(0.5, 1));
       const held = smoothstep(HANDOVER[0], HANDOVER[1], place.length()).oneMinus();
-      return { value: this.#reader.sample(uv).level(float(0)).xyz, held };
+      return { value: this.#reader.sample(uv).level(float(0)), held };
     });
     const resolved = smoothstep(0.5, 3, blur).oneMinus();
     return mix(coarse.value.mul(coarse.held), fine.value, fine.held)
-      .mul(vec3(resolved, resolved, 1))
+      .mul(vec4(resolved, resolved, 1, resolved))
       .clamp(-0.7, 0.8);
   }
 

@@ -18,6 +18,8 @@ export interface Ruffle {
   readonly roughness: Node<'float'>;
   /** The share that whitecaps, breakers and wakes cover. */
   readonly froth: Node<'float'>;
+  /** How much the rings of splashes curve it, in radians a metre. */
+  readonly curve: Node<'float'>;
   /** By the soundings. */
   readonly depth: Node<'float'>;
   readonly breaker: Breaker;
@@ -105,7 +107,7 @@ export function ruffleAt(kit: WaterKit, ray: Ray): Ruffle {
     .saturate()
     .toVar();
   const normal = vec3(slope.x.negate(), 1, slope.y.negate()).normalize().toVar();
-  return { normal, roughness, froth, depth, breaker, place, blur };
+  return { normal, roughness, froth, curve: stirred.w, depth, breaker, place, blur };
 }
 
 /** A breaker is white at its front, and leaves a trail that thins until the next. */
