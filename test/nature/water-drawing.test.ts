@@ -107,8 +107,8 @@ onBothBackends((stage) => {
       s.stone.visible = false;
     });
     const reachOf = (shot) => {
-      const changed = Array.from({ length: 64 }, (_, x) => colourDistance(shot.at(x, 32), still.at(x, 32)) > 4);
-      return changed.lastIndexOf(true) - changed.indexOf(true);
+      const changed = Array.from({ length: 64 }, (_, y) => colourDistance(shot.at(32, y), still.at(32, y)) > 10);
+      return 32 - changed.indexOf(true);
     };
     const early = await stage.draw((s) => {
       s.stone.visible = true;

@@ -27,6 +27,9 @@ const FOAM = vec3(0.78, 0.8, 0.8);
 /** How far along a mirrored ray things are taken to be, as a share of the whole way from the eye. */
 const MIRRORED_SHARE = 0.4;
 
+/** In metres. */
+const OVERRUN = [7, 26] as const;
+
 /** One pixel of the surface. */
 interface Spot {
   readonly ray: Ray;
@@ -76,7 +79,12 @@ function fromAbove(kit: WaterKit, spot: Spot): Outcome {
   const { ray, ruffle, cosine, lit, beyond } = spot;
   const [extinction, deviation] = [drawn.murk.xyz, ruffle.roughness.mul(0.5).sqrt().toVar()];
   const sounded = ruffle.depth.add(heaved.x).max(0).toVar();
-  const known = beyond?.known ?? float(0);
+  // A ray that is not truly bent runs far past the bed that it should meet, and there the soundings know better.
+  const overrun = beyond?.length.mul(ray.direction.xz.length().sub(ray.direction.y.abs())).mul(drawn.sea.w) ?? float(0);
+  const known = smoothstep(...OVERRUN, overrun)
+    .oneMinus()
+    .mul(beyond?.known ?? 0)
+    .toVar();
   const sunk = (length: Node<'float'>): Node<'float'> => length.mul(ray.direction.y.abs());
   const depth = (beyond ? mix(sounded, sunk(beyond.length), known) : sounded).toVar();
   // Light goes down to the bed, and comes back along the bent ray.
