@@ -1,5 +1,5 @@
 import type { CoreEngine } from '../core/engine.ts';
-import { type PluginContext, Preparations } from '../core/plugin.ts';
+import { Installations, type PluginContext } from '../core/plugin.ts';
 
 /**
  * Fetches a feature's drawing once there is a renderer and the world has a use for it, so that other programs never pay for it.
@@ -18,7 +18,7 @@ export function drawOnDemand(
     return installing;
   };
   context.on('late', () => void check()?.catch((error) => engine.reporter.error(error, 'nature')));
-  context.add(Preparations, async () => check());
+  context.add(Installations, check);
   context.onDispose(() => {
     removed = true;
   });

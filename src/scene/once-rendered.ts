@@ -1,4 +1,4 @@
-import { type PluginContext, Preparations } from '../core/plugin.ts';
+import { Installations, type PluginContext } from '../core/plugin.ts';
 
 /**
  * Runs `install` once the engine has a renderer, so that a headless one never loads a feature's drawing. Give the plugin
@@ -13,6 +13,6 @@ export async function onceRendered(context: PluginContext, install: () => Promis
     return installing;
   };
   context.on('input', check);
-  context.add(Preparations, async () => void check());
+  context.add(Installations, check);
   await check();
 }

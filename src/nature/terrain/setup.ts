@@ -1,5 +1,5 @@
 import type { CoreEngine } from '../../core/engine.ts';
-import { type PluginContext, Preparations } from '../../core/plugin.ts';
+import { Installations, type PluginContext, Preparations } from '../../core/plugin.ts';
 import { lands } from '../../scene/land.ts';
 import type { Observer } from '../../scene/observer.ts';
 import { Terrain } from './components.ts';
@@ -20,10 +20,8 @@ export function setUpTerrain(context: PluginContext<CoreEngine & { readonly obse
   };
   lands.set(world.store, Terrains.in(world));
   context.on('late', check);
-  context.add(Preparations, async () => {
-    check();
-    await (await drawing)?.();
-  });
+  context.add(Installations, check);
+  context.add(Preparations, async () => (await drawing)?.());
   context.onDispose(() => {
     hasEnded = true;
     lands.delete(world.store);
