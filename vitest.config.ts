@@ -14,8 +14,9 @@ export default defineConfig({
   test: {
     // A software rasteriser takes every core, so many browsers at once only time out.
     maxWorkers: 2,
-    // Tests parse afresh, and leave the user's cache alone. Those of the cache give it a folder.
-    env: { CYCLORAMA_CACHE: 'off' },
+    // Tests parse afresh, and leave the user's cache alone. Those of the cache give it a folder. Only the engine's
+    // bundles are kept, since each takes seconds to make.
+    env: { CYCLORAMA_CACHE: 'off', CYCLORAMA_CODE_CACHE: fileURLToPath(new URL('.cache/code', import.meta.url)) },
     hookTimeout: 180_000,
     projects: [
       {

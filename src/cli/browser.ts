@@ -71,6 +71,19 @@ const HARDWARE = ['--enable-gpu', '--ignore-gpu-blocklist'];
 const SWIFTSHADER = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
 const VULKAN = ['--enable-unsafe-webgpu', '--enable-features=Vulkan'];
 
+/**
+ * The address bar's pop-ups are web pages, which take a second of processor time for each window, even a headless one.
+ * The flag replaces Playwright's own, so the rest are what that turns off.
+ */
+const UNUSED_FEATURES = [
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'WebUIOmniboxFullPopup', 'SpareRendererForSitePerProcess'],
+  ...['AimEnabled', 'AvoidCorsURLLoaderRestartOnRedirect', 'AvoidUnnecessaryBeforeUnloadCheckSync'],
+  ...['DestroyProfileOnBrowserClose', 'HttpsFirstBalancedModeAutoEnable', 'HttpsUpgrades', 'LensOverlay'],
+  ...['MediaRouter', 'NetworkTimeServiceQuerying', 'OptimizationHints', 'PaintHolding', 'PreconnectToSearch'],
+  ...['SuppressFullscreenFromUnfocusedView', 'TcpPortRandomizationWin', 'ThirdPartyStoragePartitioning'],
+  ...['msEdgeUpdateLaunchServicesPreferredVersion', 'msForceBrowserSignIn'],
+];
+
 /** Ways to draw, fastest first. On Linux, EGL reaches a GPU with no display, or else Mesa, which beats SwiftShader. */
 function drivers(backend: Backend): Driver[] {
   const linux = process.platform === 'linux';
@@ -120,7 +133,7 @@ async function launch(backend: Backend, extraArgs: string[]): Promise<{ browser:
     try {
       browser = await chromium.launch({
         executablePath,
-        args: [...driver.args, '--disable-quic', ...extraArgs],
+        args: [...driver.args, '--disable-quic', `--disable-features=${UNUSED_FEATURES}`, ...extraArgs],
         env: { ...process.env, ...driver.env },
       });
       if (await canDraw(browser, backend, driver === choices.at(-1))) return { browser, driver };

@@ -10,6 +10,8 @@ export interface Bundle {
   files: Map<string, string>;
   /** Every source file that went in. */
   inputs: string[];
+  /** The names that each entry point exports, by URL path. */
+  exports: Map<string, string[]>;
 }
 
 /** What source maps are relative to. Nothing is written there. */
@@ -48,7 +50,7 @@ function neighbours(into: Bundle, options: BuildOptions): Plugin {
 /** Bundles for the browser, in memory. The entry point `name` is at `/name.js`. */
 export async function bundle(
   options: BuildOptions,
-  into: Bundle = { built: new Map(), files: new Map(), inputs: [] },
+  into: Bundle = { built: new Map(), files: new Map(), inputs: [], exports: new Map() },
 ): Promise<Bundle> {
   const outdir = BUNDLE_FOLDER;
   const { outputFiles, metafile } = await build({
@@ -69,13 +71,15 @@ export async function bundle(
     const steps = relative(outdir, path).split(sep);
     const bytes = Buffer.from(contents.buffer, contents.byteOffset, contents.byteLength);
     const up = '../'.repeat(steps.length - 1) || './';
+    const output = metafile.outputs[relative('', path).replaceAll(sep, '/')];
+    if (output?.entryPoint) into.exports.set(`/${steps.join('/')}`, output.exports);
     into.built.set(
       `/${steps.join('/')}`,
       bytes.includes(TOP) ? Buffer.from(String(bytes).replaceAll(TOP, up)) : contents,
     );
   }
-  // A package may put nothing in the place of a module that is only for Node.
-  const inputs = Object.keys(metafile.inputs).filter((input) => !input.startsWith('(disabled):'));
+  // A package may put nothing in the place of a module that is only for Node, and a stand-in for the library is no file.
+  const inputs = Object.keys(metafile.inputs).filter((input) => !/^(\(disabled\)|library):/.test(input));
   into.inputs.push(...inputs.map((input) => resolve(input)));
   return into;
 }

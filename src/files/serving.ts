@@ -34,11 +34,14 @@ export interface Uses {
 
 /** Finds out what the files on a disk use, by the formats of an engine. */
 export class Survey {
+  /** False under `--no-cache`. */
+  readonly usesCache: boolean;
   readonly #engine: CoreEngine;
   readonly #cache: Cache | undefined;
 
   constructor(engine: CoreEngine, cache: boolean) {
     this.#engine = engine;
+    this.usesCache = cache;
     this.#cache = cacheFor(cache);
   }
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
 import { type Backend, launchBrowser } from '../../src/cli/browser.ts';
-import { bundle } from '../../src/cli/bundle.ts';
+import { keptBundle } from '../../src/cli/kept-bundle.ts';
 import { PROJECT, SHARED } from './needs.ts';
 import { Picture } from './pixels.ts';
 
@@ -30,30 +30,33 @@ const TYPES: Record<string, string> = { js: 'text/javascript', wasm: 'applicatio
 /** Serves, on loopback, a page that holds one full-window canvas (the global `canvas`) and the bundled modules. */
 export async function serveSite({ modules = DEFAULT_MODULES, mounts = {}, isolated = true }: SiteOptions = {}) {
   const names = Object.keys(modules);
-  const { built, files } = await bundle({
-    entryPoints: Object.fromEntries(names.map((name) => [name, join(PROJECT, modules[name])])),
-    alias: {
-      cyclorama: join(PROJECT, 'src/index.ts'),
-      'cyclorama/agents': join(PROJECT, 'src/agents/index.ts'),
-      'cyclorama/cameras': join(PROJECT, 'src/cameras/index.ts'),
-      'cyclorama/input': join(PROJECT, 'src/input/index.ts'),
-      'cyclorama/physics': join(PROJECT, 'src/physics/index.ts'),
-      'cyclorama/particles': join(PROJECT, 'src/particles/index.ts'),
-      'cyclorama/audio': join(PROJECT, 'src/audio/index.ts'),
-      'cyclorama/ui': join(PROJECT, 'src/ui/index.ts'),
-      'cyclorama/display': join(PROJECT, 'src/display/index.ts'),
-      'cyclorama/devices': join(PROJECT, 'src/devices/index.ts'),
-      'cyclorama/haptics': join(PROJECT, 'src/haptics/index.ts'),
-      'cyclorama/behavior': join(PROJECT, 'src/behavior/index.ts'),
-      'cyclorama/handles': join(PROJECT, 'src/handles/index.ts'),
-      'cyclorama/nature': join(PROJECT, 'src/nature/index.ts'),
-      'cyclorama/bake': join(PROJECT, 'src/bake/index.ts'),
-      'cyclorama/pool': join(PROJECT, 'src/pool/index.ts'),
-      'cyclorama/scripts': join(PROJECT, 'src/scripts/index.ts'),
-      'cyclorama/render': join(PROJECT, 'src/render/index.ts'),
-      'cyclorama/three': join(PROJECT, 'src/three.ts'),
+  const { built, files } = await keptBundle(
+    {
+      entryPoints: Object.fromEntries(names.map((name) => [name, join(PROJECT, modules[name])])),
+      alias: {
+        cyclorama: join(PROJECT, 'src/index.ts'),
+        'cyclorama/agents': join(PROJECT, 'src/agents/index.ts'),
+        'cyclorama/cameras': join(PROJECT, 'src/cameras/index.ts'),
+        'cyclorama/input': join(PROJECT, 'src/input/index.ts'),
+        'cyclorama/physics': join(PROJECT, 'src/physics/index.ts'),
+        'cyclorama/particles': join(PROJECT, 'src/particles/index.ts'),
+        'cyclorama/audio': join(PROJECT, 'src/audio/index.ts'),
+        'cyclorama/ui': join(PROJECT, 'src/ui/index.ts'),
+        'cyclorama/display': join(PROJECT, 'src/display/index.ts'),
+        'cyclorama/devices': join(PROJECT, 'src/devices/index.ts'),
+        'cyclorama/haptics': join(PROJECT, 'src/haptics/index.ts'),
+        'cyclorama/behavior': join(PROJECT, 'src/behavior/index.ts'),
+        'cyclorama/handles': join(PROJECT, 'src/handles/index.ts'),
+        'cyclorama/nature': join(PROJECT, 'src/nature/index.ts'),
+        'cyclorama/bake': join(PROJECT, 'src/bake/index.ts'),
+        'cyclorama/pool': join(PROJECT, 'src/pool/index.ts'),
+        'cyclorama/scripts': join(PROJECT, 'src/scripts/index.ts'),
+        'cyclorama/render': join(PROJECT, 'src/render/index.ts'),
+        'cyclorama/three': join(PROJECT, 'src/three.ts'),
+      },
     },
-  });
+    'tests',
+  );
   const html = `<!doctype html><link rel="icon" href="data:,"><body style="margin:0">
     <canvas id="canvas" style="display:block;width:100vw;height:100vh"></canvas>
     <script>window.loaded = Promise.all(${JSON.stringify(names)}.map(async (n) => { window[n] = await import('/' + n + '.js'); }))</script>`;

@@ -81,10 +81,10 @@ export class LiveScene {
   async #build(): Promise<void> {
     // Taken first, so that a save during the build is not thought to be in it.
     const stamps = this.code ? await this.#sourceStamps() : undefined;
-    this.code = await PageCode.build(this.#page, this.#scripts, this.#hasLibrary);
+    this.code = await PageCode.build(this.#page, this.#scripts, this.#hasLibrary, this.#survey.usesCache);
     if (this.#page === 'viewer' && !this.#hasLibrary && this.code.scriptModules.size > 0) {
       this.#hasLibrary = true;
-      this.code = await PageCode.build(this.#page, this.#scripts, true);
+      this.code = await PageCode.build(this.#page, this.#scripts, true, this.#survey.usesCache);
     }
     const swapped = new Set(this.code.scriptModules.values());
     for (const file of this.code.sources) await (swapped.has(file) ? this.#scriptWatcher : this.#watcher).add(file);

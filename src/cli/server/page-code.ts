@@ -8,12 +8,10 @@ import { compileError } from '../../scripts/compile.ts';
 import { BUNDLE_FOLDER, type Bundle, bundle, TOP } from '../bundle.ts';
 import { definesScripts, isInside, isServerOnly, type Scene } from '../scenes.ts';
 import { type MappedCode, placeInScript } from '../script-errors.ts';
+import { ENGINE, engineCode, engineEntries, fromLibrary, type PageName } from './engine-code.ts';
 import { addressOf, SCRIPT_FILES } from './mount.ts';
 
-/** A room's page is the viewer, with only what its scripts do in a page. A wall's has no more of them. */
-export type PageName = 'viewer' | 'capture' | 'room' | 'wall';
-
-const ENGINE = fileURLToPath(new URL('../..', import.meta.url));
+export type { PageName };
 
 function isUsers(file: string): boolean {
   return !isInside(ENGINE, file) && !file.split(sep).includes('node_modules');
@@ -34,15 +32,6 @@ function leaveOutServerFiles(builder: PluginBuild): void {
 }
 
 export const withoutServerFiles: Plugin = { name: 'server-only', setup: leaveOutServerFiles };
-
-/** An entry point for each subpath, from which scripts that are compiled later take the page's own copy of the engine. */
-function libraryEntries(): Record<string, string> {
-  const { exports } = JSON.parse(readFileSync(join(ENGINE, '../package.json'), 'utf8'));
-  const names = Object.keys(exports)
-    .filter((path) => path !== './server' && !path.endsWith('.json'))
-    .map((path) => `cyclorama${path.slice(1)}`);
-  return Object.fromEntries(names.map((name) => [`library/${name}`, fileURLToPath(import.meta.resolve(name))]));
-}
 
 const forTheBrowser: Plugin = {
   name: 'for-the-browser',
@@ -102,7 +91,7 @@ async function shakenText(entryPoints: string[]): Promise<string> {
   return outputFiles.map(({ text }) => text).join('\n');
 }
 
-/** A page and the scene's scripts, bundled together so that they share one copy of the engine. */
+/** A page and the scene's scripts, which share one copy of the engine. */
 export class PageCode {
   readonly #bundle: Bundle;
   /** The user's own files that the browser gets, as code or as neighbours. */
@@ -130,23 +119,27 @@ export class PageCode {
         .join('\n');
   }
 
-  static async build(page: PageName, scripts: readonly Scene[], withLibrary = false): Promise<PageCode> {
+  static async build(
+    page: PageName,
+    scripts: readonly Scene[],
+    withLibrary = false,
+    useCache = true,
+  ): Promise<PageCode> {
     const isShaken = page === 'room' || page === 'wall';
     const entries = scripts.map(({ path }) => (isShaken ? `${PAGE_PART}:${resolve(path)}` : resolve(path)));
-    const entryPoints = {
-      page: join(ENGINE, 'viewer', `${page === 'room' ? 'viewer' : page}-page.js`),
-      ...Object.fromEntries(entries.map((entry, index) => [`scripts/${index}/main`, entry])),
-      ...(withLibrary && libraryEntries()),
-    };
-    const sourcemap = scripts.length > 0 && 'linked';
+    const entryPoints = Object.fromEntries(entries.map((entry, index) => [`scripts/${index}/main`, entry]));
+    // A map with its sources would give away what was shaken out.
+    const mapped = { sourcemap: 'linked', sourcesContent: !isShaken } as const;
+    const plugins = [pageParts, forTheBrowser];
     try {
-      // A map with its sources would give away what was shaken out.
-      const built = await bundle({
-        entryPoints,
-        plugins: [pageParts, forTheBrowser],
-        sourcemap,
-        sourcesContent: !isShaken,
-      });
+      const engine = await engineCode(page, withLibrary || scripts.length > 0, useCache);
+      if (scripts.length === 0) return new PageCode(engine, scripts);
+      const own = await bundle({ ...mapped, entryPoints, plugins: [fromLibrary(engine), ...plugins] });
+      const engineFiles = new Set(engine.inputs);
+      // A script that imports three itself, say, must still get the engine's own copy.
+      const built = own.inputs.some((file) => engineFiles.has(file))
+        ? await bundle({ ...mapped, entryPoints: { ...engineEntries(page, withLibrary), ...entryPoints }, plugins })
+        : { ...own, built: new Map([...engine.built, ...own.built]), files: new Map([...engine.files, ...own.files]) };
       return new PageCode(built, scripts, isShaken ? await shakenText(entries) : undefined);
     } catch (error) {
       throw compileError(error);
