@@ -8,14 +8,16 @@ import { net } from 'cyclorama/net';
 import { particles } from 'cyclorama/particles';
 import { physics } from 'cyclorama/physics';
 import { ui } from 'cyclorama/ui';
+import { dressBeach } from './bay/beach.ts';
 import { buildCitadel } from './bay/citadel.ts';
 import { addControls } from './bay/controls.ts';
 import { startDay } from './bay/day.ts';
 import { layGround } from './bay/ground.ts';
+import { releaseGulls } from './bay/gulls.ts';
 import { raiseMountains } from './bay/mountains.ts';
 import { takeOrders } from './bay/orders.ts';
+import { growReef } from './bay/reef.ts';
 import { launchFleet, launchSloop } from './bay/ships.ts';
-import { dressBeach, growReef } from './bay/shore.ts';
 import { surfaces } from './bay/surface.ts';
 import { buildTown } from './bay/town.ts';
 import { placeCameras } from './bay/views.ts';
@@ -26,6 +28,7 @@ export default async function (engine: Engine): Promise<void> {
   const { world } = engine;
   startDay(engine);
   for (const build of [layGround, raiseMountains, buildTown, dressBeach, growReef, launchFleet]) build(world);
+  releaseGulls(engine);
   takeOrders(engine, launchSloop(world));
   placeCameras(world, buildCitadel(world));
 }

@@ -4,13 +4,27 @@ import { gabledRoof } from './houses.ts';
 import { FORT } from './land.ts';
 import { between, type Finish, finish, Mason, shaded, steps } from './mason.ts';
 import { noise } from './noise.ts';
-import { BOARDS, barrel, cannon, crate, DRIFTWOOD, flag, IRON, lantern, OAK, STONE, TRADE_WIND } from './props.ts';
-import { kindle } from './shore.ts';
+import {
+  BOARDS,
+  barrel,
+  cannon,
+  crate,
+  DRIFTWOOD,
+  flag,
+  IRON,
+  kindle,
+  lantern,
+  OAK,
+  STONE,
+  TRADE_WIND,
+} from './props.ts';
+import { boulder, ROCK } from './rocks.ts';
 
-const BRICK = finish('brick', '#96624a');
+const BRICK = finish('brick', '#866d5f');
+const RUBBLE = finish('ashlar', '#918a7b');
 const PAVING = finish('paving', '#9b9078');
 /** Half its side, the height of its ramparts, and how far its walls lean in on the way. */
-const [HALF, HIGH, BATTER] = [19, 6.5, 1.5];
+const [HALF, HIGH, BATTER] = [19, 4.6, 1.5];
 const DOOR = { half: 1.2, spring: 2.2 };
 const VAULT = { half: 4.5, spring: 2.8, bays: 5, bay: 5 };
 
@@ -42,22 +56,27 @@ function curtain(mason: Mason, foot: readonly Vec2[], head: readonly Vec2[], isA
     const vary = (_u: number, v: number, [x, y, z]: Vec3): Finish =>
       shaded(
         look,
-        (1 + 0.7 * noise(0.7 * (x + z), 0.12 * y) + 0.5 * noise(0.2 * (x - z), 0.4 * y)) * (1 - 0.35 * v ** 4),
+        (0.95 + 0.9 * noise(0.9 * (x + z), 0.12 * y) + 0.8 * noise(0.2 * (x - z), 0.4 * y)) * (1 - 0.35 * v ** 4),
       );
     const pointAt = (u: number, v: number): Vec3 =>
       between(along(foot, -5, u), along(head, HIGH, u), low + (high - low) * v);
-    mason.sheet(Math.ceil(length), 4, pointAt, look, { vary });
+    mason.sheet(Math.ceil(1.5 * length), 4, pointAt, look, { vary });
   };
-  band(0, 0.52, shaded(STONE, 0.8));
-  band(0.52, 1, BRICK);
+  band(0, 0.72, RUBBLE);
+  band(0.72, 1, BRICK);
+  // Quoins.
+  for (const [i, v] of steps(14).entries()) {
+    const [x, y, z] = between(along(foot, -5, 0), along(head, HIGH, 0), v);
+    mason.box([x, y - 0.6, z], [i % 2 ? 0.5 : 0.95, 0.66, i % 2 ? 0.95 : 0.5], shaded(STONE, 1 + noise(i, length)));
+  }
   mason.tube([along(head, HIGH, 0), along(head, HIGH, 1)], 0.22, STONE, 6);
   const merlons = Math.max(Math.round(length / 3.6), 1);
   mason.at(along(head, HIGH, 0), Math.atan2(head[0][1] - head[1][1], head[1][0] - head[0][0]), () => {
     mason.box([length / 2, 0, -0.5], [length, 0.55, 1], BRICK);
     for (let i = 0; i <= merlons; i++) {
       const [left, right] = [
-        Math.max(((i - 0.5) * length) / merlons + 0.5, 0),
-        Math.min(((i + 0.5) * length) / merlons - 0.5, length),
+        Math.max(((i - 0.5) * length) / merlons + 0.65, 0),
+        Math.min(((i + 0.5) * length) / merlons - 0.65, length),
       ];
       mason.box(
         [(left + right) / 2, 0.55, -0.5],
@@ -65,7 +84,7 @@ function curtain(mason: Mason, foot: readonly Vec2[], head: readonly Vec2[], isA
         shaded(BRICK, 1.1 + 0.4 * noise(i * 3, length)),
       );
       mason.box([(left + right) / 2, 1.6, -0.5], [right - left + 0.1, 0.16, 1.12], STONE);
-      if (isArmed && i < merlons) cannon(mason, [right + 0.5, 0, -1.1], 0);
+      if (isArmed && i < merlons) cannon(mason, [right + 0.65, 0.1, -0.9], 0);
     }
   });
 }
@@ -161,10 +180,14 @@ export function buildCitadel(world: World): Node {
     for (let quarter = 0; quarter < 4; quarter++)
       mason.at([0, 0, 0], (quarter * Math.PI) / 2, () => front(mason, quarter !== 1));
     mason.box([gate[0] - 2.52, -1, 0], [5, HIGH + 1.5, 7], STONE);
+    for (let i = 0; i < 46; i++) {
+      const [x, z] = [-HALF - 9 + 5 * noise(i, 3) + (Math.abs(i - 23) < 10 ? 5 : 0), 1.25 * (i - 23)];
+      boulder(mason, [x, -2.6, z], 1.1 + 1.3 * noise(7, i), ROCK);
+    }
     mason.box([gate[0] + 0.5, -0.5, 0], [3, 0.55, 4], PAVING);
     const whitewash = finish('plaster', '#ddd3bc');
     mason.box([1, HIGH, 0], [9, 5, 15], whitewash);
-    mason.at([1, HIGH + 5, 0], 0, () => gabledRoof(mason, 9, 15, 4, finish('pantiles', '#95512f'), whitewash));
+    mason.at([1, HIGH + 5, 0], 0, () => gabledRoof(mason, 9, 15, 4, finish('pantiles', '#86604a'), whitewash));
     mason.at([-3.5, HIGH, 0], -Math.PI / 2, () => {
       for (const x of [-5.5, -2, 2, 5.5])
         mason.wall(x - 0.55, x + 0.55, 2.3, 4, 0.03, finish('window', '#8a8274', 0.8));

@@ -71,8 +71,25 @@ const density: Painter = (pixel, x, z, height) => {
   const far = ramp(Math.hypot(x - START[0], z - START[1]), 48, 60);
   pixel[0] = open * far * ramp(mainland, 90, 20) * ramp(noise(x / 45, z / 45), -0.45, 0.1);
   pixel[1] = open * Math.max(ramp(mainland, 15, 60), 0.55 * ramp(x, 165, 220) * ramp(height, 2.3, 3));
-  pixel[2] = open * ramp(mainland, 60, 20);
+  pixel[2] = open * ramp(mainland, 60, 20) * ramp(Math.hypot(x - START[0], z - START[1]), 40, 48);
 };
+
+/** Of sand that the wind has rippled and feet have trodden. */
+function ripples(): Texture {
+  const side = 256;
+  const heights = Float32Array.from({ length: side * side }, (_, i) => {
+    const [u, v] = [(i % side) / side, Math.floor(i / side) / side];
+    const wave = (cells: number): number => noise(cells * u, cells * v, cells, cells);
+    const ripple = Math.sin(2 * Math.PI * (22 * u + 9 * v) + 14 * wave(8)) * ramp(wave(4), -0.1, 0.3);
+    return 0.3 * ripple + 2.6 * wave(16) + 0.9 * wave(32) * ramp(wave(4), 0.2, -0.2) + 0.25 * wave(128);
+  });
+  const data = new Uint8ClampedArray(4 * side * side).fill(255);
+  for (let i = 0; i < heights.length; i++) {
+    data[4 * i] = 127.5 + 80 * (heights[i] - heights[(i & ~(side - 1)) | ((i + 1) % side)]);
+    data[4 * i + 1] = 127.5 + 80 * (heights[(i + side) % heights.length] - heights[i]);
+  }
+  return texture({ pixels: { width: side, height: side, data } });
+}
 
 export function layGround(world: World): Node {
   const samples = survey();
@@ -85,7 +102,7 @@ export function layGround(world: World): Node {
       fewestCells: 64,
       castShadow: false,
       layers: [
-        { kind: 'sand', color: [0.66, 0.57, 0.42] },
+        { kind: 'sand', color: [0.7, 0.6, 0.44], normalMap: ripples(), size: 7 },
         { kind: 'grass', channel: 'g', color: [0.2, 0.2, 0.085] },
         { kind: 'grass', channel: 'b', color: [0.06, 0.105, 0.028] },
         { kind: 'gravel', channel: 'r', color: [0.36, 0.29, 0.2], parallax: 0.02 },
@@ -106,7 +123,7 @@ export function layGround(world: World): Node {
     channel: 'b',
     spacing: 0.45,
     viewDistance: 70,
-    species: [{ kind: 'grass', seed: 1, color: [0.17, 0.2, 0.06] }],
+    species: [{ kind: 'grass', seed: 1, color: [0.17, 0.18, 0.085] }],
   });
   return land;
 }

@@ -3,11 +3,11 @@ import type { Random, Vec3 } from 'cyclorama';
 import { type Finish, finish, type Mason, shaded } from './mason.ts';
 import { lantern, OAK, STONE, TARRED } from './props.ts';
 
-const BRICKS = ['#8f5038', '#7d4331', '#9c6444', '#a07a52'].map((color) => finish('brick', color));
-const PLASTERS = ['#d9cfb8', '#d2bd92', '#ddd6c6', '#c9a468', '#c79c80'].map((color) => finish('plaster', color));
-const TILES = ['#95512f', '#7f452e', '#a2623a', '#6d4232'].map((color) => finish('pantiles', color));
-const SHINGLES = ['#6b6156', '#54504c'].map((color) => finish('shingles', color));
-const PAINTS = ['#34503f', '#36505e', '#63302a', '#4c3b2b', '#6f7a68'].map((color) => finish('timber', color));
+const BRICKS = ['#8f6250', '#7f584a', '#9c7660', '#a08866'].map((color) => finish('brick', color));
+const PLASTERS = ['#d6cfbf', '#cfc0a2', '#dad6cc', '#c4ab80', '#c2a592'].map((color) => finish('plaster', color));
+const TILES = ['#8f6148', '#7c5644', '#9a7254', '#6c5246'].map((color) => finish('pantiles', color));
+const SHINGLES = ['#756e66', '#605e5c'].map((color) => finish('shingles', color));
+const PAINTS = ['#46594c', '#495b66', '#69463f', '#564a3e', '#767e70'].map((color) => finish('timber', color));
 const STOREY = 3;
 const REVEAL = 0.2;
 

@@ -19,9 +19,9 @@ export interface Lines {
   readonly paint: Finish;
 }
 
-export const GILT = finish('timber', '#c79a3a');
+export const GILT = finish('timber', '#b99a56');
 const TALLOW = finish('planks', '#a39a80');
-const PORT_LID = finish('planks', '#8a2a1c');
+const PORT_LID = finish('planks', '#84402f');
 const BULWARK = 0.95;
 
 export function hullAt({ length, beam, draught, sheer }: Lines, t: number, level: number, side: number, out = 0): Vec3 {

@@ -53,13 +53,19 @@ export function inland(x: number, z: number): number {
   return coast < -700 ? coast : coast + 170 * rolling(x / 520 + 3, z / 520);
 }
 
+/** X, Z and about the height of each. They stay just under fair-weather clouds. */
+// biome-ignore format: a table
+const PEAKS = [[4700, -3700, 1500], [3900, -5000, 1300], [6200, -2300, 1150], [2100, -6000, 1000], [-300, -6200, 800]];
+
 /** Foothills, and ranges that rise behind each other to the Blue Mountains. */
 function uplands(x: number, z: number, from: number): number {
-  const massif = 0.5 + 0.5 * Math.exp(-(((x - 7000) ** 2 + (z + 7200) ** 2) / 5200 ** 2));
+  let massif = 0;
+  for (const [east, south, height] of PEAKS)
+    massif = Math.max(massif, height * Math.exp(-Math.sqrt((x - east) ** 2 + (z - south) ** 2) / 2300));
   const foothills = 120 * ramp(from, 10, 420) * ridges(x / 800, z / 800, 4);
   if (from < 500) return foothills;
-  const ranges = 520 * ramp(from, 500, 2600) + 2250 * massif * ramp(from, 2400, 8600);
-  return foothills + ranges * (0.22 + 0.95 * ridges(x / 3600 + 5.3, z / 3600 + 1.9, 6));
+  const ranges = 290 * ramp(from, 500, 1500) + massif * ramp(from, 1200, 3800);
+  return foothills + ranges * (0.3 + 0.8 * ridges(x / 1700 + 5.3, z / 1700 + 1.9, 6));
 }
 
 export function groundAt(x: number, z: number): number {
@@ -74,8 +80,8 @@ export function groundAt(x: number, z: number): number {
   if (shore > 0) height = 2 * (1 - Math.exp(-shore / 7)) + ramp(shore, 10, 34) * (1 + 1.6 * rolling(x / 24, z / 24));
   else {
     const reef = ramp(Math.sqrt((x - REEF[0]) ** 2 + (z - REEF[1]) ** 2), 150, 50);
-    const shelf = 1.1 * (1 - Math.exp(shore / 7)) + 2.4 * ramp(shore, -8, -75);
-    const basin = ramp(z, 24, -26) * ramp(x, 260, 120) * ramp(shore, -12, -48);
+    const shelf = 1.1 * (1 - Math.exp(shore / 7)) + 2.4 * ramp(shore, 0, -70);
+    const basin = ramp(z, 40, -70) * ramp(x, 260, 120) * ramp(shore, -14, -100);
     const deep = ramp(shore + 260 * ramp(z, 0, -200) * ramp(x, -560, -250), -110, -330) * (1 - reef);
     height = -shelf - 5.5 * Math.max(basin, ramp(shore, -50, -150) * (1 - 0.5 * reef)) - 38 * deep;
     height += ramp(shore, -4, -40) * (1.1 * noise(x / 31, z / 31) + 1.6 * reef * rolling(x / 13, z / 13));

@@ -1,14 +1,14 @@
 // The mainland beyond the terrain, as a fan of meshes whose cells widen with distance.
 import { Mesh, type Vec3, type World } from 'cyclorama';
 import { groundAt, MIDDLE, SIDE } from './land.ts';
-import { between, type Finish, finish, Mason } from './mason.ts';
-import { noise, ramp, rolling } from './noise.ts';
+import { between, type Finish, finish, Mason, shaded } from './mason.ts';
+import { noise, ramp, ridges, rolling } from './noise.ts';
 
-const [FOREST, CLEARING, HEIGHTS] = ['#2c4423', '#5d6a35', '#253c2a'].map((color) => finish('canopy', color));
+const [FOREST, CLEARING, HEIGHTS] = ['#34492a', '#5f6a3c', '#2f4431'].map((color) => finish('canopy', color));
 /** Clockwise from north. */
 const [FROM, TO] = [-1.15, 1.85];
-const [SLICES, COLUMNS, ROWS] = [10, 36, 104];
-const REACH = 14000;
+const [SLICES, COLUMNS, ROWS] = [10, 32, 124];
+const REACH = 9500;
 /** It stands for the tops of trees. */
 const CANOPY = 10;
 
@@ -23,11 +23,10 @@ function pointAt(bearing: number, v: number): Vec3 {
 }
 
 function vary(_u: number, _v: number, [x, y, z]: Vec3): Finish {
-  const cleared = ramp(rolling(x / 600, z / 600), 0.05, 0.5) * ramp(y, 900, 200);
-  return {
-    ...FOREST,
-    color: between(between(FOREST.color, HEIGHTS.color, ramp(y, 400, 1400)), CLEARING.color, cleared),
-  };
+  const cleared = ramp(rolling(x / 600, z / 600), 0.05, 0.5) * ramp(y, 600, 150);
+  const color = between(between(FOREST.color, HEIGHTS.color, ramp(y, 300, 900)), CLEARING.color, cleared);
+  // Gullies see less of the sky.
+  return shaded({ ...FOREST, color }, 0.35 + 1.3 * ridges(x / 700, z / 700, 3));
 }
 
 export function raiseMountains(world: World): void {
@@ -35,7 +34,7 @@ export function raiseMountains(world: World): void {
     for (let slice = 0; slice < SLICES; slice++) {
       mason.sheet(COLUMNS, ROWS, (u, v) => pointAt(FROM + ((TO - FROM) * (slice + u)) / SLICES, v), FOREST, {
         vary,
-        uv: ([x, y, z]) => [x + 500 * noise(x / 1300, z / 1300), z - 0.6 * y + 500 * noise(z / 1300, x / 1300)],
+        uv: ([x, y, z]) => [x + 260 * noise(x / 1300, z / 1300), z + 260 * noise(z / 1300, x / 1300)],
       });
       mason.cut();
     }

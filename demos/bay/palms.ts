@@ -2,10 +2,10 @@
 import type { Random, Vec3 } from 'cyclorama';
 import { Vector3 } from 'cyclorama/three';
 import { between, type Finish, finish, type Mason, shaded, steps } from './mason.ts';
-import { lerp } from './noise.ts';
+import { lerp, noise } from './noise.ts';
 
-const BARK = finish('planks', '#8c7d68');
-const [GREEN, YELLOW, DEAD, NUT] = ['#48652a', '#83873a', '#80613a', '#6f7a2e'].map((color) => finish('leaf', color));
+const BARK = finish('planks', '#8c8274');
+const [GREEN, YELLOW, DEAD, NUT] = ['#4d6436', '#7f8446', '#7d6a50', '#6f7a2e'].map((color) => finish('leaf', color));
 const FRONDS = 24;
 
 /** It reaches along +Z from the origin. */
@@ -60,7 +60,8 @@ export function palm(
     const trunk = steps(leaflets > 12 ? 16 : 5).map((t): Vec3 => [0, t * height - 0.4, lean * Math.sin(1.45 * t)]);
     const top = trunk[trunk.length - 1];
     mason.tube(trunk, (t) => 0.19 - 0.07 * t + 0.17 * Math.exp(-14 * t) + (t > 0.96 ? 0.09 : 0), BARK, 8, {
-      vary: (_, v) => shaded(BARK, v > 0.93 ? 0.4 : 1),
+      vary: (_, v) => shaded(BARK, v > 0.93 ? 0.4 : 0.85 + 0.5 * noise(9 * v, height)),
+      uv: ([x, y, z]) => [x + z, 2.7 * y],
     });
     for (let i = 0; i < FRONDS; i++) mason.at(top, i * 2.4, () => frond(mason, random, i / (FRONDS - 1), leaflets));
     for (let i = 0; i < (leaflets > 12 ? 7 : 0); i++) {

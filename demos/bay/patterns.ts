@@ -72,10 +72,10 @@ export const PATTERNS = {
   canvas: {
     size: 4,
     paint(out, u, v) {
-      const [seam, creases] = [ramp(inset(u * 6), 0.06, 0.02), wave(u, v, 8, 2) + 0.4 * wave(u + v, v, 16, 4)];
+      const [seam, creases] = [ramp(inset(u * 6), 0.06, 0.02), wave(u, v, 4, 2) + 0.2 * wave(u + v, v, 8, 4)];
       out.shade = (0.93 + 0.14 * lot(u * 6, 1)) * (1 - 0.22 * seam) * (1 + 0.12 * mottle(u, v));
       out.warmth = 0.08 * wave(u, v, 2);
-      out.height = 0.07 * creases + 0.02 * Math.sin(Math.PI * part(u * 6));
+      out.height = 0.05 * creases + 0.005 * Math.sin(Math.PI * part(u * 6));
     },
   },
   leaf: {
@@ -112,7 +112,7 @@ export const PATTERNS = {
     size: 4,
     paint(out, u, v) {
       const stains = mottle(u, v);
-      out.shade = 1 + 0.26 * stains + 0.16 * wave(u, v, 32, 2) - 0.2 * ramp(stains, -0.42, -0.5);
+      out.shade = 1 + 0.2 * stains + 0.16 * wave(u, v, 32, 2) - 0.08 * ramp(stains, -0.42, -0.5);
       out.warmth = -0.1 * stains;
       out.height = 0.012 * stains + 0.002 * wave(u, v, 128);
     },
@@ -156,7 +156,7 @@ export const PATTERNS = {
     },
   },
   canopy: {
-    size: 700,
+    size: 520,
     paint(out, u, v) {
       const crowns = wave(u, v, 64) + wave(v, u, 128);
       const spurs =
@@ -165,7 +165,7 @@ export const PATTERNS = {
         0.3 * Math.abs(wave(u, v, 16));
       out.shade = 1.25 + 0.7 * crowns + 0.6 * spurs;
       out.warmth = 0.4 * wave(u, v, 16);
-      out.height = 60 * spurs + 5 * crowns;
+      out.height = 40 * spurs + 4 * crowns;
       out.roughness = 1;
     },
   },

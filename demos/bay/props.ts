@@ -1,15 +1,16 @@
 // Small things that town, fort and ships all have.
-import { Light, type Vec3 } from 'cyclorama';
+import { Light, type Node, type Vec3 } from 'cyclorama';
+import { ParticleEffect } from 'cyclorama/particles';
 import { between, type Finish, finish, type Mason, shaded, steps } from './mason.ts';
 
-export const OAK = finish('timber', '#5b4631');
-export const TARRED = finish('timber', '#2a221c');
+export const OAK = finish('timber', '#62523f');
+export const TARRED = finish('timber', '#38312b');
 export const DRIFTWOOD = finish('timber', '#857662');
 export const BOARDS = finish('planks', '#8d7c64');
-export const IRON = finish('iron', '#26262a');
+export const IRON = finish('iron', '#323236');
 export const ROPE = finish('timber', '#33291f');
 export const STONE = finish('ashlar', '#b0a48c');
-const STAVES = finish('timber', '#7b5c3a');
+const STAVES = finish('timber', '#77644c');
 const FLAME = finish('lamp', '#b09a68', 1);
 
 /** The wind that flags and ships at anchor lie to: where it blows from, clockwise from north. */
@@ -71,7 +72,7 @@ export function rope(mason: Mason, from: Vec3, to: Vec3, sag = 0, radius = 0.025
   mason.tube(path, radius, ROPE, 3);
 }
 
-const [RED, WHITE] = ['#a8261c', '#e6dfd0'].map((color) => finish('canvas', color));
+const [RED, WHITE] = ['#a03a30', '#e6dfd0'].map((color) => finish('canvas', color));
 
 /** It streams along +Z from the top of its hoist: a red ensign, or a pennant if it is long. */
 export function flag(mason: Mason, [x, y, z]: Vec3, length: number, height: number): void {
@@ -99,7 +100,17 @@ export function rowingBoat(mason: Mason, paint: Finish): void {
     const sunk = Math.cos(angle) ** 0.7;
     return [0.85 * fullness * Math.sin(angle), rail - (rail + 0.2) * sunk, (2.5 - 5 * t) * (1 - 0.12 * sunk)];
   };
-  mason.sheet(12, 8, pointAt, paint, { both: true });
+  mason.sheet(12, 8, pointAt, paint);
+  mason.sheet(12, 8, (t, round) => pointAt(1 - t, round), shaded(BOARDS, 0.6));
+  for (const t of [0.15, 0.27, 0.39, 0.5, 0.61, 0.73, 0.85])
+    mason.tube(
+      steps(8).map((round): Vec3 => between(pointAt(t, round), [0, 0.5, pointAt(t, round)[2]], 0.05)),
+      0.03,
+      OAK,
+      3,
+    );
+  for (const t of [0, 1])
+    mason.tube([...steps(4).map((v) => pointAt(t, 0.5 - v / 2)), [0, 1, 2.55 - 5.1 * t]], 0.05, OAK);
   for (const round of [0, 1])
     mason.tube(
       steps(12).map((t) => pointAt(t, round)),
@@ -110,4 +121,14 @@ export function rowingBoat(mason: Mason, paint: Finish): void {
   for (const z of [-1.2, 0, 1.2]) mason.box([0, 0.36, z], [z ? 1.3 : 1.6, 0.04, 0.26], BOARDS);
   // biome-ignore format: one shape a line
   for (const x of [-0.3, 0.45]) mason.tube([[x, 0.44, 1.5], [0.5 * x, 0.62, -2]], 0.03, DRIFTWOOD);
+}
+
+export function kindle(parent: Node, position: Vec3, scale: number, candela: number): void {
+  const { world } = parent;
+  world.spawn(
+    { name: 'fire', parent, position, scale },
+    ParticleEffect({ preset: 'fire', amount: 0.6, windShare: 0.15 }),
+  );
+  const glow = Light({ color: '#ff8f3c', intensity: candela, range: 8 * Math.sqrt(candela) });
+  world.spawn({ name: 'firelight', parent, position: [position[0], position[1] + 0.7 * scale, position[2]] }, glow);
 }

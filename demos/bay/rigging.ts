@@ -5,8 +5,8 @@ import { between, type Finish, finish, type Mason, shaded, steps } from './mason
 import { lerp, noise } from './noise.ts';
 import { flag, rope, TARRED } from './props.ts';
 
-export const SPAR = finish('timber', '#80603c');
-export const CANVAS = finish('canvas', '#dfd3b8');
+export const SPAR = finish('timber', '#7a654b');
+export const CANVAS = finish('canvas', '#e0d8c6');
 
 export function spar(mason: Mason, from: Vec3, to: Vec3, radius: number, look = SPAR): void {
   mason.tube([from, to], (t) => radius * (1 - 0.4 * t), look, 7);

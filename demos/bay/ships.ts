@@ -1,4 +1,5 @@
 import type { Node, Vec2, Vec3, World } from 'cyclorama';
+import { Wake } from 'cyclorama/nature';
 import { Boat, Body, Collider } from 'cyclorama/physics';
 import { buildHull, hullAt, type Lines } from './hull.ts';
 import { finish, Mason } from './mason.ts';
@@ -19,7 +20,7 @@ export function frigate(length: number, planking: string, paint: string): Lines 
 
 const SLOOP: Lines = {
   ...{ length: 13, beam: 4.2, draught: 1, deck: 0.85, sheer: 0.6, castles: [] },
-  planking: finish('planks', '#a9884f'),
+  planking: finish('planks', '#9a8460'),
   paint: finish('planks', '#27444f'),
 };
 
@@ -42,12 +43,18 @@ function moor(
   });
   const ballasted = Body({ centerOfMass: [0, -0.5 * draught, 0] });
   return world
-    .spawn({ name, position: [x, 0, z] }, ballasted, hull, Boat({ anchor, scope, sailArea }))
+    .spawn(
+      { name, position: [x, 0, z] },
+      ballasted,
+      hull,
+      Boat({ anchor, scope, sailArea }),
+      Wake({ size: [beam, length] }),
+    )
     .rotateY(-TRADE_WIND);
 }
 
 export function launchSloop(world: World): Node {
-  const sloop = moor(world, 'sloop', [-52, -92], SLOOP, 110);
+  const sloop = moor(world, 'sloop', [-50, -4], SLOOP, 110);
   const [foot, head] = [hullAt(SLOOP, 0.66, SLOOP.deck, 0), 13];
   const [top, tip]: Vec3[] = [
     [0, head, foot[2]],
@@ -93,10 +100,10 @@ export function launchSloop(world: World): Node {
 
 export function launchFleet(world: World): void {
   const fleet: [string, Vec2, Lines, string][] = [
-    ['Swan', [-82, -42], frigate(33, '#a47a3c', '#22384e'), 'tgTGm'],
-    ['Guernsey', [-62, -178], frigate(30, '#6f4f30', '#7a2a1e'), 't'],
-    ['Siam Merchant', [-128, -275], frigate(28, '#8a6a40', '#2c4a38'), 'TG'],
-    ['Mordaunt', [-10, -420], frigate(33, '#5c452e', '#22384e'), 'ctT'],
+    ['Swan', [-75, -62], frigate(34, '#8a6d48', '#34495c'), 'tgTGm'],
+    ['Guernsey', [-98, -190], frigate(30, '#6b563f', '#763d32'), 't'],
+    ['Siam Merchant', [-190, -135], frigate(28, '#806a4c', '#3d5444'), 'TG'],
+    ['Mordaunt', [14, -418], frigate(33, '#5e4e3c', '#34495c'), 'ctT'],
   ];
   for (const [name, at, lines, set] of fleet) {
     Mason.build(moor(world, name, at, lines), (mason) => {
@@ -105,8 +112,8 @@ export function launchFleet(world: World): void {
     });
   }
   const boats: [Vec2, string][] = [
-    [[-112, 17], '#b9b09a'],
-    [[-48, -18], '#5b4631'],
+    [[-106, 4], '#7a6a54'],
+    [[-58, -44], '#5b4631'],
     [[-14, -108], '#36505e'],
   ];
   for (const [at, paint] of boats)

@@ -8,15 +8,15 @@ import { onGround, REEF, START } from './land.ts';
 /** A view deeper than 1:100,000 would be drawn twice where depth cannot be reversed. */
 export const LENS = { fov: 42, near: 0.2, far: 19000 };
 /** Of the first view: clockwise from north, and up. */
-const [HEADING, PITCH] = [0.93, 0.13];
+const [HEADING, PITCH] = [0.87, 0.12];
 
 // biome-ignore format: a table
 export const VIEWS = {
   harbour: { eye: [-150, 5, -95], target: [0, 22, -105] },
   beach: { eye: onGround(-124, 49, 1.6), target: [-70, 9, 10] },
   quay: { eye: [7, 4, -66], target: [-80, 14, -75] },
-  street: { eye: [3, 4, -40], target: [14, 10, -100] },
-  citadel: { eye: [-11, 10.8, 12], target: [-30, 11, -70] },
+  street: { eye: [5, 4, -88], target: [14, 11, -140] },
+  citadel: { eye: [-3.5, 8.8, 11], target: [-45, 11, -70] },
   reef: { eye: onGround(REEF[0] - 9, REEF[1] + 5, 2), target: onGround(REEF[0] + 4, REEF[1] - 6, 3) },
   'from the air': { eye: [-290, 110, 170], target: [60, 30, -170] },
 } satisfies Record<string, { eye: Vec3; target: Vec3 }>;

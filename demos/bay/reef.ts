@@ -1,74 +1,18 @@
-// The sand bar where you start, and the reef off it.
-import { Light, type Node, Random, type Vec3, type World } from 'cyclorama';
-import { ParticleEffect } from 'cyclorama/particles';
+// Coral heads, weed and fish round a wreck.
+import { Random, type Vec3, type World } from 'cyclorama';
 import { hullAt, strake } from './hull.ts';
 import { groundAt, onGround, REEF } from './land.ts';
 import { type Finish, finish, Mason, shaded, steps } from './mason.ts';
-import { lerp, noise } from './noise.ts';
-import { palm } from './palms.ts';
-import { barrel, cannon, crate, DRIFTWOOD, rowingBoat, TARRED } from './props.ts';
+import { lerp } from './noise.ts';
+import { cannon } from './props.ts';
 import { spar } from './rigging.ts';
+import { boulder, ROCK } from './rocks.ts';
 import { frigate } from './ships.ts';
 
-const ROCK = finish('rock', '#7d7463');
 const CORALS = ['#c9a45a', '#b9794e', '#9aa05a', '#b0708a', '#d0b98a'].map((color) => finish('coral', color));
 const FANS = ['#8a4f9a', '#c25a3a', '#d0a040'].map((color) => finish('leaf', color));
 const WEED = finish('leaf', '#5f7a30');
 const FISH = ['#f0c828', '#3a6ad8', '#d8dde0'].map((color) => finish('leaf', color, 1));
-
-function boulder(mason: Mason, [x, y, z]: Vec3, radius: number, look: Finish, rough = 0.7): void {
-  const pointAt = (u: number, v: number): Vec3 => {
-    const [ring, up] = [Math.sin(Math.PI * v), -Math.cos(Math.PI * v)];
-    const [east, south] = [ring * Math.sin(2 * Math.PI * u), ring * Math.cos(2 * Math.PI * u)];
-    const lumps = noise(x + 1.4 * east + up, z + 1.4 * south) + 0.5 * noise(z + 3.3 * east, x + 3.3 * up + 2 * south);
-    const reach = radius * (1 + rough * lumps);
-    return [x + reach * east, y + 0.7 * reach * up, z + reach * south];
-  };
-  mason.sheet(12, 8, pointAt, look, { vary: (_, v) => shaded(look, lerp(0.2, 1.15, v)) });
-}
-
-export function kindle(parent: Node, position: Vec3, scale: number, candela: number): void {
-  const { world } = parent;
-  world.spawn(
-    { name: 'fire', parent, position, scale },
-    ParticleEffect({ preset: 'fire', amount: 0.6, windShare: 0.15 }),
-  );
-  const glow = Light({ color: '#ff8f3c', intensity: candela, range: 8 * Math.sqrt(candela) });
-  world.spawn({ name: 'firelight', parent, position: [position[0], position[1] + 0.7 * scale, position[2]] }, glow);
-}
-
-export function dressBeach(world: World): void {
-  const random = new Random('beach');
-  Mason.build(world.spawn({ name: 'beach' }), (mason) => {
-    // X, Z, height, turn and lean.
-    // biome-ignore format: a table
-    const palms = [[-111, 38, 9.5, 3.3, 3.4], [-107.5, 39.5, 12, 2.6, 2], [-102, 36, 7.5, 3.6, 2.6], [-98, 44, 11, 1, 2], [-118, 51, 10, 0, 3], [-92, 41, 9, 2.5, 2.4]];
-    for (const [x, z, height, turn, lean] of palms) palm(mason, random, onGround(x, z), height, turn, lean, 34);
-    mason.at(onGround(-116, 32, 0.25), [0.1, 0.5, 0.22], () => rowingBoat(mason, finish('planks', '#4f6f72')));
-    for (const [x, z] of [
-      [-112.5, 35.5],
-      [-111.8, 35.2],
-    ])
-      barrel(mason, onGround(x, z, -0.08));
-    crate(mason, onGround(-110.6, 35.6, -0.08), 0.9, 0.4);
-    for (const [x, z, radius] of [
-      [-127, 25, 1.1],
-      [-125.4, 24, 0.6],
-      [-128.4, 26.2, 0.5],
-      [-100, 25, 1.2],
-      [-98, 25.5, 0.7],
-    ])
-      boulder(mason, onGround(x, z, 0.2 * radius), radius, ROCK);
-    const hearth = onGround(-119, 45);
-    for (let i = 0; i < 9; i++) {
-      const [x, z] = [hearth[0] + 0.7 * Math.sin(0.7 * i), hearth[2] + 0.7 * Math.cos(0.7 * i)];
-      boulder(mason, onGround(x, z, 0.04), 0.17, ROCK);
-      if (i % 2) mason.tube([onGround(x, z), [hearth[0], hearth[1] + 0.4, hearth[2]]], 0.06, TARRED, 5);
-    }
-    kindle(mason.node, hearth, 1, 6);
-    mason.tube([onGround(-121, 47, 0.15), onGround(-118.4, 47.6, 0.15)], 0.2, DRIFTWOOD, 7);
-  });
-}
 
 function staghorn(mason: Mason, random: Random, from: Vec3, length: number, look: Finish, depth: number): void {
   for (let i = 0; i < (depth === 2 ? 5 : 2); i++) {
