@@ -1,8 +1,12 @@
-import { accessSync, constants, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { posix, win32 } from 'node:path';
-import { type Browser, chromium } from 'playwright-core';
+import type { Browser } from 'playwright-core';
 import { CycloramaError, messageOf } from '../core/errors.ts';
+
+// Importing it has Node scan its whole bundle for the names that it exports, which takes a quarter of a second.
+const { chromium } = createRequire(import.meta.url)('playwright-core') as typeof import('playwright-core');
 
 export type Backend = 'webgpu' | 'webgl2';
 type Variables = Record<string, string | undefined>;
@@ -69,6 +73,8 @@ interface Driver {
 
 const HARDWARE = ['--enable-gpu', '--ignore-gpu-blocklist'];
 const SWIFTSHADER = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
+/** Mesa's, NVIDIA's, WSL's and Arm's. */
+const LINUX_GPUS = ['/dev/dri', '/dev/nvidiactl', '/dev/dxg', '/dev/mali0'];
 const VULKAN = ['--enable-unsafe-webgpu', '--enable-features=Vulkan'];
 
 /**
@@ -88,8 +94,10 @@ const UNUSED_FEATURES = [
 function drivers(backend: Backend): Driver[] {
   const linux = process.platform === 'linux';
   if (backend === 'webgpu') {
+    // Each try costs a launch.
+    const mayHaveGpu = !linux || LINUX_GPUS.some((device) => existsSync(device));
     return [
-      { args: linux ? [...HARDWARE, ...VULKAN, '--use-angle=vulkan'] : HARDWARE },
+      ...(mayHaveGpu ? [{ args: linux ? [...HARDWARE, ...VULKAN, '--use-angle=vulkan'] : HARDWARE }] : []),
       { args: [...SWIFTSHADER, ...VULKAN, '--use-vulkan=swiftshader', '--use-webgpu-adapter=swiftshader'] },
     ];
   }
