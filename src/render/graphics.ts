@@ -11,7 +11,7 @@ import { FULL_QUALITY, type Governor, type Trade } from './governor.ts';
 import { type Backend, type Canvas, Device } from './gpu/device.ts';
 import type { Output } from './output.ts';
 import { Pacer } from './pacer.ts';
-import { chooseFeatures, type Fallback, type Features, type Quality } from './quality.ts';
+import { chooseFeatures, type Fallback, type Features, type Quality, SKETCH } from './quality.ts';
 import { occlusionField, pixelErrorField, qualityField, type Settings, scaleField, switchField } from './settings.ts';
 import { Stage } from './stage.ts';
 
@@ -64,12 +64,11 @@ class GraphicsService {
   };
   /** While it is set, it is given up in place of the governor's trade, as when a cluster's leader decides for all. */
   imposed: Trade | null = null;
-  /** @internal For a quick first picture: plants and what drawers draw are left out, and levels are not waited for. */
-  sketching = false;
   /** Whether the renderer sets `observer.adaptation` from its own `luminance`. */
   adapts = true;
   readonly #engine: Engine;
   readonly #settings: Settings;
+  #sketching = false;
   readonly #fitter: CanvasFitter;
   readonly #pacer = new Pacer();
   readonly #governing: Governing;
@@ -130,6 +129,15 @@ class GraphicsService {
   set quality(quality: Quality) {
     if (quality === this.quality) return;
     this.#settings.quality = qualityField.parse(quality, 'quality');
+    if (this.#stage) this.#build();
+  }
+
+  /** @internal For a quick first picture: the simplest shaders, no plants or drawers, and no wait for levels. Changing it rebuilds shaders. */
+  get sketching(): boolean {
+    return this.#sketching;
+  }
+  set sketching(on: boolean) {
+    this.#sketching = on;
     if (this.#stage) this.#build();
   }
 
@@ -344,7 +352,12 @@ class GraphicsService {
   }
 
   #chosen(): ReturnType<typeof chooseFeatures> {
-    return chooseFeatures(this.quality, this.#settings.features, this.#device.limits, this.#output?.limits);
+    return chooseFeatures(
+      this.quality,
+      this.#settings.features,
+      this.#device.limits,
+      this.#sketching ? SKETCH : this.#output?.limits,
+    );
   }
 
   #build(): void {

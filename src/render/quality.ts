@@ -57,6 +57,19 @@ const WANTED: Record<keyof Features, readonly [number, number, number]> = {
   pixelRatio: [1, 1.5, 2],
 };
 
+/** The limits of a first picture. A software rasteriser takes seconds to compile each shader, and the longer the larger that is. */
+export const SKETCH: Partial<Features> = {
+  samples: 0,
+  shadowSize: 0,
+  anisotropy: 1,
+  transmission: 0,
+  softEdges: 0,
+  cloudSteps: 16,
+  waveCells: 8,
+  reflections: 0,
+  pixelRatio: 1,
+};
+
 export const QUALITIES = ['low', 'medium', 'high'] as const;
 export const FEATURE_NAMES = Object.keys(WANTED) as (keyof Features)[];
 

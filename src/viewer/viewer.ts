@@ -2,10 +2,12 @@ import { Devices } from '../devices/service.ts';
 import { LEFT_OUT } from '../files/folder.ts';
 import type { LoadOptions } from '../index.ts';
 import { type Engine, MODEL_EXTENSIONS } from '../index.ts';
+import { placedLands } from '../scene/land.ts';
 import { bridgedDevices } from './devices/bridged.ts';
 import { acceptDrops, chooseFiles, type Dropped, droppedSource } from './dropped.ts';
 import { describeFailure, engineFor, runScripts, type Source, servedSource } from './served-scene.ts';
 import { Session } from './session.ts';
+import { Sketch } from './sketch.ts';
 import { isArranged, playFirstClips } from './stage/clips.ts';
 import { addLab } from './stage/lab.ts';
 import type { Manifest } from './stage/manifest.ts';
@@ -17,6 +19,9 @@ import { megabytes } from './ui/format.ts';
 import type { Frame } from './ui/units.ts';
 
 const MOST_FAILURES_SHOWN = 5;
+
+/** Lets the page show what has changed before a script holds the thread. A hidden page has no frames to wait for. */
+const painted = (): Promise<unknown> => new Promise((resolve) => setTimeout(resolve, 20));
 
 /** The viewer's page. A scene opens in an engine of its own, and replaces the one on show only once it is ready. */
 export class Viewer {
@@ -146,6 +151,10 @@ export class Viewer {
         return;
       }
       failures.push(...engine.reporter.reports.filter(({ code }) => code === LEFT_OUT).map(({ message }) => message));
+      if (source.scripts.length > 0) {
+        this.#cards.progress('Building the world', 0.15);
+        await painted();
+      }
       await runScripts(engine, source, this.#manifest);
       const session = await this.#prepare(engine, canvas, source, signal);
       const wasEmbodied = this.session?.engine.extensions(Devices).at(-1)?.embodied ?? true;
@@ -167,6 +176,7 @@ export class Viewer {
       const message = await describeFailure(error, knownTitle);
       if (!signal.aborted) this.fail(`Could not open ${knownTitle || 'that'}`, [message]);
     } finally {
+      Sketch.remove(canvas);
       if (this.session?.canvas !== canvas) {
         engine?.dispose();
         canvas.remove();
@@ -176,7 +186,9 @@ export class Viewer {
 
   async #prepare(engine: Engine, canvas: HTMLCanvasElement, source: Source, signal: AbortSignal): Promise<Session> {
     signal.throwIfAborted();
-    this.#cards.progress('Preparing the picture', 1);
+    // Land takes long to draw in full, so an empty page is given a sketch of it to show meanwhile.
+    const sketch = !this.session && placedLands(engine.world).length > 0 ? new Sketch(engine) : undefined;
+    this.#cards.progress('Preparing the picture', sketch ? 0.4 : 1);
     // A script may have started loads that it did not wait for, and framing needs them.
     if (source.scripts.length > 0) await engine.ready();
     await addMissingPlugins(engine);
@@ -184,6 +196,11 @@ export class Viewer {
     const session = new Session(engine, canvas, source.scripts.length > 0);
     await session.play.open();
     engine.step(0, { draw: false });
+    if (sketch) {
+      await sketch.show(canvas);
+      signal.throwIfAborted();
+      this.#cards.progress('Adding detail', 0.7);
+    }
     await engine.ready();
     signal.throwIfAborted();
     engine.step(0);
