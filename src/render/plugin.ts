@@ -53,9 +53,12 @@ const choices = new Schema<Required<Choices>, Choices>('renderer', {
   resolutionScale: { ...scaleField, default: 1 },
 });
 
+const FRACTIONAL: readonly string[] = ['pixelRatio', 'plants', 'reflections'];
 const amounts = new Schema<Features, Partial<Features>>(
   'renderer.features',
-  Object.fromEntries(FEATURE_NAMES.map((name) => [name, field.number({ min: 0, integer: name !== 'pixelRatio' })])),
+  Object.fromEntries(
+    FEATURE_NAMES.map((name) => [name, field.number({ min: 0, integer: !FRACTIONAL.includes(name) })]),
+  ),
 );
 
 /** The plugin that draws the world on a canvas. */
