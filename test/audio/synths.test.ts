@@ -2,8 +2,8 @@ import { sound } from 'cyclorama/audio';
 import { expect, test } from 'vitest';
 import { RATE, synthesise } from '../../src/audio/synth/synthesise.ts';
 
-const LOOPS = ['tone', 'noise', 'fire', 'wind', 'crickets', 'stream', 'engine', 'tune'];
-const STRIKES = ['chime', 'click', 'thud', 'explosion'];
+const LOOPS = ['tone', 'noise', 'fire', 'wind', 'crickets', 'stream', 'engine', 'rain', 'hail', 'tune'];
+const STRIKES = ['chime', 'click', 'thud', 'explosion', 'thunder'];
 
 const make = (synth, options = {}) => synthesise(synth, sound({ synth, ...options }).values);
 const rms = (data) => Math.sqrt(data.reduce((sum, value) => sum + value * value, 0) / data.length);
@@ -37,13 +37,16 @@ test.each(STRIKES)('%s starts at once and dies away', (name) => {
   expect(peak(data.subarray(-10))).toBeLessThan(1e-4);
 });
 
-test.each([...LOOPS, ...STRIKES])('%s follows its seed and its length, and stays in range at the limits', (name) => {
-  const [first, again, other] = [1, 1, 2].map((seed) => make(name, { seed, seconds: 0.1 }));
-  expect(first).toHaveLength(RATE / 10);
-  expect(again).toEqual(first);
-  expect(other.some((value, i) => value !== first[i])).toBe(name !== 'tone');
-  for (const frequency of [10, 10000]) expect(peak(make(name, { seconds: 0.01, frequency }))).toBeLessThan(1);
-});
+test.each([...LOOPS, ...STRIKES, 'surf'])(
+  '%s follows its seed and its length, and stays in range at the limits',
+  (name) => {
+    const [first, again, other] = [1, 1, 2].map((seed) => make(name, { seed, seconds: 0.1 }));
+    expect(first).toHaveLength(RATE / 10);
+    expect(again).toEqual(first);
+    expect(other.some((value, i) => value !== first[i])).toBe(name !== 'tone');
+    for (const frequency of [10, 10000]) expect(peak(make(name, { seconds: 0.01, frequency }))).toBeLessThan(1);
+  },
+);
 
 test('the tune is in tune, and a chime has the overtone of a free bar', () => {
   const bestNear = (data, expected) =>

@@ -22,7 +22,7 @@ function patter(out: Float32Array, { random, seconds, frequency }: Patch, rate: 
     for (const ratio of [1, random.range(1.3, 2.4)]) ring(knock, note * ratio, 1 / ratio, cycles / note / ratio);
     return knock;
   });
-  for (let at = 0; at < seconds; at += waitFor(random, rate))
+  for (let at = waitFor(random, rate); at < seconds; at += waitFor(random, rate))
     copyIn(out, at, random.pick(knocks), 0.05 + 0.7 * random.next() ** 6);
 }
 

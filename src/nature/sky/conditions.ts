@@ -1,5 +1,6 @@
-import { MathUtils } from 'three';
+import { MathUtils, Vector3 } from 'three';
 import type { CoreEngine } from '../../core/engine.ts';
+import type { Vec3 } from '../../core/math.ts';
 import type { Node } from '../../core/node.ts';
 import type { Observer } from '../../scene/observer.ts';
 import { sectorOf } from '../../scene/sectors.ts';
@@ -24,6 +25,8 @@ export interface Conditions {
   /** The eye's, in whole metres. */
   readonly height: number;
   readonly air: Air;
+  /** The colour of the land below the horizon, under any snow. */
+  readonly ground: Vec3;
   readonly ephemeris: Ephemeris;
   readonly daylight: Daylight;
 }
@@ -66,6 +69,7 @@ export function watchConditions({ world, clock, random, observer }: SkyEngine): 
       moment,
       height,
       air,
+      ground: new Vector3(...values.ground).lerp(new Vector3(1, 1, 1), brought?.snow ?? 0).toArray(),
       ephemeris,
       daylight: daylightOf(ephemeris, air, clouds, height),
     };

@@ -16,6 +16,8 @@ export const NIGHT_GLOW: Vec3 = [0.003, 0.004, 0.007];
 const [HANDOVER, HANDED_OVER] = [-5, -7].map(MathUtils.degToRad);
 /** Of the light that meets cloud of optical depth d, 1 / (1 + d times this) comes out below. */
 export const DIFFUSION = 0.11;
+/** The most times darker that clouds leave a picture. */
+const DARKEST = 3.3;
 const LUMINANCE = new Vector3(0.2126, 0.7152, 0.0722);
 
 /** The light that falls on a layer. All colours here are in lux. */
@@ -114,7 +116,9 @@ export function daylightOf({ sun, moon }: Ephemeris, air: Air, clouds: readonly 
   const dusk = 2.6 * (1 - MathUtils.smoothstep(Math.abs(sun.altitude), 0.05, 0.45));
   const cloudless = clear.clone().addScaledVector(direct, facing).dot(LUMINANCE);
   // Exposure makes up only half of the stops that clouds take, so that an overcast looks dull and a storm dark.
-  const exposure = exposureFor(Math.sqrt(typical.dot(LUMINANCE) * cloudless) + dusk * clear.dot(LUMINANCE));
+  const lux = typical.dot(LUMINANCE);
+  const glow = MathUtils.lerp(atEye.diffuse.dot(LUMINANCE), clear.dot(LUMINANCE), atEye.sunlit);
+  const exposure = exposureFor(Math.min(Math.sqrt(lux * cloudless), DARKEST * lux) + dusk * glow);
   return {
     ...{ sun: sunLux, moon: moonLux, direction, direct, clouds: lit, open, diffuse, level, exposure },
     shed: diffuse.clone().addScaledVector(clear, -open).max(new Vector3()),

@@ -57,12 +57,12 @@ export const Skies: Point<Skies> = defineService('skies');
 
 const [bodies, points] = [field.choice('sun', 'moon'), field.vec3()];
 
-function colorOf({ air, ephemeris, daylight, height, values }: Conditions, direction: Vector3): Vec3 {
+function colorOf({ air, ephemeris, daylight, height, ground }: Conditions, direction: Vector3): Vec3 {
   const sum = new Vector3(...NIGHT_GLOW);
   for (const name of ['sun', 'moon'] as const) {
     const toBody = new Vector3(...ephemeris[name].direction);
     const ray = { height: airHeight(height), rise: direction.y, bodyRise: toBody.y, cosine: direction.dot(toBody) };
-    sum.add(new Vector3(...air.radiance(ray, values.ground)).multiply(daylight[name]));
+    sum.add(new Vector3(...air.radiance(ray, ground)).multiply(daylight[name]));
   }
   return sum
     .multiplyScalar(daylight.open)

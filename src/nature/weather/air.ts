@@ -25,7 +25,7 @@ export interface Outlook {
 }
 
 export const PRESETS: Readonly<Record<WeatherPreset, Outlook>> = {
-  clear: { windSpeed: 5, gusts: 0.4, humidity: 0.5, cloudCover: 0.2, temperature: 22 },
+  clear: { windSpeed: 5, gusts: 0.4, humidity: 0.5, cloudCover: 0.12, temperature: 22 },
   overcast: { windSpeed: 7, gusts: 0.4, humidity: 0.75, cloudCover: 0.97, temperature: 15, gloom: 0.3 },
   fog: { windSpeed: 1, gusts: 0.2, humidity: 1, cloudCover: 1, temperature: 9, gloom: 0.1 },
   rain: { windSpeed: 8, gusts: 0.5, humidity: 0.92, cloudCover: 1, temperature: 13, precipitation: 8 },
@@ -38,7 +38,7 @@ export const PRESETS: Readonly<Record<WeatherPreset, Outlook>> = {
     ...{ gloom: 0.85, precipitation: 24, icy: 0.8, lightning: 1 },
   },
   snow: { windSpeed: 2.5, gusts: 0.4, humidity: 0.88, cloudCover: 1, temperature: -5, precipitation: 2.5 },
-  sandstorm: { windSpeed: 20, gusts: 0.5, humidity: 0.1, cloudCover: 0.1, temperature: 36, sand: 1 },
+  sandstorm: { windSpeed: 20, gusts: 0.5, humidity: 0.1, cloudCover: 0, temperature: 36, sand: 1 },
 };
 
 /** Things are lost where this many lengths of extinction lie before them. */
@@ -63,7 +63,7 @@ export function airOf(outlook: Outlook, values: WeatherValues): AirState {
   const rain = precipitation - hail - snow;
   // Wind stirs fog away.
   const fog = smoothstep(humidity, 0.96, 1) ** 2 * (1 - smoothstep(windSpeed, 2, 7));
-  const loss = dampLoss(humidity) + 0.12 * (rain + hail) ** 0.63 + 2.5 * snow ** 0.8 + 20 * fog + 22 * sand ** 2;
+  const loss = dampLoss(humidity) + 0.1 * (rain + hail) ** 0.63 + 2 * snow ** 0.8 + 20 * fog + 30 * sand ** 2;
   return {
     windSpeed,
     windDirection: euclideanModulo(
@@ -73,7 +73,7 @@ export function airOf(outlook: Outlook, values: WeatherValues): AirState {
     gusts: values.gusts ?? outlook.gusts,
     humidity,
     cloudCover: values.cloudCover ?? Math.max(outlook.cloudCover, falling),
-    gloom: Math.max(outlook.gloom ?? 0, 0.35 * falling + (0.65 * precipitation) / (precipitation + 15)),
+    gloom: Math.max(outlook.gloom ?? 0, 0.2 * falling + (0.8 * precipitation) / (precipitation + 12)),
     temperature,
     rain,
     hail,

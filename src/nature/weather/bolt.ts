@@ -9,7 +9,7 @@ export interface Twig {
   readonly strength: number;
 }
 
-export const MOST_TWIGS = 512;
+export const MOST_TWIGS = 768;
 
 /** A channel from a cloud at some height down to the origin, with branches that end in the air. */
 export function boltOf(seed: number, height: number): Twig[] {
@@ -28,17 +28,22 @@ export function boltOf(seed: number, height: number): Twig[] {
       .clone()
       .lerp(to, random.range(0.4, 0.6))
       .add(astray(0.17 * length));
-    if (times > 2 && strength > 0.1 && random.next() < 0.55) {
+    if (times > 2 && strength > 0.12 && random.next() < (times > 4 ? 0.9 : 0.35)) {
       const end = middle
         .clone()
-        .addScaledVector(to.clone().sub(from), 0.55)
-        .add(astray(0.55 * length));
-      forks.push([middle, end.setY(Math.max(end.y, 0.4 * middle.y)), strength * random.range(0.2, 0.4), times - 1]);
+        .addScaledVector(to.clone().sub(from), 0.45)
+        .add(astray(0.5 * length));
+      forks.push([
+        middle,
+        end.setY(Math.max(end.y, 0.4 * middle.y)),
+        strength * random.range(0.2, 0.4),
+        Math.min(times - 1, 5),
+      ]);
     }
     split(from, middle, strength, times - 1);
     split(middle, to, strength, times - 1);
   };
-  forks.push([astray(0.3 * height).setY(height), new Vector3(), 1, 7]);
+  forks.push([astray(0.2 * height).setY(height), new Vector3(), 1, 7]);
   for (const fork of forks) if (twigs.length + 2 ** fork[3] <= MOST_TWIGS) split(...fork);
   return twigs;
 }

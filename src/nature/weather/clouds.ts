@@ -3,6 +3,7 @@ import { MathUtils } from 'three';
 import type { Vec2 } from '../../core/math.ts';
 import { CloudLayer, type CloudValues } from '../sky/components.ts';
 import { CLEAR_LOSS, hazeLoss } from './air.ts';
+import type { WeatherValues } from './components.ts';
 import type { Course } from './course.ts';
 
 const { lerp, smoothstep } = MathUtils;
@@ -11,10 +12,13 @@ export interface Brought {
   /** Multiplies the sky's. */
   readonly haze: number;
   readonly layers: readonly CloudValues[];
+  /** How much of the sky's `ground` is white. */
+  readonly snow: number;
 }
 
-/** Above the `groundLevel`, in metres. */
-export const cloudBase = (gloom: number): number => lerp(1400, 800, gloom);
+/** The Y of the lowest clouds. */
+export const cloudBase = ({ groundLevel, cloudHeight }: WeatherValues, gloom: number): number =>
+  groundLevel + cloudHeight * lerp(1, 0.57, gloom);
 
 const latest = new WeakMap<Course, Brought & { readonly from: number }>();
 
@@ -25,14 +29,14 @@ export function broughtBy(course: Course, time: number): Brought {
   if (known?.from === from) return known;
   const [state, next] = [course.at(from), course.at(to)];
   const { cloudCover, gloom } = state;
-  const { groundLevel, seed } = course.values;
-  /** `pace` is its wind over that at the ground. */
+  const [{ seed }, base] = [course.values, cloudBase(course.values, gloom)];
+  /** `pace` is its wind over that at the ground, and its height is above the lowest. */
   const layer = (index: number, pace: number, values: Partial<CloudValues> & { height: number }): CloudValues => {
     const along = (of: (axis: number) => number): Vec2 => [pace * of(0), pace * of(1)];
     return {
       ...CloudLayer.schema.defaults,
       ...values,
-      height: Math.max(0, groundLevel + values.height),
+      height: Math.max(0, base + values.height),
       offset: along((axis) => state.drift[axis]),
       wind: along((axis) => (next.drift[axis] - state.drift[axis]) / (to - from)),
       since: from,
@@ -43,25 +47,31 @@ export function broughtBy(course: Course, time: number): Brought {
   const layers = [
     // Heaps, which in a storm are dark rags under the deck.
     layer(0, 1.6, {
-      cover: lerp(cloudCover, lerp(0.75, 0.6, gloom), closed),
-      height: cloudBase(gloom),
+      cover: lerp(cloudCover, lerp(0.7, 0.62, gloom), closed),
+      height: 0,
       thickness: lerp(700, 900, gloom),
-      density: lerp(0.03, 0.012, closed) + 0.025 * gloom,
+      density: lerp(0.03, 0.008, closed) + 0.05 * gloom ** 2,
+      color: [lerp(1, 0.6, gloom ** 2), lerp(1, 0.62, gloom ** 2), lerp(1, 0.65, gloom ** 2)],
     }),
     layer(1, 2.2, {
       cover: smoothstep(cloudCover, 0.55, 0.97),
-      height: lerp(2600, 1900, gloom),
+      height: lerp(1200, 1100, gloom),
       thickness: lerp(600, 1500, gloom),
-      density: lerp(0.015, 0.04, gloom),
+      density: lerp(0.014, 0.034, gloom ** 1.5),
       size: 3000,
-      color: [lerp(1, 0.68, gloom), lerp(1, 0.76, gloom), lerp(1, 0.88, gloom)],
+      color: [lerp(1, 0.8, gloom), lerp(1, 0.86, gloom), lerp(1, 0.93, gloom)],
     }),
     layer(2, 3, {
-      cover: 0.3 * smoothstep(cloudCover, 0, 0.25) * (1 - closed),
-      ...{ height: 8000, thickness: 300, density: 0.0015, size: 2500, stretch: 4 },
+      cover: 0.22 * smoothstep(cloudCover, 0, 0.25) * (1 - closed),
+      ...{ height: 6600, thickness: 300, density: 0.0015, size: 2500, stretch: 4 },
     }),
   ].filter(({ cover }) => cover > 0);
-  const brought = { from, layers, haze: Math.round((20 * hazeLoss(state)) / CLEAR_LOSS) / 20 };
+  const brought = {
+    from,
+    layers,
+    snow: 0.85 * state.snowCover,
+    haze: Math.round((20 * hazeLoss(state)) / CLEAR_LOSS) / 20,
+  };
   latest.set(course, brought);
   return brought;
 }

@@ -59,6 +59,8 @@ export const Weather = defineComponent('Weather', {
   hour: field.number({ default: 10, min: 0, max: 24 }),
   /** The Y of the lowland, on which fog lies and above which clouds' heights count. */
   groundLevel: field.number({ min: -1e4, max: 1e4, unit: 'm' }),
+  /** Of the lowest clouds in fair weather, above that. A storm's are lower. */
+  cloudHeight: field.number({ default: 1400, min: 100, max: 6000, unit: 'm' }),
   /** The weather's seconds for each of the clock's. */
   timeScale: field.number({ default: 1, min: 0, max: 1e4 }),
   seed: field.number({ integer: true }),

@@ -16,6 +16,9 @@ const RUN = 4096;
 /** The weather's seconds by which the sea is behind the wind, and the clock's by which it is behind a fade. */
 const [SEA_LAG, SEA_FADE] = [600, 30];
 
+/** In the clock's seconds, some three centuries. Past it, steps would be lost to rounding. */
+const LONGEST = 1e10;
+
 interface Knot {
   /** The clock's seconds from `since`. */
   readonly after: number;
@@ -38,6 +41,7 @@ export class Course implements WeatherSource {
   readonly key: number;
   readonly #steady: AirState | null;
   readonly #prevailing: Vec2;
+  readonly #since: number;
   readonly #fade: number;
   /** Never 0, so that knots are a finite time apart. */
   readonly #pace: number;
@@ -53,12 +57,13 @@ export class Course implements WeatherSource {
     this.#steady = preset === 'random' ? null : airOf(PRESETS[preset], values);
     const { windSpeed, windDirection } = this.#steady ?? climate;
     this.#prevailing = velocityOf(values.windSpeed ?? windSpeed, values.windDirection ?? windDirection);
+    this.#since = MathUtils.clamp(values.since, -LONGEST, LONGEST);
     this.#fade = values.from ? values.fade : 0;
     this.#pace = Math.max(values.timeScale, 1e-9);
   }
 
   #after(time: number): number {
-    return MathUtils.clamp(time - this.values.since, 0, 1e10);
+    return MathUtils.clamp(time - this.#since, 0, LONGEST);
   }
 
   /** The weather's own seconds, through all changes. */
@@ -68,15 +73,15 @@ export class Course implements WeatherSource {
 
   /** The clock's time at which the first of its weathers began. */
   get began(): number {
-    return this.values.since - (this.values.from?.elapsed ?? 0);
+    return this.#since - (this.values.from?.elapsed ?? 0);
   }
 
   /** The stretch of time around an instant that the air changes little in. */
   spanAt(time: number): Vec2 {
-    const [after, fade, { since }] = [this.#after(time), this.#fade, this.values];
+    const [after, fade, since] = [this.#after(time), this.#fade, this.#since];
     const [start, length] =
       after < fade
-        ? [0, fade / Math.ceil(Math.min(10 * fade, 400))]
+        ? [0, Math.max(fade / Math.ceil(Math.min(10 * fade, 400)), 0.01)]
         : [fade, this.#steady ? 64 : MathUtils.clamp(8 / this.#pace, 0.1, 8)];
     const first = since + start + Math.floor((after - start) / length) * length;
     return [first, first + length];

@@ -7,11 +7,11 @@ import { defineService, type Point } from '../../core/plugin.ts';
 import { checkOptions } from '../../picking/scope.ts';
 import { InSector } from '../../scene/components.ts';
 import type { WeatherState } from '../../scene/weather.ts';
+import { headOf } from '../head.ts';
 import type { SkyEngine } from '../sky/conditions.ts';
 import { MOST_STRIKES, OVERRIDES, Weather, type WeatherValues } from './components.ts';
 import type { Course } from './course.ts';
 import { courseIn } from './courses.ts';
-import { headOf } from './head.ts';
 import { type Strike, strikesBetween } from './lightning.ts';
 
 export type WeatherChange = Omit<NonNullable<Parameters<typeof Weather>[0]>, 'since' | 'fade' | 'from' | 'strikes'>;

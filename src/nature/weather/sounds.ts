@@ -7,12 +7,12 @@ import type { Node } from '../../core/node.ts';
 import { raycast } from '../../picking/raycast.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { watersOf, waterUnder } from '../../scene/water.ts';
+import { headOf } from '../head.ts';
 import type { SkyEngine } from '../sky/conditions.ts';
 import { windAt } from '../wind-at.ts';
 import { Tornado, Weather } from './components.ts';
 import type { Course } from './course.ts';
 import { courseIn } from './courses.ts';
-import { headOf } from './head.ts';
 import { strikesBetween } from './lightning.ts';
 
 /** In seconds: how often volumes are set, and how late a strike may be learnt of and still be heard. */

@@ -135,7 +135,7 @@ export class SkyInputs {
     return this.#readers.pattern.sample(uv).level(level).rgb;
   }
 
-  show({ air, ephemeris, daylight, height, values }: Conditions): void {
+  show({ air, ephemeris, daylight, height, values, ground }: Conditions): void {
     const { exposure } = daylight;
     if (air !== this.#air)
       fill(this.#airTable, COLUMNS[1], BOUNCES, (texel, channel) => air.bounces[3 * texel + channel]);
@@ -161,7 +161,7 @@ export class SkyInputs {
     this.toLight.value.copy(daylight.direction);
     this.glow.value.fromArray(NIGHT_GLOW).multiplyScalar(exposure);
     this.ground.value
-      .fromArray(values.ground)
+      .fromArray(ground)
       .multiply(daylight.level)
       .multiplyScalar(exposure / Math.PI);
     this.open.value = daylight.open;

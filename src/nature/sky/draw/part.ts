@@ -10,8 +10,8 @@ import { SkyShading } from './shading.ts';
 
 /** Shaders have room for this many layers at first, and are built again for twice as many, up to what a uniform block holds. */
 const [FEWEST_LAYERS, MOST_LAYERS] = [8, 128];
-/** The clouds that are mirrored are drawn again when any has drifted by this share of its height. */
-const MIRRORED_DRIFT = 5e-4;
+/** The clouds that are mirrored are drawn again when any has drifted by this share of its height: a tenth of their texel. */
+const MIRRORED_DRIFT = 2.5e-3;
 
 /** It is there even while it is dark, so that nightfall builds no shader. */
 function lightOf({ node, sector, values, daylight }: Conditions): PlacedLight {
@@ -123,7 +123,11 @@ export class SkyPart implements Part {
   }
 
   light(choice: LightingChoice): void {
-    if (this.shading) choice.overcast = this.shading.shade(positionLocal).toVar();
+    if (this.shading)
+      choice.overcast = this.shading
+        .shade(positionLocal)
+        .mul(choice.overcast ?? 1)
+        .toVar();
   }
 
   color(rgb: Node<'vec3'>, position: Node<'vec3'>): Node<'vec3'> {

@@ -76,8 +76,8 @@ export class Bolts {
     const [flash] = flashesAt(course, engine.clock.time, head);
     if (!flash) return [];
     const [x, y, z] = flash.point;
-    const top = course.values.groundLevel + 1.15 * cloudBase(course.airAt(flash.time).gloom);
-    const height = Math.max(top - y, 300);
+    const top = cloudBase(course.values, course.airAt(flash.time).gloom);
+    const height = Math.max(1.2 * (top - y), 300);
     if (this.#shape !== `${flash.seed} ${height}`) {
       const data = this.#table.data.fill(0);
       for (const [index, { from, to, strength }] of boltOf(flash.seed, height).entries())

@@ -2,7 +2,6 @@
 // and of each only the copy nearest to the head is drawn, so they stay put as it moves and are the same on every wall.
 import { Fn, float, mix, renderGroup, uniformArray, varyingProperty, vec2, vec3, vec4 } from 'three/tsl';
 import { MathUtils, type Node, Vector4 } from 'three/webgpu';
-import type { Vec3 } from '../../../core/math.ts';
 import { dropFar, type FarMesh } from '../../../render/atmosphere/far.ts';
 import type { Drawn } from '../../../render/drawers/drawer.ts';
 import type { PartTools } from '../../../render/parts/part.ts';
@@ -11,69 +10,12 @@ import type { WeatherState } from '../../../scene/weather.ts';
 import type { Course } from '../course.ts';
 import { LIGHTNING_COLOR } from './flash.ts';
 import { PERIOD, quad, vector, type WeatherInputs } from './inputs.ts';
+import { isFalling, KINDS, splashesOf } from './kinds.ts';
 import { Lamps } from './lamps.ts';
 import { hash3 } from './noise.ts';
 import { corner, project, quadNumber, quads, setCount } from './quads.ts';
 import type { Shelter } from './shelter.ts';
 
-interface Kind {
-  count(state: WeatherState): number;
-  /** Metres a second downwards, and the share of the wind that carries it. */
-  readonly fall: number;
-  readonly blown: number;
-  /** In metres: its radius, and how far it flutters. */
-  readonly radius: number;
-  readonly flutter: number;
-  /** The seconds of its path that the eye sees as one streak. */
-  readonly blur: number;
-  readonly color: Vec3;
-  readonly opacity: number;
-}
-
-const most = (count: number, amount: number, half: number): number => (count * amount) / (amount + half);
-
-const KINDS: readonly Kind[] = [
-  {
-    count: ({ rain }) => most(36000, rain, 12),
-    fall: 9,
-    blown: 0.35,
-    radius: 0.0014,
-    flutter: 0,
-    blur: 1 / 32,
-    color: [1.25, 1.3, 1.38],
-    opacity: 0.42,
-  },
-  {
-    count: ({ hail }) => most(16000, hail, 12),
-    fall: 14,
-    blown: 0.25,
-    radius: 0.006,
-    flutter: 0,
-    blur: 1 / 300,
-    color: [1.5, 1.5, 1.55],
-    opacity: 1,
-  },
-  {
-    count: ({ snow }) => most(60000, snow, 2),
-    fall: 1.1,
-    blown: 0.6,
-    radius: 0.007,
-    flutter: 0.12,
-    blur: 1 / 150,
-    color: [1.2, 1.2, 1.24],
-    opacity: 1,
-  },
-  {
-    count: ({ sand }) => 20000 * sand,
-    fall: 0.6,
-    blown: 0.8,
-    radius: 0.003,
-    flutter: 0.2,
-    blur: 1 / 45,
-    color: [0.8, 0.52, 0.26],
-    opacity: 0.4,
-  },
-];
 /** A drop's speed is a whole number of such parts of its kind's, so that all of them wrap together. */
 const PARTS = 16;
 /** In metres: the side of the smallest of three boxes, each twice the last. */
@@ -82,9 +24,6 @@ const BOX = 8;
 const [SPLASHED, SPLASH_RATE] = [32, 4];
 /** In metres. Nothing is drawn farther from the head. */
 const FARTHEST = 30;
-
-const splashesOf = ({ rain, hail }: WeatherState): number => most(9000, rain + hail, 12);
-export const isFalling = (state: WeatherState): boolean => KINDS.some(({ count }) => count(state) >= 1);
 
 export class Falling {
   readonly #tools: PartTools;
@@ -155,7 +94,7 @@ export class Falling {
           .mul(flash.node.w)
           .add(1),
       )
-      .add(this.#lamps.at(point).mul(0.6));
+      .add(this.#lamps.at(point).mul(0.25));
   }
 
   #dropMesh(): FarMesh {
@@ -255,10 +194,10 @@ export class Falling {
       const right = vec3(toEye.z, 0, toEye.x.negate()).add(1e-6).normalize().toVar();
       const size = mix(
         age.sqrt().mul(chance.z.mul(0.05).add(0.035)),
-        toEye.length().mul(this.#inputs.pixel).max(0.011),
+        toEye.length().mul(this.#inputs.pixel).mul(0.7).max(0.008),
         isStone,
       );
-      const opacity = mix(age.oneMinus().pow2().mul(0.75), 0.9, isStone)
+      const opacity = mix(age.oneMinus().pow2().mul(0.6), 0.7, isStone)
         .mul(cell.length().smoothstep(0.3, 0.5).oneMinus())
         .mul(y.step(water.max(this.#shelter.moving.heightAt(place)).max(head.y.sub(FARTHEST))))
         .mul(this.#splashing.x.step(quadNumber))

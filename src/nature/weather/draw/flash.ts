@@ -8,7 +8,7 @@ import { cloudBase } from '../clouds.ts';
 import { courseIn } from '../courses.ts';
 import { flashesAt } from '../lightning.ts';
 
-export const LIGHTNING_COLOR: Vec3 = [0.85, 0.9, 1.25];
+export const LIGHTNING_COLOR: Vec3 = [1, 0.97, 1.06];
 /** In metres: a strike this far off gives half the light of one overhead. */
 const HALVED = 2500;
 
@@ -29,17 +29,17 @@ export class FlashUniform {
     value.w = 0;
     const [flash] = course ? flashesAt(course, engine.clock.time, head) : [];
     if (!course || !flash) return;
-    const top = course.values.groundLevel + cloudBase(course.at(engine.clock.time).gloom);
+    const top = cloudBase(course.values, course.at(engine.clock.time).gloom);
     const way = new Vector3(flash.point[0], top, flash.point[2]).sub(new Vector3(...head));
     const light = flash.brightness / (1 + way.lengthSq() / HALVED ** 2);
     // It is drawn as the eye takes it: about as bright by day as by night.
-    value.set(...way.normalize().toArray(), (0.5 * light) / (whiteIn(tools, view.sector).y + 0.003));
+    value.set(...way.normalize().toArray(), (0.33 * light) / (whiteIn(tools, view.sector).y + 0.003));
   }
 
   /** What multiplies the colour of cloud or fog in a direction. */
   gainAlong(direction: Node<'vec3'>): Node<'vec3'> {
     const off = direction.dot(this.node.xyz).oneMinus().max(0);
-    const glow = off.mul(14).add(1).reciprocal().mul(3).add(0.25);
+    const glow = off.mul(30).add(1).reciprocal().mul(3.5).add(0.15);
     return vec3(...LIGHTNING_COLOR)
       .mul(glow.mul(this.node.w))
       .add(1);

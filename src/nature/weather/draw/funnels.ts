@@ -65,18 +65,14 @@ export class Funnels {
       .mul(height.mul(0.09));
     return {
       middle: vec3(sway.x, share.mul(height), sway.y).add(this.#foot.xyz).toVar(),
-      radius: share.mul(1.5).add(share.pow(6).mul(6)).add(0.75).mul(this.#foot.w).toVar(),
+      radius: share.mul(2.4).add(share.pow(5).mul(9)).add(0.9).mul(this.#foot.w).toVar(),
     };
   }
 
   /** A colour at a point, as it reaches the eye. */
   #seen(color: Node<'vec3'>, point: Node<'vec3'>): Node<'vec3'> {
     const [inputs, ray] = [this.#inputs, rayTo(point)];
-    return mix(
-      inputs.fogAlong(ray.direction),
-      color.mul(inputs.white).mul(inputs.flash.node.w.mul(0.3).add(1)),
-      inputs.clarity(ray),
-    );
+    return inputs.seen(color.mul(inputs.white).mul(inputs.flash.node.w.mul(0.3).add(1)), ray);
   }
 
   #funnel(): FarMesh {
@@ -89,7 +85,7 @@ export class Funnels {
       const point = middle
         .add(vec3(toHead.z, 0, toHead.x.negate()).add(1e-6).normalize().mul(radius).mul(positionGeometry.x.mul(1.4)))
         .toVar();
-      shade.assign(this.#seen(mix(this.#dust.rgb.mul(0.6), vec3(0.15, 0.16, 0.18), share.smoothstep(0, 0.3)), point));
+      shade.assign(this.#seen(mix(this.#dust.rgb.mul(0.6), vec3(0.2, 0.205, 0.215), share.smoothstep(0, 0.3)), point));
       within.assign(vec2(positionGeometry.x.mul(1.4), share));
       return projectDistant(this.#tools.device.renderer, point, this.#inputs.isFarthest);
     });

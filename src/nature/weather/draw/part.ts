@@ -1,4 +1,4 @@
-import { Fn, float, mix, normalWorld, vec3, vec4 } from 'three/tsl';
+import { Fn, float, normalWorld, positionLocal, vec3, vec4 } from 'three/tsl';
 import {
   IrradianceNode,
   type Matrix4,
@@ -19,10 +19,11 @@ import { Tornado, Weather } from '../components.ts';
 import type { Course } from '../course.ts';
 import { courseIn } from '../courses.ts';
 import { Bolts } from './bolts.ts';
-import { Falling, isFalling } from './falling.ts';
+import { Falling } from './falling.ts';
 import { LIGHTNING_COLOR } from './flash.ts';
 import { Funnels } from './funnels.ts';
 import { WeatherInputs } from './inputs.ts';
+import { isFalling } from './kinds.ts';
 import { Shelter } from './shelter.ts';
 import { weatherOn } from './weathering.ts';
 
@@ -67,7 +68,7 @@ export class WeatherPart implements Part {
     const [tools, inputs, { world, clock }] = [this.#tools, this.#inputs, this.#tools.engine];
     const hasWeather = world.queryDrawn(Weather).length > 0;
     this.#tornadoes.update(changes);
-    if (this.#tornadoes.any) this.#funnels ??= new Funnels(tools, inputs);
+    if (world.queryDrawn(Tornado).length > 0) this.#funnels ??= new Funnels(tools, inputs);
     if (!hasWeather) this.#dropElements();
     else this.#elements ??= this.#makeElements();
     this.#elements?.shelter.update(changes);
@@ -137,17 +138,24 @@ export class WeatherPart implements Part {
 
   light(choice: LightingChoice): void {
     if (!this.#elements) return;
-    const { flash, white } = this.#inputs;
+    const { flash, white, fog, sunny } = this.#inputs;
     const facing = normalWorld.dot(flash.node.xyz).max(0).mul(2.4).add(normalWorld.y.mul(0.4)).add(0.7);
-    choice.extra.push(new IrradianceNode(vec3(...LIGHTNING_COLOR).mul(facing.mul(flash.node.w).mul(white.y))));
+    const sunlight = this.#inputs.sunlightAt(positionLocal.y).toVar();
+    // What the fog takes of the sun comes from all around instead.
+    const scattered = fog.rgb.mul(sunlight.oneMinus().mul(sunny)).mul(normalWorld.y.add(2));
+    choice.overcast = sunlight.mul(choice.overcast ?? 1).toVar();
+    choice.extra.push(
+      new IrradianceNode(
+        vec3(...LIGHTNING_COLOR)
+          .mul(facing.mul(flash.node.w).mul(white.y))
+          .add(scattered),
+      ),
+    );
   }
 
   color(rgb: Node<'vec3'>, position: Node<'vec3'>): Node<'vec3'> {
     if (!this.#elements) return rgb;
-    return Fn(() => {
-      const ray = rayTo(position);
-      return mix(this.#inputs.fogAlong(ray.direction), rgb, this.#inputs.clarity(ray));
-    })();
+    return Fn(() => this.#inputs.seen(rgb, rayTo(position)))();
   }
 
   material(material: NodeMaterial, surface: Surface | null, { variant, purpose }: Shading): void {

@@ -28,7 +28,7 @@ export const rainRings = Fn(([xz, time, amount]: [Node<'vec2'>, Node<'float'>, N
     const away = at.fract().sub(drop.xy.mul(0.3).add(0.35)).toVar();
     const behind = away.length().sub(age.mul(0.27)).mul(12).clamp(-1, 1).toVar();
     const height = behind.pow2().oneMinus().mul(age.oneMinus().pow2()).mul(amount.sub(drop.z).mul(8).saturate());
-    slopes.addAssign(away.div(away.length().add(0.01)).mul(behind.mul(6).sin()).mul(height).mul(0.6));
+    slopes.addAssign(away.div(away.length().add(0.01)).mul(behind.mul(6).sin()).mul(height).mul(0.9));
   });
   return slopes;
 }).setLayout({
