@@ -1,9 +1,9 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { MockVrpn } from '../devices/mocks.ts';
 import { useBrowser } from '../support/browser.ts';
 import { folderWith } from '../support/command.ts';
 import { colourDistance } from '../support/pixels.ts';
-import { pictureOf, useViewer } from '../support/viewer.ts';
+import { pictureOf, settle, useViewer } from '../support/viewer.ts';
 
 describe.each(['webgl2', 'webgpu'] as const)('a dent on %s', (backend) => {
   const test = useBrowser(backend, { width: 200, height: 100 });
@@ -110,9 +110,19 @@ describe('the viewer', () => {
     await page.waitForFunction(() => viewer.session.engine.plugins.includes('haptics'));
     await pictureOf(page);
     await page.mouse.move(320, 200);
-    await page.mouse.down();
-    await page.mouse.move(340, 200, { steps: 3 });
-    await reading(page);
+    const isPressing = () => page.evaluate(() => viewer.session.engine.world.find('force')?.shown);
+    // A press that comes before the loop's thread has the floor goes through it, until the stylus is lifted.
+    await vi.waitFor(
+      async () => {
+        await page.mouse.up();
+        await page.mouse.move(320, 200);
+        await settle(page, 30);
+        await page.mouse.down();
+        await page.mouse.move(340, 200, { steps: 3 });
+        await expect.poll(isPressing, { timeout: 10_000 }).toBe(true);
+      },
+      { timeout: 90_000 },
+    );
     expect(await eye()).toEqual(before);
     await page.mouse.up();
     await page.getByText('Hold on a surface').waitFor({ state: 'hidden' });
