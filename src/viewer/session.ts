@@ -149,7 +149,8 @@ export class Session {
   #precompile(): void {
     const { engine, graphics } = this;
     if (graphics.isSoftware && engine.world.query(Weather).length === 0) return;
-    engine.precompile().catch((error) => engine.disposed || engine.reporter.error(error, 'viewer'));
+    // Not the engine's, which would first wait for a view that is now on the move.
+    graphics.precompile(() => {}).catch((error) => engine.disposed || engine.reporter.error(error, 'viewer'));
   }
 
   /** What the scene has made `Pointable` is the scene's to answer. */
