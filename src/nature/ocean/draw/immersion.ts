@@ -32,7 +32,7 @@ import { shared3, shared4 } from './uniforms.ts';
 const MOST_BASINS = 4;
 const ROWS = 3;
 /** Eyes make up for much of the colour that light has lost on its way down. */
-const ADAPTED = 0.45;
+const ADAPTED = 0.3;
 
 /** How a view stands to the waters in its sector. */
 export interface Wading {
@@ -99,7 +99,7 @@ export class Immersion {
     const here = after(ADAPTED * Math.max(-head.z, 0));
     const color = new Vector3(...body.values.color);
     this.#glows[0].value.copy(color).multiplyScalar(2.2).addScaledVector(after(7), 0.4).multiply(white).multiply(here);
-    this.#glows[1].value.copy(color).multiplyScalar(0.9).multiply(white).multiply(here);
+    this.#glows[1].value.copy(color).multiplyScalar(0.6).multiply(white).multiply(here);
     this.beam.value.copy(direct).multiply(here).multiply(after(4)).multiplyScalar(Math.min(body.values.caustics, 2));
     this.#plane.value.copy(plane);
     this.dive.value.set(look.sea.x, look.sea.x + 0.6 * body.reach + 0.02, near, 1);
@@ -118,14 +118,14 @@ export class Immersion {
   /** What endless water shows in a direction. */
   glowAlong(direction: Node<'vec3'>): Node<'vec3'> {
     const ahead = direction.dot(this.toLight).mul(0.5).add(0.5).max(1e-4).pow(8);
-    return mix(this.#glows[1], this.#glows[0], smoothstep(-0.75, 0.95, direction.y).pow(1.5)).add(
+    return mix(this.#glows[1], this.#glows[0], smoothstep(-0.75, 0.95, direction.y).pow(2.2)).add(
       this.beam.mul(ahead.mul(0.045)),
     );
   }
 
-  /** Reds last longer than they measure, as eyes have it. */
+  /** Light comes only one way, so a diver sees twice as far as one who looks down. Reds last longer than they measure. */
   leftAlong(metres: Node<'float'>): Node<'vec3'> {
-    return leftAfter(mix(this.#extinction, this.#extinction.ggg, 0.7), metres);
+    return leftAfter(mix(this.#extinction, this.#extinction.ggg, 0.8), metres.mul(0.5));
   }
 
   seen(rgb: Node<'vec3'>, position: Node<'vec3'>): Node<'vec3'> {
