@@ -48,8 +48,8 @@ function tussock(
 
 /** Weed and shells along the last high water, and grass above it. */
 function strew(mason: Mason, random: Random): void {
-  for (let i = 0; i < 9000; i++) {
-    const [x, z] = [START[0] + random.range(-8, 36), START[1] + random.range(-16, 6)];
+  for (let i = 0; i < 11000; i++) {
+    const [x, z] = [START[0] + random.range(-8, 36), START[1] + random.range(-16, 11)];
     const [y, lot] = [groundAt(x, z), random.next()];
     const offTide = Math.abs(y - 0.72 - 0.3 * noise(x / 3, z / 3));
     if (offTide < 0.035 && lot < 0.8) tussock(mason, random, [x, y, z], 5, 0.24, [WRACK], 6);
@@ -73,7 +73,7 @@ function camp(mason: Mason, [x, z]: Vec2): void {
 
 export function dressBeach(world: World): void {
   const random = new Random('beach');
-  Mason.build(world.spawn({ name: 'beach' }), (mason) => {
+  Mason.build(world.spawn({ name: 'sand bar' }), (mason) => {
     for (const [x, z, height, turn, lean] of PALMS) palm(mason, random, onGround(x, z), height, turn, lean, 34);
     mason.at(onGround(-117, 32.4, 0.17), [-0.1, -0.5, 0.27], () => {
       rowingBoat(mason, finish('planks', '#5f7478'));

@@ -1,5 +1,6 @@
 // Fort Charles. Its gate is a portal to a vault in a sector of its own, whose far door comes out on the ramparts.
 import { Environment, type Node, Portal, Sector, type Vec2, type Vec3, type World } from 'cyclorama';
+import { Walkable } from 'cyclorama/physics';
 import { gabledRoof } from './houses.ts';
 import { FORT } from './land.ts';
 import { between, type Finish, finish, Mason, shaded, steps } from './mason.ts';
@@ -176,7 +177,7 @@ export function buildCitadel(world: World): Node {
     [HALF + 3.5, 0.05, 0],
     [5.52, HIGH, 0],
   ];
-  const fort = Mason.build(world.spawn({ name: 'citadel', position: FORT }), (mason) => {
+  const fort = Mason.build(world.spawn({ name: 'Fort Charles', position: FORT }, Walkable()), (mason) => {
     for (let quarter = 0; quarter < 4; quarter++)
       mason.at([0, 0, 0], (quarter * Math.PI) / 2, () => front(mason, quarter !== 1));
     mason.box([gate[0] - 2.52, -1, 0], [5, HIGH + 1.5, 7], STONE);
@@ -212,7 +213,7 @@ export function buildCitadel(world: World): Node {
     mason.lathe([12, HIGH, 10], [[0.4, 0], [0.08, 0.2], [0.08, 0.9], [0.6, 1.3], [0, 1.2]], IRON);
     kindle(mason.node, [12, HIGH + 1.25, 10], 1.1, 12);
   });
-  const gloom = Environment({ background: 'black', intensity: 0.05 });
+  const gloom = Environment({ background: 'black', intensity: 0.09 });
   const vault = Mason.build(
     world.spawn({ name: 'vault', position: [FORT[0], 10, FORT[2]] }, Sector(), gloom),
     buildVault,

@@ -44,8 +44,10 @@ const coverage: Painter = (pixel, x, z, height) => {
   if (height > 16) return void pixel.fill(1, 1);
   const [town, patches] = [settled(x, z), rolling(x / 11, z / 11)];
   pixel[0] = Math.max(ramp(offPath(x, z), 2.6, 0.4), town * (0.85 + patches));
-  pixel[1] = ramp(height + 0.7 * patches, 1.55, 2.1);
-  pixel[2] = ramp(height + 1.6 * patches, 2.3, 3.2);
+  // The tip of the bar is bare.
+  const bare = x < -70 ? 0.6 * ramp(x, -70, -105) : 0;
+  pixel[1] = ramp(height + 0.7 * patches - bare, 1.55, 2.1);
+  pixel[2] = ramp(height + 1.6 * patches - bare, 2.3, 3.2);
 };
 
 /** Beds of turtle grass on the shelves, wet sand, and the shade of the forest's floor. */

@@ -83,7 +83,7 @@ export function groundAt(x: number, z: number): number {
     const shelf = 1.1 * (1 - Math.exp(shore / 7)) + 2.4 * ramp(shore, 0, -70);
     const basin = ramp(z, 40, -70) * ramp(x, 260, 120) * ramp(shore, -14, -100);
     const deep = ramp(shore + 260 * ramp(z, 0, -200) * ramp(x, -560, -250), -110, -330) * (1 - reef);
-    height = -shelf - 5.5 * Math.max(basin, ramp(shore, -50, -150) * (1 - 0.5 * reef)) - 38 * deep;
+    height = -shelf - 5.5 * Math.max(basin, ramp(shore, -50, -150) * (1 - 0.78 * reef)) - 38 * deep;
     height += ramp(shore, -4, -40) * (1.1 * noise(x / 31, z / 31) + 1.6 * reef * rolling(x / 13, z / 13));
   }
   const town = settled(x, z);

@@ -34,7 +34,7 @@ export function raiseMountains(world: World): void {
     for (let slice = 0; slice < SLICES; slice++) {
       mason.sheet(COLUMNS, ROWS, (u, v) => pointAt(FROM + ((TO - FROM) * (slice + u)) / SLICES, v), FOREST, {
         vary,
-        uv: ([x, y, z]) => [x + 260 * noise(x / 1300, z / 1300), z + 260 * noise(z / 1300, x / 1300)],
+        uv: ([x, , z]) => [x + 260 * noise(x / 1300, z / 1300), z + 260 * noise(z / 1300, x / 1300)],
       });
       mason.cut();
     }

@@ -37,7 +37,7 @@ export function lantern(mason: Mason, foot: Vec3, size = 1, candela = 0): void {
     mason.box([0, 0.32, 0], [0.32, 0.16, 0.32], IRON, 0.13);
     mason.box([0, -0.04, 0], [0.2, 0.04, 0.2], IRON);
     if (!candela) return;
-    const light = Light({ color: '#ffa24d', intensity: candela, range: 9 * Math.sqrt(candela) });
+    const light = Light({ color: '#ffb46e', intensity: candela, range: 9 * Math.sqrt(candela) });
     mason.node.world.spawn({ name: 'lantern', parent: mason.node, position: mason.placed([0, 0.16, 0]) }, light);
   };
   mason.at(foot, 0, build, size);
@@ -129,6 +129,6 @@ export function kindle(parent: Node, position: Vec3, scale: number, candela: num
     { name: 'fire', parent, position, scale },
     ParticleEffect({ preset: 'fire', amount: 0.6, windShare: 0.15 }),
   );
-  const glow = Light({ color: '#ff8f3c', intensity: candela, range: 8 * Math.sqrt(candela) });
+  const glow = Light({ color: '#ffab66', intensity: candela, range: 8 * Math.sqrt(candela) });
   world.spawn({ name: 'firelight', parent, position: [position[0], position[1] + 0.7 * scale, position[2]] }, glow);
 }

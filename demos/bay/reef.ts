@@ -9,6 +9,9 @@ import { spar } from './rigging.ts';
 import { boulder, ROCK } from './rocks.ts';
 import { frigate } from './ships.ts';
 
+/** X and Z from the reef's middle, and the size, of the heads round its viewpoint. */
+// biome-ignore format: a table
+const NEAREST = [[-5.2, -0.6, 1.1], [-2.4, 3.8, 1], [-4.2, -4, 1.4], [1.5, 3, 1.3], [-3.6, 1.6, 0.45], [-0.5, -1.8, 0.6]];
 const CORALS = ['#c9a45a', '#b9794e', '#9aa05a', '#b0708a', '#d0b98a'].map((color) => finish('coral', color));
 const FANS = ['#8a4f9a', '#c25a3a', '#d0a040'].map((color) => finish('leaf', color));
 const WEED = finish('leaf', '#5f7a30');
@@ -56,14 +59,14 @@ function wreck(mason: Mason, random: Random): void {
   const lines = { ...frigate(20, '#6b6a4c', '#6b6a4c'), draught: 1.6 };
   const rotten = finish('timber', '#5c5a40');
   for (const [from, to, high] of [
-    [0, 0.3, 1.6],
-    [0.3, 0.68, -0.5],
-    [0.68, 1, 1.9],
+    [0, 0.25, 1],
+    [0.25, 0.78, -0.6],
+    [0.78, 1, 1.1],
   ])
     strake(mason, lines, [from, to], -1.6, high, lines.planking, 5);
   for (const t of steps(22).slice(0, -1))
     for (const side of [-1, 1]) {
-      const top = random.range(1, 2.8);
+      const top = random.range(0.6, 2.2);
       mason.tube(
         steps(5).map((v) => hullAt(lines, t, lerp(-1.5, top, v), side, -0.1)),
         0.11,
@@ -80,25 +83,30 @@ function wreck(mason: Mason, random: Random): void {
 
 export function growReef(world: World): void {
   const random = new Random('reef');
-  Mason.build(world.spawn({ name: 'reef' }), (mason) => {
-    mason.at(onGround(REEF[0] + 4, REEF[1] - 6, 1), [0.05, 1.9, 0.3], () => wreck(mason, random));
-    mason.at(onGround(REEF[0] - 1, REEF[1] + 1, -0.2), [0.1, 0, 0.3], () => cannon(mason, [0, 0, 0], 2));
+  Mason.build(world.spawn({ name: 'coral' }), (mason) => {
+    mason.at(onGround(REEF[0] + 3, REEF[1] - 5, 0.5), [0.04, -2.1, 0.3], () => wreck(mason, random));
+    mason.at(onGround(REEF[0] - 1.5, REEF[1] + 0.5, -0.2), [0.1, 0, 0.3], () => cannon(mason, [0, 0, 0], 2));
     for (let head = 0; head < 34; head++) {
-      const [turn, away] = [2.4 * head, 6 + 3.6 * Math.sqrt(head) + 0.012 * head ** 2];
-      const [x, z, size] = [REEF[0] + away * Math.sin(turn), REEF[1] + away * Math.cos(turn), random.range(0.9, 1.9)];
+      const [turn, away] = [2.4 * head, 4 + 3 * Math.sqrt(head)];
+      const [east, south, size] = NEAREST[head] ?? [
+        away * Math.sin(turn),
+        away * Math.cos(turn),
+        random.range(0.9, 1.9),
+      ];
+      const [x, z] = [REEF[0] + east, REEF[1] + south];
       boulder(mason, onGround(x, z), size, ROCK);
-      for (let i = 0; i < 8; i++) {
+      for (let i = 0; i < (head < NEAREST.length ? 16 : 8); i++) {
         const [out, round] = [random.range(0.1, 1.7), random.range(0, 7)];
         const foot = onGround(
           x + size * out * Math.sin(round),
           z + size * out * Math.cos(round),
           0.58 * size * Math.sqrt(Math.max(1 - out * out, 0)),
         );
-        if (i < 3) boulder(mason, foot, random.range(0.3, 0.7), random.pick(CORALS), 0.3);
-        else if (i < 4) staghorn(mason, random, foot, 0.5, random.pick(CORALS), 2);
+        if (i % 8 < 3) boulder(mason, foot, random.range(0.22, 0.5), random.pick(CORALS), 0.3);
+        else if (i % 8 < 4) staghorn(mason, random, foot, 0.5, random.pick(CORALS), 2);
         else
           mason.at(foot, round, () =>
-            tuft(mason, random, random.range(0.7, 1.3), i < 5 ? random.pick(FANS) : WEED, i < 5),
+            tuft(mason, random, random.range(0.7, 1.3), i % 8 < 5 ? random.pick(FANS) : WEED, i % 8 < 5),
           );
       }
       const look = random.pick(FISH);

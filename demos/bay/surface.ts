@@ -59,7 +59,7 @@ const shader: Shader = {
       .min(0.9);
     surface.roughness = relief.z.mul(tidemark.mul(-0.4).add(1));
     const glows = index.greaterThan(1.5).and(index.lessThan(3.5));
-    const glow = life.mul(life).mul(index.mul(30).sub(56)).mul(relief.z.smoothstep(0.05, 0.5).oneMinus());
+    const glow = life.mul(life).mul(index.mul(2)).mul(relief.z.smoothstep(0.05, 0.5).oneMinus());
     surface.emissive = vec3(1, 0.42, 0.1).mul(glows.select(glow, float(0)));
 
     const normal = cameraWorldMatrix.mul(vec4(normalViewGeometry, 0)).xyz.normalize().toVar();

@@ -1,5 +1,6 @@
 // Streets of houses, the church, and the quay with its jetties.
 import { Random, type Vec3, type World } from 'cyclorama';
+import { Walkable } from 'cyclorama/physics';
 import { gabledRoof, house } from './houses.ts';
 import { groundAt, onGround, QUAY, TOWN } from './land.ts';
 import { finish, Mason, shaded } from './mason.ts';
@@ -149,8 +150,9 @@ function quay(mason: Mason, random: Random): void {
 
 export function buildTown(world: World): void {
   const random = new Random('Port Royal');
+  // It stops boats too.
+  Mason.build(world.spawn({ name: 'waterfront' }, Walkable()), (mason) => quay(mason, random.fork('quay')));
   Mason.build(world.spawn({ name: 'town' }), (mason) => {
-    quay(mason, random.fork('quay'));
     for (const x of ROWS) {
       mason.cut();
       row(mason, random.fork(`row ${x}`), x);

@@ -12,12 +12,12 @@ const [HEADING, PITCH] = [0.87, 0.12];
 
 // biome-ignore format: a table
 export const VIEWS = {
-  harbour: { eye: [-150, 5, -95], target: [0, 22, -105] },
+  harbour: { eye: [-175, 4, -90], target: [0, 24, -92] },
   beach: { eye: onGround(-124, 49, 1.6), target: [-70, 9, 10] },
-  quay: { eye: [7, 4, -66], target: [-80, 14, -75] },
-  street: { eye: [5, 4, -88], target: [14, 11, -140] },
-  citadel: { eye: [-3.5, 8.8, 11], target: [-45, 11, -70] },
-  reef: { eye: onGround(REEF[0] - 9, REEF[1] + 5, 2), target: onGround(REEF[0] + 4, REEF[1] - 6, 3) },
+  quay: { eye: [-1.5, 4, -76], target: [-80, 13, -76] },
+  street: { eye: [5.5, 4, -99], target: [14, 10, -150] },
+  citadel: { eye: [-6, 10.4, 6], target: [-50, 10, -70] },
+  reef: { eye: onGround(REEF[0] - 7, REEF[1] + 3.5, 1.7), target: onGround(REEF[0] + 3, REEF[1] - 4, 2.2) },
   'from the air': { eye: [-290, 110, 170], target: [60, 30, -170] },
 } satisfies Record<string, { eye: Vec3; target: Vec3 }>;
 

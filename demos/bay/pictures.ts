@@ -1,0 +1,27 @@
+// The pictures of the docs. `node scripts/bay-pictures.mjs` draws them.
+import type { Engine } from 'cyclorama';
+import { Skies, type WEATHER_PRESETS, Weathers } from 'cyclorama/nature';
+import { dateAt } from './day.ts';
+
+interface Setting {
+  readonly camera: string;
+  readonly hour?: number;
+  readonly weather?: (typeof WEATHER_PRESETS)[number];
+}
+
+export const PICTURES = {
+  opening: { camera: 'on foot' },
+  dawn: { camera: 'harbour', hour: 6.45 },
+  noon: { camera: 'from the air', hour: 12 },
+  dusk: { camera: 'quay', hour: 17.95 },
+  night: { camera: 'on foot', hour: 2.5 },
+  storm: { camera: 'on foot', hour: 15, weather: 'thunderstorm' },
+  underwater: { camera: 'reef', hour: 11 },
+} satisfies Record<string, Setting>;
+
+export function setScene(engine: Engine, name: keyof typeof PICTURES): void {
+  const { camera, hour, weather }: Setting = PICTURES[name];
+  engine.observer.camera = engine.world.find(camera) ?? null;
+  if (hour !== undefined) engine.get(Skies).setDate(dateAt(hour));
+  if (weather) engine.get(Weathers).set(weather);
+}
