@@ -12,6 +12,7 @@ import { limp, ragdoll } from './actors/ragdoll.ts';
 import { rigid } from './actors/rigid.ts';
 import { soft } from './actors/soft.ts';
 import { standIn } from './actors/stand-in.ts';
+import { tornado } from './actors/tornado.ts';
 import { vehicle } from './actors/vehicle.ts';
 import { wind } from './actors/wind.ts';
 import { zone } from './actors/zone.ts';
@@ -31,6 +32,7 @@ export const KINDS: readonly Kind[] = [
   boat,
   field,
   wind,
+  tornado,
   gait,
 ];
 

@@ -324,7 +324,9 @@ describe('what reads it', () => {
       1e-9,
     );
     const highest = [0, 0, 0];
-    run(5, () => crates.forEach((node, i) => void (highest[i] = Math.max(highest[i], node.worldPosition[1]))));
+    run(5, () => {
+      for (const [i, node] of crates.entries()) highest[i] = Math.max(highest[i], node.worldPosition[1]);
+    });
     expect(highest[0]).toBeGreaterThan(20);
     near(highest.slice(1), [0.5, 0.5], 0.05);
   });
