@@ -193,7 +193,7 @@ export class Falling {
       const toEye = head.sub(point).toVar();
       const right = vec3(toEye.z, 0, toEye.x.negate()).add(1e-6).normalize().toVar();
       const size = mix(
-        age.sqrt().mul(chance.z.mul(0.05).add(0.035)),
+        age.sqrt().mul(chance.z.mul(0.04).add(0.025)),
         toEye.length().mul(this.#inputs.pixel).mul(0.7).max(0.008),
         isStone,
       );
@@ -209,8 +209,18 @@ export class Falling {
     });
     // A crown: jets that fan out from its foot, and end in beads.
     const from = within.xy.add(vec2(0, 1.3));
-    const jets = from.x.atan(from.y).mul(17).add(within.w.mul(40)).sin().mul(0.5).add(0.5).pow2();
-    const crown = jets.mul(from.length().sub(0.85).abs().mul(-2).add(1).saturate()).mul(within.x.pow2().oneMinus());
+    const [angle, phase] = [from.x.atan(from.y), within.w.mul(40)];
+    const jets = angle
+      .mul(7)
+      .add(phase)
+      .sin()
+      .mul(angle.mul(4.3).sub(phase.mul(3)).sin())
+      .mul(0.7)
+      .add(0.3)
+      .saturate();
+    const crown = jets
+      .mul(from.length().sub(jets.mul(0.7).add(0.5)).abs().mul(-2.5).add(1).saturate())
+      .mul(within.x.pow2().oneMinus());
     return quads(vertex(), shade.mul(mix(crown, within.xy.lengthSq().oneMinus().mul(2).saturate(), within.z)));
   }
 
