@@ -9,6 +9,8 @@ const MOST_CELLS = 24_576;
 const FINENESS = 6;
 /** So few are quicker to try everywhere. */
 const FEW = 3;
+/** A light that drifts is given this share of its reach to spare, so that the grid lasts for many frames. */
+const SLACK = 0.1;
 
 /** The least sphere about all that a light shines on, relative to the origin. */
 function sphereOf({ type, position, range, outerAngle, pose }: PlacedLight, origin: Vec3): Sphere {
@@ -19,6 +21,13 @@ function sphereOf({ type, position, range, outerAngle, pose }: PlacedLight, orig
   sphere.center.addScaledVector(new Vector3().setFromMatrixColumn(pose, 2), -ahead);
   sphere.radius = isNarrow ? ahead : range * Math.sin(outerAngle);
   return sphere;
+}
+
+/** Null for each that is tried everywhere. */
+function spheresOf(lights: readonly PlacedLight[], origin: Vec3): (Sphere | null)[] {
+  const isBounded = ({ type, range }: PlacedLight): boolean => type !== 'directional' && range > 0;
+  const gridded = lights.filter(isBounded).length > FEW;
+  return lights.map((light) => (gridded && isBounded(light) ? sphereOf(light, origin) : null));
 }
 
 /**
@@ -33,11 +42,25 @@ export class Clusters {
   cell = 1;
   readonly counts = new Vector3();
 
+  /** Those that it was built for. */
+  #spheres: (Sphere | null)[] = [];
+
+  /** Whether each light still reaches only cells that list it. */
+  holds(lights: readonly PlacedLight[], origin: Vec3): boolean {
+    return spheresOf(lights, origin).every((now, index) => {
+      const built = this.#spheres[index];
+      return now && built ? now.center.distanceTo(built.center) + now.radius <= built.radius : now === built;
+    });
+  }
+
   /** The lights' records follow each other from `first` on. */
   build(lights: readonly PlacedLight[], first: number, origin: Vec3): void {
-    const isBounded = ({ type, range }: PlacedLight): boolean => type !== 'directional' && range > 0;
-    const gridded = lights.filter(isBounded).length > FEW;
-    const spheres = lights.map((light) => (gridded && isBounded(light) ? sphereOf(light, origin) : null));
+    const spheres = spheresOf(lights, origin);
+    for (const [index, sphere] of spheres.entries()) {
+      const drift = sphere && this.#spheres[index]?.center.distanceTo(sphere.center);
+      if (drift && drift < 2 * SLACK * sphere.radius) sphere.radius *= 1 + SLACK;
+    }
+    this.#spheres = spheres;
     this.#lay(spheres.filter((sphere) => sphere !== null));
     const cells = this.counts.x * this.counts.y * this.counts.z;
     this.texels = 0;

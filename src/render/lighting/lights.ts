@@ -191,14 +191,15 @@ export class Lights {
     this.texel.value.set(1 / this.atlas.width, 1 / this.atlas.height);
   }
 
-  /** Returns the address after it. Its clusters are kept while its lights are the same. */
+  /** Returns the address after it. Its clusters are kept while its lights stay in their cells. */
   #writeSector(
     { first, lights, clusters, origin }: Omit<SectorLights, 'eye'>,
     last: SectorLights | undefined,
     exposure: number,
   ): number {
     const isKept = last?.first === first && last.origin === origin && last.lights.length === lights.length;
-    const stands = isKept && lights.every((light, index) => light === last.lights[index]);
+    const stands =
+      isKept && (lights.every((light, index) => light === last.lights[index]) || clusters.holds(lights, origin));
     if (!stands) clusters.build(lights, first, origin);
     const grid = first + lights.length * LIGHT_TEXELS;
     const data = this.table.reserve(grid + clusters.texels);

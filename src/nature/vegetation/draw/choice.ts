@@ -42,7 +42,7 @@ export class Choice {
   readonly #inShadow: boolean;
   readonly #hider: Hider;
   /** Four numbers each, in the plot's axes and from the head. */
-  readonly #planes: Float64Array;
+  readonly #planes: number[] = [];
   readonly #box = new Box3();
   readonly #pages: Sighted[] = [];
   /** The keys of blocks, and of the meshes of each level of each form. */
@@ -63,13 +63,10 @@ export class Choice {
     const [head, scale] = [stand.head.clone().applyMatrix4(matrix), outlook.plot.w];
     const toPlot = new Matrix3().setFromMatrix4(matrix).transpose();
     const clip = view.clip?.map((plane) => plane.clone().translate(new Vector3().sub(head))) ?? [];
-    this.#planes = Float64Array.from(
-      [...planesOf(view, head.toArray()), ...clip].flatMap(({ normal, constant }) => [
-        ...normal.applyMatrix3(toPlot),
-        constant,
-      ]),
-      (part) => part / scale,
-    );
+    for (const { normal, constant } of planesOf(view, head.toArray()).concat(clip)) {
+      const { x, y, z } = normal.applyMatrix3(toPlot);
+      this.#planes.push(x / scale, y / scale, z / scale, constant / scale);
+    }
     const { kinds } = stand;
     this.#meshes = kinds.map(({ specimen }) => specimen.levels.map(() => []));
     this.#finest = Math.min(...kinds.map(({ specimen, least }) => specimen.cardError * least)) * (1 - FADE);
@@ -104,20 +101,22 @@ export class Choice {
     const { extent } = stand.placed.plot.scatter.plan;
     for (const shelved of stand.shelf.pages.values()) {
       const { page, heights, records, since } = shelved;
+      if (records.length === 0) continue;
       const { side } = page.tier;
       const away = page.away(head.x, head.z);
       const presence = stand.presenceOf(since);
       if (away >= page.tier.reach || presence <= 0) continue;
-      const [west, east] = [Math.max(page.west, extent[0]), Math.min(page.west + side, extent[2])];
-      const [north, south] = [Math.max(page.north, extent[1]), Math.min(page.north + side, extent[3])];
-      const [x, y, z] = [
-        (west + east) / 2 - head.x,
-        (heights[0] + heights[1]) / 2 - head.y,
-        (north + south) / 2 - head.z,
-      ];
-      const [across, up, along] = [(east - west) / 2, (heights[1] - heights[0]) / 2, (south - north) / 2];
+      const west = Math.max(page.west, extent[0]);
+      const north = Math.max(page.north, extent[1]);
+      const across = (Math.min(page.west + side, extent[2]) - west) / 2;
+      const up = (heights[1] - heights[0]) / 2;
+      const along = (Math.min(page.north + side, extent[3]) - north) / 2;
+      const x = west + across - head.x;
+      const y = heights[0] + up - head.y;
+      const z = north + along - head.z;
       const growth = Math.max(Math.min(away + 1.5 * side, page.tier.reach) / reach.y, 1);
-      const [wide, tall] = [this.#size * growth ** WIDER, this.#size * growth ** TALLER];
+      const wide = this.#size * growth ** WIDER;
+      const tall = this.#size * growth ** TALLER;
       // A card's pixels cost far more than its two triangles.
       if (!this.#shows(x, y, z, across + wide, up + tall, along + wide, (16 * records.length) / RECORD)) continue;
       const index = this.#pages.push({ shelved, x: page.west - head.x, z: page.north - head.z, presence }) - 1;
