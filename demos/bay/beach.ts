@@ -20,6 +20,9 @@ const ROCKS: [x: number, z: number, radius: number][] = [
   [-124.5, 22, 1.15], [-122.9, 21.6, 0.8], [-125.6, 23.4, 0.7], [-100, 25, 1.2], [-98, 25.5, 0.7],
 ];
 
+// biome-ignore format: a table
+const TUSSOCKS: Vec2[] = [[-124.3, 38.9], [-123.6, 38.7], [-122.4, 38.6]];
+
 /** Thin blades that arch out from one root. */
 function tussock(
   mason: Mason,
@@ -31,12 +34,12 @@ function tussock(
   droop: number,
 ): void {
   for (let i = 0; i < blades; i++) {
-    const [tall, out] = [height * random.range(0.5, 1), random.range(0.1, droop)];
+    const [tall, out] = [height * random.range(0.5, 1), droop * random.range(droop > 1 ? 0.4 : 0.1, 1)];
     const look = { ...looks[0], color: between(looks[0].color, looks[looks.length - 1].color, random.next() ** 2) };
     const pointAt = (u: number, v: number): Vec3 => [
       (u - 0.5) * 0.022 * (1 - v * v),
       (tall * v * (1 - 0.35 * Math.min(out, 2) * v)) / Math.max(out, 1),
-      0.08 * out + tall * Math.min(out, 1) * v * v,
+      0.05 * Math.min(out, 2) + tall * Math.min(out, 1) * v * v,
     ];
     const vary = (_: number, v: number): Finish => ({
       ...shaded(look, 0.5 + 0.8 * v),
@@ -52,11 +55,27 @@ function strew(mason: Mason, random: Random): void {
     const [x, z] = [START[0] + random.range(-8, 36), START[1] + random.range(-16, 11)];
     const [y, lot] = [groundAt(x, z), random.next()];
     const offTide = Math.abs(y - 0.72 - 0.3 * noise(x / 3, z / 3));
-    if (offTide < 0.035 && lot < 0.8) tussock(mason, random, [x, y, z], 5, 0.24, [WRACK], 6);
+    if (offTide < 0.035 && lot < 0.8) tussock(mason, random, [x, y, z], 7, 0.22, [WRACK], 12);
     else if (y > 0.2 && lot < (offTide < 0.1 ? 0.1 : 0.012))
       boulder(mason, [x, y, z], random.range(0.02, 0.06), random.pick(PEBBLES));
     else if (y > 1.3 && x > START[0] + 7 && lot > 0.9 && noise(x / 2.5, z / 2.5) > 0.12)
       tussock(mason, random, [x, y - 0.05, z], 26, 0.75, [GRASS, STRAW], 1);
+  }
+}
+
+/** A bleached trunk with its roots, which lies along Z. */
+function driftwood(mason: Mason): void {
+  const look = finish('timber', '#a39c90');
+  const trunk = steps(8).map((t): Vec3 => [0.12 * noise(4 * t, 1), 0, 1.9 * t - 0.9]);
+  mason.tube(trunk, (t) => (t % 1 ? 0.14 - 0.05 * t + 0.04 * noise(9 * t, 2) : 0.02), look, 7);
+  for (let i = 0; i < 6; i++) {
+    const [x, y] = [Math.cos(0.7 * i - 0.3), Math.sin(0.7 * i - 0.3)].map((way) => way * (0.36 + 0.4 * noise(i, 5)));
+    mason.tube(
+      [trunk[2], [0.45 * x, 0.45 * y, -0.78], [x, y, -0.95 + 0.3 * noise(i, 8)]],
+      (t) => 0.08 - 0.07 * t,
+      look,
+      5,
+    );
   }
 }
 
@@ -88,10 +107,8 @@ export function dressBeach(world: World): void {
     lantern(mason, onGround(-113.5, 35.2, 0.84), 1, 2);
     crate(mason, onGround(-112.6, 36.2, -0.08), 0.8, 0.4);
     mason.at(onGround(-113.6, 36.9, 0.2), [1.5, 0.5, 0], () => barrel(mason, [0, -0.45, 0], 0.85));
-    const log = steps(7).map((t) =>
-      onGround(-124.5 + 2.2 * t, 35.4 + 0.9 * t + 0.25 * Math.sin(7 * t), 0.04 + 0.3 * t ** 4),
-    );
-    mason.tube(log, (t) => (t > 0 ? 0.11 - 0.085 * t : 0), DRIFTWOOD, 6);
+    mason.at(onGround(-123.4, 37.5, 0.08), [0.04, 0.5, 0], () => driftwood(mason));
+    for (const [x, z] of TUSSOCKS) tussock(mason, random, onGround(x, z, -0.03), 70, 0.8, [GRASS, STRAW], 1);
     for (const [x, z, radius] of ROCKS) boulder(mason, onGround(x, z, 0.3 * radius), radius, ROCK);
     camp(mason, [-119, 45]);
     strew(mason, random);

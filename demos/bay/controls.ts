@@ -29,11 +29,13 @@ export function addControls(engine: Engine): void {
   const [go, buttons] = [offerWays(engine), controls.row()];
   for (const way of WAYS) buttons.button(way, () => go(way));
 
-  engine.on('update', () => {
+  const follow = (): void => {
     const preset = engine.get(Weathers).node?.get(Weather)?.preset;
     if (waiting > 0 || !preset || !controls.node.alive) return;
     const value = Math.round(10 * hourOf(engine)) / 10;
     if (hour.get(PanelSlider)?.value !== value) hour.set(PanelSlider, { value });
     if (weather.get(PanelList)?.value !== preset) weather.set(PanelList, { value: preset });
-  });
+  };
+  follow();
+  engine.clock.every(0.2, follow);
 }

@@ -19,7 +19,7 @@ export function startDay({ world }: Engine): void {
   const place = { latitude: LATITUDE, longitude: LONGITUDE };
   world.spawn(
     { name: 'sky' },
-    Sky({ ...place, date: dateAt(FIRST_HOUR), timeScale: TIME_SCALE, haze: 2.2, ground: '#77806f' }),
+    Sky({ ...place, date: dateAt(FIRST_HOUR), timeScale: TIME_SCALE, haze: 2.2, shadowRange: 600, ground: '#77806f' }),
   );
   // With this seed the first view has the sun on it, and clouds behind the mountains.
   const climate = { temperature: 27, swing: 6, humidity: 0.72, windSpeed: 6, windDirection: TRADE_WIND };

@@ -71,7 +71,7 @@ const density: Painter = (pixel, x, z, height) => {
   const open = isBuilt ? 0 : ramp(offPath(x, z), 2, 5);
   // Those in the first view are placed one by one.
   const far = ramp(Math.hypot(x - START[0], z - START[1]), 48, 60);
-  pixel[0] = open * far * ramp(mainland, 90, 20) * ramp(noise(x / 45, z / 45), -0.45, 0.1);
+  pixel[0] = open * far * ramp(mainland, 90, 20) * ramp(noise(x / 45, z / 45), -0.55, -0.1);
   pixel[1] = open * Math.max(ramp(mainland, 15, 60), 0.55 * ramp(x, 165, 220) * ramp(height, 2.3, 3));
   pixel[2] = open * ramp(mainland, 60, 20) * ramp(Math.hypot(x - START[0], z - START[1]), 40, 48);
 };
@@ -114,12 +114,14 @@ export function layGround(world: World): Node {
   const densityMap = chart(samples, CELLS, density);
   const sow = (name: string, values: Parameters<typeof Vegetation>[0]): Node =>
     world.spawn({ name, parent: land }, Vegetation({ densityMap, ...values }));
-  sow('palms', { spacing: 7, viewDistance: 2000, species: [{ kind: 'palm', scale: [0.8, 1.6] }] });
-  sow('forest', {
-    channel: 'g',
-    spacing: 13,
-    viewDistance: 3000,
-    species: [{ kind: 'broadleaf', scale: [0.8, 1.5], color: [0.05, 0.1, 0.025], slopes: [0, 1] }],
+  sow('trees', {
+    spacing: 10,
+    viewDistance: 2600,
+    mixing: 1,
+    species: [
+      { kind: 'palm', channel: 'r', scale: [0.8, 1.6] },
+      { kind: 'broadleaf', channel: 'g', scale: [0.7, 1.3], color: [0.05, 0.09, 0.028], slopes: [0, 1] },
+    ],
   });
   sow('dune grass', {
     channel: 'b',

@@ -55,13 +55,16 @@ export function inland(x: number, z: number): number {
 
 /** X, Z and about the height of each. They stay just under fair-weather clouds. */
 // biome-ignore format: a table
-const PEAKS = [[4700, -3700, 1500], [3900, -5000, 1300], [6200, -2300, 1150], [2100, -6000, 1000], [-300, -6200, 800]];
+const PEAKS = [[4700, -3700, 1250], [3900, -5000, 1250], [6200, -2300, 1000], [2100, -6000, 900], [-300, -6200, 700]];
 
 /** Foothills, and ranges that rise behind each other to the Blue Mountains. */
 function uplands(x: number, z: number, from: number): number {
   let massif = 0;
   for (const [east, south, height] of PEAKS)
-    massif = Math.max(massif, height * Math.exp(-Math.sqrt((x - east) ** 2 + (z - south) ** 2) / 2300));
+    massif = Math.max(
+      massif,
+      height * Math.exp(-(Math.sqrt((x - east) ** 2 + (z - south) ** 2 + 900 ** 2) - 900) / 1900),
+    );
   const foothills = 120 * ramp(from, 10, 420) * ridges(x / 800, z / 800, 4);
   if (from < 500) return foothills;
   const ranges = 290 * ramp(from, 500, 1500) + massif * ramp(from, 1200, 3800);

@@ -9,6 +9,9 @@ interface Setting {
   readonly weather?: (typeof WEATHER_PRESETS)[number];
 }
 
+/** The `--time` that they are drawn at. */
+const SECONDS = 4;
+
 export const PICTURES = {
   opening: { camera: 'on foot' },
   dawn: { camera: 'harbour', hour: 6.45 },
@@ -23,5 +26,7 @@ export function setScene(engine: Engine, name: keyof typeof PICTURES): void {
   const { camera, hour, weather }: Setting = PICTURES[name];
   engine.observer.camera = engine.world.find(camera) ?? null;
   if (hour !== undefined) engine.get(Skies).setDate(dateAt(hour));
-  if (weather) engine.get(Weathers).set(weather);
+  if (!weather) return;
+  engine.get(Weathers).set(weather);
+  engine.clock.after(SECONDS - 0.05, () => engine.get(Weathers).strike([1000, 0, -1150]));
 }

@@ -1,6 +1,6 @@
 // Small things that town, fort and ships all have.
 import { Light, type Node, type Vec3 } from 'cyclorama';
-import { ParticleEffect } from 'cyclorama/particles';
+import { Emitter, spawnEmitters } from 'cyclorama/particles';
 import { between, type Finish, finish, type Mason, shaded, steps } from './mason.ts';
 
 export const OAK = finish('timber', '#62523f');
@@ -125,10 +125,12 @@ export function rowingBoat(mason: Mason, paint: Finish): void {
 
 export function kindle(parent: Node, position: Vec3, scale: number, candela: number): void {
   const { world } = parent;
-  world.spawn(
-    { name: 'fire', parent, position, scale },
-    ParticleEffect({ preset: 'fire', amount: 0.6, windShare: 0.15 }),
-  );
+  const fire = world.spawn({ name: 'fire', parent, position, scale });
+  // Each kind of particle is a draw, and soft edges need a copy of the view's depth.
+  for (const part of spawnEmitters(fire, { preset: 'fire', windShare: 0.1 })) {
+    if (part.name === 'flames') part.set(Emitter, { soft: 0, rate: 30 });
+    else part.destroy();
+  }
   const glow = Light({ color: '#ffab66', intensity: candela, range: 8 * Math.sqrt(candela) });
   world.spawn({ name: 'firelight', parent, position: [position[0], position[1] + 0.7 * scale, position[2]] }, glow);
 }

@@ -74,7 +74,7 @@ export function launchSloop(world: World): Node {
         [0, head - 1, -2.95],
         [0, head - 1, -3],
       ],
-      [0.7, 0, 0],
+      [1, 0, 0],
       0.3,
     );
     flag(mason, [0, head + 2.5, foot[2]], 4, 0.4);
@@ -93,7 +93,7 @@ export function launchSloop(world: World): Node {
     spar(mason, corners[0], corners[1], 0.11);
     spar(mason, corners[3], corners[2], 0.09);
     rope(mason, corners[2], [0, head + 1.5, 0]);
-    sail(mason, corners, [0.7, 0, 0], 0);
+    sail(mason, corners, [1.3, 0, 0], 0);
   });
   return sloop;
 }

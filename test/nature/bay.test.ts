@@ -42,7 +42,7 @@ test('the sky is that of Port Royal, eight times as fast, and the panel sets its
   await run(2);
   expect((skies.date.getTime() - start) / 1000).toBeCloseTo(16, -0.5);
   work('Hour', PanelSlider.events.changed, 12);
-  await run(0.2);
+  await run(0.5);
   // At latitude 17.94, with the sun 5 degrees north of the equator.
   expect((skies.sun.altitude * 180) / Math.PI).toBeCloseTo(90 - 17.94 + 5, -0.2);
   expect(world.find('Hour').get(PanelSlider).value).toBe(12);
@@ -50,8 +50,8 @@ test('the sky is that of Port Royal, eight times as fast, and the panel sets its
 
 test('plants keep off the paths and out of the sea', () => {
   for (const [name, [x, z], reach] of [
-    ['palms', [300, -50], 200],
-    ['forest', [1150, -850], 200],
+    ['trees', [300, -50], 200],
+    ['trees', [1150, -850], 200],
     ['dune grass', [-62, 68], 20],
   ]) {
     const [min, max] = [-reach, reach].map((by) => [x - MIDDLE[0] + by, z - MIDDLE[1] + by]);
