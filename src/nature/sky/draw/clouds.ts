@@ -77,6 +77,11 @@ class Layer {
     return pattern.sub(this.#threshold).min(pattern.mul(CEILING[1]).add(CEILING[0]));
   }
 
+  /** Above 0 only where the cover is whole, so that wisps tear no holes in that. */
+  get least(): Node<'float'> {
+    return this.#threshold.negate().sub(5);
+  }
+
   /** The optical depth from top to bottom. */
   depth(excess: Node<'float'>): Node<'float'> {
     return smoothstep(0, FULL, excess).mul(this.density).mul(this.thickness);
@@ -153,6 +158,7 @@ function sheet(
     layer
       .excess(place, level)
       .add(layer.scale(place, 2, level))
+      .max(layer.least)
       .toVar();
   const [here, beside] = [at, inputs.toLight.xz.mul(layer.thickness.mul(0.15)).add(at).toVar()].map(excessAt);
   const depth = layer.depth(here).toVar();
