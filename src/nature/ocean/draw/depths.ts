@@ -31,7 +31,10 @@ export function shaftSheet({ tools, immersion, caustics, refracts }: WaterKit): 
     const clear = refracts ? tools.distances.node.div(ahead).min(SHAFT_REACH).toVar() : float(SHAFT_REACH / 3);
     If(sunk.greaterThan(0), () => {
       const toSurface = dive.x.sub(ray.from.y).max(0).div(ray.direction.y.max(1e-4));
-      const [stride, jitter] = [clear.min(toSurface).div(SHAFT_STEPS).toVar(), noiseOf(ray).mul(0.5).add(0.25).toVar()];
+      const [stride, jitter] = [
+        clear.min(toSurface).div(SHAFT_STEPS).toVar(),
+        noiseOf(ray).mul(0.16).add(0.42).toVar(),
+      ];
       Loop(SHAFT_STEPS, ({ i }) => {
         const distance = float(i).add(jitter).mul(stride).toVar();
         const point = ray.from.add(ray.direction.mul(distance)).toVar();
