@@ -148,11 +148,11 @@ export const PATTERNS = {
     },
   },
   coral: {
-    size: 1.5,
+    size: 0.55,
     paint(out, u, v) {
       const fold = ramp(Math.abs(wave(u, v, 16) + 0.6 * wave(v + u, u, 16)), 0, 0.22);
-      out.shade = 0.5 + 0.75 * fold + 0.3 * wave(u, v, 4);
-      out.height = 0.02 * fold;
+      out.shade = 0.7 + 0.45 * fold + 0.3 * wave(u, v, 4);
+      out.height = 0.006 * fold;
     },
   },
   canopy: {

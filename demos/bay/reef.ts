@@ -12,10 +12,10 @@ import { frigate } from './ships.ts';
 /** X and Z from the reef's middle, and the size, of the heads round its viewpoint. */
 // biome-ignore format: a table
 const NEAREST = [[-5.2, -0.6, 1.1], [-2.4, 3.8, 1], [-4.2, -4, 1.4], [1.5, 3, 1.3], [-3.6, 1.6, 0.45], [-0.5, -1.8, 0.6]];
-const CORALS = ['#c9a45a', '#b9794e', '#9aa05a', '#b0708a', '#d0b98a'].map((color) => finish('coral', color));
-const FANS = ['#8a4f9a', '#c25a3a', '#d0a040'].map((color) => finish('leaf', color));
-const WEED = finish('leaf', '#5f7a30');
-const FISH = ['#f0c828', '#3a6ad8', '#d8dde0'].map((color) => finish('leaf', color, 1));
+const CORALS = ['#c9a45a', '#b9794e', '#9aa05a', '#b08a8a', '#d0b98a'].map((color) => finish('coral', color));
+const FANS = ['#b070b0', '#e07a50', '#e0b858'].map((color) => finish('leaf', color));
+const WEED = finish('leaf', '#7f8f45');
+const FISH = ['#f0c828', '#5a8ae8', '#d8dde0'].map((color) => finish('leaf', color, 1));
 
 function staghorn(mason: Mason, random: Random, from: Vec3, length: number, look: Finish, depth: number): void {
   for (let i = 0; i < (depth === 2 ? 5 : 2); i++) {
@@ -24,35 +24,66 @@ function staghorn(mason: Mason, random: Random, from: Vec3, length: number, look
       from[1] + length * random.range(0.4, 1),
       from[2] + length * random.range(-0.8, 0.8),
     ];
-    mason.tube([from, to], (t) => 0.018 * (depth + 1.6 - t), shaded(look, 1.35 - 0.3 * depth), 3);
+    mason.tube(
+      [from, to],
+      (t) => 0.011 * (depth + 1.6 - t),
+      shaded({ ...look, pattern: 'rock' }, 1.35 - 0.3 * depth),
+      4,
+    );
     if (depth > 0) staghorn(mason, random, to, 0.72 * length, look, depth - 1);
   }
 }
 
-/** A tuft of weed, or with a `spread` in one plane, a sea fan. */
-function tuft(mason: Mason, random: Random, height: number, look: Finish, isFan: boolean): void {
-  for (const share of steps(isFan ? 14 : 6)) {
-    const [lean, tall] = [isFan ? 2 * share - 1 : random.range(-0.4, 0.4), height * random.range(0.75, 1)];
+function weed(mason: Mason, random: Random, height: number): void {
+  for (const share of steps(8)) {
+    const [lean, tall, curl] = [random.range(-0.4, 0.4), height * random.range(0.5, 1), random.range(4, 8)];
     const pointAt = (u: number, v: number): Vec3 => [
-      tall * v * Math.sin(lean * (0.6 + 0.4 * v)) + (u - 0.5) * 0.07 * Math.sin(Math.PI * lerp(0.15, 0.95, v)),
-      tall * v * Math.cos(lean * 0.8),
-      0.12 * v * v,
+      tall * v * lean + (u - 0.5) * 0.035 * Math.sin(Math.PI * lerp(0.2, 0.92, v)),
+      tall * v,
+      0.2 * v * v + 0.04 * Math.sin(curl * v),
     ];
-    mason.at([0, 0, 0], isFan ? 0 : 7 * share, () =>
-      mason.sheet(1, 3, pointAt, look, {
-        both: true,
-        vary: (_, v) => ({ ...shaded(look, 0.5 + 0.7 * v), life: 0.5 * v * v }),
-      }),
-    );
+    const vary = (_: number, v: number): Finish => ({ ...shaded(WEED, 0.5 + 0.9 * v), life: 0.4 * v * v });
+    mason.at([0, 0, 0], 7 * share, () => mason.sheet(1, 4, pointAt, WEED, { both: true, vary }));
   }
+}
+
+/** Twigs that fork in one plane. */
+function seaFan(
+  mason: Mason,
+  random: Random,
+  [x, y]: Vec3,
+  lean: number,
+  length: number,
+  look: Finish,
+  forks: number,
+): void {
+  const to: Vec3 = [x + length * Math.sin(lean), y + length * Math.cos(lean), 0];
+  const [across, up] = [Math.cos(lean), -Math.sin(lean)].map((way) => way * (0.005 + 0.002 * forks));
+  // biome-ignore format: one shape a line
+  const twig: Vec3[] = [[x - across, y - up, 0], [x + across, y + up, 0], [to[0] + across, to[1] + up, 0], [to[0] - across, to[1] - up, 0]];
+  mason.face(twig, look);
+  mason.face(twig.reverse(), look);
+  for (const side of forks > 0 ? [-1, 1] : [])
+    seaFan(
+      mason,
+      random,
+      to,
+      lean + side * random.range(0.15, 0.55),
+      length * random.range(0.72, 0.95),
+      look,
+      forks - 1,
+    );
 }
 
 function fish(mason: Mason, look: Finish): void {
   const pointAt = (u: number, v: number): Vec3 => {
-    const girth = [0, 0.055, 0.075, 0.055, 0.012, 0.07][Math.round(5 * v)];
-    return [(v < 1 ? 0.35 * girth : 0) * Math.cos(2 * Math.PI * u), girth * Math.sin(2 * Math.PI * u), 0.3 * v];
+    const girth = [0, 0.026, 0.042, 0.048, 0.043, 0.027, 0.008, 0.04][Math.round(7 * v)];
+    return [(v < 1 ? 0.35 * girth : 0) * Math.cos(2 * Math.PI * u), girth * Math.sin(2 * Math.PI * u), 0.2 * v];
   };
-  mason.sheet(4, 5, pointAt, look);
+  // Barred, with a dark back.
+  const vary = (u: number, v: number): Finish =>
+    shaded(look, ([2, 4].includes(Math.round(7 * v)) ? 0.45 : 1.1) * (1 - 0.4 * Math.sin(2 * Math.PI * u)));
+  mason.sheet(6, 7, pointAt, look, { vary });
 }
 
 function wreck(mason: Mason, random: Random): void {
@@ -103,11 +134,10 @@ export function growReef(world: World): void {
           0.58 * size * Math.sqrt(Math.max(1 - out * out, 0)),
         );
         if (i % 8 < 3) boulder(mason, foot, random.range(0.22, 0.5), random.pick(CORALS), 0.3);
-        else if (i % 8 < 4) staghorn(mason, random, foot, 0.5, random.pick(CORALS), 2);
-        else
-          mason.at(foot, round, () =>
-            tuft(mason, random, random.range(0.7, 1.3), i % 8 < 5 ? random.pick(FANS) : WEED, i % 8 < 5),
-          );
+        else if (i % 8 < 4) staghorn(mason, random, foot, 0.3, random.pick(CORALS), 2);
+        else if (i % 8 < 6 && head < 14)
+          mason.at(foot, round, () => seaFan(mason, random, [0, -0.05, 0], 0, 0.17, random.pick(FANS), 6));
+        else if (i % 2) mason.at(foot, round, () => weed(mason, random, random.range(0.5, 1)));
       }
       const look = random.pick(FISH);
       for (let i = 0; i < (head < 12 ? 12 : 0); i++) {

@@ -62,11 +62,9 @@ export const SKETCH: Partial<Features> = {
   samples: 0,
   shadowSize: 0,
   anisotropy: 1,
-  transmission: 0,
-  softEdges: 0,
   cloudSteps: 16,
   waveCells: 8,
-  reflections: 0,
+  reflections: 0.35,
   pixelRatio: 1,
 };
 
