@@ -15,7 +15,7 @@ const SECONDS = 4;
 
 export const PICTURES = {
   opening: { camera: 'on foot' },
-  dawn: { camera: 'harbour', hour: 6.45 },
+  dawn: { camera: 'harbour', hour: 6 },
   noon: { camera: 'from the air', hour: 12, cloudCover: 0.1 },
   dusk: { camera: 'quay', hour: 17.95 },
   night: { camera: 'on foot', hour: 2.5 },

@@ -11,7 +11,7 @@ export const IRON = finish('iron', '#323236');
 export const ROPE = finish('timber', '#33291f');
 export const STONE = finish('ashlar', '#b0a48c');
 const STAVES = finish('timber', '#77644c');
-const FLAME = finish('lamp', '#b09a68', 1);
+const FLAME = finish('lamp', '#b09a68', 0.55);
 
 /** The wind that flags and ships at anchor lie to: where it blows from, clockwise from north. */
 export const TRADE_WIND = 2.6;
