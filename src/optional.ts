@@ -9,7 +9,7 @@ import { DEVICE_COMPONENTS } from './devices/components.ts';
 import { LOCAL_DEVICE_COMPONENTS } from './devices/local-components.ts';
 import { Stylus } from './haptics/components.ts';
 import { RIG_COMPONENTS, Rig } from './input/rig/components.ts';
-import { WATER_COMPONENTS } from './nature/ocean/components.ts';
+import { Ocean, WATER_COMPONENTS } from './nature/ocean/components.ts';
 import { SKY_COMPONENTS } from './nature/sky/components.ts';
 import { Terrain } from './nature/terrain/components.ts';
 import { HEIGHTMAP_KIND } from './nature/terrain/heightmap.ts';
@@ -47,7 +47,7 @@ const OPTIONAL_PLUGINS = [
   { name: 'cameras', components: CAMERA_COMPONENTS, needing: CAMERA_COMPONENTS },
   { name: 'ui', components: UI_COMPONENTS, needing: [...UI_COMPONENTS, Signpost, FloorMap] },
   { name: 'particles', components: PARTICLE_COMPONENTS, needing: PARTICLE_COMPONENTS },
-  { name: 'audio', components: AUDIO_COMPONENTS, needing: SOUNDING, wanting: WEATHER_COMPONENTS },
+  { name: 'audio', components: AUDIO_COMPONENTS, needing: SOUNDING, wanting: [Ocean, ...WEATHER_COMPONENTS] },
   {
     name: 'devices',
     components: [...DEVICE_COMPONENTS, ...LOCAL_DEVICE_COMPONENTS],

@@ -2,6 +2,7 @@ import { Camera, createEngine, Sector } from 'cyclorama';
 import {
   CloudLayer,
   nature,
+  Ocean,
   Skies,
   Sky,
   Tornado,
@@ -16,6 +17,9 @@ import { Body, Collider, physics } from 'cyclorama/physics';
 import { encode, restore, snapshot } from 'cyclorama/saving';
 import { describe, expect, test } from 'vitest';
 import { boltOf } from '../../src/nature/weather/bolt.ts';
+import { aloft } from '../../src/nature/weather/clouds.ts';
+import { courseIn } from '../../src/nature/weather/courses.ts';
+import { missingPlugins } from '../../src/optional.ts';
 import { mean } from '../particles/kit.ts';
 import { near } from '../physics/kit.ts';
 import { start } from './plot-kit.ts';
@@ -30,6 +34,15 @@ async function withWeather(values, ...plugins) {
 const numbersOf = (state) => Object.values(state).flat();
 const statesOver = (weathers, seconds, step) =>
   Array.from({ length: seconds / step }, (_, i) => weathers.stateAt(i * step));
+
+test.each([Weather, Tornado, Ocean].map((type) => [type.schema.name, type]))(
+  'the commands add audio for %s, whose lack is no warning',
+  async (_, type) => {
+    const { engine, world } = await start();
+    world.spawn({}, type());
+    expect([missingPlugins(engine), missingPlugins(engine, true)]).toEqual([['audio'], []]);
+  },
+);
 
 describe('presets', () => {
   test('each starts settled, as what its name says', async () => {
@@ -60,6 +73,12 @@ describe('presets', () => {
     weathers.set({ preset: 'clear', climate: { windDirection: 1 } });
     expect(weathers.state).toMatchObject({ rain: 0, temperature: 22, windDirection: 1 });
     expect(weathers.node.get(Weather).climate.temperature).toBe(30);
+  });
+
+  test('all of the rain falls under the clouds, and none above them', async () => {
+    const { engine } = await withWeather({ preset: 'rain', groundLevel: 2000 });
+    const rainAt = (y) => aloft(courseIn(engine, null, true), 0, y).rain;
+    expect([0, 3000, 6000].map(rainAt)).toEqual([8, 8, 0]);
   });
 
   test('each sector has its own, which `set` spawns, and it blows in place of a Wind', async () => {
@@ -100,6 +119,8 @@ describe('presets', () => {
     expect(() => weathers.set({ climate: { temperature: 300 } })).toThrow(/climate.temperature.*from -90 up to 60/s);
     expect(() => weathers.set('snow', { fade: -1 })).toThrow(/fade.*from 0/s);
     expect(() => weathers.set('snow', { fad: 1 })).toThrow(/fad/);
+    expect(() => weathers.set({ preset: 'snow', fade: 5 })).toThrow(/"fade".*in its options/s);
+    expect(() => weathers.set({ climate: 5 })).toThrow(/climate: 5/);
     expect(() => weathers.set(7)).toThrow(/a preset or some values/);
     expect(() => weathers.strike([0, Number.NaN, 0])).toThrow(/point/);
     expect(() => weathers.strike([0, 0, 0], { sector: world.spawn({}, Sector()) })).toThrow(/no weather/);
@@ -110,6 +131,16 @@ describe('presets', () => {
 });
 
 describe('a fade', () => {
+  test('of a first weather starts from a dry, cloudless day and the Wind', async () => {
+    const { engine, world } = await start();
+    const weathers = engine.get(Weathers);
+    world.spawn({}, Wind({ speed: 2, direction: 1 }));
+    engine.step(5);
+    weathers.set('rain', { fade: 20 });
+    expect(weathers.state).toMatchObject({ cloudCover: 0, rain: 0, wetness: 0, windSpeed: 2, windDirection: 1 });
+    expect(weathers.stateAt(25)).toMatchObject({ cloudCover: 1, rain: 8, windSpeed: 8 });
+  });
+
   test('starts from how things are, even within another, and moves with no jump', async () => {
     const { engine, weathers } = await withWeather({ preset: 'snow' });
     for (const preset of ['thunderstorm', 'random', 'sandstorm', 'fog']) {
@@ -200,6 +231,15 @@ describe('random weather', () => {
     near(numbersOf(walked.stateAt(afresh - 1e-6)), numbersOf(walked.stateAt(afresh + 1e-6)), 0.05);
   });
 
+  test('an hour that is given to `set` is the present one, however old the weather is', async () => {
+    const { engine, weathers } = await withWeather({ timeScale: HOUR });
+    engine.step(9);
+    weathers.set({ preset: 'random', hour: 15, climate: { swing: 40, humidity: 0 } });
+    const warmths = [0, 6, 12, 18].map((hours) => weathers.stateAt(9 + hours).temperature);
+    near(warmths[0] - warmths[2], 40, 8);
+    near(warmths[1] - warmths[3], 0, 8);
+  });
+
   test('it keeps to its climate, and is plausible', async () => {
     const { weathers, node } = await withWeather({ preset: 'random', hour: 0 });
     const year = (climate) => {
@@ -224,6 +264,7 @@ describe('random weather', () => {
     const at = (hour) => mean(cold.filter((_, i) => i % 24 === hour).map(({ temperature }) => temperature));
     expect(at(15) - at(3)).toBeGreaterThan(3);
 
+    expect(share(year({}), ({ lightning }) => lightning > 1)).toBeGreaterThan(0);
     const tropics = year({ temperature: 27, humidity: 0.72 });
     expect(share(tropics, ({ snow }) => snow > 0)).toBe(0);
     expect(share(tropics, ({ lightning }) => lightning > 1)).toBeGreaterThan(0.005);
@@ -235,6 +276,14 @@ describe('random weather', () => {
 });
 
 describe('lightning', () => {
+  test('a storm that is set at once has not struck before', async () => {
+    const { engine, weathers } = await withWeather({});
+    engine.step(60);
+    weathers.set({ preset: 'thunderstorm', lightning: 60 });
+    expect(weathers.strikes(0, 60)).toEqual([]);
+    expect(weathers.strikes(60, 120).length).toBeGreaterThan(30);
+  });
+
   test('strikes at its rate, around the observer wherever that is, and where it is asked to', async () => {
     const { engine, world, weathers } = await withWeather({ preset: 'thunderstorm', lightning: 6 });
     const camera = world.spawn({ position: [5e6, 0, 0] }, Camera());

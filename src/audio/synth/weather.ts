@@ -52,12 +52,14 @@ export const thunder: Synth = (patch) => {
   const out = silence(seconds);
   const [crack, rumble] = [new Filter(frequency), new Filter(frequency, 0.9)];
   const [roll, tear] = [wander(patch, 2.5), wander(patch, 30)];
+  // Deep thunder is far thunder, whose crack the air has taken.
+  const sharpness = 45 * Math.min(Math.max((frequency - 40) / 30, 0), 1);
   let [peal, level, depth] = [1, 0, 0];
   for (let i = 0; i < out.length; i++) {
     if (i % 32 === 0) {
       const age = i / out.length;
       peal = random.next() < (32 * 2.2) / RATE ? Math.max(peal, random.range(0.3, 0.9) * (1 - age)) : peal * 0.9965;
-      crack.tune(frequency * (2.5 + 45 * Math.exp(-28 * age) + 7 * peal * (1 - age)));
+      crack.tune(frequency * (2.5 + sharpness * Math.exp(-28 * age) + 7 * peal * (1 - age)));
       level = peal * (0.5 + tear(i));
       depth = Math.exp(-2.2 * age) * (0.25 + roll(i));
     }

@@ -1,6 +1,7 @@
 // What the weather brings to a `Sky`. It changes in steps, since each change has the sky work its light out again.
 import { MathUtils } from 'three';
 import type { Vec2 } from '../../core/math.ts';
+import type { WeatherState } from '../../scene/weather.ts';
 import { CloudLayer, type CloudValues } from '../sky/components.ts';
 import { CLEAR_LOSS, hazeLoss } from './air.ts';
 import type { WeatherValues } from './components.ts';
@@ -19,6 +20,15 @@ export interface Brought {
 /** The Y of the lowest clouds. */
 export const cloudBase = ({ groundLevel, cloudHeight }: WeatherValues, gloom: number): number =>
   groundLevel + cloudHeight * lerp(1, 0.57, gloom);
+
+/** The state at a Y. What falls thins out on the way up through the clouds, and above them there is none. */
+export function aloft(course: Course, time: number, y: number): WeatherState {
+  const state = course.at(time);
+  const { rain, hail, snow, sand, gloom } = state;
+  const share = 1 - smoothstep(y - cloudBase(course.values, gloom), 600, 1700);
+  if (share === 1) return state;
+  return { ...state, rain: rain * share, hail: hail * share, snow: snow * share, sand: sand * share };
+}
 
 const latest = new WeakMap<Course, Brought & { readonly from: number }>();
 

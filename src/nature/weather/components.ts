@@ -55,7 +55,7 @@ export const Weather = defineComponent('Weather', {
     windSpeed: speed(5),
     windDirection: angle(WEST),
   }),
-  /** The time of day at which random weather starts. */
+  /** The time of day, for random weather, at which the `Weather` began. */
   hour: field.number({ default: 10, min: 0, max: 24 }),
   /** The Y of the lowland, on which fog lies and above which clouds' heights count. */
   groundLevel: field.number({ min: -1e4, max: 1e4, unit: 'm' }),

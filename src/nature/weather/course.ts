@@ -98,8 +98,9 @@ export class Course implements WeatherSource {
     return from && after < this.#fade ? between(from, aim, after / this.#fade) : aim;
   }
 
+  /** Before its last change, it is as that found it, so that a new storm has no past strikes. */
   airAt(time: number): AirState {
-    return this.#airAfter(this.#after(time));
+    return (time < this.#since && this.values.from) || this.#airAfter(this.#after(time));
   }
 
   #timeOf(knot: number): number {

@@ -34,7 +34,8 @@ export function randomOutlook({ climate, hour }: WeatherValues, key: number, age
   // Air masses differ less in the tropics.
   const spread = lerp(6, 2, smoothstep(climate.temperature, 10, 26));
   const temperature = climate.temperature + spread * noise(4, 40) + (daily * climate.swing) / 2 - 3 * core;
-  const towering = smoothstep(temperature, 10, 22) * smoothstep(noise(5, 7), -0.5, 0.4) * core;
+  // By the warmth of the air that rises, before its rain has cooled the ground.
+  const towering = smoothstep(temperature + 3 * core, 11, 21) * smoothstep(noise(5, 7), -0.5, 0.4) * core;
   const breeze = (0.8 + 0.5 * noise(6, 5) + 0.25 * daily) * (1 + 0.15 * noise(7, 0.3));
   const windSpeed = climate.windSpeed * (breeze + 0.8 * smoothstep(front, 0.1, 0.8) + 1.2 * towering);
   const damp = climate.humidity + 0.14 * noise(8, 17) - 0.025 * daily * climate.swing;

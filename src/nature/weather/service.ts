@@ -7,14 +7,18 @@ import { defineService, type Point } from '../../core/plugin.ts';
 import { checkOptions } from '../../picking/scope.ts';
 import { InSector } from '../../scene/components.ts';
 import type { WeatherState } from '../../scene/weather.ts';
+import { windIn } from '../../scene/wind.ts';
 import { headOf } from '../head.ts';
 import type { SkyEngine } from '../sky/conditions.ts';
 import { MOST_STRIKES, OVERRIDES, Weather, type WeatherValues } from './components.ts';
-import type { Course } from './course.ts';
+import { Course } from './course.ts';
 import { courseIn } from './courses.ts';
 import { type Strike, strikesBetween } from './lightning.ts';
 
-export type WeatherChange = Omit<NonNullable<Parameters<typeof Weather>[0]>, 'since' | 'fade' | 'from' | 'strikes'>;
+/** The fields that only `Weathers` writes. */
+const WRITTEN = ['since', 'fade', 'from', 'strikes'] as const;
+
+export type WeatherChange = Omit<NonNullable<Parameters<typeof Weather>[0]>, (typeof WRITTEN)[number]>;
 
 export interface InSectorOptions {
   /** The node with the `Sector`, or null for the default one. */
@@ -58,12 +62,31 @@ function startFrom(course: Course, time: number): WeatherValues['from'] {
   return start as WeatherValues['from'];
 }
 
+function checkChange(change: WeatherChange): void {
+  if (typeof change !== 'object' || change === null || Array.isArray(change))
+    throw invalid('weather', 'a preset or some values', change);
+  const written = WRITTEN.find((key) => key in change);
+  if (written)
+    throw new CycloramaError('invalid-value', `weather: "${written}" is not among the values that \`set\` takes`, {
+      remedy: "A fade goes in its options: set('rain', { fade: 20 }).",
+    });
+  Weather(change);
+}
+
 export function weathersOf(engine: SkyEngine): Weathers {
   const { world, clock } = engine;
   const courseFor = (options: InSectorOptions, drawn: boolean, ...more: string[]): Course | null => {
     checkOptions('weather options', options, ['sector', ...more]);
     if (options.sector) world.checkOwn(options.sector, 'sector');
     return courseIn(engine, options.sector ?? null, drawn);
+  };
+  /** A first weather fades in from a cloudless sky, and from any `Wind`. */
+  const spawn = (values: WeatherChange & { since: number; fade: number }, sector: Node | null): Node => {
+    const { speed: windSpeed, direction: windDirection, gusts } = windIn(world, sector) ?? {};
+    const node = world.spawn({ name: 'weather' }, Weather(values), ...(sector ? [InSector({ sector })] : []));
+    const before = Weather({ cloudCover: 0, windSpeed, windDirection, gusts, since: values.since }).values;
+    if (values.fade > 0) node.set(Weather, { from: startFrom(new Course(node, before, ''), values.since) });
+    return node;
   };
   return {
     get node() {
@@ -77,11 +100,15 @@ export function weathersOf(engine: SkyEngine): Weathers {
       const course = courseFor(options, false, 'fade');
       const [{ fade = 0, sector }, since] = [options, clock.time];
       const change = typeof to === 'string' ? { preset: to } : to;
-      if (typeof change !== 'object' || change === null) throw invalid('weather', 'a preset or some values', to);
+      checkChange(change);
       const values = { ...(change.preset ? NO_OVERRIDES : {}), ...change, since, fade };
-      if (!course) return world.spawn({ name: 'weather' }, Weather(values), ...(sector ? [InSector({ sector })] : []));
+      if (!course) return spawn(values, sector ?? null);
       const climate = change.climate && { climate: { ...course.values.climate, ...change.climate } };
-      course.node.set(Weather, { ...values, ...climate, from: startFrom(course, since) });
+      // The component keeps the hour at which its age was 0.
+      const hour = change.hour !== undefined && {
+        hour: MathUtils.euclideanModulo(change.hour - course.ageAt(since) / 3600, 24),
+      };
+      course.node.set(Weather, { ...values, ...climate, ...hour, from: startFrom(course, since) });
       return course.node;
     },
     strike(point, options = {}) {

@@ -10,6 +10,7 @@ import { watersOf, waterUnder } from '../../scene/water.ts';
 import { headOf } from '../head.ts';
 import type { SkyEngine } from '../sky/conditions.ts';
 import { windAt } from '../wind-at.ts';
+import { aloft } from './clouds.ts';
 import { Tornado, Weather } from './components.ts';
 import type { Course } from './course.ts';
 import { courseIn } from './courses.ts';
@@ -95,7 +96,7 @@ export class WeatherSounds {
   }
 
   #setLoops(course: Course | null, sector: Node | null, head: Vec3): void {
-    const { rain = 0, hail = 0 } = course?.at(this.#engine.clock.time) ?? {};
+    const { rain = 0, hail = 0 } = course ? aloft(course, this.#engine.clock.time, head[1]) : {};
     const speed = Math.hypot(...windAt(this.#engine, head, { sector }));
     const covered = Number(this.#isSheltered(sector, head));
     const sheltered = MathUtils.lerp(this.#sheltered ?? covered, covered, 0.3);

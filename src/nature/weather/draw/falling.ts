@@ -5,8 +5,9 @@ import { MathUtils, type Node, Vector4 } from 'three/webgpu';
 import { dropFar, type FarMesh } from '../../../render/atmosphere/far.ts';
 import type { Drawn } from '../../../render/drawers/drawer.ts';
 import type { PartTools } from '../../../render/parts/part.ts';
-import type { View } from '../../../scene/view.ts';
+import { judgedFrom, type View } from '../../../scene/view.ts';
 import type { WeatherState } from '../../../scene/weather.ts';
+import { aloft } from '../clouds.ts';
 import type { Course } from '../course.ts';
 import { LIGHTNING_COLOR } from './flash.ts';
 import { PERIOD, quad, vector, type WeatherInputs } from './inputs.ts';
@@ -63,7 +64,7 @@ export class Falling {
 
   enter(view: View, course: Course): void {
     const [{ time }, { origin }] = [this.#tools.engine.clock, this.#tools.slots];
-    const state = course.at(time);
+    const state = aloft(course, time, judgedFrom(view)[1]);
     if (view.reflected || !isFalling(state)) return;
     const wrap = (metres: number): number => MathUtils.euclideanModulo(metres, PERIOD);
     const [x, z] = [-Math.sin(state.windDirection), Math.cos(state.windDirection)].map(

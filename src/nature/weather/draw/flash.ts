@@ -33,7 +33,7 @@ export class FlashUniform {
     const way = new Vector3(flash.point[0], top, flash.point[2]).sub(new Vector3(...head));
     const light = flash.brightness / (1 + way.lengthSq() / HALVED ** 2);
     // It is drawn as the eye takes it: about as bright by day as by night.
-    value.set(...way.normalize().toArray(), (0.33 * light) / (whiteIn(tools, view.sector).y + 0.003));
+    value.set(...way.normalize().toArray(), (0.33 * light) / (whiteIn(tools, view.sector).y + 3e-4));
   }
 
   /** What multiplies the colour of cloud or fog in a direction. */

@@ -15,6 +15,7 @@ import type { LightingChoice, Part, PartTools, Shading } from '../../../render/p
 import type { Sight } from '../../../render/portals/sight.ts';
 import type { Surface } from '../../../render/shading/surface.ts';
 import { judgedFrom, type View } from '../../../scene/view.ts';
+import { aloft } from '../clouds.ts';
 import { Tornado, Weather } from '../components.ts';
 import type { Course } from '../course.ts';
 import { courseIn } from '../courses.ts';
@@ -90,7 +91,7 @@ export class WeatherPart implements Part {
     const [course, elements] = [this.#courseIn(view), this.#elements];
     const funnels = this.#tornadoes.in(view.sector).flatMap((node) => this.#funnels?.drawnIn(view, node) ?? []);
     if (!course || !elements) return funnels;
-    const state = course.at(this.#tools.engine.clock.time);
+    const state = aloft(course, this.#tools.engine.clock.time, judgedFrom(view)[1]);
     return [...elements.bolts.drawnIn(view, course), ...funnels, ...elements.falling.drawnIn(view, state)];
   }
 
