@@ -120,4 +120,21 @@ onBothBackends((stage) => {
     expect(reachOf(later)).toBeGreaterThan(reachOf(early) + 4);
     expect((await stage.draw((s) => s.pass(7))).difference(still, 1)).toBe(0);
   });
+
+  test('it mirrors beside what reads depth, and is the same with any far plane and in ranges of depth', async () => {
+    await stage.open({ antialias: true, features: { reversedDepth: 0, waveCells: 4 } });
+    const plain = await stage.draw(async (s) => {
+      const cull = () => [{ object: new s.three.Group(), distance: 1, readsDepth: true }];
+      const drawer = { name: 'soft', create: () => ({ update: () => false, cull, dispose() {} }) };
+      await s.engine.use(s.definePlugin({ name: 'soft', setup: (context) => context.add(s.Drawers, drawer) }));
+      s.world.spawn({}, s.Ocean({ windSpeed: 1, windDirection: 0 }));
+      s.block([-2, 2, -7], [2, 4, 0.1], { unlit: true, color: 'red' });
+      s.look([0, 1, 0], [0, 1, -1], 60);
+    });
+    expect(plain.on(-0.5, -0.35)[0]).toBeGreaterThan(plain.on(-0.5, -0.35)[1] + 40);
+    for (const lens of [{ far: 9 }, { near: 0.01, far: 1e6 }]) {
+      const shot = await stage.draw((s, lens) => void s.camera.set(s.Camera, lens), lens);
+      expect(shot.difference(plain, 12)).toBeLessThan(0.003);
+    }
+  });
 }, 'test/nature/water-kit.ts');

@@ -29,7 +29,7 @@ export interface DrawerTools {
   readonly exposure: ShaderNode<'float'>;
   /** To clip space, from the space of the view that was given to `cull`. In a headset that view stands for both eyes. */
   project(point: ShaderNode<'vec4'>): ShaderNode<'vec4'>;
-  /** Metres along the view's axis to what is behind this pixel, for an object that `readsDepth`. Null if that is off. */
+  /** Metres along the view's axis to what is behind this pixel, for an object that `readsDepth`; 1e30 if nothing is. Null if that is off. */
   readonly sceneDistance: ShaderNode<'float'> | null;
   /** A texture that the world uses, as a colour to be blended by its alpha. Null until it is decoded. Ask at each frame, since an edit replaces it. */
   image(texture: Texture): ThreeTexture | null;
@@ -54,6 +54,8 @@ export interface DrawerFrame {
 export interface DrawerView {
   /** Narrowed to what can show. Its sector is the one to draw. */
   readonly view: View;
+  /** The same, with all of its ranges of depth. */
+  readonly whole: View;
   /** What `view` spans, in pixels. */
   readonly pixels: Vec2;
   /** Pixels for each CSS pixel. */

@@ -1,4 +1,4 @@
-import { texture, uniform, uv, vec4 } from 'three/tsl';
+import { float, texture, uniform, uv, vec4 } from 'three/tsl';
 import {
   type DepthTexture,
   FloatType,
@@ -28,6 +28,9 @@ export function distanceIn(
   return point.z.div(point.w).negate();
 }
 
+/** Where nothing has been drawn. The far plane's own distance would look like a wall to whatever comes near it. */
+const NOTHING = 1e30;
+
 /** Copies of the targets' depth. A shader may not read the depth that it is being tested against. */
 export class Distances extends Copies {
   /** What the last `take` copied, at this pixel. */
@@ -37,7 +40,10 @@ export class Distances extends Copies {
   constructor(renderer: WebGPURenderer) {
     const unproject = uniform(new Matrix4());
     const format = { type: FloatType, format: RedFormat, minFilter: NearestFilter, magFilter: NearestFilter };
-    super(renderer, format, (target) => vec4(distanceIn(target, unproject, renderer), 0, 0, 1));
+    super(renderer, format, (target) => {
+      const isEmpty = texture(target.depthTexture as DepthTexture, uv()).x.equal(renderer.reversedDepthBuffer ? 0 : 1);
+      return vec4(isEmpty.select(float(NOTHING), distanceIn(target, unproject, renderer)), 0, 0, 1);
+    });
     this.#unproject = unproject;
   }
 

@@ -180,12 +180,17 @@ export class ScenePass {
         index === 0 && !this.#asides.has(sight) ? surroundings.of(sight.view.sector).backdrop : undefined;
       target.scissorTest = sight.region !== null && !this.#fresh;
       // Only the last pass has to resolve its samples, and any whose glass reads the picture so far.
-      target.resolveColorBuffer = !sight.region || [layer, ...layer.guests].some(hasGlass);
+      this.#resolveColor(target, !sight.region || [layer, ...layer.guests].some(hasGlass));
       const underneath = layer.masks ? this.#strokes.objectOf(layer.masks, backdrop) : backdrop;
       const stretches = stretchesOf(layer.list);
       if (stretches.length === 1) this.#drawLayer(layer, underneath, painting);
       else this.#drawStretches(layer, stretches, target, underneath, painting);
     }
+  }
+
+  /** On WebGPU, three keeps the choice of a target's first pass for all that follow, so there each one resolves. */
+  #resolveColor(target: RenderTarget, isNeeded: boolean): void {
+    target.resolveColorBuffer = isNeeded || !('isWebGLBackend' in this.#parts.renderer.backend);
   }
 
   /** Copies the depth before each but the first. */
@@ -201,9 +206,10 @@ export class ScenePass {
     const { resolveColorBuffer, resolveDepthBuffer } = target;
     for (const [index, { calls, layered, readsColor }] of stretches.entries()) {
       const [list, isLast] = [{ ...layer.list, calls }, index === stretches.length - 1];
-      target.resolveColorBuffer = isLast
-        ? resolveColorBuffer
-        : stretches[index + 1].readsColor || [layer, ...guests].some(hasGlass);
+      this.#resolveColor(
+        target,
+        isLast ? resolveColorBuffer : stretches[index + 1].readsColor || [layer, ...guests].some(hasGlass),
+      );
       target.resolveDepthBuffer = !isLast || resolveDepthBuffer;
       if (index === 0) {
         this.#drawLayer({ ...layer, list }, underneath, painting);

@@ -108,7 +108,7 @@ export class Survey {
       openings = openings.filter((one) => !(one.nearest > near && one.farthest < far && lists.hides(padded(one))));
       if (!drawings.empty || parts.blend) {
         const [view, hides] = [{ ...part, near }, (box: Box3): boolean => lists.hides(box)];
-        const culled = { view, pixels, density, hides, own: range === sight.ranges.at(-1) ? own : -1 };
+        const culled = { view, whole: seen, pixels, density, hides, own: range === sight.ranges.at(-1) ? own : -1 };
         const drawn = [...parts.blendedIn(culled), ...drawings.cull(culled)].sort(
           (a, b) => b.distance - a.distance || 0,
         );

@@ -64,7 +64,7 @@ export class Mirrors {
   }
 
   /** Returns how much of its picture is to show. */
-  ask({ view, pixels }: DrawerView, body: WaterBody): number {
+  ask({ whole: view, pixels }: DrawerView, body: WaterBody): number {
     const share = Math.min(this.#features.reflections, 1);
     const shown = MathUtils.smoothstep(view.pose.elements[13] - body.level, 0.03, 0.12 + 0.3 * body.spectrum.height);
     if (share === 0 || shown === 0 || view.orthographic || view.eyes) return 0;

@@ -103,7 +103,7 @@ export class WaterPart implements Part {
   }
 
   blendedIn(culled: DrawerView): readonly Drawn[] {
-    const [kit, { view, pixels }, { origin }] = [this.#kit, culled, this.#tools.slots];
+    const [kit, { whole: view, pixels }, { origin }] = [this.#kit, culled, this.#tools.slots];
     const [sector, head] = [view.sector ?? null, judgedFrom(view)];
     const here = this.#bodies.filter((body) => body.sector === sector);
     if (!kit || here.length === 0 || view.reflected) return [];
@@ -114,8 +114,9 @@ export class WaterPart implements Part {
     const dive = basins.find(({ body, side }) => body === around && side <= 0) ?? null;
     const angle = view.head?.pixel ?? (view.top - view.bottom) / pixels[1];
     const pixel: [number, number] = view.orthographic ? [0, angle] : [angle, 0];
-    // A view's ranges of depth come farthest first, so the nearest has the last word.
+    // A view's ranges of depth come farthest first.
     const isFarthest = !this.#wadings.has(view.pose);
+    const endless = isFarthest && !view.orthographic;
     this.#wadings.set(view.pose, { basins, dive, pixel, daylight: daylightIn(this.#tools, view) });
 
     const { calls, surface, sheets } = this.#shadersOf(kit);
@@ -123,7 +124,7 @@ export class WaterPart implements Part {
     let mirroredLevel: number | undefined;
     for (const { body, look, side, ...at } of basins) {
       const first = kit.texels.length;
-      addPatches(kit.texels, body, culled, { origin, height: at.head.z, cells: kit.cells });
+      addPatches(kit.texels, body, culled, { origin, height: at.head.z, cells: kit.cells, endless });
       if (kit.texels.length === first) continue;
       if (side >= 0) mirroredLevel ??= body.level;
       calls[this.#calls] ??= new WaterCall(kit.geometry, surface);
@@ -133,7 +134,7 @@ export class WaterPart implements Part {
       // Through a portal, the eye may seem to be on the other side of the surface from what it sees.
       call.sight.set(...pixel, view.clip ? 0 : side, Number(view.pose.determinant() < 0));
       call.reach.x = body.level === mirroredLevel ? kit.mirrors.ask(culled, body) : 0;
-      call.reach.y = Number(isFarthest && !view.orthographic);
+      call.reach.y = Number(endless);
       drawn.push({ ...listed(kit, call), triangles: 2 * kit.cells ** 2 * call.patchCount });
     }
     if (dive && isFarthest) drawn.push(listed(kit, sheets[0]));

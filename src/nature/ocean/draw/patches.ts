@@ -46,13 +46,13 @@ export function addPatches(
   texels: Texels,
   body: WaterBody,
   { view, hides }: DrawerView,
-  { origin, height, cells }: { origin: Vec3; height: number; cells: number },
+  { origin, height, cells, endless }: { origin: Vec3; height: number; cells: number; endless: boolean },
 ): void {
   const [headX, , headZ] = judgedFrom(view);
   const { level, reach, outline } = body;
   const planes = [...planesOf(view, [0, 0, 0]), ...(view.clip ?? [])];
   // A sea goes on to the horizon, whatever the far plane.
-  if (!outline && !view.orthographic) planes.splice(5, 1);
+  if (!outline && endless) planes.splice(5, 1);
   const [flat, margin, box] = [flatFrom(body, cells), reach * (1 + body.spectrum.sway) + 0.01, new Box3()];
   const [centreX, centreZ] = outline?.centre ?? [headX, headZ];
   const radius = outline ? Math.hypot(...outline.half) : LARGEST;

@@ -16,12 +16,19 @@ export interface Standing {
   readonly side: number;
 }
 
+/** How far above or below the head the near plane may reach. */
+function nearReach({ left, right, bottom, top, near, head, orthographic, pose }: View): number {
+  const [across, up] = [Math.max(-left, right), Math.max(-bottom, top)];
+  if (orthographic) return near + across * Math.abs(pose.elements[1]) + up * Math.abs(pose.elements[5]);
+  // Where there are several eyes or walls, all must hold the mesh alike.
+  return near * (head ? 3 : Math.hypot(1, across, up));
+}
+
 export function standingOf(body: WaterBody, look: Look, view: View, origin: Vec3): Standing {
   const [x, y, z] = judgedFrom(view);
-  const { height, normal } = body.sample(x, z);
-  const corner = Math.hypot(1, Math.max(-view.left, view.right), Math.max(-view.bottom, view.top));
-  // Where there are several eyes or walls, all must hold the mesh alike.
-  const reach = view.near * (view.head ? 3 : corner) + 0.08;
+  const reach = nearReach(view) + 0.08;
+  // A ripple's slope must not tilt a wide stretch of the surface.
+  const { height, normal } = body.sample(x, z, view.orthographic ? Infinity : 2 * reach);
   const clearance = Math.abs(y - height) / reach;
   const held = view.orthographic || view.clip ? 0 : reach * (1 - MathUtils.smoothstep(clearance, 1.1, 1.6));
   return {
