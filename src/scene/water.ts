@@ -1,4 +1,5 @@
 // How the rest of the engine sees seas and lakes: as surfaces that can be asked for at any place.
+import type { Box3 } from 'three';
 import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import type { Store } from '../core/store.ts';
@@ -23,6 +24,8 @@ export interface Water {
   readonly reach: number;
   /** In kilograms a cubic metre. */
   readonly density: number;
+  /** Round a lake at rest. A sea has none. */
+  readonly bounds: Box3 | null;
   covers(x: number, z: number): boolean;
   /** Waves much shorter than `span` metres are left out, which is faster, and is what a hull of that size feels. */
   sample(x: number, z: number, span?: number): WaterSample;

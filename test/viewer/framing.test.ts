@@ -1,4 +1,5 @@
 import { box, Camera, createEngine, Environment, geometry, Light, Mesh, plane } from 'cyclorama';
+import { Lake, nature, Ocean } from 'cyclorama/nature';
 import fc from 'fast-check';
 import { PerspectiveCamera, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
@@ -78,6 +79,22 @@ describe('the stage', () => {
     expect(engine.observer.camera).toBe(camera);
     expect(engine.observer.exposure).toBe(3);
     expect(engine.world.findTagged(STAGE_TAG).filter((node) => node.has(Light))).toEqual([]);
+  });
+
+  test('frames a lake that is all there is', async () => {
+    const engine = await createEngine({ plugins: [nature()] });
+    engine.world.spawn({ position: [100, 12, 0] }, Lake({ size: [30, 20], depth: 2 })).rotateY(Math.PI / 2);
+    const { box } = new Stage(engine, { aspect: 1 }, false);
+    expect([...box.min, ...box.max].map(Math.round)).toEqual([90, 10, -15, 110, 12, 15]);
+  });
+
+  test('starts above a lone sea, and keeps the sea behind the near plane when all else is far off', async () => {
+    const engine = await createEngine({ plugins: [nature()] });
+    engine.world.spawn({ position: [0, 50, 0] }, Ocean());
+    expect(new Stage(engine, { aspect: 1 }, false).pose.position.y).toBeGreaterThan(51);
+    engine.world.spawn({ position: [0, 50, 0] }, Mesh({ geometry: box(10) }));
+    const { camera } = new Stage(engine, { aspect: 1 }, false, { eye: [0, 52, 300] });
+    expect(camera.get(Camera).near).toBeLessThan(1);
   });
 
   test('keeps a part that moves away before the far plane', async () => {

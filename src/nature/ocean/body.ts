@@ -1,3 +1,4 @@
+import { Box3, Vector3 } from 'three';
 import type { Vec2 } from '../../core/math.ts';
 import type { Node } from '../../core/node.ts';
 import type { Water, WaterSample } from '../../scene/water.ts';
@@ -55,6 +56,16 @@ export class WaterBody implements Water, Surface {
 
   get current(): Vec2 {
     return this.values.current;
+  }
+
+  get bounds(): Box3 | null {
+    if (!this.outline) return null;
+    const { centre, axis, half } = this.outline;
+    const [x, z] = [0, 1].map((at) => half[0] * Math.abs(axis[at]) + half[1] * Math.abs(axis[1 - at]));
+    return new Box3(
+      new Vector3(centre[0] - x, this.bottom, centre[1] - z),
+      new Vector3(centre[0] + x, this.level, centre[1] + z),
+    );
   }
 
   covers(x: number, z: number): boolean {

@@ -5,6 +5,7 @@ import { extentsOfParticles } from '../../particles/extent.ts';
 import { platesOf } from '../../picking/plates.ts';
 import { forEachPosedMesh, forEachShownMesh } from '../../scene/meshes.ts';
 import { sectorOf } from '../../scene/sectors.ts';
+import { watersOf } from '../../scene/water.ts';
 import { extentOfTexts } from '../../ui/text/extent.ts';
 import type { Outline } from './framing.ts';
 
@@ -39,9 +40,10 @@ export function withoutPeople<T>(world: World, read: () => T): T {
   return result;
 }
 
-/** Adds the effects and sprites, but for those that would dwarf the rest, as rain or stars would. */
-function withParticles(points: Float64Array, world: World, sector: Node | null): Float64Array {
-  const extents = extentsOfParticles(world).filter(({ node }) => sectorOf(node) === sector);
+/** Adds the effects, sprites and lakes, but for those that would dwarf the rest, as rain or stars would. */
+function withEffects(points: Float64Array, world: World, sector: Node | null): Float64Array {
+  const lakes = watersOf(world, true).flatMap(({ node, bounds }) => (bounds ? { node, box: bounds } : []));
+  const extents = [...extentsOfParticles(world), ...lakes].filter(({ node }) => sectorOf(node) === sector);
   if (extents.length === 0) return points;
   const diagonalOf = (box: Box3): number => box.getSize(new Vector3()).length();
   const most = DWARFING * diagonalOf(new Box3().setFromArray(points)) || Infinity;
@@ -54,7 +56,7 @@ function withParticles(points: Float64Array, world: World, sector: Node | null):
   return all;
 }
 
-/** Reads a sector's shown meshes, texts, panels and particles, at a cost that is bounded however many triangles they have. */
+/** Reads a sector's shown meshes, texts, panels, particles and lakes, at a cost that is bounded however many triangles they have. */
 export function outlineOf(world: World, sector: Node | null = null): Outline {
   const divided = world.queryDrawn(Sector).length > 0;
   const forEachMesh = (visit: Parameters<typeof forEachShownMesh>[2]): void =>
@@ -114,7 +116,7 @@ export function outlineOf(world: World, sector: Node | null = null): Outline {
     next -= geometry.triangleCount;
   });
   return {
-    points: withParticles(points.subarray(0, filled), world, sector),
+    points: withEffects(points.subarray(0, filled), world, sector),
     facing: meshes > 0 ? facing.divideScalar(area || 1) : texts.facing,
   };
 }

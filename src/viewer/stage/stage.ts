@@ -19,6 +19,7 @@ import { platesOf } from '../../picking/plates.ts';
 import { placedLands } from '../../scene/land.ts';
 import { placementOf } from '../../scene/placement.ts';
 import { sectorOf } from '../../scene/sectors.ts';
+import { watersOf, waterUnder } from '../../scene/water.ts';
 import { boundsOfTexts } from '../../ui/text/extent.ts';
 import { boxOf, clipRange, frame, type Screen } from './framing.ts';
 import { light } from './lighting.ts';
@@ -62,6 +63,8 @@ export class Stage {
     this.pose.copy(frame(outline, screen, shot.fov));
     const isAllSky = outline.points.length === 0 && [Sky, SkyDome].some((type) => engine.world.query(type).length > 0);
     if (isAllSky) this.pose.pitch = SKYWARDS;
+    const sea = outline.points.length === 0 && waterUnder(watersOf(engine.world, true), sector, [0, 0, 0]);
+    if (sea) this.pose.position.y += sea.level + sea.reach;
     if (start) this.lookThrough(start);
     if (!start || shot.eye || shot.target || shot.fov) this.#aim(shot, start !== null);
     light(engine, outline, this.pose, lit, { tags: [STAGE_TAG], sector });
@@ -143,7 +146,7 @@ export class Stage {
     this.camera.set(Camera, { fov: Math.min(fov, 179), near, far: this.hasPortals ? far * PORTAL_REACH : far });
   }
 
-  /** Endless land reaches as far from any eye. */
+  /** Endless land reaches as far from any eye, and a sea comes right under it. */
   #coveredFrom(eye: Vector3): Box3 {
     const box = this.#covered.clone();
     for (const { land } of placedLands(this.#engine.world)) {
@@ -151,6 +154,9 @@ export class Stage {
       for (const side of [-land.reach, land.reach])
         box.expandByPoint(new Vector3(eye.x + side, box.min.y, eye.z + side));
     }
+    for (const { bounds, level, reach } of watersOf(this.#engine.world, true))
+      if (bounds) box.union(bounds);
+      else for (const side of [-reach, reach]) box.expandByPoint(new Vector3(eye.x, level + side, eye.z));
     return box;
   }
 
