@@ -1,6 +1,6 @@
 import { type ComponentType, type ComponentValues, defineComponent } from '../../core/component.ts';
 import { field } from '../../core/fields.ts';
-import { narrowed, share } from '../fields.ts';
+import { narrowed, share, sides } from '../fields.ts';
 
 function waterFields(color: string, clarity: number, density: number) {
   return {
@@ -17,7 +17,9 @@ function waterFields(color: string, clarity: number, density: number) {
     foam: field.number({ default: 1, min: 0, max: 4 }),
     caustics: field.number({ default: 1, min: 0, max: 4 }),
     /** Carries what floats, along X and Z, in metres a second. */
-    current: field.vec2(),
+    current: narrowed(field.vec2(), 'two speeds from -100 to 100', (both) =>
+      both.every((part) => Math.abs(part) <= 100),
+    ),
     density: field.number({ default: density, min: 1, max: 20000, unit: 'kg/m³' }),
   };
 }
@@ -53,7 +55,7 @@ export const Wake = defineComponent('Wake', {
   /** 0 turns it off. */
   strength: field.number({ default: 1, min: 0, max: 10 }),
   /** Its width and length at the waterline, along its own X and Z. Null takes those of the meshes on and below it. */
-  size: field.optional(field.vec2()),
+  size: sides(),
 });
 
 export type OceanValues = ComponentValues<typeof Ocean>;

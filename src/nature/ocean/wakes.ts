@@ -79,8 +79,9 @@ export class Wakes {
       return new Box3(new Vector3(-radius, 0, -radius), new Vector3(radius, height, radius));
     }
     const box = this.#boxes.get(node) ?? boxAround(piecesBelow(node));
+    // Its model may yet arrive.
     if (box.isEmpty()) box.setFromCenterAndSize(new Vector3(), new Vector3(0.5, 0.5, 0.5));
-    this.#boxes.set(node, box);
+    else this.#boxes.set(node, box);
     if (!size) return box;
     return new Box3(
       new Vector3(-size[0] / 2, box.min.y, -size[1] / 2),
