@@ -32,7 +32,8 @@ const present = (net: NetService, id: string): Participant => net.person(id) ?? 
 function isLoose(node: Node): boolean {
   const pointable = node.get(Pointable);
   const dragged = pointable !== undefined && pointable.drag !== 'none' && pointable.follow;
-  if (node.get(Driver)?.enabled) return true;
+  // Having a `Driver` does not offer someone's own car to everybody.
+  if (node.get(Driver)?.enabled && !ownerOf(node)) return true;
   return dragged || node.has(CutHandles) || node.get(Grabbable)?.enabled === true || node.get(Panel)?.movable === true;
 }
 

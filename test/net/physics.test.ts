@@ -2,6 +2,7 @@ import { box, Camera, clip, geometry, Mesh, plane, play, sphere } from 'cycloram
 import { Driver, FirstPersonCamera, Player } from 'cyclorama/cameras';
 import { Grabbable, Input, Rig } from 'cyclorama/input';
 import { nature, Ocean } from 'cyclorama/nature';
+import { Ownable } from 'cyclorama/net';
 import { Boat, Body, Character, Collider, Joint, Physics, Ragdoll, SoftBody, Vehicle, Wheel } from 'cyclorama/physics';
 import { expect, test } from 'vitest';
 import { expectNear } from '../core/checks.ts';
@@ -221,6 +222,15 @@ test('a body whose mesh comes late is solid once it has, with no warning', async
   expect(reach(0)).toBeCloseTo(5);
   await kit.until(ann.engine.ready());
   expectNear([reach(0), reach(5)], [3, 3], 0.02);
+});
+
+test('what has a driver and an owner is not for others to take', async () => {
+  const kit = await playroom(({ world }) => void world.spawn({ name: 'car' }, Driver(), Ownable()));
+  const [ann, bob] = [await kit.join(), await kit.join()];
+  await kit.until(ann.net.claim(on(ann, 'car')));
+  await expect(kit.until(bob.net.take(on(bob, 'car')))).rejects.toThrow(/not yours to move/);
+  await kit.until(ann.net.take(on(ann, 'car')));
+  expect(ann.net.holds(on(ann, 'car'))).toBe(true);
 });
 
 test('one participant drives a boat that they have taken, another rides on its deck, and a third swims', async () => {
