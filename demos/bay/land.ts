@@ -53,7 +53,7 @@ export function inland(x: number, z: number): number {
   return coast < -700 ? coast : coast + 170 * rolling(x / 520 + 3, z / 520);
 }
 
-/** X, Z and about the height of each. They stay just under fair-weather clouds. */
+/** X, Z and about the height of each. They stay below the tops of fair-weather clouds, which are drawn flat in front of land. */
 // biome-ignore format: a table
 const PEAKS = [[4700, -3700, 1250], [3900, -5000, 1250], [6200, -2300, 1000], [2100, -6000, 900], [-300, -6200, 700]];
 
