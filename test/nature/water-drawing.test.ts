@@ -137,4 +137,24 @@ onBothBackends((stage) => {
       expect(shot.difference(plain, 12)).toBeLessThan(0.003);
     }
   });
+
+  test.runIf(stage.backend === 'webgl2')('precompiling covers water that is hidden', async () => {
+    await stage.open({ features: { waveCells: 4 } });
+    const dry = await stage.draw(async (s) => {
+      s.sea = s.world.spawn({}, s.Ocean());
+      s.sea.visible = false;
+      s.block([0, 0, -4], [1, 2, 1], {});
+      s.look([0, 1, 0], [0, 0, -4]);
+      await s.engine.ready();
+      await s.engine.precompile();
+      const { gl } = s.graphics.renderer.backend;
+      const link = gl.linkProgram.bind(gl);
+      s.links = 0;
+      gl.linkProgram = (program) => link(program) ?? s.links++;
+    });
+    const wet = await stage.draw((s) => Object.assign(s.sea, { visible: true }));
+    await stage.draw((s) => s.look([0, -1, 0], [0, 0, -4]));
+    expect(wet.difference(dry)).toBeGreaterThan(0.3);
+    expect(await stage.read((s) => s.links)).toBe(0);
+  });
 }, 'test/nature/water-kit.ts');

@@ -9,6 +9,7 @@ import { judgedFrom, type View } from '../../../scene/view.ts';
 import { waterUnder } from '../../../scene/water.ts';
 import { weatherIn } from '../../../scene/weather.ts';
 import type { WaterBody } from '../body.ts';
+import { Lake, Ocean } from '../components.ts';
 import type { Wakes } from '../wakes.ts';
 import { Waters } from '../waters.ts';
 import { type Look, WaterCall } from './call.ts';
@@ -147,6 +148,14 @@ export class WaterPart implements Part {
     return this.#kit?.mirrors.fresh() ?? [];
   }
 
+  /** Water that is hidden may yet be shown. */
+  foresee(): boolean {
+    const { world } = this.#tools.engine;
+    if (this.#kit || world.queryDrawn(Ocean).length + world.queryDrawn(Lake).length === 0) return false;
+    this.#kit = new WaterKit(this.#tools);
+    return true;
+  }
+
   rare(): readonly Drawn[] {
     const kit = this.#kit;
     if (!kit) return [];
@@ -158,7 +167,7 @@ export class WaterPart implements Part {
   /** The pictures come before the views are warmed, so that their shaders are built with the rest. */
   prepare(): void {
     const [kit, { device, slots, engine }, watcher] = [this.#kit, this.#tools, this.#watcher];
-    if (!kit || this.#bodies.length === 0) return;
+    if (!kit || (this.#bodies.length === 0 && kit.caustics.isDrawn)) return;
     const [{ time }, isFirst] = [engine.clock, !kit.caustics.isDrawn];
     kit.texels.upload(device);
     const isSunny = [...this.#wadings.values()].some(

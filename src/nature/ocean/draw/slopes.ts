@@ -78,7 +78,7 @@ export class Slopes {
   }
 
   draw(renderer: WebGPURenderer, chosen: readonly WaterBody[]): void {
-    const { time } = chosen[0];
+    const time = chosen[0]?.time ?? 0;
     const from = [time, ...chosen.map(({ spectrum }) => spectrum)];
     if (from.every((value, at) => value === this.#drawnFrom[at])) return;
     this.#drawnFrom = from;
