@@ -24,3 +24,22 @@ test("a host's fade and strike reach the server and someone who joins midway", a
   expect(onServer.strikes.map(({ point }) => point)).toContainEqual([1, 2, 3]);
   expect(onClients).toEqual([onServer, onServer]);
 });
+
+test('a fade goes on through a restart of the server, and through a change that is undone', async () => {
+  const kit = await stage(({ world }) => void world.spawn({}, Weather({ preset: 'random', timeScale: 500 })), {
+    plugins: () => [nature()],
+  });
+  const weathers = () => kit.server.engine.get(Weathers);
+  const course = () => [6, 60].map((time) => weathers().stateAt(time));
+  await kit.run(0.5);
+  weathers().set({ temperature: -10 }, { fade: 10 });
+  await kit.run(0.5);
+  const [before, { time }] = [course(), kit.server.engine.clock];
+  kit.server.world.transaction(() => weathers().set('sandstorm')).revert();
+  expect(course()).toEqual(before);
+  await kit.stop();
+  await kit.open();
+  expect(kit.server.engine.clock.time).toBeGreaterThanOrEqual(time);
+  expect(course()).toEqual(before);
+  expect(before[1].temperature).toBe(-10);
+});
