@@ -26,16 +26,27 @@ export function sampleOf(surface: Surface, x: number, z: number, span: number): 
   const { level, time, spectrum, seabed, current } = surface;
   const { waves, moving, sway, heights } = spectrum;
   const highest = span > 0 ? (2 * TURN) / span : Infinity;
-  let [restX, restZ] = [x, z];
+  const nearEnough = NEAR_ENOUGH + span * 0.01;
+  let restX = x;
+  let restZ = z;
   for (let step = 1; ; step++) {
     const depth = seabed?.depthAt(restX, restZ);
     for (let band = 0; band < gains.length; band++)
       gains[band] = depth === undefined ? 1 : shoaling(depth, heights[band]);
-    let [height, shiftX, shiftZ, slopeX, slopeZ] = [0, 0, 0, 0, 0];
-    let [xx, xz, zz, speedX, speedY, speedZ] = [0, 0, 0, 0, 0, 0];
+    let height = 0;
+    let shiftX = 0;
+    let shiftZ = 0;
+    let slopeX = 0;
+    let slopeZ = 0;
+    let xx = 0;
+    let xz = 0;
+    let zz = 0;
+    let speedX = 0;
+    let speedY = 0;
+    let speedZ = 0;
     for (let at = 0; at < moving; at++) {
       const wave = waves[at];
-      if (wave.number >= highest) continue;
+      if (wave.number >= highest) break;
       const felt = 1 - MathUtils.smoothstep(wave.number / highest, 0.5, 1);
       const amplitude = wave.amplitude * gains[wave.band] * felt;
       const angle = wave.x * restX + wave.z * restZ + wave.phase - wave.pace * time;
@@ -59,7 +70,7 @@ export function sampleOf(surface: Surface, x: number, z: number, span: number): 
     const [missX, missZ] = [x - restX - shiftX, z - restZ - shiftZ];
     // Newton's step, kept short where a crest all but folds.
     const spread = Math.max((1 - xx) * (1 - zz) - xz * xz, 0.3);
-    if (step < MOST_STEPS && Math.abs(missX) + Math.abs(missZ) > NEAR_ENOUGH) {
+    if (step < MOST_STEPS && Math.abs(missX) + Math.abs(missZ) > nearEnough) {
       restX += ((1 - zz) * missX + xz * missZ) / spread;
       restZ += (xz * missX + (1 - xx) * missZ) / spread;
       continue;

@@ -238,7 +238,9 @@ export class Lights {
   ): Map<PlacedLight, ShadowTile[]> {
     const distance = ({ type, position }: PlacedLight): number =>
       type === 'directional' ? 0 : position.distanceTo(eye);
-    const casting = lights.filter(({ shadows }) => shadows && size > 0).sort((a, b) => distance(a) - distance(b));
+    const casting = lights
+      .filter(({ shadows, veiled }) => shadows && !veiled && size > 0)
+      .sort((a, b) => distance(a) - distance(b));
     if (casting.length === 0) return new Map();
     const [meshes, more] = [this.#boxesOf(casting[0].sector), this.moreCasters(casting[0].sector)];
     const [casters, receivers] = [meshes.casters, meshes.receivers].map((box) =>

@@ -8,6 +8,8 @@ export interface PlacedLight extends ComponentValues<typeof Light> {
   readonly node: Node;
   /** Whether it is the sun or moon of its node's sky, and no `Light`. */
   readonly fromSky?: boolean;
+  /** None of it gets through the clouds, so its shadows are not drawn. */
+  readonly veiled?: boolean;
   /** Rigid, in the world. */
   readonly pose: Matrix4;
   readonly position: Vector3;

@@ -13,6 +13,8 @@ export const MARGIN = 0.07;
 const MOST_MIRRORS = 16;
 /** A target's sides are multiples of this, so that one for a view through a door is seldom made anew. */
 const GRAIN = 32;
+/** Between these speeds, waves break the scene's image up until only the sky's light is left. */
+const BREAKING_WIND = [12, 16] as const;
 /** No side is wider than this from its axis, in radians. */
 const WIDEST = 1.45;
 
@@ -66,7 +68,9 @@ export class Mirrors {
   /** Returns how much of its picture is to show. */
   ask({ whole: view, pixels }: DrawerView, body: WaterBody): number {
     const share = Math.min(this.#features.reflections, 1);
-    const shown = MathUtils.smoothstep(view.pose.elements[13] - body.level, 0.03, 0.12 + 0.3 * body.spectrum.height);
+    const { height, windSpeed } = body.spectrum;
+    const broken = MathUtils.smoothstep(windSpeed, ...BREAKING_WIND) * MathUtils.smoothstep(height, 0.2, 0.5);
+    const shown = MathUtils.smoothstep(view.pose.elements[13] - body.level, 0.03, 0.12 + 0.3 * height) * (1 - broken);
     if (share === 0 || shown === 0 || view.orthographic || view.eyes) return 0;
     if (this.#mirrors.has(view.pose)) return shown;
     if (this.#mirrors.size >= MOST_MIRRORS) return 0;

@@ -15,8 +15,8 @@ export const [RANGE, MORPH_START] = [4, 0.86];
 export const [WHOLE_CELLS, GONE_CELLS] = [5, 2.5];
 /** Breakers flatten between these distances. */
 export const SURF_FADE = [160, 320] as const;
-/** Smaller patches are not worth a test for being hidden. */
-const SMALLEST_TESTED = 64;
+/** Squares of this side are tested for being hidden. Larger ones seldom are, and smaller ones are not worth it. */
+const TESTED = 128;
 
 /** The largest cell for each metre of distance. */
 export const cellAngle = (cells: number): number => 2 / (RANGE * cells);
@@ -41,6 +41,11 @@ function flatFrom({ spectrum: { waves, moving }, seabed }: WaterBody, cells: num
   return Math.max((1.2 * longest) / (GONE_CELLS * cellAngle(cells)), seabed ? SURF_FADE[1] : 0);
 }
 
+/** From a point to a square whose corner is at 0. */
+function squaredGap(x: number, z: number, side: number): number {
+  return Math.max(-x, x - side, 0) ** 2 + Math.max(-z, z - side, 0) ** 2;
+}
+
 /** Adds those that a view may see to `texels`, nearest first, as a corner less the origin and a side. */
 export function addPatches(
   texels: Texels,
@@ -57,19 +62,21 @@ export function addPatches(
   const [centreX, centreZ] = outline?.centre ?? [headX, headZ];
   const radius = outline ? Math.hypot(...outline.half) : LARGEST;
 
+  // For each plane: its X and Z, how far it leans out over a metre of patch, and the rest of its distance.
+  const terms = Float64Array.from(
+    planes.flatMap(({ normal: { x, y, z }, constant }) => {
+      const lean = Math.abs(x) + Math.abs(z);
+      return [x, z, lean, y * level + constant + (lean + Math.abs(y)) * margin];
+    }),
+  );
+
   const visit = (x: number, z: number, side: number): void => {
-    const gapTo = (toX: number, toZ: number): number => {
-      const [across, down] = [Math.max(x - toX, toX - x - side, 0), Math.max(z - toZ, toZ - z - side, 0)];
-      return across * across + down * down;
-    };
-    if (gapTo(centreX, centreZ) > (radius + margin) ** 2) return;
     const half = side / 2;
-    for (const { normal, constant } of planes) {
-      const spread = (Math.abs(normal.x) + Math.abs(normal.z)) * (half + margin) + Math.abs(normal.y) * margin;
-      if (normal.x * (x + half) + normal.y * level + normal.z * (z + half) + constant < -spread) return;
-    }
-    const distance = Math.sqrt(gapTo(headX, headZ) + height * height);
-    if (side >= SMALLEST_TESTED && distance + 2 * side < view.far) {
+    for (let at = 0; at < terms.length; at += 4)
+      if (terms[at] * (x + half) + terms[at + 1] * (z + half) + terms[at + 2] * half + terms[at + 3] < 0) return;
+    if (squaredGap(centreX - x, centreZ - z, side) > (radius + margin) ** 2) return;
+    const distance = Math.sqrt(squaredGap(headX - x, headZ - z, side) + height * height);
+    if (side === TESTED && distance + 2 * side < view.far) {
       box.min.set(x - margin, level - margin, z - margin);
       box.max.set(x + side + margin, level + margin, z + side + margin);
       if (hides(box)) return;

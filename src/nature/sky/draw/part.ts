@@ -13,12 +13,24 @@ const [FEWEST_LAYERS, MOST_LAYERS] = [8, 128];
 /** The clouds that are mirrored are drawn again when any has drifted by this share of its height: a tenth of their texel. */
 const MIRRORED_DRIFT = 2.5e-3;
 
+/** The optical depth past which a whole cover of cloud lets no sun through. */
+const OPAQUE = 20;
+
+function isOvercast({ daylight, height }: Conditions): boolean {
+  return daylight.clouds.some(
+    ({ cloud: { values } }) =>
+      values.shadows && values.cover > 0.999 && values.density * values.thickness > OPAQUE && values.height > height,
+  );
+}
+
 /** It is there even while it is dark, so that nightfall builds no shader. */
-function lightOf({ node, sector, values, daylight }: Conditions): PlacedLight {
+function lightOf(now: Conditions): PlacedLight {
+  const { node, sector, values, daylight } = now;
   const turn = new Quaternion().setFromUnitVectors(new Vector3(0, 0, 1), daylight.direction);
   return {
     ...Light.schema.defaults,
     ...{ node, sector, fromSky: true, type: 'directional', shadows: values.shadows, range: values.shadowRange },
+    veiled: isOvercast(now),
     color: daylight.direct.toArray(),
     pose: new Matrix4().makeRotationFromQuaternion(turn),
     position: new Vector3(),
