@@ -7,7 +7,7 @@ import jpeg from 'jpeg-js';
 import { project } from './tools.mjs';
 
 const ALL = ['opening', 'dawn', 'noon', 'dusk', 'night', 'storm', 'underwater'];
-const [SIZE, SECONDS, QUALITY] = ['1280x720', '4', 82];
+const [SECONDS, QUALITY] = ['4', 82];
 const [scratch, images] = [join(project, '.cache/bay'), join(project, 'docs/images')];
 
 const asked = process.argv.slice(2);
@@ -25,7 +25,16 @@ import { setScene } from '../../demos/bay/pictures.ts';
 export { plugins } from '../../demos/bay.ts';
 export default async (engine) => { await build(engine); setScene(engine, '${name}'); };`,
   );
-  const flags = ['--root', project, '--size', SIZE, '--time', SECONDS, '-o', png];
+  const flags = [
+    '--root',
+    project,
+    '--size',
+    name === 'opening' ? '1280x720' : '960x540',
+    '--time',
+    SECONDS,
+    '-o',
+    png,
+  ];
   execFileSync(process.execPath, [join(project, 'dist/cli/main.js'), 'render', scene, ...flags], { stdio: 'inherit' });
   const { width, height, channels, data } = decode(readFileSync(png));
   const rgba = Uint8Array.from({ length: 4 * width * height }, (_, i) => data[(i >> 2) * channels + (i & 3)]);

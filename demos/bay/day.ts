@@ -35,5 +35,5 @@ export function startDay({ world }: Engine): void {
       timeScale: TIME_SCALE,
     }),
   );
-  world.spawn({ name: 'sea' }, Ocean({ fetch: 12000, swell: 0.25, clarity: 30 }));
+  world.spawn({ name: 'sea' }, Ocean({ fetch: 35000, swell: 0.35, clarity: 30 }));
 }

@@ -7,6 +7,7 @@ interface Setting {
   readonly camera: string;
   readonly hour?: number;
   readonly cloudCover?: number;
+  readonly windSpeed?: number;
   readonly weather?: (typeof WEATHER_PRESETS)[number];
 }
 
@@ -16,19 +17,19 @@ const SECONDS = 4;
 export const PICTURES = {
   opening: { camera: 'on foot' },
   dawn: { camera: 'harbour', hour: 6 },
-  noon: { camera: 'from the air', hour: 12, cloudCover: 0.1 },
+  noon: { camera: 'from the air', hour: 13, cloudCover: 0.04, windSpeed: 6 },
   dusk: { camera: 'quay', hour: 17.95 },
-  night: { camera: 'on foot', hour: 2.5 },
-  storm: { camera: 'on foot', hour: 15, weather: 'thunderstorm' },
+  night: { camera: 'harbour', hour: 20.1, cloudCover: 0.1 },
+  storm: { camera: 'roadstead', hour: 15, weather: 'thunderstorm' },
   underwater: { camera: 'reef', hour: 11, cloudCover: 0 },
 } satisfies Record<string, Setting>;
 
 export function setScene(engine: Engine, name: keyof typeof PICTURES): void {
-  const { camera, hour, cloudCover, weather }: Setting = PICTURES[name];
+  const { camera, hour, weather, ...air }: Setting = PICTURES[name];
   engine.observer.camera = engine.world.find(camera) ?? null;
   if (hour !== undefined) engine.get(Skies).setDate(dateAt(hour));
-  if (cloudCover !== undefined) engine.get(Weathers).set({ cloudCover });
+  if (Object.keys(air).length > 0) engine.get(Weathers).set(air);
   if (!weather) return;
   engine.get(Weathers).set(weather);
-  engine.clock.after(SECONDS - 0.05, () => engine.get(Weathers).strike([1000, 0, -1150]));
+  engine.clock.after(SECONDS - 0.05, () => engine.get(Weathers).strike([1250, 0, -150]));
 }

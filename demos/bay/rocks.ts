@@ -12,7 +12,7 @@ export function boulder(mason: Mason, [x, y, z]: Vec3, radius: number, look: Fin
     const reach = radius * (1 + rough * lumps);
     return [x + reach * east, y + 0.7 * reach * up, z + reach * south];
   };
-  const sides = radius < 0.2 ? 5 : 14;
+  const sides = radius < 0.2 ? 5 : radius < 0.6 ? 14 : 26;
   mason.sheet(sides, Math.ceil(0.6 * sides), pointAt, look, {
     vary: (_, v) => shaded(look, lerp(radius < 0.2 ? 0.9 : 0.2, 1.15, v)),
   });

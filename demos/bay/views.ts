@@ -13,6 +13,7 @@ const [HEADING, PITCH] = [0.87, 0.12];
 // biome-ignore format: a table
 export const VIEWS = {
   harbour: { eye: [-175, 4, -90], target: [0, 24, -92] },
+  roadstead: { eye: [-150, 3, -22], target: [-70, 13, -58] },
   beach: { eye: onGround(-124, 49, 1.6), target: [-70, 9, 10] },
   quay: { eye: [-1.5, 4, -76], target: [-80, 13, -76] },
   street: { eye: [5.5, 4, -99], target: [14, 10, -150] },

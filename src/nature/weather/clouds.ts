@@ -72,8 +72,8 @@ export function broughtBy(course: Course, time: number): Brought {
       color: [lerp(1, 0.8, gloom), lerp(1, 0.86, gloom), lerp(1, 0.93, gloom)],
     }),
     layer(2, 3, {
-      cover: 0.22 * smoothstep(cloudCover, 0, 0.25) * (1 - closed),
-      ...{ height: 6600, thickness: 300, density: 0.0015, size: 2500, stretch: 4 },
+      cover: 0.3 * smoothstep(cloudCover, 0, 0.25) * (1 - closed),
+      ...{ height: 6600, thickness: 300, density: 0.0005, size: 3500, stretch: 3 },
     }),
   ].filter(({ cover }) => cover > 0);
   const brought = {

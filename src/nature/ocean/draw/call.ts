@@ -18,7 +18,7 @@ export class Look {
   readonly color = new Vector4();
   /** Its extinction, and its depth where nothing says otherwise. */
   readonly murk = new Vector4();
-  /** A lake's centre and axis; one over its half sides, which is 0 for a sea, and 1 if it is round. */
+  /** A lake's centre and axis; one over its half sides, which is 0 for a sea, 1 if it is round, and how far waves lean towards the eye. */
   readonly outline = new Vector4();
   readonly extent = new Vector4();
   /** Downwind along X and Z, the mean squared slope of ripples too small for any band, and the rain. */

@@ -49,6 +49,8 @@ export function lookOf(body: WaterBody, texels: Texels, { origin, pictured, isSo
     look.outline.set(outline.centre[0] - origin[0], outline.centre[1] - origin[2], ...outline.axis);
     look.extent.set(1 / outline.half[0], 1 / outline.half[1], Number(outline.round), 0);
   }
+  // Seen aslant, a steep sea shows only the faces of its waves, which mirror little. So a storm's is dark.
+  look.extent.w = 1.5 * Math.sqrt(slopes.reduce((all, slope) => all + slope)) * MathUtils.smoothstep(wind, 5, 17);
   const wetting = 1 - Math.exp(-rain / 12);
   look.air.set(Math.cos(windHeading), Math.sin(windHeading), 0.45 * slopes[MOVING_BANDS] + 0.006 * wetting, wetting);
   return look;

@@ -124,6 +124,7 @@ function fromAbove(kit: WaterKit, spot: Spot): Outcome {
 
   // Bruneton's fit of the mean of Fresnel's term over a rough sea.
   const glancing = cosine
+    .add(cosine.mul(1.6).add(0.2).mul(drawn.extent.w))
     .oneMinus()
     .max(1e-4)
     .pow(deviation.mul(-2.69).exp().mul(5))

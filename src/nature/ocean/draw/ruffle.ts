@@ -79,7 +79,7 @@ export function ruffleAt(kit: WaterKit, ray: Ray): Ruffle {
     slope.addAssign(mean.xy.mul(gain));
     roughness.addAssign(mean.z.sub(mean.xy.lengthSq()).max(0).mul(gain.pow2()));
     if (band >= MOVING_BANDS) continue;
-    const weight = drawn.whitecaps[AXES[band]].mul(left[AXES[band] as 'x'].sqrt()).toVar();
+    const weight = drawn.whitecaps[AXES[band]].mul(left[AXES[band] as 'x'].mul(3).min(1)).toVar();
     crest.addAssign(mean.w.mul(weight));
     unseen.addAssign(smoothstep(1, 4.5, level).mul(weight.pow2()));
   }
