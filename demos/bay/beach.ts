@@ -1,7 +1,7 @@
 // The tip of the sand bar, where you start.
 import { Random, type Vec2, type Vec3, type World } from 'cyclorama';
 import { groundAt, onGround, START } from './land.ts';
-import { between, type Finish, finish, Mason, shaded, steps } from './mason.ts';
+import { between, type Finish, finish, Mason, shaded } from './mason.ts';
 import { noise } from './noise.ts';
 import { palm } from './palms.ts';
 import { barrel, crate, DRIFTWOOD, kindle, lantern, rope, rowingBoat, TARRED } from './props.ts';
@@ -63,22 +63,6 @@ function strew(mason: Mason, random: Random): void {
   }
 }
 
-/** A bleached trunk with its roots, which lies along Z. */
-function driftwood(mason: Mason): void {
-  const look = finish('timber', '#a39c90');
-  const trunk = steps(8).map((t): Vec3 => [0.12 * noise(4 * t, 1), 0, 1.9 * t - 0.9]);
-  mason.tube(trunk, (t) => (t % 1 ? 0.14 - 0.05 * t + 0.04 * noise(9 * t, 2) : 0.02), look, 7);
-  for (let i = 0; i < 6; i++) {
-    const [x, y] = [Math.cos(0.7 * i - 0.3), Math.sin(0.7 * i - 0.3)].map((way) => way * (0.36 + 0.4 * noise(i, 5)));
-    mason.tube(
-      [trunk[2], [0.45 * x, 0.45 * y, -0.78], [x, y, -0.95 + 0.3 * noise(i, 8)]],
-      (t) => 0.08 - 0.07 * t,
-      look,
-      5,
-    );
-  }
-}
-
 function camp(mason: Mason, [x, z]: Vec2): void {
   const hearth = onGround(x, z);
   for (let i = 0; i < 9; i++) {
@@ -107,7 +91,6 @@ export function dressBeach(world: World): void {
     lantern(mason, onGround(-113.5, 35.2, 0.84), 1, 2);
     crate(mason, onGround(-112.6, 36.2, -0.08), 0.8, 0.4);
     mason.at(onGround(-113.6, 36.9, 0.2), [1.5, 0.5, 0], () => barrel(mason, [0, -0.45, 0], 0.85));
-    mason.at(onGround(-123.4, 37.5, 0.08), [0.04, 0.5, 0], () => driftwood(mason));
     for (const [x, z] of TUSSOCKS) tussock(mason, random, onGround(x, z, -0.03), 70, 0.8, [GRASS, STRAW], 1);
     for (const [x, z, radius] of ROCKS) boulder(mason, onGround(x, z, 0.3 * radius), radius, ROCK);
     camp(mason, [-119, 45]);
