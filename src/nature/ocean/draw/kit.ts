@@ -1,5 +1,6 @@
 import type { Node, TextureNode } from 'three/webgpu';
 import { UprightTextureNode } from '../../../render/gpu/table.ts';
+import { Graphics } from '../../../render/graphics.ts';
 import type { PartTools } from '../../../render/parts/part.ts';
 import { Caustics } from './caustics.ts';
 import { Immersion } from './immersion.ts';
@@ -18,6 +19,8 @@ export class WaterKit {
   readonly cells: number;
   /** Whether it reads the depth and colour behind it. Otherwise it is blended, in the view's one pass. */
   readonly refracts: boolean;
+  /** For a quick first picture, which goes without caustics, rings and wet shores. */
+  readonly isSketch: boolean;
   readonly geometry;
   /** The waves of each body, and the patches of each draw. */
   readonly texels = new Texels();
@@ -32,6 +35,7 @@ export class WaterKit {
   constructor(tools: PartTools) {
     const { waveCells, softEdges, transmission } = tools.features;
     this.tools = tools;
+    this.isSketch = tools.engine.get(Graphics).sketching;
     this.cells = 2 * Math.round(Math.min(Math.max(waveCells, 4), 128) / 2);
     this.refracts = softEdges > 0 && transmission > 0;
     this.geometry = patchGeometry(this.cells);

@@ -173,6 +173,10 @@ export class WaterPart implements Part {
     const isSunny = [...this.#wadings.values()].some(
       ({ daylight: { direct, white } }) => direct.y > FAINTEST_SUN * white.y,
     );
+    if (kit.isSketch) {
+      kit.slopes.draw(device.renderer, this.#pictured);
+      return;
+    }
     if (isFirst || (isSunny && watcher)) kit.caustics.draw(device.renderer, time);
     if (!isFirst && !watcher) return;
     kit.slopes.draw(device.renderer, this.#pictured);
@@ -186,11 +190,11 @@ export class WaterPart implements Part {
   }
 
   surface({ state, variant, purpose }: Surface): void {
-    if (!variant.unlit && purpose === 'color') this.#kit?.immersion.wet(state);
+    if (!variant.unlit && purpose === 'color' && !this.#kit?.isSketch) this.#kit?.immersion.wet(state);
   }
 
   light(choice: LightingChoice): void {
-    if (!this.#kit) return;
+    if (!this.#kit || this.#kit.isSketch) return;
     const [dapples, { relief }] = [this.#kit.immersion.dapples().toVar(), choice];
     choice.inputs.push(dapples);
     choice.relief = (toLight) => (relief ? relief(toLight).mul(dapples) : dapples);

@@ -1,5 +1,5 @@
 // The surface within one pixel: which way it faces, how rough it is below what can be seen, and its foam.
-import { float, If, mix, smoothstep, vec2, vec3 } from 'three/tsl';
+import { float, If, mix, smoothstep, vec2, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { Ray } from '../../../render/atmosphere/rays.ts';
 import { rainRings } from '../../weather/draw/rings.ts';
@@ -86,12 +86,13 @@ export function ruffleAt(kit: WaterKit, ray: Ray): Ruffle {
   slope.divAssign(heaved.y.oneMinus().max(0.45));
   roughness.addAssign(drawn.air.z.mul(gains[3]).mul(smoothstep(0, 0.08, blur).mul(0.85).add(0.15)));
 
-  const stirred = ripples.at(placed.xz, blur).toVar();
+  const stirred = (kit.isSketch ? vec4(0) : ripples.at(placed.xz, blur)).toVar();
   slope.addAssign(stirred.xy);
-  If(drawn.air.w.greaterThan(0).and(ray.length.lessThan(RINGS_FADE[1])), () => {
-    const rings = rainRings(placed.xz.add(tools.data.patternOrigin.xz), tools.data.time.mod(64), drawn.air.w);
-    slope.addAssign(rings.mul(smoothstep(...RINGS_FADE, ray.length).oneMinus()));
-  });
+  if (!kit.isSketch)
+    If(drawn.air.w.greaterThan(0).and(ray.length.lessThan(RINGS_FADE[1])), () => {
+      const rings = rainRings(placed.xz.add(tools.data.patternOrigin.xz), tools.data.time.mod(64), drawn.air.w);
+      slope.addAssign(rings.mul(smoothstep(...RINGS_FADE, ray.length).oneMinus()));
+    });
 
   // Crests too small to see still whiten their share of the pixel.
   const past = crest.add(gusts.sub(0.8).mul(0.6)).sub(drawn.whitecaps.w).toVar();

@@ -11,10 +11,12 @@ import { Bearers } from '../../../render/atmosphere/bearers.ts';
 import { dropFar, type FarMesh, farSheet } from '../../../render/atmosphere/far.ts';
 import { noiseOf, rayTo } from '../../../render/atmosphere/rays.ts';
 import type { DrawerView, Drawn } from '../../../render/drawers/drawer.ts';
+import { Graphics } from '../../../render/graphics.ts';
 import type { LightingChoice, Part, PartTools, Shading } from '../../../render/parts/part.ts';
 import type { Sight } from '../../../render/portals/sight.ts';
 import type { Surface } from '../../../render/shading/surface.ts';
 import { judgedFrom, type View } from '../../../scene/view.ts';
+import { weatherIn } from '../../../scene/weather.ts';
 import { aloft } from '../clouds.ts';
 import { Tornado, Weather } from '../components.ts';
 import type { Course } from '../course.ts';
@@ -161,6 +163,9 @@ export class WeatherPart implements Part {
 
   material(material: NodeMaterial, surface: Surface | null, { variant, purpose }: Shading): void {
     if (!this.#elements || !surface || purpose !== 'color' || variant.unlit || variant.topology !== 'triangles') return;
+    // A sketch is worth that code only where it would otherwise be the wrong colour.
+    const { engine } = this.#tools;
+    if (engine.get(Graphics).sketching && !weatherIn(engine.world, null, true)?.snowCover) return;
     const [roofs, isPlant] = [this.#elements.shelter.still, 'plants' in variant.modes];
     weatherOn(material as MeshStandardNodeMaterial, surface, { inputs: this.#inputs, roofs, isPlant });
   }
