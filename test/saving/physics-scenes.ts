@@ -1,5 +1,6 @@
 import { box, capsule, geometry, Mesh, sphere, torus } from 'cyclorama';
 import {
+  Boat,
   Body,
   Character,
   Collider,
@@ -52,6 +53,7 @@ export function everyComponent(world): void {
     Collider({ ...surface, groups: ['cars', 'metal'], collidesWith: ['roads', 'cars'], ignores: ['cars'] }),
     Vehicle({ torque: 200, throttle: 0.5 }),
   );
+  add('boat', {}, cube, Body(), Boat({ sailArea: 12, sail: 0.5, anchor: [1, -4, 2] }));
   add('wheel', { parent: car }, Wheel({ radius: 0.3, steering: 0.5 }));
   add(
     'bumper',
