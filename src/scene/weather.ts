@@ -37,7 +37,7 @@ export interface WeatherState {
   readonly drift: Vec2;
 }
 
-/** @internal One `Weather`, for as long as its component stays as it is. */
+/** One `Weather`, for as long as its component stays as it is. */
 export interface WeatherSource {
   readonly node: Node;
   at(time: number): WeatherState;
