@@ -47,9 +47,17 @@ function timeStorm({ tiny, profile, log }: BenchOptions) {
     await takePicture(bench, 1, size, join(FOLDER, 'storm'));
     const trianglesDrawn = await page.evaluate(() => driver.triangles());
     if (profile) log(await profileFrames(bench, phases.timed, join(FOLDER, 'storm.cpuprofile')));
+    await page.evaluate(() => bay.mute(true));
+    const mutedCpuMs = (await timeFrames(bench, phases)).cpuMs;
     const draws = await page.evaluate((frames) => bay.mostDraws(frames), counted);
     log('bay: a day in every weather');
-    return { ...times, draws, trianglesDrawn, shaders: await page.evaluate((hours) => bay.sweep(hours), hours) };
+    return {
+      ...times,
+      mutedCpuMs,
+      draws,
+      trianglesDrawn,
+      shaders: await page.evaluate((hours) => bay.sweep(hours), hours),
+    };
   });
 }
 
@@ -68,6 +76,7 @@ export default async function run(options: BenchOptions): Promise<BenchResult> {
     ['First picture on a second visit, s', warm?.firstPictureSeconds, 1],
     ['Ready on a second visit, s', warm?.readySeconds, 1],
     ['In a storm: CPU, ms', storm?.cpuMs, 2],
+    ['CPU with no draw passed on, ms', storm?.mutedCpuMs, 2],
     ['Whole frame, ms', storm?.wholeFrameMs, 0],
     ['Most draws', storm?.draws, 0],
     ['Shaders built up to `precompile`', storm?.shaders.before, 0],

@@ -15,6 +15,8 @@ declare global {
   var bay: {
     /** Runs so many frames whose draws are not passed on, so that the script is optimised at no cost to the rasteriser. */
     warmUp(frames: number): Promise<void>;
+    /** While it is on, draws are not passed on, so frames follow each other as closely as they would on a GPU. */
+    mute(on: boolean): void;
     /** The most draws in any of so many frames, shadows, mirror and passes included. */
     mostDraws(frames: number): Promise<number>;
     /** The shaders built by `precompile`, and those built after it in each weather, at so many hours, from every viewpoint in turn. */
@@ -44,10 +46,13 @@ drive<BaySettings>(async (canvas, { quality }) => {
     counter(gl.getExtension('WEBGL_multi_draw') as object, ['multiDrawElementsWEBGL']),
   ];
   const drawn = (): number => draws[0].calls + draws[1].calls;
+  const mute = (on: boolean): void => {
+    for (const count of draws) count.muted = on;
+  };
   const mutedly = async <T>(work: () => Promise<T>): Promise<T> => {
-    for (const count of draws) count.muted = true;
+    mute(true);
     const result = await work();
-    for (const count of draws) count.muted = false;
+    mute(false);
     return result;
   };
   const run = (frames: number): Promise<number> =>
@@ -72,6 +77,7 @@ drive<BaySettings>(async (canvas, { quality }) => {
   weathers.set('thunderstorm');
   globalThis.bay = {
     warmUp: async (frames) => void (await run(frames)),
+    mute,
     mostDraws: run,
     async sweep(hours) {
       const cameras = engine.world.query(Camera).filter(({ name }) => name !== 'aboard');
