@@ -89,6 +89,32 @@ onBothBackends((stage) => {
     expect(await contrastAt(-5)).toBeLessThan(6);
   });
 
+  test('crests foam in a gale and not in a breeze, and a diver sees shafts of light', async () => {
+    const seaWith = (values) =>
+      stage.draw((s, values) => {
+        s.sea ??= s.world.spawn({}, s.Ocean({ fetch: 30000 }));
+        s.light ??= s.sun(3, [1, 0.5, 0]);
+        s.sea.set(s.Ocean, values);
+        s.look([0, 40, 0], [0, 0, 0], 50, [0, 0, -1]);
+      }, values);
+    const foamShare = async (windSpeed) => {
+      const [bare, foaming] = [await seaWith({ windSpeed, foam: 0 }), await seaWith({ windSpeed, foam: 1 })];
+      return foaming.share(([red], x, y) => red > bare.at(x, y)[0] + 60);
+    };
+    expect(await foamShare(4)).toBe(0);
+    expect(await foamShare(20)).toBeGreaterThan(0.02);
+
+    // With nothing in view, the glow is smooth along a level row, and only shafts turn it up and down.
+    const shot = await stage.draw((s) => {
+      s.sea.set(s.Ocean, { windSpeed: 3, clarity: 60 });
+      s.light.setPosition(0, 1, 0.1).lookAt([0, 0, 0]);
+      s.look([0, -5, 0], [0, -7, -9], 70);
+    });
+    const greens = Array.from({ length: 64 }, (_, x) => shot.at(x, 40)[1]);
+    expect(Math.max(...greens) - Math.min(...greens)).toBeGreaterThan(12);
+    expect(Math.max(...greens.map((green, x) => Math.abs(green - greens[63 - x])))).toBeGreaterThan(8);
+  });
+
   test('a thing that falls in leaves rings, which spread and die away', async () => {
     const still = await stage.draw((s) => {
       s.world.spawn({}, s.Lake({ size: [50, 50], windSpeed: 0 }));

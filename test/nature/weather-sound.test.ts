@@ -52,3 +52,19 @@ test('wind, rain and hail are heard by their strength, and dully under a roof', 
   expect(heard.indoors.level).toBeLessThan(heard.downpour.level);
   expect(heard.indoors.treble).toBeLessThan(heard.downpour.treble / 2);
 });
+
+test('surf is heard from a beach, and not far inland or in a calm', async () => {
+  const [beach, inland, calm] = await site.page.evaluate(async () => {
+    const listen = async (shore, windSpeed) => {
+      const { level } = await kit.hear(9, { windSpeed: 0 }, ({ world }) => {
+        const slope = kit.heightmap({ columns: 2, rows: 2, samples: [-20, 20, -20, 20], spacing: [2000, 2000] });
+        const coast = world.spawn({ position: [-shore, -2, 0] }, kit.Terrain({ heightmap: slope }));
+        world.spawn({ parent: coast }, kit.Ocean({ windSpeed }));
+      });
+      return level(0, 9);
+    };
+    return [await listen(10, 9), await listen(600, 9), await listen(10, 0)];
+  });
+  expect(beach).toBeGreaterThan(0.01);
+  expect([inland, calm]).toEqual([0, 0]);
+});

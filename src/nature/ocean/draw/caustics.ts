@@ -31,7 +31,8 @@ import { wrapped } from './uniforms.ts';
 
 /** In metres. It divides the period of shaders' patterns. */
 export const CAUSTIC_TILE = 8;
-export const CAUSTIC_SIDE = 256;
+/** It is not multisampled: on WebGL2, three would make its mipmaps before resolving it, and so from the frame before. */
+export const CAUSTIC_SIDE = 512;
 const [RIPPLES, CELLS] = [14, 144];
 /** Each ripple's share in bending light to a focus. */
 const FOCUS = 0.39;
@@ -50,7 +51,7 @@ const RIPPLE_WAVES = Array.from({ length: RIPPLES }, (_, index) => {
 
 /** The net of light that ripples cast on a bed: a sheet of light, each vertex moved as its ray is bent. Its mean is 1. */
 export class Caustics {
-  readonly #target = new RenderTarget(CAUSTIC_SIDE, CAUSTIC_SIDE, { ...TILING, ...WRAPPING, samples: 4 });
+  readonly #target = new RenderTarget(CAUSTIC_SIDE, CAUSTIC_SIDE, { ...TILING, ...WRAPPING });
   readonly #reader = texture(this.#target.texture);
   readonly #vectors = RIPPLE_WAVES.map(() => new Vector4());
   readonly #mesh: Mesh<PlaneGeometry, NodeMaterial>;
