@@ -1,7 +1,7 @@
 import { unheard } from '../audio/service.ts';
 import type { Engine } from '../index.ts';
 import { Graphics } from '../render/index.ts';
-import { element } from './ui/dom.ts';
+import { element } from '../widgets/dom.ts';
 
 const ROUGH = { detail: 1, shadows: 1, resolution: 0.5 };
 

@@ -3,6 +3,7 @@ import { LEFT_OUT } from '../files/folder.ts';
 import type { LoadOptions } from '../index.ts';
 import { type Engine, MODEL_EXTENSIONS } from '../index.ts';
 import { placedLands } from '../scene/land.ts';
+import { element } from '../widgets/dom.ts';
 import { bridgedDevices } from './devices/bridged.ts';
 import { acceptDrops, chooseFiles, type Dropped, droppedSource } from './dropped.ts';
 import { describeFailure, engineFor, runScripts, type Source, servedSource } from './served-scene.ts';
@@ -14,7 +15,6 @@ import type { Manifest } from './stage/manifest.ts';
 import { addMissingPlugins } from './stage/plugins.ts';
 import { Cards } from './ui/cards.ts';
 import { Chrome } from './ui/chrome.ts';
-import { element } from './ui/dom.ts';
 import { megabytes } from './ui/format.ts';
 import type { Frame } from './ui/units.ts';
 

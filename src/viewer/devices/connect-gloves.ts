@@ -2,7 +2,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { Hands } from '../../devices/gloves/service.ts';
 import type { Devices } from '../../devices/service.ts';
 import { FINGERS } from '../../display/xr/joints.ts';
-import { button, download, element } from '../ui/dom.ts';
+import { button, download, element } from '../../widgets/dom.ts';
 
 const STORAGE = 'cyclorama:gloves';
 const SIDES = ['right', 'left'] as const;

@@ -1,10 +1,10 @@
 import type { DeviceState } from '../../devices/reports.ts';
 import type { Roles, SensorName } from '../../devices/roles.ts';
 import { Devices, type LabDevice } from '../../devices/service.ts';
+import { element } from '../../widgets/dom.ts';
+import { icon } from '../../widgets/icons.ts';
 import { sentence } from '../room/notices.ts';
 import type { Session } from '../session.ts';
-import { element } from '../ui/dom.ts';
-import { icon } from '../ui/icons.ts';
 import type { Panels } from '../ui/panels.ts';
 import type { Tool, Toolbar } from '../ui/toolbar.ts';
 

@@ -1,6 +1,6 @@
 import { Cut, CutHandles } from '../../index.ts';
+import { button, element } from '../../widgets/dom.ts';
 import type { Session } from '../session.ts';
-import { button, element } from '../ui/dom.ts';
 import type { SectionShape } from './section.ts';
 
 const SHAPES: [SectionShape, string][] = [

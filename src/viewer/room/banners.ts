@@ -1,7 +1,7 @@
 import type { Engine } from '../../index.ts';
 import { Lead, type Session as Stay } from '../../net/index.ts';
+import { button, element } from '../../widgets/dom.ts';
 import { isTaken } from '../controls/dom-input.ts';
-import { button, element } from '../ui/dom.ts';
 import { nameplate } from './nameplate.ts';
 import type { Notices } from './notices.ts';
 

@@ -1,7 +1,7 @@
 import { LONGEST_CHAT } from '../../net/commands.ts';
 import { NetEvents, type NetService } from '../../net/index.ts';
-import { element } from '../ui/dom.ts';
-import { icon } from '../ui/icons.ts';
+import { element } from '../../widgets/dom.ts';
+import { icon } from '../../widgets/icons.ts';
 import { nameplate } from './nameplate.ts';
 import type { Notices } from './notices.ts';
 

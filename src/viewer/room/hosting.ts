@@ -1,6 +1,6 @@
 import type { Engine } from '../../index.ts';
 import { Commands, Lead, Net, type Role } from '../../net/index.ts';
-import { button, element } from '../ui/dom.ts';
+import { button, element } from '../../widgets/dom.ts';
 import type { Notices } from './notices.ts';
 import { ROLE_NAMES } from './roll.ts';
 

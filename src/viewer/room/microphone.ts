@@ -1,8 +1,8 @@
 import type { Engine } from '../../index.ts';
 import { Voice } from '../../net/index.ts';
+import { element } from '../../widgets/dom.ts';
+import { icon } from '../../widgets/icons.ts';
 import { isTaken } from '../controls/dom-input.ts';
-import { element } from '../ui/dom.ts';
-import { icon } from '../ui/icons.ts';
 import type { Tool, Toolbar } from '../ui/toolbar.ts';
 import type { Notices } from './notices.ts';
 

@@ -1,6 +1,6 @@
 import { Commands, type NetService } from '../../net/index.ts';
 import { LONGEST_NAME } from '../../net/participant.ts';
-import { element } from '../ui/dom.ts';
+import { element } from '../../widgets/dom.ts';
 import type { Notices } from './notices.ts';
 import type { Passport } from './passport.ts';
 

@@ -1,5 +1,5 @@
 import type { Participant } from '../../net/index.ts';
-import { element } from '../ui/dom.ts';
+import { element } from '../../widgets/dom.ts';
 
 /** The colour of someone's avatar, for a style. */
 export function colorOf({ presence }: Participant): string {

@@ -1,5 +1,5 @@
 import { messageOf } from '../../core/errors.ts';
-import { element } from '../ui/dom.ts';
+import { element } from '../../widgets/dom.ts';
 
 const [SHOWN_MS, MOST_SHOWN] = [7000, 4];
 

@@ -1,8 +1,8 @@
 import type { Node as WorldNode } from '../../index.ts';
 import { ROLES } from '../../net/components.ts';
 import { Commands, type NetService, type Participant, type Role } from '../../net/index.ts';
-import { button, element } from '../ui/dom.ts';
-import { icon } from '../ui/icons.ts';
+import { button, element } from '../../widgets/dom.ts';
+import { icon } from '../../widgets/icons.ts';
 import { nameplate } from './nameplate.ts';
 import type { Notices } from './notices.ts';
 

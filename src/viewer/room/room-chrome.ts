@@ -10,10 +10,10 @@ import {
   Voice,
 } from '../../net/index.ts';
 import { Speech } from '../../net/people/speech.ts';
+import { button, element } from '../../widgets/dom.ts';
+import { icon } from '../../widgets/icons.ts';
 import type { Session } from '../session.ts';
 import type { RoomParts } from '../ui/chrome.ts';
-import { button, element } from '../ui/dom.ts';
-import { icon } from '../ui/icons.ts';
 import type { Panels } from '../ui/panels.ts';
 import type { Tool, Toolbar } from '../ui/toolbar.ts';
 import { Audience } from './audience.ts';

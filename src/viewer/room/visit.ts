@@ -1,6 +1,7 @@
 import { CycloramaError } from '../../core/errors.ts';
 import type { Engine } from '../../index.ts';
 import { join, Lead, Net, type Session as Stay } from '../../net/index.ts';
+import { element } from '../../widgets/dom.ts';
 import { bridgedDevices } from '../devices/bridged.ts';
 import { describeFailure, engineFor, fetchManifest, runLocal, servedSource } from '../served-scene.ts';
 import { Session } from '../session.ts';
@@ -9,7 +10,6 @@ import type { Manifest } from '../stage/manifest.ts';
 import { addMissingPlugins, addPlugin } from '../stage/plugins.ts';
 import { Cards } from '../ui/cards.ts';
 import { Chrome } from '../ui/chrome.ts';
-import { element } from '../ui/dom.ts';
 import { arrive, frameAside } from './arrival.ts';
 import { sentence } from './notices.ts';
 import { Passport } from './passport.ts';

@@ -4,9 +4,9 @@ import { Haptics } from '../../haptics/service.ts';
 import type { Node } from '../../index.ts';
 import { spawnMarkers } from '../../input/rig/markers.ts';
 import { living, place, placementOf } from '../../scene/placement.ts';
+import { element } from '../../widgets/dom.ts';
 import type { Session } from '../session.ts';
 import { addPlugin } from '../stage/plugins.ts';
-import { element } from '../ui/dom.ts';
 import type { Tool, Toolbar } from '../ui/toolbar.ts';
 
 /** In the hand's metres, from the eye to the middle of the workspace. */

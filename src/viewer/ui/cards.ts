@@ -1,5 +1,5 @@
-import { button, element } from './dom.ts';
-import { icon } from './icons.ts';
+import { button, element } from '../../widgets/dom.ts';
+import { icon } from '../../widgets/icons.ts';
 
 /** The one card in the middle of the picture: a welcome, a load's progress or a failure. */
 export class Cards {

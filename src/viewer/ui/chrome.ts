@@ -1,3 +1,4 @@
+import { button, download, element } from '../../widgets/dom.ts';
 import { isTaken } from '../controls/dom-input.ts';
 import type { Mode } from '../controls/navigator.ts';
 import { Controllers } from '../devices/connect.ts';
@@ -8,7 +9,6 @@ import { TouchTool } from '../touch/touch-tool.ts';
 import { HeadsetButtons } from '../vr/headset-buttons.ts';
 import { StereoChoice } from '../vr/stereo-choice.ts';
 import { followsIdle } from '../walk/walker.ts';
-import { button, download, element } from './dom.ts';
 import { count, lengths } from './format.ts';
 import { Hud } from './hud.ts';
 import { LinkPrompt } from './link-prompt.ts';

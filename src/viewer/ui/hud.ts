@@ -7,9 +7,9 @@ import { Grabbable, Hand, Rig, Usable } from '../../input/rig/components.ts';
 import { ownRigs } from '../../input/rig/stand-ins.ts';
 import type { Input } from '../../input/service.ts';
 import { living, scaleOf } from '../../scene/placement.ts';
+import { button, element } from '../../widgets/dom.ts';
 import { isTaken } from '../controls/dom-input.ts';
 import type { Session } from '../session.ts';
-import { button, element } from './dom.ts';
 import { lengths } from './format.ts';
 
 type Row = [control: string, meaning: string];

@@ -1,6 +1,6 @@
 import { ViewingEvents } from '../../behavior/components/viewing.ts';
+import { button, element } from '../../widgets/dom.ts';
 import type { Session } from '../session.ts';
-import { button, element } from './dom.ts';
 
 const LONGEST_SHOWN = 300;
 

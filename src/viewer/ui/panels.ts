@@ -1,5 +1,5 @@
-import { button, definitions, element } from './dom.ts';
-import { icon } from './icons.ts';
+import { button, definitions, element } from '../../widgets/dom.ts';
+import { icon } from '../../widgets/icons.ts';
 
 /** The side panel. One shows at a time, and closing it gives the focus back to the button that opened it. */
 export class Panels {

@@ -1,9 +1,9 @@
 import { type Hit, Mesh, type Node } from '../../index.ts';
 import { lands } from '../../scene/land.ts';
+import { button, definitions, element } from '../../widgets/dom.ts';
+import { icon } from '../../widgets/icons.ts';
 import type { Mark } from '../inside/marks.ts';
-import { button, definitions, element } from './dom.ts';
 import { count, lengths } from './format.ts';
-import { icon } from './icons.ts';
 
 const MOST_PARENTS = 3;
 const MARKS: [Mark, string][] = [

@@ -1,7 +1,7 @@
 import { Sounds } from '../../audio/service.ts';
 import type { Engine } from '../../index.ts';
-import { element } from './dom.ts';
-import { icon } from './icons.ts';
+import { element } from '../../widgets/dom.ts';
+import { icon } from '../../widgets/icons.ts';
 import type { Tool, Toolbar } from './toolbar.ts';
 
 /** A context that needs no gesture also waits for a moment, while its device opens. */

@@ -2,9 +2,9 @@ import { Vector3 } from 'three';
 import type { Governor } from '../../render/index.ts';
 import { lands } from '../../scene/land.ts';
 import { forEachShownMesh } from '../../scene/meshes.ts';
+import { definitions, element } from '../../widgets/dom.ts';
 import type { Session } from '../session.ts';
 import { STAGE_TAG } from '../stage/stage.ts';
-import { definitions, element } from './dom.ts';
 import { count, lengths, megabytes } from './format.ts';
 
 const REFRESH_MS = 500;

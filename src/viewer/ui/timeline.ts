@@ -10,9 +10,9 @@ import {
   stop,
   type World,
 } from '../../index.ts';
+import { button, element } from '../../widgets/dom.ts';
+import { icon } from '../../widgets/icons.ts';
 import { animatedModels } from '../stage/clips.ts';
-import { button, element } from './dom.ts';
-import { icon } from './icons.ts';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
 /** Seconds in which a chosen clip takes over from the one before. */

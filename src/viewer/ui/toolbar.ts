@@ -1,6 +1,6 @@
+import { button, element } from '../../widgets/dom.ts';
+import { type IconName, icon } from '../../widgets/icons.ts';
 import { isTaken } from '../controls/dom-input.ts';
-import { button, element } from './dom.ts';
-import { type IconName, icon } from './icons.ts';
 
 export interface Tool {
   icon: IconName;

@@ -1,9 +1,9 @@
 import { boundsOf, type Engine, ModelInstance } from '../../index.ts';
 import { placedLands } from '../../scene/land.ts';
+import { button, element } from '../../widgets/dom.ts';
+import { icon } from '../../widgets/icons.ts';
 import type { LoadDefaults } from '../stage/manifest.ts';
-import { button, element } from './dom.ts';
 import { lengths } from './format.ts';
-import { icon } from './icons.ts';
 
 export type Frame = Pick<LoadDefaults, 'units' | 'up'>;
 

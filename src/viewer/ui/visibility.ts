@@ -1,6 +1,6 @@
 import type { Graphics } from '../../render/index.ts';
 import { LEVEL_COLORS } from '../../render/shading/staging.ts';
-import { element } from './dom.ts';
+import { element } from '../../widgets/dom.ts';
 
 interface Switch {
   input: HTMLInputElement;

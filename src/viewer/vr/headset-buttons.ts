@@ -1,8 +1,8 @@
 import { type Availability, availabilityOf, type HeadsetMode } from '../../display/xr/availability.ts';
 import { Headset } from '../../display/xr/service.ts';
+import { element } from '../../widgets/dom.ts';
 import type { Session } from '../session.ts';
 import { addPlugin, LOADERS } from '../stage/plugins.ts';
-import { element } from '../ui/dom.ts';
 import type { Panels } from '../ui/panels.ts';
 import type { Tool } from '../ui/toolbar.ts';
 import { addDisplay } from './display.ts';

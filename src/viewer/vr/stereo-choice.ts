@@ -3,8 +3,8 @@ import type { DisplayLayout } from '../../display/layout/types.ts';
 import { Display } from '../../display/service.ts';
 import { Camera } from '../../index.ts';
 import { scaleOf } from '../../scene/placement.ts';
+import { element } from '../../widgets/dom.ts';
 import type { Session } from '../session.ts';
-import { element } from '../ui/dom.ts';
 import { addDisplay } from './display.ts';
 
 const MODES = {

@@ -1,7 +1,7 @@
 import type { WallStatus } from '../../display/cluster/protocol.ts';
 import type { DisplayLayout } from '../../display/layout/types.ts';
 import type { ShowOptions } from '../../display/service.ts';
-import { element } from '../ui/dom.ts';
+import { element } from '../../widgets/dom.ts';
 
 type Arrangement = Required<ShowOptions>['arrange'];
 

@@ -1,4 +1,4 @@
-import { element } from '../ui/dom.ts';
+import { element } from '../../widgets/dom.ts';
 
 /** What a wall's page shows. A browser presents a canvas as soon as it is drawn, so a wall draws on an unseen one. */
 export class Screen {
