@@ -11,7 +11,8 @@ export interface OutsideState<Snapshot = unknown> {
   restore(snapshot: Snapshot): void;
 }
 
-type Undo = () => void;
+/** @internal */
+export type Undo = () => void;
 
 /** @internal Keeps the way back from each write, while a transaction is open. */
 export class History {
@@ -24,12 +25,21 @@ export class History {
   readonly atEnd: (() => void)[] = [];
 
   run(change: () => unknown): Transaction {
+    return this.#revertible(
+      this.record(() => {
+        this.#recordStates();
+        return change();
+      }),
+    );
+  }
+
+  /** Runs `change` and returns the way back, for `replay`. Outside state is left to follow the world by itself. */
+  record(change: () => unknown): Undo[] {
     const outer = this.log;
     const log: Undo[] = [];
     this.log = log;
     this.open.push(log);
     try {
-      this.#recordStates();
       if (change() instanceof Promise) {
         throw new CycloramaError('async-transaction', 'a transaction cannot wait', {
           remedy: 'Await what you need first, then make the changes in a plain function.',
@@ -45,7 +55,7 @@ export class History {
       if (!outer) for (const cleanUp of this.atEnd.splice(0)) cleanUp();
     }
     outer?.push(() => replay(log));
-    return this.#revertible(log);
+    return log;
   }
 
   /** Runs `change`, and at once undoes what it wrote to the world. State outside the world is left as it comes out. */
@@ -86,6 +96,7 @@ export class History {
   }
 }
 
-function replay(log: readonly Undo[]): void {
+/** @internal */
+export function replay(log: readonly Undo[]): void {
   for (let i = log.length - 1; i >= 0; i--) log[i]();
 }
