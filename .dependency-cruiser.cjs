@@ -3,7 +3,7 @@ const LAYERS = {
   core: '^src/(core|kernels)/',
   scene: '^src/(geometry|scene)/',
   features:
-    '^src/(?![^/]+/draw/|nature/[^/]+/draw/)(agents|animation|audio|bake|behavior|cameras|devices|display|edit|files|handles|haptics|input|nature|net|particles|physics|picking|pool|portals|present|saving|scripts|ui|visibility|x3d)/',
+    '^src/(?![^/]+/draw/|nature/[^/]+/draw/)(agents|animation|audio|bake|behavior|cameras|devices|display|edit|files|handles|haptics|input|nature|net|particles|physics|picking|pool|portals|present|replay|saving|scripts|ui|visibility|x3d)/',
   engine: '^src/(engine|index|optional|three)\\.ts$',
   render: '^src/(render|[^/]+/draw|nature/[^/]+/draw)/',
   widgets: '^src/widgets/',

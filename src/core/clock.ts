@@ -9,6 +9,7 @@ interface Timer {
   due: number;
   interval: number | null;
   run: () => void;
+  cancelled?: boolean;
 }
 
 const span = field.number({ min: 0 });
@@ -59,6 +60,7 @@ export class Clock {
   #schedule(timer: Timer): () => void {
     this.#timers.splice(this.#timers.findLastIndex((other) => other.due > timer.due) + 1, 0, timer);
     return () => {
+      timer.cancelled = true;
       this.#timers = this.#timers.filter((other) => other !== timer);
     };
   }
@@ -67,6 +69,16 @@ export class Clock {
   jump(time: number): void {
     for (const timer of this.#timers) timer.due += time - this.time;
     this.time = time;
+  }
+
+  /** @internal Returns a function that goes back to this moment, with the timers that it had, but for those cancelled since. */
+  mark(): () => void {
+    const { time, frame, tick } = this;
+    const timers = this.#timers.map((timer) => [timer, timer.due] as const);
+    return () => {
+      Object.assign(this, { time, frame, tick });
+      this.#timers = timers.flatMap(([timer, due]) => (timer.cancelled ? [] : Object.assign(timer, { due })));
+    };
   }
 
   /** @internal The seconds of this clock that a step of `elapsed` stands for. */
