@@ -11,7 +11,7 @@ import { timeSensor } from './actors/time-sensor.ts';
 import { Behaviors } from './behavior.ts';
 import { Graph } from './graph/graph.ts';
 import { addViewing, link } from './local/viewing.ts';
-import { vocabularies } from './route.ts';
+import { graphs } from './route.ts';
 import { dragSensors } from './sensors/drags.ts';
 import { keySensor, watchKeys } from './sensors/keys.ts';
 import { Pointers } from './sensors/pointers.ts';
@@ -34,14 +34,14 @@ export function behavior(): Plugin<Watched> {
       for (const one of behaviors) context.add(Behaviors, one);
       watchKeys(context);
       addViewing(context);
-      vocabularies.set(engine.world, graph.vocabulary);
+      graphs.set(engine.world, graph);
       // Before a script's own systems, which then see this frame's poses.
-      context.on('update', () => graph.update(), { order: -100 });
+      context.on('update', () => engine.clock.resting || graph.update(), { order: -100 });
       for (const point of [Preparations, AfterLoad]) context.add(point, () => graph.prepare());
       context.add(AfterRestore, () => graph.restart());
       context.onDispose(engine.world.events.on(null, (event) => graph.hear(event)));
       context.onDispose(() => {
-        vocabularies.delete(engine.world);
+        graphs.delete(engine.world);
         graph.dispose();
       });
       await graph.prepare();

@@ -3,18 +3,18 @@ import type { Json } from '../core/fields.ts';
 import type { Node } from '../core/node.ts';
 import { changedKeys } from '../core/schema.ts';
 import { type Route, Routes } from './components/routes.ts';
-import type { Vocabulary } from './graph/ports.ts';
+import type { Graph } from './graph/graph.ts';
 import { checkRoute } from './graph/wiring.ts';
 
 /** @internal Of each world whose engine has `behavior()`. */
-export const vocabularies = new WeakMap<Node['world'], Vocabulary>();
+export const graphs = new WeakMap<Node['world'], Graph>();
 
 /**
  * Adds a route to the `Routes` of `from`, and returns a function that takes it away. It throws if a port is not there or the two do
  * not fit, so add the components first.
  */
 export function route(from: Node, output: string, to: Node, input: string, value: Json = null): () => void {
-  const vocabulary = vocabularies.get(from.world);
+  const vocabulary = graphs.get(from.world)?.vocabulary;
   if (!vocabulary) {
     throw new CycloramaError('missing-plugin', 'routes need the plugin "behavior"', {
       remedy: 'Add behavior() from "cyclorama/behavior" to `createEngine`, or to a script\'s `plugins`.',

@@ -3,6 +3,8 @@ import { type Behavior, defineBehavior } from '../behavior.ts';
 import { Compare, Counter, Filter, Gate, Ramp, Remap, Switch, Toggle } from '../components/logic.ts';
 import { Delay } from '../components/time.ts';
 import { Viewpoint } from '../components/viewing.ts';
+import { mover } from './mover.ts';
+import { ramping } from './ramping.ts';
 import { ROUNDING } from './time-sensor.ts';
 
 const share = (value: number): number => Math.min(Math.max(value, 0), 1);
@@ -78,22 +80,15 @@ const remap = defineBehavior({
 const ramp = defineBehavior({
   component: Ramp,
   create(unit) {
-    let last = unit.time;
-    let wasOn = unit.values.on;
+    const advance = ramping(unit, unit.values.value);
     let told = unit.values.value;
-    unit.awake = told !== Number(wasOn);
     return {
       receive: (port) => port === 'flip' && unit.set({ on: !unit.values.on }),
       evaluate() {
-        const { on, duration } = unit.values;
-        // The time since the last frame was spent going the old way.
-        const moved = unit.awake ? ((unit.time - last) / (duration || 1)) * (wasOn ? 1 : -1) : 0;
-        const reached = duration > 0 ? share(unit.values.value + moved) : Number(on);
-        const value = Math.abs(reached - Number(on)) < ROUNDING ? Number(on) : reached;
+        const value = advance(unit.values.value);
         unit.set({ value });
         if (value !== told) unit.send('eased', EASINGS.smooth(value));
-        [last, wasOn, told] = [unit.time, on, value];
-        unit.awake = value !== Number(on);
+        told = value;
       },
     };
   },
@@ -138,6 +133,7 @@ export const LOGIC: readonly Behavior[] = [
   counter,
   remap,
   ramp,
+  mover,
   chooser,
   delay,
   viewpoint,

@@ -56,5 +56,24 @@ export const Ramp = defineComponent('Ramp', {
   flip: field.event(pulse),
 });
 
+/** Slides and turns its node away from where it stands while it is `on`, and back while it is not: a door, a drawer, a lid. */
+export const Mover = defineComponent('Mover', {
+  on: field.boolean(),
+  /** For the whole way. */
+  duration: field.number({ default: 1, min: 0, unit: 's' }),
+  /** Along the node's own axes, in its parent's lengths. */
+  offset: field.vec3(),
+  angle: field.number({ unit: 'rad' }),
+  /** The hinge, in the node's own space. */
+  axis: field.vec3({ default: [0, 1, 0] }),
+  pivot: field.vec3(),
+  /** The mover writes these two: how far it has gone, and while it is away, the pose that it goes back to. */
+  progress: field.number({ min: 0, max: 1 }),
+  home: field.optional(field.record({ position: field.vec3(), rotation: field.quat() })),
+  flip: field.event(pulse),
+  /** As it comes to rest, at either end. */
+  ended: field.event(field.instant()),
+});
+
 /** Shows one of its node's children, by its number, or with -1 none. */
 export const Switch = defineComponent('Switch', { choice: field.number({ default: -1, integer: true }) });

@@ -13,7 +13,7 @@ import { Cascade } from './cascade.ts';
 import { describeKind, inRange } from './kinds.ts';
 import { assignLevels } from './order.ts';
 import { valueAt } from './paths.ts';
-import { eventsOf, findPort, type Vocabulary } from './ports.ts';
+import { eventsOf, findPort, type Port, type Vocabulary } from './ports.ts';
 import { FROM_GRAPH, Station } from './station.ts';
 import { Wiring } from './wiring.ts';
 
@@ -117,6 +117,14 @@ export class Graph {
     const { type, key, holds, steps } = findPort(node, output, this.vocabulary);
     const station = this.station(node, type);
     return valueAt(holds ? station.held(key) : station.outlets.get(key)?.value, steps);
+  }
+
+  /** What a port last sent, for a tool to show. Unlike a listener, this does not make a sensor report more. */
+  peek(node: Node, { type, key }: Port): { readonly value: unknown; readonly count: number } | undefined {
+    const station = this.#stations.get(node)?.find((one) => one.type === type);
+    // A bank skips its members' ports.
+    if (station) this.#banks.noteEdit(station);
+    return station?.outlets.get(key);
   }
 
   /** Each event of a component starts a cascade of its own, so that none is lost. */
@@ -253,6 +261,8 @@ export class Graph {
       if (station.actor) this.#renew(station);
     }
     this.#banks.clear();
+    // Actors that count time have to start from this instant, not from the next frame's.
+    this.catchUp();
   }
 
   #prepareCascade(): void {

@@ -30,6 +30,8 @@ export class Outlet {
   value: unknown;
   /** The cascade in which it last fired. */
   fired = 0;
+  /** How many values it has been given. */
+  count = 0;
   waiting = false;
   bank: Bank | null = null;
   /** Outlets for the parts of the same port. */
@@ -123,6 +125,7 @@ export class Station implements Unit {
 
   #raise(outlet: Outlet, value: unknown): void {
     outlet.value = value;
+    outlet.count++;
     if (outlet.waiting || outlet.wires.length === 0) return;
     outlet.waiting = true;
     this.due[this.dueCount++] = outlet;
