@@ -25,9 +25,13 @@ export class Banks {
   }
 
   noteEdit(station: Station): void {
-    if (!this.#members.has(station)) return;
+    if (this.#members.has(station)) this.exempt(station);
+  }
+
+  /** Keeps it out of every bank from now on. */
+  exempt(station: Station): void {
     this.#edited.add(station);
-    this.clear();
+    if (this.#members.has(station)) this.clear();
   }
 
   update(): void {

@@ -123,7 +123,7 @@ export class Graph {
   peek(node: Node, { type, key }: Port): { readonly value: unknown; readonly count: number } | undefined {
     const station = this.#stations.get(node)?.find((one) => one.type === type);
     // A bank skips its members' ports.
-    if (station) this.#banks.noteEdit(station);
+    if (station) this.#banks.exempt(station);
     return station?.outlets.get(key);
   }
 
