@@ -19,6 +19,7 @@ import { NET_COMPONENTS } from './net/components.ts';
 import { PARTICLE_COMPONENTS } from './particles/components.ts';
 import { MOVERS, PHYSICS_COMPONENTS } from './physics/components/index.ts';
 import { PoolBinding } from './pool/components.ts';
+import { Measurement, PRESENT_COMPONENTS, Slide } from './present/components.ts';
 import { AssetKinds, Generators } from './saving/points.ts';
 import { CutHandles } from './scene/inside.ts';
 import { pattern } from './scene/patterns.ts';
@@ -45,7 +46,12 @@ const OPTIONAL_PLUGINS = [
   { name: 'physics', components: PHYSICS_COMPONENTS, needing: MOVERS },
   { name: 'input', components: RIG_COMPONENTS, needing: [Rig] },
   { name: 'cameras', components: CAMERA_COMPONENTS, needing: CAMERA_COMPONENTS },
-  { name: 'ui', components: UI_COMPONENTS, needing: [...UI_COMPONENTS, Signpost, FloorMap] },
+  {
+    name: 'ui',
+    components: UI_COMPONENTS,
+    needing: [...UI_COMPONENTS, Signpost, FloorMap, Measurement],
+    wanting: [Slide],
+  },
   { name: 'particles', components: PARTICLE_COMPONENTS, needing: PARTICLE_COMPONENTS },
   { name: 'audio', components: AUDIO_COMPONENTS, needing: SOUNDING, wanting: [Ocean, ...WEATHER_COMPONENTS] },
   {
@@ -60,6 +66,7 @@ const OPTIONAL_PLUGINS = [
   { name: 'scripts', components: [Script], needing: [Script] },
   { name: 'agents', components: AGENT_COMPONENTS, needing: NAVIGATING },
   { name: 'nature', components: [...NATURAL, Wind], needing: NATURAL },
+  { name: 'present', components: PRESENT_COMPONENTS, needing: PRESENT_COMPONENTS },
   { name: 'net', components: NET_COMPONENTS, needing: [] },
 ] as const satisfies readonly OptionalPlugin[];
 

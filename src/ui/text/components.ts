@@ -6,7 +6,8 @@ export const MAX_TEXT_LENGTH = 20_000;
 const MAX_LABEL_LENGTH = 1000;
 const MAX_FONT_LENGTH = 500;
 
-function limited(most: number, initial = ''): Field<string> {
+/** @internal A string of at most so many characters. */
+export function limited(most: number, initial = ''): Field<string> {
   const plain = field.string({ default: initial });
   return {
     ...plain,

@@ -12,6 +12,7 @@ export const LOADERS: Record<OptionalName, () => Promise<Plugin>> = {
   behavior: async () => (await import('../../behavior/index.ts')).behavior(),
   haptics: async () => (await import('../../haptics/index.ts')).haptics(),
   handles: async () => (await import('../../handles/index.ts')).handles(),
+  present: async () => (await import('../../present/index.ts')).present(),
   pool: async () => (await import('../../pool/index.ts')).pool(),
   scripts: async () => (await import('../../scripts/index.ts')).scripts(),
   nature: async () => (await import('../../nature/index.ts')).nature(),
