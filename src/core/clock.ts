@@ -25,6 +25,8 @@ export class Clock {
   /** Fixed steps run so far. */
   tick = 0;
   paused = false;
+  /** @internal Paused for editing: routes, sensors and scripts wait too, so that the world stays as its author left it. */
+  resting = false;
   /** The most wall time, in seconds, that a frame of `engine.start` takes in; a hidden tab catches up no more. */
   maxStep = 0.1;
   /** @internal Runs before each timer and fixed step, so that what they find does not depend on the frame rate. */

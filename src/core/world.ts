@@ -241,7 +241,9 @@ export class World {
     const copies = new Map<Node | null, Node>();
     const copiedIds = new Map<string, string>();
     for (const node of store.subtree(top.index)) {
-      const copy = this.#create(node.facts, copies.get(node.parent) ?? parent, copiedPartId(node.id, copiedIds));
+      // A room takes only the ids that it has handed out.
+      const id = this.newId ? undefined : copiedPartId(node.id, copiedIds);
+      const copy = this.#create(node.facts, copies.get(node.parent) ?? parent, id);
       copiedIds.set(node.id, copy.id);
       store.tree.locals.data.set(store.restLocalOf(node), copy.index * LOCAL);
       copies.set(node, copy);

@@ -66,6 +66,11 @@ export const Commands = {
   /** Brings everyone to the sender. */
   gather: defineCommand('net.gather', field.record({}), HOSTS),
   lead: defineCommand('net.lead', field.boolean(), HOSTS),
+  /** Undoes one of the sender's steps of editing, by its name, or redoes it. */
+  revert: defineCommand('edit.revert', field.string(), HOSTS),
+  run: defineCommand('edit.run', field.choice('play', 'pause', 'step'), HOSTS),
+  /** Writes the room's world into the scene's folder. `NetEvents.saved` tells the outcome. */
+  save: defineCommand('edit.save', field.record({ replace: field.boolean() }), HOSTS),
   /** Returns what to put after the room's address to invite someone in each role: `#key=...`. */
   links: defineCommand('net.links', field.record({}), {
     ...HOSTS,
@@ -85,6 +90,11 @@ export const NetEvents = {
   offered: defineEvent('net.offered', field.record(terms)),
   /** To both sides. */
   settled: defineEvent('net.settled', field.record({ ...terms, accepted: field.boolean() })),
+  /** To the host who asked. `taken` says that a file which the room did not write has the name. */
+  saved: defineEvent(
+    'edit.saved',
+    field.record({ file: field.string(), taken: field.boolean(), problem: field.string() }),
+  ),
   /** On a client: the authority has put this participant somewhere else. `position` is the head's. */
   moved: defineEvent(
     'net.moved',

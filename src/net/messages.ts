@@ -69,6 +69,8 @@ export interface Request {
   done: number;
   /** Absent for a patch. */
   command?: string;
+  /** For a host's patch: the name under which it can be undone. */
+  step?: string;
   value: unknown;
   assets?: Patch['assets'];
 }

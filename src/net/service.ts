@@ -60,7 +60,8 @@ export const Intents: Point<Intent> = definePoint('intents');
 export interface Backend {
   readonly side: 'solo' | 'server' | 'client';
   readonly me: Participant | null;
-  transaction(change: () => void): Promise<void>;
+  /** With a `step`, a room keeps the way back under that name. */
+  transaction(change: () => void, step?: string): Promise<void>;
   command(type: Command, value: unknown): Promise<unknown>;
   holds(node: Node): boolean;
   recent<Value>(type: EventType<Value, never>): Value[];

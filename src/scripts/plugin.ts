@@ -67,7 +67,7 @@ export function scripts(options: ScriptsOptions = {}): Plugin {
       });
       context.add(Behaviors, scriptPorts(runner));
       context.add(Preparations, prepare);
-      context.on('update', (frame) => runner.update(frame));
+      context.on('update', (frame) => engine.clock.resting || runner.update(frame));
       context.onDispose(engine.world.events.on(null, (event) => runner.hear(event)));
       await prepare();
     },

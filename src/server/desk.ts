@@ -10,6 +10,7 @@ import { type Finding, parseValue, writeValue } from '../net/values.ts';
 import { MOST_REQUESTS } from '../net/wire.ts';
 import { vocabularyOf } from '../saving/world/vocabulary.ts';
 import type { Catalogue } from './catalogue.ts';
+import { Edits } from './edits.ts';
 import type { Ledger } from './ledger.ts';
 import type { Members } from './members.ts';
 import type { Peer } from './peer.ts';
@@ -54,11 +55,13 @@ export class Desk {
   readonly #engine: CoreEngine;
   readonly #parts: { catalogue: Catalogue; ledger: Ledger; members: Members };
   readonly #finding: Finding;
+  readonly #edits: Edits;
   #jobs: Job[] = [];
 
   constructor(engine: CoreEngine, parts: { catalogue: Catalogue; ledger: Ledger; members: Members }) {
     this.#engine = engine;
     this.#parts = parts;
+    this.#edits = new Edits(engine);
     this.#finding = { node: (id) => engine.world.byId(id), asset: (id) => parts.catalogue.find(id) };
   }
 
@@ -88,7 +91,7 @@ export class Desk {
 
   #serve(job: Extract<Job, { peer: Peer }>): Done {
     const { peer, request } = job;
-    const { n, done: answered, command, value, assets = [] } = request;
+    const { n, done: answered, command, step, value, assets = [] } = request;
     const { members, catalogue } = this.#parts;
     const [net, sender] = [this.#engine.get(Net), peer.person as Participant];
     const prefix = prefixOf(sender.id, peer.hello?.session ?? '');
@@ -104,9 +107,12 @@ export class Desk {
     const [writer, answer] = [{ sender, prefix, spawned: account.spawned }, { n } as Answer];
     const done = this.#attempt(job, () => {
       if (command === undefined) {
-        this.#engine.world.withOrigin(sender.id, () =>
-          theirs(() => applyWrite(this.#engine, value as Patch, writer, this.#finding)),
-        );
+        const write = (): void =>
+          this.#engine.world.withOrigin(sender.id, () =>
+            theirs(() => applyWrite(this.#engine, value as Patch, writer, this.#finding)),
+          );
+        if (step && sender.role === 'host') this.#edits.keep(sender, step, write);
+        else write();
         return;
       }
       const result = net.carryOut(command, sender, ({ payload }) =>

@@ -15,6 +15,7 @@ const REQUEST = field.record({
   n: count,
   done: count,
   command: field.optional(text),
+  step: text,
   value: anything,
   assets: ASSET_LIST,
 });

@@ -351,7 +351,7 @@ export class Session {
   }
 
   /** @internal */
-  async transaction(change: () => void): Promise<void> {
+  async transaction(change: () => void, step?: string): Promise<void> {
     this.#checkOpen();
     const { patch, settle } = draft(
       {
@@ -361,7 +361,7 @@ export class Session {
       },
       change,
     );
-    await this.#requests.ask({ value: patch }, settle);
+    await this.#requests.ask({ value: patch, ...(step && { step }) }, settle);
   }
 
   /** @internal */
