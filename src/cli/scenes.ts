@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { CycloramaError } from '../core/errors.ts';
+import { worldStem } from '../saving/world/file-name.ts';
 import type { SceneFlags } from './flags.ts';
 
 /** What a SCENE argument stands for. */
@@ -45,6 +46,14 @@ export function findScene(name: string, flags: Pick<SceneFlags, 'root'>): Scene 
   const root = resolve(flags.root ?? (isFolder ? name : dirname(name)));
   const kind = isFolder ? 'folder' : SCRIPT.test(name) ? 'script' : 'model';
   return { title, kind, path: name, root };
+}
+
+/** The folder that scenes are saved in, and the name that they go by there. With none, or a demo, it is the working folder. */
+export function homeOfScenes([first]: readonly Scene[]): { folder: string; root: string; stem: string } {
+  const stem = worldStem(first?.kind === 'folder' ? `${first.title}.folder` : (first?.title ?? ''));
+  if (!first || isInside(DEMOS, resolve(first.path))) return { folder: process.cwd(), root: process.cwd(), stem };
+  const folder = resolve(first.kind === 'folder' ? first.path : dirname(first.path));
+  return { folder, root: isInside(first.root, folder) ? first.root : folder, stem };
 }
 
 /** The root of a model that a script loads: the script's root, or the model's own folder if it lies outside that. */

@@ -13,6 +13,7 @@ import { addLab } from '../viewer/stage/lab.ts';
 import { addMissingPlugins } from '../viewer/stage/plugins.ts';
 import { checkScript, holdStill } from '../viewer/stage/script.ts';
 import { ROOM_PREFIX, Room, type RoomOptions } from './room.ts';
+import { offerSaving } from './room-saver.ts';
 
 interface Opening extends Omit<RoomOptions, 'engine'> {
   /** The lab's devices. */
@@ -72,6 +73,7 @@ export class HostedScene {
       if (!this.authored) playFirstClips(engine.world);
       await addMissingPlugins(engine);
       supplyPlugins(engine);
+      offerSaving(engine, scene, options.name);
       return engine;
     };
     try {

@@ -9,7 +9,7 @@ import { printNews, printResult, printWarnings } from '../output.ts';
 import { findScene } from '../scenes.ts';
 import { listen } from '../server/http.ts';
 import { networkFor } from '../server/network.ts';
-import { sceneRoutes } from '../server/scene-server.ts';
+import { SAVE_PATH, sceneRoutes } from '../server/scene-server.ts';
 import { interrupted, qrCode } from '../terminal.ts';
 
 interface ViewFlags extends Required<DrawOptions>, Omit<LeadFlags, keyof DrawOptions> {
@@ -39,9 +39,13 @@ export async function view(names: string[], flags: ViewFlags): Promise<void> {
   const { backend, lod, occlusion, governor } = flags;
   const source = await openLab(flags, null, (message) => printWarnings([message]));
   const bridge = source && new DeviceBridge(source);
-  const routes = await sceneRoutes('viewer', scenes, flags, { backend, lod, occlusion, governor }, source !== null);
+  const network = await networkFor(flags, usersFolder());
+  // Behind a proxy, everybody seems to be on this machine.
+  const offers = { devices: source !== null, saving: !network.publicUrl };
+  const routes = await sceneRoutes('viewer', scenes, flags, { backend, lod, occlusion, governor }, offers);
   const server = await listen(routes, flags.port, {
-    network: await networkFor(flags, usersFolder()),
+    network,
+    writable: ({ pathname }) => pathname.startsWith(SAVE_PATH),
     upgrade: ({ pathname }, ...connection) =>
       bridge && pathname === BRIDGE_PATH ? bridge.upgrade(...connection) : 404,
   });

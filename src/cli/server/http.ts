@@ -24,6 +24,8 @@ interface ListenOptions {
   origins?: readonly string[];
   /** Takes over a connection that asks for another protocol, or returns the status to refuse it with. */
   upgrade?(url: URL, request: IncomingMessage, stream: Duplex, head: Buffer): number | undefined;
+  /** Whether `PUT` is passed on for an address. */
+  writable?(url: URL): boolean;
   /** Is told of each request with a foreign Host or Origin. */
   onRefusal?(reason: string, request: IncomingMessage): void;
 }
@@ -68,15 +70,21 @@ function addressOf({ url: target = '/' }: IncomingMessage, { publicUrl }: Networ
   return url;
 }
 
-async function answer(route: Router, network: Network, request: IncomingMessage): Promise<Reply> {
-  if (request.method !== 'GET' && request.method !== 'HEAD') return refusal(405, 'Only GET and HEAD work.');
+async function answer(
+  route: Router,
+  network: Network,
+  request: IncomingMessage,
+  writable: ListenOptions['writable'],
+): Promise<Reply> {
+  const methods = ['GET', 'HEAD', ...(writable?.(addressOf(request, network)) ? ['PUT'] : [])];
+  if (!methods.includes(request.method ?? '')) return refusal(405, 'Only GET and HEAD work.');
   // Without its final slash, a page would look for its code one folder up.
   const [, folder] = /([^/]+)\/$/.exec(network.publicUrl?.pathname ?? '') ?? [];
   if (`${request.url}/` === network.publicUrl?.pathname) return { redirect: `./${folder}/` };
   return (await route(addressOf(request, network), request)) ?? refusal(404, 'The scene has no such file.');
 }
 
-const refusal = (status: number, body: string): Reply => ({ status, body, extension: '.txt' });
+export const refusal = (status: number, body: string): Reply => ({ status, body, extension: '.txt' });
 
 async function bind(server: Server, port: number, address: string | undefined): Promise<void> {
   await once(server.listen(port, address), 'listening').catch((cause: NodeJS.ErrnoException) => {
@@ -91,7 +99,7 @@ async function bind(server: Server, port: number, address: string | undefined): 
 export async function listen(
   route: Router,
   port: number | undefined,
-  { network = THIS_MACHINE, origins = [], upgrade, onRefusal }: ListenOptions = {},
+  { network = THIS_MACHINE, origins = [], upgrade, writable, onRefusal }: ListenOptions = {},
 ): Promise<Listener> {
   const isRefused = (request: IncomingMessage): boolean => {
     if (isOwn(request, network, origins)) return false;
@@ -101,7 +109,11 @@ export async function listen(
   const respond = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
     try {
-      await send(isRefused(request) ? refusal(403, FOREIGN) : await answer(route, network, request), request, response);
+      await send(
+        isRefused(request) ? refusal(403, FOREIGN) : await answer(route, network, request, writable),
+        request,
+        response,
+      );
     } catch (error) {
       const status = error instanceof CycloramaError || error instanceof URIError ? 400 : 500;
       if (response.headersSent) response.destroy();

@@ -16,10 +16,12 @@ export class LiveScene {
   code!: PageCode;
   /** One for each model or folder, and one that the scripts share. */
   mounts = new Map<string, Mount>();
+  /** Those of the scenes that a saved world has taken the place of. */
+  readonly earlier: Mount[] = [];
   revision: Revision = { run: crypto.randomUUID(), count: 0 };
   readonly #page: PageName;
   readonly #scripts: Scene[];
-  readonly #models: Scene[];
+  #models: Scene[];
   readonly #survey: Survey;
   readonly #watcher = new Watcher(() => this.#renew());
   /** For the files of scripts, which are swapped into the running world. */
@@ -33,6 +35,8 @@ export class LiveScene {
   readonly #listeners = new Set<(revision: Revision) => void>();
   #builtFrom = '';
   #hasLibrary: boolean;
+  /** The page whose save is being taken in. */
+  #saver: string | undefined;
 
   private constructor(page: PageName, scenes: Scene[], survey: Survey, allowScripts: boolean) {
     this.#hasLibrary = allowScripts;
@@ -57,6 +61,19 @@ export class LiveScene {
     // A page that has swapped its scripts goes on with its bundle, which is built again only for the next.
     if (!this.revision.failure && this.#builtFrom !== (await this.#sourceStamps())) await this.#renew();
     this.#mount();
+  }
+
+  /** A page has written a world file, which becomes the scene. */
+  async saved(saver: string, world: Scene): Promise<void> {
+    const isNew = this.#models.length !== 1 || resolve(this.#models[0].path) !== resolve(world.path);
+    if (isNew) this.earlier.push(...this.mounts.values());
+    this.#models = [world];
+    this.#saver = saver;
+    const { count } = this.revision;
+    await this.#watcher.add(resolve(world.path));
+    await this.#watcher.flush();
+    if (this.revision.count === count) await this.#renew();
+    this.#saver = undefined;
   }
 
   watchScript(path: string): Promise<void> {
@@ -100,7 +117,7 @@ export class LiveScene {
       failure = messageOf(error);
       if (error instanceof CycloramaError && error.file) await this.#awaitRepair(resolve(error.file));
     }
-    this.#tell({ ...this.revision, count: this.revision.count + 1, failure });
+    this.#tell({ ...this.revision, count: this.revision.count + 1, failure, saver: this.#saver });
   }
 
   #tell(revision: Revision): void {

@@ -1,19 +1,22 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { extname } from 'node:path';
+import { extname, relative } from 'node:path';
 import { CycloramaError } from '../../core/errors.ts';
 import { Survey } from '../../files/serving.ts';
 import { asFolder } from '../../files/sources/paths.ts';
 import { createEngine } from '../../index.ts';
-import type { DrawOptions, Manifest, ServedFile, ServedScript } from '../../viewer/stage/manifest.ts';
+import type { DrawOptions, Home, Manifest, ServedFile, ServedScript } from '../../viewer/stage/manifest.ts';
 import { loadDefaults, type SceneFlags } from '../flags.ts';
-import { isServerOnly, type Scene } from '../scenes.ts';
-import type { Reply, Router } from './http.ts';
+import { findScene, homeOfScenes, isServerOnly, type Scene } from '../scenes.ts';
+import { type Reply, type Router, refusal } from './http.ts';
 import { LiveScene } from './live-scene.ts';
 import { addressOf, SCRIPT_FILES } from './mount.ts';
 import type { PageName } from './page-code.ts';
+import { isLocal, SaveRoute } from './save-route.ts';
 import { pyodideReply, scriptCode } from './script-code.ts';
 
 const STYLES = readdirSync(new URL('../../viewer', import.meta.url)).filter((name) => name.endsWith('.css'));
+
+export const SAVE_PATH = '/save/';
 
 export function json(value: unknown): Reply {
   return { body: JSON.stringify(value), extension: '.json' };
@@ -34,7 +37,7 @@ export function servedScript(script: Scene, index: number): ServedScript {
 
 /** A page's style and code, and the files that its scene uses. */
 export async function pageReply(
-  { code, mounts }: LiveScene,
+  { code, mounts, earlier }: LiveScene,
   { pathname, searchParams }: URL,
 ): Promise<Reply | undefined> {
   if (STYLES.includes(pathname.slice(1))) return pageFile(pathname.slice(1));
@@ -43,7 +46,13 @@ export async function pageReply(
   if (built) return { body: built, extension: extname(pathname) };
   const [, key = '', route = ''] = /^\/files\/(\w+)\/(.+)$/.exec(pathname) ?? [];
   const file = code.neighbour(pathname);
-  return file ? { file } : mounts.get(key)?.find(decodeURIComponent(route), searchParams.get('root'));
+  if (file) return { file };
+  // Once a page has saved, its models' addresses are those of scenes that are no longer the first.
+  for (const mount of new Set([mounts.get(key), ...(/^\d+$/.test(key) ? earlier : [])])) {
+    const reply = await mount?.find(decodeURIComponent(route), searchParams.get('root'));
+    if (reply) return reply;
+  }
+  return undefined;
 }
 
 /** The routes of a page that shows `scenes`. Throws now if a script does not compile. */
@@ -52,7 +61,7 @@ export async function sceneRoutes(
   scenes: Scene[],
   flags: SceneFlags,
   draw: DrawOptions,
-  devices = false,
+  { devices = false, saving = false } = {},
 ): Promise<Router> {
   const scripts = scenes.filter(({ kind }) => kind === 'script');
   const secret = scripts.find(({ path }) => isServerOnly(path));
@@ -75,16 +84,36 @@ export async function sceneRoutes(
     devices,
     allowScripts,
   };
+  const { folder, root, stem } = homeOfScenes(scenes);
+  const key = scenes[0]?.kind === 'script' ? SCRIPT_FILES : '0';
+  const home: Home = { folder: asFolder(addressOf(key, folder)), root: asFolder(addressOf(key, root)), stem };
+  const saves = new SaveRoute(folder, async (path, saver) => {
+    // A script goes on building its own world.
+    if (scripts.length > 0) return;
+    const world = { ...findScene(path, {}), path: relative('', path), root };
+    Object.assign(manifest, { title: world.title, models: [served('0', world)] });
+    await live.saved(saver, world);
+  });
 
-  return async (url) => {
+  return async (url, request) => {
     const { pathname } = url;
+    const maySave = saving && isLocal(request);
+    if (pathname.startsWith(SAVE_PATH)) {
+      if (!maySave) return refusal(403, 'Only a browser on the machine that runs the viewer may save there.');
+      return saves.answer(decodeURIComponent(pathname.slice(SAVE_PATH.length)), request);
+    }
     if (pathname === '/') {
       // A reload shows the files as they are now.
       await live.refresh();
       return pageFile(`${page}.html`);
     }
     if (pathname === '/scene.json')
-      return json({ ...manifest, revision: live.revision, scriptModules: [...live.code.scriptModules.keys()] });
+      return json({
+        ...manifest,
+        home: maySave ? home : undefined,
+        revision: live.revision,
+        scriptModules: [...live.code.scriptModules.keys()],
+      });
     if (pathname === '/changes') return { events: (send) => live.follow(send) };
     if (pathname.startsWith('/pyodide/')) return pyodideReply(pathname.slice('/pyodide/'.length));
     if (pathname !== '/script-code') return pageReply(live, url);

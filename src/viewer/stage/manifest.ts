@@ -39,6 +39,17 @@ export interface Revision {
   failure?: string;
   /** Counts the changes to files of scripts, which need no new world. */
   edits?: number;
+  /** The page whose save has made it. */
+  saver?: string;
+}
+
+/** The folder that a page may save in, at `save/`. */
+export interface Home {
+  /** Its address, and that of the folder which a world's references may reach from it. */
+  folder: string;
+  root: string;
+  /** What the scene is called there, unless it is a world file. */
+  stem: string;
 }
 
 /** `/script-code` */
@@ -55,6 +66,7 @@ export interface Manifest {
   /** Whether the command bridges lab devices, at `devices/`. */
   devices?: boolean;
   allowScripts?: boolean;
+  home?: Home;
   /** The addresses of the files that the scenes import scripts from. */
   scriptModules?: string[];
   /** Under `serve`. `authored` says that a script or a world file built the room. */
