@@ -57,6 +57,9 @@ input[type="range"] { min-width: 0; height: var(--control); margin: 0; }
 .problem { color: var(--danger); font-size: 12px; overflow-wrap: anywhere; }
 .empty { padding: 16px; color: var(--quiet); text-align: center; }
 
+.notice { position: fixed; inset: auto 0 84px; width: fit-content; max-width: min(560px, 100vw - 24px); margin: 0 auto; padding: 9px 14px; color: inherit; overflow-wrap: anywhere; pointer-events: none; }
+.notice.alert { color: var(--danger); }
+
 .tabs { display: flex; flex-direction: column; min-width: 0; min-height: 0; }
 .tabs > .strip { display: flex; flex: none; gap: 2px; align-items: center; padding: 4px 6px; }
 .tabs [role="tablist"] { display: flex; gap: 2px; overflow-x: auto; margin-right: auto; scrollbar-width: none; }
