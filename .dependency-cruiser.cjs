@@ -7,6 +7,7 @@ const LAYERS = {
   engine: '^src/(engine|index|optional|three)\\.ts$',
   render: '^src/(render|[^/]+/draw|nature/[^/]+/draw)/',
   widgets: '^src/widgets/',
+  debug: '^src/debug/',
   viewer: '^src/viewer/',
   cli: '^src/(cli|server)/',
 };

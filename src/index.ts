@@ -4,6 +4,15 @@ export type { AssetRegistry } from './core/asset-registry.ts';
 export type { Clock } from './core/clock.ts';
 export type { Color } from './core/color.ts';
 export { type Component, type ComponentType, type ComponentValues, defineComponent } from './core/component.ts';
+export {
+  type DebugCommand,
+  DebugCommands,
+  type DebugSwitch,
+  DebugSwitches,
+  type DebugView,
+  DebugViews,
+  type Pen,
+} from './core/debugging.ts';
 export { CycloramaError } from './core/errors.ts';
 export { defineEvent, type EventQueue, type EventType, type WorldEvent } from './core/events.ts';
 export { UNSAVED } from './core/facts.ts';

@@ -1,3 +1,4 @@
+import { DebugViews } from '../core/debugging.ts';
 import { type Plugin, Preparations } from '../core/plugin.ts';
 import { relayed } from '../display/cluster/relayed.ts';
 import type { Watched } from '../input/rig/view.ts';
@@ -14,6 +15,7 @@ import { Displays } from './wayfinding/displays.ts';
 
 /** Agents step after the program's fixed systems and before physics. Displays follow the camera, once that is placed. */
 const ORDER = { step: 500, smooth: -900, show: 1500 };
+const MESH_COLORS = { ground: '#2fa8ff', costly: '#ff9a1f', border: '#e6f4ff', link: '#ff3fb4' };
 
 /** Builds a navigation mesh, walks agents and guided cameras over it, and shows routes, signs and maps. It provides `Navigation`. */
 export function agents(): Plugin<Watched> {
@@ -38,6 +40,12 @@ export function agents(): Plugin<Watched> {
         playGaits(world, clock.tick, time, dt, warn);
       };
       context.provide(Navigation, queriesOf(engine, planner));
+      context.add(DebugViews, {
+        name: 'navigation',
+        about: 'Where agents can walk, and their links.',
+        legend: Object.entries(MESH_COLORS),
+        load: async () => (await import('./wayfinding/mesh-view.ts')).meshView(mesh, MESH_COLORS),
+      });
       context.on('fixed', step, { order: ORDER.step });
       context.on('update', () => smoothing.idle || smoothing.draw(clock.alpha), { order: ORDER.smooth });
       context.on('late', () => displays.update(), { order: ORDER.show });

@@ -1,3 +1,4 @@
+import { DebugViews } from '../core/debugging.ts';
 import type { CoreEngine } from '../core/engine.ts';
 import { field, invalid } from '../core/fields.ts';
 import { Node } from '../core/node.ts';
@@ -39,6 +40,7 @@ const [point, instant, flag] = [field.vec3(), field.instant(), field.boolean()];
 
 /** Time is kept after scripts have written, and the listener is read after cameras have been placed. */
 const ORDER = 2000;
+const RANGE_COLORS = { full: '#ffe94d', 'a tenth': '#ff7a2e', silent: '#ff4d79', cone: '#d477ff', zone: '#35d6e8' };
 
 function checkSound(sound: Sound): Sound {
   if (sound instanceof Sound) return sound;
@@ -121,6 +123,12 @@ export function audio({ context: given, ...options }: AudioOptions = {}): Plugin
       }
 
       context.onDispose(shots.listen(clock, play));
+      context.add(DebugViews, {
+        name: 'sounds',
+        about: 'How far each source carries, and zones.',
+        legend: Object.entries(RANGE_COLORS),
+        load: async () => (await import('./range-view.ts')).rangeView(world, RANGE_COLORS),
+      });
       context.provide(VoiceOutlet, { open: () => output.open(), panning: settings.panning });
 
       context.provide(LocalSounds, {

@@ -1,4 +1,5 @@
 import { Clock, FIXED_RATE } from './clock.ts';
+import type { Stopwatch } from './debugging.ts';
 import { CycloramaError } from './errors.ts';
 import { invalid } from './fields.ts';
 import {
@@ -41,6 +42,8 @@ export class CoreEngine {
   readonly clock: Clock = new Clock();
   readonly random: Random;
   readonly reporter: Reporter = new Reporter();
+  /** @internal Null unless something is profiling, so that no other frame reads a clock. */
+  stopwatch: Stopwatch | null = null;
   readonly #plugins = new PluginHost(this);
   readonly #systems = new Map<Phase, readonly Scheduled[]>(PHASES.map((phase) => [phase, []]));
   readonly #frame = { dt: 0, time: 0, forced: false };
@@ -217,24 +220,34 @@ export class CoreEngine {
     this.#stepping = true;
     this.#failures = [];
     this.#frame.forced = forced;
+    this.stopwatch?.beginFrame();
     this.#runPhase('input', dt);
     this.clock.advance(dt, this.#fixedStep, this.#runTimer);
     this.#runPhase('update', dt);
     this.#runPhase('late', dt);
     if (draw) this.#runPhase('render', dt);
     this.clock.frame++;
+    this.stopwatch?.endFrame();
     this.#stepping = false;
     return this.#failures;
   }
 
   readonly #fixedStep = (): void => this.#runPhase('fixed', 1 / FIXED_RATE);
-  readonly #runTimer = (run: () => void): void => this.#guard(run, 'timer');
+  readonly #runTimer = (run: () => void): void => {
+    this.stopwatch?.system('fixed', 'timer', run.name);
+    this.#guard(run, 'timer');
+  };
   readonly #deliverEvents = (): void => this.world.events.deliver();
 
   #runPhase(phase: Phase, dt: number): void {
     this.#frame.dt = dt;
     this.#frame.time = this.clock.time;
-    for (const entry of this.#systems.get(phase) ?? []) if (!entry.removed) this.#guard(entry.system, entry.source);
+    for (const entry of this.#systems.get(phase) ?? []) {
+      if (entry.removed) continue;
+      this.stopwatch?.system(phase, entry.source, entry.system.name);
+      this.#guard(entry.system, entry.source);
+    }
+    this.stopwatch?.system(phase, 'events', '');
     this.#guard(this.#deliverEvents, 'events');
   }
 

@@ -1,4 +1,5 @@
 import { FIXED_RATE } from '../core/clock.ts';
+import { DebugViews } from '../core/debugging.ts';
 import { CycloramaError } from '../core/errors.ts';
 import { field } from '../core/fields.ts';
 import { type Plugin, type PluginContext, Preparations } from '../core/plugin.ts';
@@ -43,6 +44,14 @@ const AWAKE_FOR_THREADS = 400;
 const STEP_ORDER = 1000;
 const UPDATE_ORDER = -900;
 const DRAW_ORDER = -1000;
+const COLLIDER_COLORS = {
+  awake: '#ff7a2e',
+  asleep: '#4d9bff',
+  static: '#2fe07a',
+  kinematic: '#d477ff',
+  trigger: '#ffe94d',
+  scenery: '#9fd8d0',
+};
 
 /** Simulates bodies, joints, characters, vehicles and cloth. It provides the service `Physics`. */
 export function physics(options: PhysicsOptions = {}): Plugin {
@@ -116,6 +125,12 @@ async function install(context: PluginContext, values: typeof settings.default):
     { order: DRAW_ORDER },
   );
   context.provide(Physics, handle);
+  context.add(DebugViews, {
+    name: 'colliders',
+    about: 'The shapes that physics has made.',
+    legend: Object.entries(COLLIDER_COLORS),
+    load: async () => (await import('./collider-view.ts')).colliderView(space, COLLIDER_COLORS),
+  });
   context.add(Preparations, async () => {
     simulation.sync();
     manageThreads();

@@ -62,6 +62,8 @@ export interface PassContext {
   /** Linear HDR colour. Its alpha is the share of each pixel that skips tone mapping. */
   readonly target: RenderTarget;
   readonly time: number;
+  /** @internal Submits the view's draws once more, with no clearing, background or masks. It leaves `camera` as it was. */
+  drawAgain(target: RenderTarget): void;
 }
 
 /** All are TSL nodes, or make them. */

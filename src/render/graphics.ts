@@ -344,7 +344,7 @@ class GraphicsService {
     const changed = occlusion !== before.occlusion || lod !== before.lod || pixelError !== before.pixelError;
     if (changed) stage.culling.settings = { occlusion, lod, pixelError };
     if (changed || size.resized) stage.stale = true;
-    stage.shadowScale = shadows;
+    stage.shadowScale = this.debug.shadowless ? 0 : shadows;
     stage.sketching = this.sketching;
     stage.update(size, scale, exact);
     this.#debug.update(stage, size);

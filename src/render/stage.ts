@@ -193,8 +193,11 @@ export class Stage {
       data,
       surroundings,
       reporter: engine.reporter,
+      lap: this.#lap,
     });
   }
+
+  readonly #lap = (name: string): void => this.#engine.stopwatch?.pass(name);
 
   readonly #warn = (code: string, message: string): void => this.#engine.reporter.warn(code, message, 'renderer');
 
@@ -235,6 +238,7 @@ export class Stage {
   update(canvas: CanvasSize, resolution: number, exact: boolean): void {
     const { observer, world } = this.#engine;
     const aspect = canvas.width / canvas.height;
+    this.#lap('changes');
     this.#updateExtensions();
     const { hasEffects, hasPasses } = this.painter;
     const effects = hasEffects || (this.#presenter !== null && this.#mirror.batcher.hasGlass);
@@ -340,6 +344,7 @@ export class Stage {
     const { data, slots, meshVersion } = this.#mirror;
     const { time } = this.#engine.clock;
     const [lights, lists] = [this.#lights, this.#lists];
+    this.#lap('culling');
     this.#device.renderer.updateFrame(0);
     data.time.value = time;
     data.patternOrigin.value.fromArray(slots.origin.map((at) => at - Math.round(at / PATTERN_PERIOD) * PATTERN_PERIOD));
@@ -355,6 +360,7 @@ export class Stage {
     ];
     const resting = undrawn.map((view) => ({ view, seen: view, depth: 0 }));
     const { shaderKey } = lights;
+    this.#lap('lights');
     lights.update([...sights, ...resting], {
       exposureOf: (sector) => this.#surroundings.of(sector).values.exposure,
       meshVersion,
@@ -365,22 +371,25 @@ export class Stage {
       // They have chosen their materials already.
       if (!this.#drawings.empty) return this.prepare(size, deadline);
     }
+    this.#lap('features');
     for (const part of data.parts.all) part.prepare?.(sights);
+    this.#lap('shadows');
     if (data.hooks.some(isAnimated) && time !== this.#shadowTime) this.#mirror.outdateShapes();
     this.#shadowTime = time;
     lights.atlas.cull(lists, {
       version: `${this.#mirror.meshVersion} ${data.parts.castingVersion}`,
       signature: (view) => this.#mirror.casters.signature(view, lights.reach) + data.parts.castingSignature(view),
     });
+    this.#lap('uploads');
     if (this.#rehearsal?.version !== this.#programs.version) this.#endRehearsal();
     lists.endFrame();
     this.#drawings.end(this.#device);
 
     for (const table of [...data.tables, lights.table]) table.upload(this.#device);
+    if (!this.textures.upload(deadline)) return false;
+    this.#lap('builds');
     return (
-      this.textures.upload(deadline) &&
-      lights.atlas.warm(lists, slots.origin, deadline) &&
-      this.painter.warm(slots.origin, this.#toneMapping, deadline)
+      lights.atlas.warm(lists, slots.origin, deadline) && this.painter.warm(slots.origin, this.#toneMapping, deadline)
     );
   }
 
@@ -429,10 +438,14 @@ export class Stage {
   draw(): FrameTotals & { shadowTiles: number } {
     const { origin } = this.#mirror.slots;
     this.stale = this.impostors.queue.size > 0;
+    this.#lap('features');
     this.impostors.settle(1);
     this.bake(0);
+    this.#lap('shadows');
     this.#lights.atlas.draw(this.#lists, origin);
+    this.#lap('features');
     for (const part of this.#mirror.data.parts.all) part.draw?.();
+    this.#lap('asides');
     this.#probes.take(this.#lists);
     const totals = this.painter.paint(origin, this.#toneMapping);
     this.#measure();

@@ -39,6 +39,8 @@ export interface Sight {
 
 /** Each viewpoint that fades and merges takes four bytes a slot. Further ones change level at a stroke. */
 const STAGED_VIEWPOINTS = 4;
+/** In metres, and still finite in single precision. */
+const BEYOND_ALL = 1e30;
 
 /** One view on its way through the kernels. */
 interface Job {
@@ -60,6 +62,8 @@ export class Culling {
   reach = 0;
   /** Whether hooks move vertices at all, so that no surface is known to hide another. */
   deformed = false;
+  /** While it is set, colour views leave out nothing that is shown. */
+  off = false;
   /** Called straight after the first view of a frame is culled, while its buffer and entries still stand. */
   inspect: ((sight: Sight, picture: () => OcclusionPicture | null) => void) | null = null;
   /** Of the frame's colour views. Hidden branches count whole, even where they reach out of the view. */
@@ -126,7 +130,8 @@ export class Culling {
   cull(view: View, pixels: Pixels | null): Sight {
     const first = this.#viewpoints.length === 0 && pixels !== null;
     const job = this.#jobFor(view, pixels);
-    const found = this.culler ? this.#askPlugin(this.culler, job) : this.#find(job, true, this.settings.lod);
+    const { culler, off } = this;
+    const found = culler && !off ? this.#askPlugin(culler, job) : this.#find(job, !off, this.settings.lod);
     const sight = this.#chooseLevels(job, found);
     if (first) this.inspect?.(sight, () => (this.#occluded && this.#occlusion?.picture()) ?? null);
     return sight;
@@ -158,17 +163,17 @@ export class Culling {
     return {
       view,
       pixels,
-      planes: this.#planesOf(view),
+      planes: this.#planesOf(view, this.off && pixels ? BEYOND_ALL : this.reach),
       viewpoint: viewpoints[lane] ?? own,
       lane: lod && lane < STAGED_VIEWPOINTS ? lane : -1,
     };
   }
 
-  #planesOf(view: View): Plane[] {
+  #planesOf(view: View, reach = this.reach): Plane[] {
     const { origin } = this.#slots;
     const clip = view.clip?.map((plane) => plane.clone().translate(new Vector3(...origin).negate())) ?? [];
     const planes = [...planesOf(view, origin), ...clip];
-    for (const plane of planes) plane.constant += this.reach;
+    for (const plane of planes) plane.constant += reach;
     return planes;
   }
 

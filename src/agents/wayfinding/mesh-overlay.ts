@@ -7,7 +7,7 @@ import { sectorOf } from '../../scene/sectors.ts';
 import { pointAlong } from '../crowd/passages.ts';
 import type { Ground } from '../mesh/ground.ts';
 import type { NavMesh } from '../mesh/nav-mesh.ts';
-import { WALL } from '../mesh/polygon.ts';
+import { type Polygon, type Step, WALL } from '../mesh/polygon.ts';
 import { around, type Plot } from '../mesh/soup.ts';
 import type { Planner } from '../paths/planner.ts';
 import { clamp, type Point } from '../points.ts';
@@ -22,6 +22,28 @@ const [CHEAP, DEAR, EDGE, LINK]: Vec3[] = [
 ];
 /** In tiles: how far from the camera a larger mesh is drawn. */
 const REACH = 8;
+
+function plotOf(mesh: NavMesh, { extent, tileSize }: Ground, [x, , z]: Vec3): Plot {
+  const reach = REACH * tileSize;
+  if (mesh.lands.length > 0) return around({ x, y: 0, z }, reach);
+  const middle = (value: number, low: number, high: number): number =>
+    high - low < 2 * reach ? (low + high) / 2 : clamp(value, low + reach, high - reach);
+  return around({ x: middle(x, extent.west, extent.east), y: 0, z: middle(z, extent.north, extent.south) }, reach);
+}
+
+export function polygonsNear(mesh: NavMesh, ground: Ground, eye: Vec3): Polygon[] {
+  return ground.pieces.size + mesh.lands.length > 0 ? ground.polygonsIn(plotOf(mesh, ground, eye)) : [];
+}
+
+/** In cells. A slope's polygon strays further from the ground. */
+export function liftOf({ min, max }: Polygon): number {
+  return max.y > min.y ? 1.2 : 0.4;
+}
+
+/** Points along a link. */
+export function courseOf({ start, end, link }: Step): Point[] {
+  return link ? Array.from({ length: 17 }, (_, i) => pointAlong(link.kind, start, link.threshold ?? end, i / 16)) : [];
+}
 
 /** Draws the mesh of a sector whose `NavSettings` has `show`. */
 export class MeshOverlay implements Display {
@@ -43,14 +65,6 @@ export class MeshOverlay implements Display {
     return this.#root.alive;
   }
 
-  #plotOf({ extent, tileSize }: Ground, [x, , z]: Vec3): Plot {
-    const reach = REACH * tileSize;
-    if (this.#mesh.lands.length > 0) return around({ x, y: 0, z }, reach);
-    const middle = (value: number, low: number, high: number): number =>
-      high - low < 2 * reach ? (low + high) / 2 : clamp(value, low + reach, high - reach);
-    return around({ x: middle(x, extent.west, extent.east), y: 0, z: middle(z, extent.north, extent.south) }, reach);
-  }
-
   update(): void {
     const [mesh, sector] = [this.#mesh, sectorOf(this.#node)];
     const ground = mesh.ground(sector);
@@ -62,11 +76,9 @@ export class MeshOverlay implements Display {
     const [fill, lines] = [new Sketch(), new Sketch()];
     const lifted = (points: readonly Point[], cells: number): Point[] =>
       points.map(({ x, y, z }) => ({ x, y: y + cells * cell, z }));
-    for (const polygon of ground.pieces.size + mesh.lands.length > 0
-      ? ground.polygonsIn(this.#plotOf(ground, eye))
-      : []) {
-      const { surface, corners, across, cost, min, max } = polygon;
-      const lift = max.y > min.y ? 1.2 : 0.4;
+    for (const polygon of polygonsNear(mesh, ground, eye)) {
+      const { surface, corners, across, cost } = polygon;
+      const lift = liftOf(polygon);
       for (let i = 0; i < surface.length; i += 3)
         fill.fill(lifted(surface.slice(i, i + 3), lift), cost > 1 ? DEAR : CHEAP);
       for (const [edge, other] of across.entries())
@@ -75,9 +87,10 @@ export class MeshOverlay implements Display {
           EDGE,
         );
     }
-    for (const { from, start, end, link } of mesh.linkSteps) {
+    for (const step of mesh.linkSteps) {
+      const { from, start, link } = step;
       if (from.sector !== sector || !link) continue;
-      const line = Array.from({ length: 17 }, (_, i) => pointAlong(link.kind, start, link.threshold ?? end, i / 16));
+      const line = courseOf(step);
       lines.fill(lifted(disc(start, 2 * cell), 0.7), LINK);
       for (let i = 1; i < line.length; i++) lines.fill(lifted(band(line[i - 1], line[i], cell), 0.7), LINK);
     }

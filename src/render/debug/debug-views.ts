@@ -19,6 +19,10 @@ export interface DebugOptions {
   bounds: boolean;
   /** Colours each surface by its level of detail. */
   levels: boolean;
+  /** Draws every mesh, in view or not. */
+  unculled: boolean;
+  /** Draws no shadows. It builds no shader. */
+  shadowless: boolean;
   /** Meshes to draw a box around. Its edges show faintly through whatever covers them. */
   boxed: readonly Node[];
 }
@@ -28,6 +32,8 @@ const schema = new Schema<DebugOptions, Partial<DebugOptions>>('debug', {
   occlusion: field.boolean(),
   bounds: field.boolean(),
   levels: field.boolean(),
+  unculled: field.boolean(),
+  shadowless: field.boolean(),
   boxed: field.list(field.node()),
 });
 
@@ -56,10 +62,11 @@ export class DebugViews {
 
   #apply(stage: Stage, { width, height }: CanvasSize): void {
     const { world, observer } = this.#engine;
-    const { frozen, occlusion, bounds, levels, boxed } = this.#check();
+    const { frozen, occlusion, bounds, levels, unculled, boxed } = this.#check();
     this.#frozen = frozen ? (this.#frozen ?? observer.views(width / height)[0] ?? null) : null;
     stage.painter.frozen = this.#frozen;
     stage.showLevels = levels;
+    stage.culling.off = unculled;
     stage.stale = true;
     if (frozen || occlusion || bounds || boxed.length > 0) this.#overlay ??= new Overlay(Slots.of(world));
     const overlay = this.#overlay;

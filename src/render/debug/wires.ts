@@ -2,12 +2,12 @@ import { cameraProjectionMatrix, modelViewMatrix, positionGeometry, vec4 } from 
 import { BufferAttribute, BufferGeometry, Group, LineBasicNodeMaterial, LineSegments } from 'three/webgpu';
 
 /** Corners are numbered by bits: 1 for X, 2 for Y and 4 for Z. */
-const EDGES = [0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7];
+export const EDGES = [0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7];
 export const CORNER_BITS = [0, 1, 2, 3, 4, 5, 6, 7];
 /** Edges count as this share of their depth away, so that they win over a surface that they lie on. */
 const NEARER = 0.995;
 
-function lineMaterial(color: string, opacity: number): LineBasicNodeMaterial {
+export function lineMaterial(color: string, opacity: number): LineBasicNodeMaterial {
   const faint = opacity < 1;
   const made = new LineBasicNodeMaterial({ color, opacity, transparent: faint, depthTest: !faint, depthWrite: false });
   const seen = modelViewMatrix.mul(vec4(positionGeometry, 1));

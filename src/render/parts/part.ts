@@ -141,6 +141,8 @@ export interface Part {
   /** Before a colour view is drawn. */
   enter?(view: View): void;
 
+  /** Gives meshes in colour views another shader than their own. Bakes are left alone. */
+  revise?(variant: Variant): Variant;
   /** Where its mode is on, it does all that a slot's matrix and look would, and no `vertex` is asked. */
   place?(builder: NodeBuilder, shading: Shading, shaded: boolean): void;
   vertex?(vertex: VertexState, shading: Shading): void;

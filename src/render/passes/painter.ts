@@ -1,4 +1,4 @@
-import { Color, type Texture } from 'three/webgpu';
+import { Color, type RenderTarget, type Texture } from 'three/webgpu';
 import { CycloramaError, messageOf } from '../../core/errors.ts';
 import type { Vec3 } from '../../core/math.ts';
 import type { Reporter } from '../../core/reporter.ts';
@@ -24,6 +24,8 @@ const REDRAWN_SCENE: Pass = { ...SCENE, animated: true };
 interface PainterParts extends SceneParts {
   reporter: Reporter;
   feeds: Feeds;
+  /** Tells any profiler what the time from now on goes to. */
+  lap(name: string): void;
   /** Null while the views go straight to the canvas. */
   presenter: Presenter | null;
 }
@@ -172,12 +174,13 @@ export class Painter {
     if (this.passes[0] !== SCENE) this.passes = this.passes.with(0, SCENE);
     const painting = { origin, density: this.#density, totals };
     this.#scene.drawPictures(painting);
-    const { presenter, feeds } = this.#parts;
+    const { presenter, feeds, lap } = this.#parts;
     const coversCanvas = this.#firstOnCanvas?.viewport.every((value, i) => value === (i < 2 ? 0 : 1));
     if (!coversCanvas && !presenter) this.#clearCanvas();
     const draw = (plan: Plan): void => {
       const { sight, picture, feed } = plan;
       for (let takes = feed?.takes ?? 1; takes > 0; takes--) {
+        lap(sight.view.aside ? 'asides' : SCENE.name);
         picture.current = picture.scene;
         this.#scene.draw(sight, picture.scene, feed ? { ...painting, density: 1 } : painting);
         this.#finish(plan, origin, this.#toneMappingOf(plan, toneMapping));
@@ -187,10 +190,12 @@ export class Painter {
     const windows = this.#plans.length - this.#windowPictures.length;
     for (const plan of this.#plans.slice(0, windows)) {
       const { sight } = plan;
+      if (sight.view.eyes) lap(SCENE.name);
       if (!sight.view.eyes) draw(plan);
       else
         presenter?.direct?.(toneMapping, (direct) => this.#scene.draw(sight, direct.target, { ...painting, direct }));
     }
+    lap(OUTPUT.name);
     this.#present(toneMapping);
     for (const plan of this.#plans.slice(windows)) draw(plan);
     feeds.drawn(this.#plans.flatMap(({ feed }) => feed ?? []));
@@ -218,15 +223,17 @@ export class Painter {
   #finish(plan: Plan, origin: Vec3, toneMapping: ToneMapping): void {
     const { sight, picture, pixels, presented, band } = plan;
     const { view, ranges } = sight;
-    const { renderer, data } = this.#parts;
+    const { renderer, data, lap } = this.#parts;
+    const drawAgain = (into: RenderTarget): void => this.#scene.drawBare(sight, into, origin);
     // The depth that passes find is that of the nearest range.
     const camera = this.#camera.show(ranges[ranges.length - 1], origin);
     renderer.autoClear = false;
     for (const pass of this.passes.slice(1, -1)) {
       const target = picture.current;
+      lap(pass.name);
       try {
         renderer.setRenderTarget(target);
-        pass.draw?.({ renderer, view, camera, origin, target, time: data.time.value });
+        pass.draw?.({ renderer, view, camera, origin, target, time: data.time.value, drawAgain });
         const building = (draw: () => void): void =>
           watchingShaders(renderer, draw, (fault) => this.#skip(pass, fault));
         if (pass.effect ?? pass.steps) picture.applyEffect(pass, { view, camera, time: data.time, building });
@@ -235,6 +242,7 @@ export class Painter {
         this.#skip(pass, error);
       }
     }
+    lap(OUTPUT.name);
     if (band) picture.crop(band);
     if (presented) return;
     renderer.setViewport(...pixels);

@@ -168,6 +168,19 @@ export class ScenePass {
     renderer.autoClearColor = true;
   }
 
+  /** Submits each of a view's draws once, and those beyond its portals, to a target that has no depth. */
+  drawBare({ openings, layers, rectangle, region, size }: Sight, target: RenderTarget, origin: Vec3): void {
+    const { renderer, lists } = this.#parts;
+    for (const { sight } of openings) if (sight) this.drawBare(sight, target, origin);
+    const [left, bottom, right, top] = rectangle;
+    target.scissor.set(left, size[1] - top, right - left, top - bottom);
+    target.scissorTest = region !== null;
+    renderer.setRenderTarget(target);
+    for (const { range, list, guests } of layers)
+      for (const part of [...guests, { view: range, list }])
+        lists.draw(renderer, this.#enter(part.view, origin), part.list);
+  }
+
   #drawSight(sight: Sight, target: RenderTarget, painting: Painting): void {
     const { renderer, surroundings } = this.#parts;
     for (const { sight: beyond } of sight.openings.toReversed()) if (beyond) this.#drawSight(beyond, target, painting);
