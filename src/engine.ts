@@ -17,6 +17,7 @@ import {
 import { optionalComponents } from './optional.ts';
 import { Pointable } from './picking/pointable.ts';
 import { portals } from './portals/plugin.ts';
+import { runFiles } from './replay/service.ts';
 import { worldFiles } from './saving/plugin.ts';
 import { SCENE_COMPONENTS } from './scene/components.ts';
 import { Observer } from './scene/observer.ts';
@@ -111,7 +112,7 @@ export async function createEngine({ plugins = [], ...options }: EngineOptions =
   for (const key in options) if (!OPTION_KEYS.includes(key)) throw unknownKey('engine options', key, OPTION_KEYS);
   const engine = new Engine(options);
   try {
-    await engine.use(scene, animation, portals, worldFiles, optionalComponents, ...plugins);
+    await engine.use(scene, animation, portals, worldFiles, runFiles, optionalComponents, ...plugins);
   } catch (error) {
     engine.dispose();
     throw error;

@@ -5,11 +5,13 @@ import { messageOf } from '../core/errors.ts';
 import { withDeviceFlags } from './devices/flags.ts';
 import {
   parseCount,
+  parseDuration,
   parseFov,
   parseLength,
   parseMegabytes,
   parsePoint,
   parsePort,
+  parseRate,
   parseSize,
   parseTime,
 } from './flags.ts';
@@ -108,6 +110,7 @@ servingCommand('serve', 'host a scene as a lasting world that several people are
   .option('--no-tls', 'with --host, leave HTTPS to a proxy on another machine')
   .option('--capacity <n>', 'the most people in a room (default: 1000)', parseCount(1024))
   .option('--store-limit <mb>', 'refuse changes once the store holds this many megabytes', parseMegabytes)
+  .option('--record <path>', 'record each room from its start, to this .run file or into this folder')
   .option('--bots <n>', 'have this many clients walk about in the first room', parseCount(1000))
   .addOption(
     new Option('--log <level>', 'what to log').choices(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
@@ -121,9 +124,9 @@ sceneCommand('info', 'load a scene with no browser, and report on it')
   .option('--node <name>', 'also report the world pose of the node with this name or path')
   .action(async (scene, flags) => (await import('./commands/info.ts')).info(scene, flags));
 
-sceneCommand('render', 'draw a scene to a PNG with a headless browser')
+sceneCommand('render', 'draw a scene to a picture or a movie with a headless browser')
   .argument('<scene>', SCENE)
-  .requiredOption('-o, --output <file>', 'the PNG to write')
+  .requiredOption('-o, --output <file>', 'the .png, .webm or .mp4 to write')
   .option('--size <WxH>', 'in pixels (default: 1280x720)', parseSize)
   .option('--eye <x,y,z>', "where the camera is; with --display, the room's origin", parsePoint)
   .option('--target <x,y,z>', 'the point that it looks at', parsePoint)
@@ -139,6 +142,18 @@ sceneCommand('render', 'draw a scene to a PNG with a headless browser')
   .addOption(swapEyesOption)
   .option('--test-pattern', "with --display, draw a grid, each screen's name and its eye in place of the scene")
   .option('--time <s>', 'simulate this many seconds first', parseTime)
+  .option('--duration <s>', "a movie's length (default: to suit its camera)", parseDuration)
+  .option('--fps <n>', 'its frames a second, as in 25, 29.97 or 30000/1001 (default: 30)', parseRate)
+  .option(
+    '--path <file|names>',
+    'fly the camera through the points of a JSON file, or through nodes named with commas between',
+  )
+  .option('--tour', "fly it through the scene's slides, or else its viewpoints")
+  .option('--turntable', 'take it once round the scene, or from --eye round --target')
+  .addOption(
+    new Option('--quality <level>', "a movie's compression (default: normal)").choices(['draft', 'normal', 'high']),
+  )
+  .option('--no-sound', 'make a silent movie')
   .option('--json', 'print statistics as JSON')
   .option('--no-occlusion', 'turn occlusion culling off')
   .option('--no-lod', 'draw everything at full detail')

@@ -35,6 +35,8 @@ export interface Composite {
   name: string;
   /** In lower case, with the dot. They may have two, as `.world.json` has. */
   extensions: readonly string[];
+  /** Such a file is passed over in a folder or an archive. */
+  onlyByName?: boolean;
   /** Claims a file whose name tells nothing, from its first kilobytes. */
   recognizes?(head: Uint8Array): boolean;
   open(context: CompositeContext): Promise<Assembly>;

@@ -36,7 +36,8 @@ function commonFolder(files: Stored[]): string {
 export function membersOf(folder: string, listed: Stored[], formats: Formats, isPacked: boolean): Members {
   const sorted = listed.toSorted((a, b) => byName(a.path, b.path) || (a.path < b.path ? -1 : 1));
   const of = (kinds: Parameters<typeof formatNamed>[0]) => sorted.filter(({ path }) => formatNamed(kinds, path));
-  const worlds = of(formats.composites);
+  const composites = formats.composites.filter(({ onlyByName }) => !onlyByName);
+  const worlds = of(composites);
   const shallowest = worlds.reduce((least, world) => Math.min(least, depthOf(world)), Infinity);
   const leading = worlds.filter(
     (world) => depthOf(world) === shallowest && (isPacked || folderOf(world.path) === folder),
@@ -44,7 +45,7 @@ export function membersOf(folder: string, listed: Stored[], formats: Formats, is
   const readers = formats.readers.map(({ extensions, alsoTextures }) => ({
     extensions: extensions.filter((ending) => !alsoTextures?.includes(ending)),
   }));
-  const scenes = leading.length > 0 ? leading : of([...readers, ...formats.composites]);
+  const scenes = leading.length > 0 ? leading : of([...readers, ...composites]);
   const archives = of([ARCHIVE]);
   const grids = scenes.length + archives.length > 0 ? [] : of([GEOTIFF]);
   const files = [scenes, archives].find(({ length }) => length > 0) ?? heightsAmong(grids);

@@ -28,6 +28,8 @@ export const Presence = defineComponent('Presence', {
   /** By a host: neither their voice nor their chat is passed on. */
   muted: field.boolean(),
   leading: field.boolean(),
+  /** They are part of a replay, and are not in `net.people`. */
+  replayed: field.boolean(),
   /** Names them in streams of poses and voice. */
   slot: field.number({ integer: true }),
 });

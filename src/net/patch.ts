@@ -53,6 +53,8 @@ export interface Patch {
 export interface Marks {
   bits: number;
   components?: Map<ComponentType, ReadonlySet<string>>;
+  /** The only components to write, if not all are. */
+  types?: readonly ComponentType[];
 }
 
 /** They tie a node to a file, which only the server has. */
@@ -96,7 +98,7 @@ function publicTweens(node: Node): object | undefined {
 function writeComponents(node: Node, marks: Marks, naming: Naming, sight: Sight, record: NodeRecord): void {
   const created = marks.bits & Change.Created;
   const secret = sight !== 'public' && sight !== 'all';
-  for (const type of (created ? node.store.components : marks.components)?.keys() ?? []) {
+  for (const type of marks.types ?? (created ? node.store.components : marks.components)?.keys() ?? []) {
     const values = type === Tweens && sight === 'public' ? publicTweens(node) : node.get(type);
     if (UNSHARED.has(type) || (!values && (created || secret))) continue;
     const { name, fields } = type.schema;

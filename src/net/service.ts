@@ -70,6 +70,8 @@ export interface Backend {
   sendVoice?(sequence: number, packet: Uint8Array): void;
   /** Something listens for those who join. */
   greet?(): void;
+  /** A server's. `listener` is told of each event that is sent to everyone. Returns a function that ends that. */
+  overhear?(listener: (event: Omit<WorldEvent, 'origin'>) => void): () => void;
   /** Another is about to take its place. */
   dispose?(): void;
   /** These are the authority's. Inside a transaction they wait for it to be stored. */
@@ -118,7 +120,9 @@ export class NetService {
   /** In the order in which they came, with those who are away. */
   get people(): Participant[] {
     void this.me;
-    return this.#engine.world.query(Presence).map(participantAt);
+    return this.#engine.world
+      .query(Presence)
+      .flatMap((node) => (node.get(Presence)?.replayed ? [] : participantAt(node)));
   }
 
   person(id: string): Participant | undefined {

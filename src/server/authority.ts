@@ -1,6 +1,6 @@
 import type { CoreEngine } from '../core/engine.ts';
 import { CycloramaError } from '../core/errors.ts';
-import type { EventType } from '../core/events.ts';
+import type { EventType, WorldEvent } from '../core/events.ts';
 import type { Command } from '../net/commands.ts';
 import type { Participant } from '../net/participant.ts';
 import type { Addressed, Backend, Whereabouts } from '../net/service.ts';
@@ -26,6 +26,7 @@ export class Authority implements Backend {
   readonly #parts: Parts;
   /** What waits for the end of the tick, by when any transaction that asked for it is stored. */
   readonly #deeds = new Set<() => void>();
+  readonly #overhearers = new Set<(event: Omit<WorldEvent, 'origin'>) => void>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -60,7 +61,15 @@ export class Authority implements Backend {
   }
 
   send(type: EventType<unknown, never>, value: unknown, options: Addressed): void {
-    this.#later(() => this.#parts.herald.add(type, value, options));
+    this.#later(() => {
+      this.#parts.herald.add(type, value, options);
+      if (!options.to) for (const hear of this.#overhearers) hear({ type, value, node: options.node ?? null });
+    });
+  }
+
+  overhear(listener: (event: Omit<WorldEvent, 'origin'>) => void): () => void {
+    this.#overhearers.add(listener);
+    return () => this.#overhearers.delete(listener);
   }
 
   move({ id }: Participant, to: Whereabouts): void {

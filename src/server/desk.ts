@@ -52,6 +52,8 @@ function theirs<T>(read: () => T): T {
 
 /** Carries out transactions, one after another. All that came in one tick are stored in one commit. */
 export class Desk {
+  /** Throws if the room may not now carry out a command, or with no name a transaction. */
+  check: (command?: string) => void = () => {};
   readonly #engine: CoreEngine;
   readonly #parts: { catalogue: Catalogue; ledger: Ledger; members: Members };
   readonly #finding: Finding;
@@ -83,6 +85,7 @@ export class Desk {
 
   #attempt(job: Job, work: () => unknown): Done {
     try {
+      this.check('peer' in job ? job.request.command : undefined);
       return { job, undo: this.#engine.world.transaction(work) };
     } catch (error) {
       return { job, error };

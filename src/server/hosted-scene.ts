@@ -8,10 +8,14 @@ import type { DeviceSource } from '../devices/source.ts';
 import { createEngine, type Engine } from '../index.ts';
 import { net } from '../net/plugin.ts';
 import { missingPlugins } from '../optional.ts';
+import { cutWarning, takeOpening } from '../replay/replay.ts';
+import { openRun, type Run } from '../replay/run.ts';
+import { RUN_EXTENSION } from '../replay/service.ts';
 import { isArranged, playFirstClips } from '../viewer/stage/clips.ts';
 import { addLab } from '../viewer/stage/lab.ts';
 import { addMissingPlugins } from '../viewer/stage/plugins.ts';
 import { checkScript, holdStill } from '../viewer/stage/script.ts';
+import { show } from './debrief.ts';
 import { ROOM_PREFIX, Room, type RoomOptions } from './room.ts';
 import { offerSaving } from './room-saver.ts';
 
@@ -40,6 +44,7 @@ export class HostedScene {
   readonly #scene: Scene;
   readonly #flags: SceneFlags;
   readonly #script: NodeScript | undefined;
+  #run: Run | undefined;
 
   private constructor(scene: Scene, flags: SceneFlags, script: NodeScript | undefined) {
     this.#scene = scene;
@@ -56,9 +61,30 @@ export class HostedScene {
     return this.#script?.placeOf(error);
   }
 
+  /** Its engine is never stepped, so it needs no plugin that simulates. */
+  async #openReplay(onReport: Opening['onReport'], options: Omit<RoomOptions, 'engine'>): Promise<Room> {
+    const { path } = this.#scene;
+    const engine = await createEngine({ idPrefix: ROOM_PREFIX, plugins: [net()] });
+    try {
+      engine.reporter.listen(onReport);
+      this.#run ??= openRun(await engine.readFile(path), path);
+      if (!this.#run.complete) engine.reporter.warn('run-cut', `${path}: ${cutWarning(this.#run)}.`, 'replay');
+      const showing = show(engine, this.#run);
+      showing.player.seek(0);
+      takeOpening(engine, showing.player);
+      this.authored = this.#run.head.lit;
+      return await Room.open({ ...options, engine, showing });
+    } catch (error) {
+      engine.dispose();
+      throw error;
+    }
+  }
+
   /** Each room runs its own copy of the script's modules, so that their variables are not shared. */
   async open({ onReport, source, ...options }: Opening): Promise<Room> {
     const [scene, script] = [this.#scene, this.#script];
+    if (scene.kind === 'model' && scene.path.toLowerCase().endsWith(RUN_EXTENSION))
+      return this.#openReplay(onReport, options);
     let engine: Engine | undefined;
     const build = async (): Promise<Engine> => {
       const module = script && checkScript(await script.import(), scene.path);
@@ -80,7 +106,7 @@ export class HostedScene {
       const built = await build().catch((error) =>
         Promise.reject(script ? inScript(error, script, scene.path) : error),
       );
-      return await Room.open({ ...options, engine: built });
+      return await Room.open({ ...options, engine: built, lit: this.authored });
     } catch (error) {
       engine?.dispose();
       throw error;

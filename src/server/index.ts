@@ -1,3 +1,4 @@
+export { type Debrief, Debriefing } from './debrief.ts';
 export { type ServeDevicesOptions, type ServedDevices, serveDevices } from './devices/serve-devices.ts';
 export { openStore } from './embedded-store.ts';
 export { ROOM_PREFIX, Room, type RoomEvent, type RoomOptions } from './room.ts';

@@ -49,6 +49,8 @@ export class Ledger {
   readonly others: ReadonlyMap<string, unknown>;
   /** Whether a row that was `put` must be stored before any answer. */
   isUrgent = false;
+  /** While a replay has the world's place, only the rows that are not the world's are stored. */
+  isHeld = false;
   readonly #parts: Parts;
   readonly #fence: number;
   readonly #baseNames = new Map<string, string>();
@@ -226,20 +228,22 @@ export class Ledger {
     const { engine, store, room, catalogue } = this.#parts;
     const { world, clock, random } = engine;
     const [rows, used, loose] = [new Map(this.#loose), new Set<Asset>(), [...this.#loose]];
-    const ids = [...this.#dirty].flatMap(([id, canWait]) => (checkpoint || !canWait ? [id] : []));
+    const { isHeld } = this;
+    const ids = isHeld ? [] : [...this.#dirty].flatMap(([id, canWait]) => (checkpoint || !canWait ? [id] : []));
     for (const id of ids) {
       const [key, row] = [nodeKey(id, this.#baseNames.get(id)), this.#nodeRow(id, used)];
       if (row || this.#stored.has(key)) rows.set(key, row);
     }
-    const written = this.#assetRows(used, rows);
+    const written = isHeld ? [] : this.#assetRows(used, rows);
     const { secret } = this;
-    rows.set(ROOM_KEY, {
+    const own: RoomRow = {
       version: ROWS_VERSION,
       secret,
       time: clock.time,
       lastId: world.lastId,
       random: random.snapshot(),
-    } satisfies RoomRow);
+    };
+    if (!isHeld) rows.set(ROOM_KEY, own);
     // One that fails may have been stored all the same, so from now on these count as there.
     for (const [key, row] of rows) if (row && key.startsWith(NODE)) this.#stored.add(key);
     const encoded = new Map([...rows].map(([key, row]) => [key, row === null ? null : toBytes(row)]));
@@ -260,7 +264,7 @@ export class Ledger {
       else this.#restored.assets.delete(asset);
       this.#storedAssets[values ? 'add' : 'delete'](catalogue.idOf(asset));
     }
-    this.#dirtyAssets.clear();
+    if (!isHeld) this.#dirtyAssets.clear();
     this.isUrgent = false;
   }
 

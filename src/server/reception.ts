@@ -134,4 +134,9 @@ export class Reception {
       else if (peer.seat) peer.send(message(Op.Beat));
     }
   }
+
+  /** Has everyone ask the time. It may come at every tick, so silence after it is not held against them. */
+  nudge(): void {
+    for (const peer of this.peers) if (peer.seat && !peer.isCongested) peer.send(message(Op.Beat));
+  }
 }

@@ -13,6 +13,7 @@ import { type Farewell, type Link, type Listener, malformed, message, Op, RATE }
 import { boundsOf } from '../scene/measure.ts';
 import { Authority } from './authority.ts';
 import { Catalogue } from './catalogue.ts';
+import { Debrief, type DebriefOptions } from './debrief.ts';
 import { Desk } from './desk.ts';
 import { Door, final } from './door.ts';
 import { Feed } from './feed.ts';
@@ -34,7 +35,7 @@ export type RoomEvent =
   | { type: 'commit'; milliseconds: number; error?: unknown }
   | { type: 'closed'; error?: unknown };
 
-export interface RoomOptions {
+export interface RoomOptions extends DebriefOptions {
   name: string;
   /** Its world is the base world. The room steps it, and disposes of it when it closes. */
   engine: Observed;
@@ -48,6 +49,8 @@ export interface RoomOptions {
 const [TICK, CHECKPOINT] = [1000 / RATE, 5000];
 /** The most seconds that one tick simulates. A server that is slower than that falls behind the wall. */
 const LONGEST_STEP = 0.25;
+/** In seconds. */
+const CLOCK_SET = 1e-3;
 /** Each is sent the whole present state, so a crowd that comes at once is let in over some ticks. */
 const MOST_ARRIVALS = 10;
 const RESTARTING: Farewell = { code: 'stopping', message: 'the server is stopping', final: false };
@@ -58,6 +61,8 @@ export const ROOM_PREFIX = 'r';
 export class Room {
   readonly name: string;
   readonly engine: Observed;
+  /** Records it, rewinds it and replays it. */
+  readonly debrief: Debrief;
   /** Since it opened. */
   readonly counters = { bytesIn: 0, bytesOut: 0, messagesIn: 0, transactions: 0 };
   readonly #options: RoomOptions;
@@ -147,6 +152,8 @@ export class Room {
     engine.get(Net).backend = this.#authority;
     engine.world.store.isRemote = (node) => holderOf(node) !== '';
     for (const node of engine.world.query(Held)) node.store.handOver(node);
+    this.debrief = new Debrief(engine, { herald, ledger }, options);
+    desk.check = (command) => this.debrief.check(command);
     this.#schedule();
   }
 
@@ -213,14 +220,18 @@ export class Room {
     const { engine } = this;
     const seconds = Math.min((wall - this.#times.stepped) / 1000, LONGEST_STEP);
     this.#times.stepped = wall;
-    this.#maxSpeed = settingsOf(engine.world).maxSpeed;
+    // In a replay people jump to one another's eyes.
+    this.#maxSpeed = this.debrief.player ? null : settingsOf(engine.world).maxSpeed;
     // Before anyone is seen off, so that the script hears of the last to leave.
     const wasOccupied = this.#door.seats.size > 0;
     this.#door.update();
     const arrivals = this.#admit();
     for (const seat of this.#door.seats) seat.write();
-    for (const { peer, intent } of this.#intents.splice(0)) this.#hearIntent(peer, intent);
-    if (wasOccupied || arrivals.length > 0) {
+    const { time, scale, paused } = engine.clock;
+    const isAwake = wasOccupied || arrivals.length > 0;
+    const [isReplay, intents] = [this.debrief.tick(isAwake ? seconds : 0), this.#intents.splice(0)];
+    if (!isReplay) for (const { peer, intent } of intents) this.#hearIntent(peer, intent);
+    if (isAwake && !isReplay) {
       this.#isUnsaved = true;
       try {
         engine.step(seconds, { draw: false });
@@ -229,6 +240,9 @@ export class Room {
       }
     }
     this.#publish(this.#tick);
+    // A clock that has been set is news, as a change of its pace is.
+    if (isAwake && Math.abs(engine.clock.time - time - (paused ? 0 : seconds * scale)) > CLOCK_SET)
+      this.#reception.nudge();
     this.#welcome(arrivals);
     for (const peer of this.#reception.peers) {
       if (peer.wanted.size === 0 || !peer.role) continue;
@@ -339,6 +353,7 @@ export class Room {
       await this.#turn;
       for (const peer of this.#reception.peers) peer.close(RESTARTING);
       this.#desk.abandon(new CycloramaError('room-closed', 'the room has closed', { remedy: 'Nothing has changed.' }));
+      this.debrief.close();
       const error = cause ?? (await this.#checkpoint());
       this.#feed.close();
       this.#ledger.close();

@@ -34,6 +34,8 @@ export interface ServeOptions extends Partial<SceneFlags>, NetworkFlags, Omit<De
   newLinks?: boolean;
   /** The most people in a room: 1,000 unless given. */
   capacity?: number;
+  /** Records each room from its start: to this `.run` file, or into this folder. A host's recordings go there too. */
+  record?: string;
   /** A device file, or a source. Closing that is left to the caller. */
   devices?: string | DeviceSource;
   /** A level for lines on stderr (`info` unless given), or a logger of your own. */
@@ -43,7 +45,7 @@ export interface ServeOptions extends Partial<SceneFlags>, NetworkFlags, Omit<De
 export const MAIN_ROOM = 'main';
 const MOST_ROOMS = 256;
 const KEYS = [
-  ...['scene', 'port', 'data', 'store', 'storeLimit', 'rooms', 'guests', 'newLinks', 'capacity', 'log'],
+  ...['scene', 'port', 'data', 'store', 'storeLimit', 'rooms', 'guests', 'newLinks', 'capacity', 'record', 'log'],
   ...[
     'root',
     'units',
@@ -75,6 +77,7 @@ export function checkOptions(options: ServeOptions): void {
   ] as const)
     for (const text of field.list(field.string()).parse(options[name] ?? [], name))
       if (!parse(text)) throw invalid(name, forms, text);
+  field.string().parse(options.record ?? '', 'record');
   if (typeof log === 'string') field.choice(...LOG_LEVELS).parse(log, 'log');
   const refuse = (problem: string, remedy: string): never => {
     throw new CycloramaError('bad-room', problem, { remedy });

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { join } from 'node:path';
 import { openLab } from '../cli/lab.ts';
 import { findScene } from '../cli/scenes.ts';
 import { isForwarded, listen } from '../cli/server/http.ts';
@@ -18,6 +19,7 @@ import type { Room, RoomEvent } from './room.ts';
 import { checkOptions, MAIN_ROOM, type ServeOptions, usualDataFolder } from './serve-options.ts';
 import { pathOfRoom, roomAt, siteRoutes } from './site.ts';
 import { Sockets } from './sockets.ts';
+import { tapesAt } from './tapes.ts';
 
 export interface ServedRoom {
   readonly room: Room;
@@ -131,6 +133,9 @@ export async function serve(options: ServeOptions): Promise<Server> {
         store,
         capacity,
         source,
+        newTape: tapesAt(options.record ?? join(data, 'recordings'), name, names.length === 1, (file) =>
+          log.logger.info({ room: name, file }, 'recording'),
+        ),
         onEvent: (event) => hear(name, event),
         onReport({ level, code, message, source }, thrown) {
           if (level === 'warning') return log.trouble('warn', { room: name, source, code }, message);
@@ -139,6 +144,7 @@ export async function serve(options: ServeOptions): Promise<Server> {
         },
       });
       rooms.set(name, room);
+      if (options.record !== undefined) room.debrief.startRecording();
       const net = room.engine.get(Net);
       net.handle(Commands.links, () => keys.linksOf(name));
       net.on(NetEvents.left, ({ value }) =>

@@ -1,6 +1,6 @@
 import { Camera, createEngine, Look, UNSAVED } from 'cyclorama';
+import { checkpoint } from 'cyclorama/replay';
 import { expect, test } from 'vitest';
-import { checkpoint } from '../../src/replay/checkpoint.ts';
 import { stage } from '../physics/kit.ts';
 import { meddler, savedText } from './kit.ts';
 

@@ -22,6 +22,22 @@ function shortened(value: unknown): unknown {
   return arrays.get(value);
 }
 
+/** Names each asset by a hash of the values that it first finds it with. */
+export function namingByContent(node: Naming['node']): Naming {
+  const assets = new Map<Asset, string>();
+  const naming: Naming = {
+    node,
+    asset(asset) {
+      if (!assets.has(asset)) {
+        const fields = Object.entries(fieldsOf(asset, naming, [...asset.schema.fields.keys()]));
+        assets.set(asset, bytesToHex(sha256(toBytes(fields.map(([, value]) => shortened(value))))));
+      }
+      return assets.get(asset) as string;
+    },
+  };
+  return naming;
+}
+
 /** The names of the components that an engine can be sent. */
 export function knownComponents(engine: CoreEngine): string[] {
   const types = engine.extensions(Components).filter((type) => !UNSHARED.has(type));
@@ -34,17 +50,7 @@ export function knownComponents(engine: CoreEngine): string[] {
  */
 export function stateHash(engine: CoreEngine, components: readonly string[] = knownComponents(engine)): string {
   const { store } = engine.world;
-  const assets = new Map<Asset, string>();
-  const naming: Naming = {
-    node: (node) => (node.alive ? node.id : null),
-    asset(asset) {
-      if (!assets.has(asset)) {
-        const fields = Object.entries(fieldsOf(asset, naming, [...asset.schema.fields.keys()]));
-        assets.set(asset, bytesToHex(sha256(toBytes(fields.map(([, value]) => shortened(value))))));
-      }
-      return assets.get(asset) as string;
-    },
-  };
+  const naming = namingByContent((node) => (node.alive ? node.id : null));
   const used = [...store.components.keys(), ...store.overrides.byType.keys()];
   const types = components.flatMap((name) => used.find(({ schema }) => schema.name === name) ?? []);
   const drawn = (node: Node, type: ComponentType): unknown[] => {

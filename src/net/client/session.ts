@@ -3,6 +3,7 @@ import type { EventType, WorldEvent } from '../../core/events.ts';
 import type { Node } from '../../core/node.ts';
 import type { PluginContext } from '../../core/plugin.ts';
 import { Random } from '../../core/random.ts';
+import { AfterRestore } from '../../saving/points.ts';
 import { vocabularyOf } from '../../saving/world/vocabulary.ts';
 import { Enclosure, withEnclosed } from '../assets.ts';
 import { type Command, Commands, NetEvents } from '../commands.ts';
@@ -46,6 +47,8 @@ export type SessionState = 'joining' | 'joined' | 'reconnecting' | 'ended';
 /** Poses and voice are left out while more bytes than this wait to be sent. */
 const CONGESTED = 4096;
 const FIRST_PINGS = 4;
+/** In seconds. A pause sets the clock back by less, for the time that the news of it took. */
+const REWOUND = 0.5;
 
 const randomWord = (): string =>
   crypto.getRandomValues(new Uint32Array(2)).reduce((word, part) => word + part.toString(36), '');
@@ -132,7 +135,7 @@ export class Session {
     const before = this.#net.backend;
     this.#net.backend = this;
     world.store.isRemote = (node) => this.#isShared(node.id) && !this.#holding.predicts(node);
-    clock.pace = (dt) => (this.#welcome && this.state !== 'ended' ? this.#timing.pace(clock, dt) : dt);
+    clock.pace = (dt) => (this.#welcome && this.state !== 'ended' ? this.#pace(dt) : dt);
     context.on('input', () => this.#beginFrame(), { order: -2e9 });
     context.on('late', () => this.#endFrame(), { order: 2e9 });
     context.onDispose(world.events.on(null, (event) => this.#forward(event)));
@@ -291,6 +294,14 @@ export class Session {
       ({ id }) => (this.#isShared(id) ? id : null),
       (asset) => this.#replica.library.idOf(asset),
     );
+  }
+
+  #pace(dt: number): number {
+    const { clock } = this.#engine;
+    const [before, paced] = [clock.time, this.#timing.pace(clock, dt)];
+    // The room has been rewound, or a replay has sought. Particles and sounds start afresh.
+    if (clock.time < before - REWOUND) for (const hear of this.#engine.extensions(AfterRestore)) hear();
+    return paced;
   }
 
   #beginFrame(): void {

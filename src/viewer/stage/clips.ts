@@ -1,8 +1,8 @@
 import { clipsOf, ModelInstance, type Node, play, type World } from '../../index.ts';
 
-/** A script or a world file says for itself what plays. Bare models play their first clips. */
+/** A script, a world file or a recording says for itself what plays. Bare models play their first clips. */
 export function isArranged(formats: readonly string[]): boolean {
-  return formats.includes('script') || formats.includes('world');
+  return ['script', 'world', 'run'].some((format) => formats.includes(format));
 }
 
 /** The roots of the models that have clips. */

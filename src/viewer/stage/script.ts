@@ -2,6 +2,7 @@ import { unheard } from '../../audio/service.ts';
 import { FIXED_RATE } from '../../core/clock.ts';
 import { CycloramaError } from '../../core/errors.ts';
 import type { Engine, LoadInput, Plugin } from '../../index.ts';
+import { Replay } from '../../replay/service.ts';
 import type { LoadDefaults } from './manifest.ts';
 
 export interface Participant {
@@ -79,8 +80,13 @@ export function routeLoads(engine: Engine, defaults: LoadDefaults, locator: Loca
   };
 }
 
-/** Runs `seconds` of the world in fixed steps, drawing none of them. */
+/** Runs `seconds` of the world in fixed steps, drawing none of them. A replay goes straight there. */
 export function simulate(engine: Engine, seconds: number): void {
+  const replay = engine.extensions(Replay).at(-1);
+  if (replay && seconds > 1) {
+    replay.seek(replay.time + seconds);
+    return;
+  }
   const steps = Math.floor(seconds * FIXED_RATE + 1e-9);
   for (let step = 0; step < steps; step++) engine.step(1 / FIXED_RATE, { draw: false });
   const rest = seconds - steps / FIXED_RATE;

@@ -16,6 +16,7 @@ import {
 import { Sky, SkyDome } from '../../nature/sky/components.ts';
 import { extentsOfParticles } from '../../particles/extent.ts';
 import { platesOf } from '../../picking/plates.ts';
+import { Replay } from '../../replay/service.ts';
 import { placedLands } from '../../scene/land.ts';
 import { placementOf } from '../../scene/placement.ts';
 import { sectorOf } from '../../scene/sectors.ts';
@@ -51,7 +52,9 @@ export class Stage {
     const lens = active?.get(Camera);
     const isMeant = active && (!lens?.viewpoint || lens.opening || engine.observer.fromFiles.get(active));
     const own = isMeant || (authored && engine.observer.version > 0) ? active : null;
-    const lit = authored || engine.world.query(PrefabInstance).some((root) => root.get(PrefabInstance)?.prefab?.lit);
+    const isLitRun = engine.extensions(Replay).some(({ run }) => run.head.lit);
+    const lit =
+      authored || isLitRun || engine.world.query(PrefabInstance).some((root) => root.get(PrefabInstance)?.prefab?.lit);
     const start = shot.camera === undefined ? own : this.#cameraNamed(shot.camera);
     const sector = start ? sectorOf(start) : homeSector(engine.world);
     const outline = withoutPeople(engine.world, () => outlineOf(engine.world, sector));
@@ -142,8 +145,13 @@ export class Stage {
     const { position, rotation, fov } = this.pose;
     if (observer.camera !== this.camera) observer.camera = this.camera;
     this.camera.setPosition(...position.toArray()).setRotation(...rotation.toArray());
-    const { near, far } = clipRange(position, this.pose.focus, this.#coveredFrom(position));
-    this.camera.set(Camera, { fov: Math.min(fov, 179), near, far: this.hasPortals ? far * PORTAL_REACH : far });
+    this.camera.set(Camera, { fov: Math.min(fov, 179), ...this.rangeFrom(position) });
+  }
+
+  /** Near and far that hold the scene, for an eye. */
+  rangeFrom(eye: Vector3): { near: number; far: number } {
+    const { near, far } = clipRange(eye, this.pose.focus, this.#coveredFrom(eye));
+    return { near, far: this.hasPortals ? far * PORTAL_REACH : far };
   }
 
   /** Endless land reaches as far from any eye, and a sea comes right under it. */

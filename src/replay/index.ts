@@ -1,0 +1,11 @@
+export { type Checkpoint, type CheckpointRestoreOptions, checkpoint } from './checkpoint.ts';
+export { ReplayCommands, ReplayEvents, type RoomReplayState } from './commands.ts';
+export type { RecordedEvent } from './frames.ts';
+export { type Mark, Marked } from './marks.ts';
+export { eyesOf, replayedPeople } from './people.ts';
+export { type Recording, type RecordOptions, record } from './recording.ts';
+export { replay } from './replay.ts';
+export { Rewind, type Rewinder, type RewindOptions, rewinding } from './rewind.ts';
+export { openRun, type Run } from './run.ts';
+export { Replay } from './service.ts';
+export { stateHash } from './state-hash.ts';
