@@ -43,6 +43,7 @@ export async function serveSite({ modules = DEFAULT_MODULES, mounts = {}, isolat
         'cyclorama/audio': join(PROJECT, 'src/audio/index.ts'),
         'cyclorama/ui': join(PROJECT, 'src/ui/index.ts'),
         'cyclorama/display': join(PROJECT, 'src/display/index.ts'),
+        'cyclorama/debug': join(PROJECT, 'src/debug/index.ts'),
         'cyclorama/devices': join(PROJECT, 'src/devices/index.ts'),
         'cyclorama/haptics': join(PROJECT, 'src/haptics/index.ts'),
         'cyclorama/behavior': join(PROJECT, 'src/behavior/index.ts'),

@@ -1,9 +1,11 @@
 import { button, download, element } from '../../widgets/dom.ts';
 import { isTaken } from '../controls/dom-input.ts';
 import type { Mode } from '../controls/navigator.ts';
+import { DebugTool } from '../debugging.ts';
 import { Controllers } from '../devices/connect.ts';
 import { DevicesPanel } from '../devices/panel.ts';
 import { insidePanel } from '../inside/panel.ts';
+import { RecordTool } from '../record/record-tool.ts';
 import { type Session, SPEED_RANGE } from '../session.ts';
 import { TouchTool } from '../touch/touch-tool.ts';
 import { HeadsetButtons } from '../vr/headset-buttons.ts';
@@ -69,9 +71,15 @@ export class Chrome {
   readonly #sound = new SoundControls();
   readonly #devices = new DevicesPanel(this.#panels);
   readonly #touch = new TouchTool();
+  readonly #debug = new DebugTool((error) => this.#actions.fail('Could not open the debugger', error));
   readonly #timeline = new Timeline();
   readonly #visibility = new VisibilitySwitches();
   readonly #headsets = new HeadsetButtons({
+    panels: this.#panels,
+    refresh: () => this.#toolbar.refresh(),
+    fail: (title, error) => this.#actions.fail(title, error),
+  });
+  readonly #record = new RecordTool({
     panels: this.#panels,
     refresh: () => this.#toolbar.refresh(),
     fail: (title, error) => this.#actions.fail(title, error),
@@ -113,6 +121,7 @@ export class Chrome {
       this.#sound.tool,
       this.#devices.tool,
       ...this.#headsets.tools,
+      this.#debug.tool,
       ...this.#viewerTools(),
     ]);
     const bottom = this.#toolbar.bar('Scene', ...this.#sceneTools());
@@ -133,6 +142,7 @@ export class Chrome {
         'footer',
         {},
         ...(room?.footer ?? []),
+        this.#record.badge,
         this.#sound.notice,
         this.#touch.hint,
         this.#devices.notice,
@@ -291,6 +301,7 @@ export class Chrome {
           offered: () => !this.#session?.headset?.mode,
           run: () => void this.#saveScreenshot(),
         },
+        this.#record.tool,
         {
           icon: 'fullscreen',
           label: 'Full screen',
@@ -370,7 +381,9 @@ export class Chrome {
     this.#change({ ...this.#state, mode: session.firstMode ?? this.#state.mode });
     this.#visibility.attach(session.graphics);
     this.#headsets.attach(session);
+    this.#debug.attach(session.engine);
     this.#stereo.attach(session);
+    this.#record.attach(session, title);
     this.#controllers.attach(session);
     this.#timeline.attach(session.engine.world, !arranged);
     session.engine.on('late', () => this.#follow(session), { source: 'viewer', order: Number.MAX_VALUE });
@@ -398,6 +411,7 @@ export class Chrome {
     }
     this.#hud.follow(session);
     this.#headsets.follow();
+    this.#debug.follow();
     this.#stereo.follow();
     this.#room?.follow(this.#toolbar);
     this.#sound.follow(session.engine, this.#toolbar);
