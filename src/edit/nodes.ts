@@ -19,8 +19,8 @@ export function isAuthored(node: Node): boolean {
 }
 
 /** Where new things go: under the world file that is open, if that is all there is. */
-export function homeOf(world: World): Node | null {
-  const roots = world.roots.filter(isAuthored);
+export function homeOf(world: World, among: readonly Node[] = world.roots): Node | null {
+  const roots = among.filter(isAuthored);
   return roots.length === 1 && roots[0].get(PrefabInstance)?.prefab?.needs ? roots[0] : null;
 }
 

@@ -2,6 +2,7 @@ import type { ComponentValues } from '../core/component.ts';
 import { UNSAVED } from '../core/facts.ts';
 import type { Node } from '../core/node.ts';
 import { defineService, type Point } from '../core/plugin.ts';
+import { changedKeys } from '../core/schema.ts';
 import type { World } from '../core/world.ts';
 import { savedNodes } from '../saving/world/scope.ts';
 import { Camera, Look } from '../scene/components.ts';
@@ -72,4 +73,44 @@ export function stagingOf(slide: Node): Staging {
     poses: own.cuts.filter(({ node }) => node?.alive),
     amounts: new Map(table(({ exploded }) => exploded.map(({ node, amount }) => [node, amount]), 0)),
   };
+}
+
+/** The writes that would make the world itself look as a slide does. */
+export function changesFor(slide: Node): (() => unknown)[] {
+  const { visible, isolated, poses, amounts } = stagingOf(slide);
+  const moved = poses.filter(({ node, ...pose }) => {
+    const { position, rotation, scale } = node as Node;
+    return changedKeys(pose, { position, rotation, scale }).length > 0;
+  });
+  return [
+    ...[...visible]
+      .filter(([node, on]) => node.visible !== on)
+      .map(
+        ([node, on]) =>
+          () =>
+            (node.visible = on),
+      ),
+    ...[...isolated]
+      .filter(([node, on]) => !!node.get(Look)?.isolate !== on)
+      .map(
+        ([node, on]) =>
+          () =>
+            node.set(Look, { isolate: on || null }),
+      ),
+    ...[...amounts]
+      .filter(([node, amount]) => (node.get(Exploded)?.amount ?? 0) !== amount)
+      .map(
+        ([node, amount]) =>
+          () =>
+            node.set(Exploded, { amount }),
+      ),
+    ...moved.map(
+      ({ node, position, rotation, scale }) =>
+        () =>
+          node
+            ?.setPosition(...position)
+            .setRotation(...rotation)
+            .setScale(...scale),
+    ),
+  ];
 }

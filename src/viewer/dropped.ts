@@ -50,7 +50,7 @@ export function chooseFiles(kind: 'files' | 'folder', onChosen: (files: Dropped)
 }
 
 /** Calls back with whatever is dropped on the page, showing `target` while files are over it. */
-export function acceptDrops(target: HTMLElement, onDrop: (files: Promise<Dropped>) => void): void {
+export function acceptDrops(target: HTMLElement, onDrop: (files: Promise<Dropped>, at: MouseEvent) => void): void {
   // The target covers the page at once: a drop is lost if the element under it is replaced, as the statistics' rows are.
   const accept = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes('Files')) return;
@@ -66,7 +66,7 @@ export function acceptDrops(target: HTMLElement, onDrop: (files: Promise<Dropped
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
     target.hidden = true;
-    onDrop(filesOfDrop(event.dataTransfer));
+    onDrop(filesOfDrop(event.dataTransfer), event);
   });
 }
 

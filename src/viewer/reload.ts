@@ -96,18 +96,22 @@ export function followChanges(viewer: Viewer, manifest: Manifest): void {
     else openAgain();
   };
 
-  show(known, open);
+  show(known, () => void viewer.start(open));
   listen((revision) => {
     const isRestarted = revision.run !== known.run;
-    if (viewer.showsDropped) return;
     const [before, engine] = [known, viewer.session?.engine];
     known = revision;
+    if (viewer.showsDropped || document.body.dataset.state === 'asking') return;
     if (!isRestarted && revision.count === before.count) {
       if (revision.edits === before.edits) return;
       // A scene that is still opening, or has failed to, has no world to swap them into.
       if (engine && document.body.dataset.state !== 'loading') return void reloadScripts(engine, scriptModules);
     }
-    if (engine && !isRestarted && !revision.failure) keepStates(engine);
-    show(revision, isRestarted || scripts.length > 0 ? startAfresh : open);
+    const openAgain = (): void => {
+      if (engine && !isRestarted && !revision.failure) keepStates(engine);
+      // Another page's save may have made another file the scene.
+      show(revision, isRestarted || revision.saver || scripts.length > 0 ? startAfresh : open);
+    };
+    if (!viewer.editing.holds(revision, openAgain)) openAgain();
   });
 }

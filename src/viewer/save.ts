@@ -1,15 +1,13 @@
-import type { OriginFile } from '../files/origin.ts';
-import { decodePercents, folderOf, withoutExtension } from '../files/sources/paths.ts';
+import { folderOf, withoutExtension } from '../files/sources/paths.ts';
 import { Camera, type Node, PrefabInstance, teleport, UNSAVED } from '../index.ts';
 import { encode, type SaveOptions } from '../saving/index.ts';
 import { locationOf } from '../saving/world/locations.ts';
 import { sectorOf } from '../scene/sectors.ts';
 import { fetchManifest } from './served-scene.ts';
 import type { Session } from './session.ts';
+import { diskPathOf, placeOf } from './workbench/files/places.ts';
 
 const VIEW_NAME = 'saved view';
-/** The command's addresses mirror the disk below this. */
-const SERVED = /^\/files\/\w+(?=\/)/;
 
 /** The scene's own camera if that is in use. Otherwise the viewer's is copied into the scene, as a viewpoint. */
 function startingCamera({ engine: { world, observer }, stage }: Session): Node {
@@ -32,11 +30,7 @@ async function surroundingsOf(title: string): Promise<{ folder: string; locate: 
   const manifest = await fetchManifest();
   const [first] = [...manifest.scripts, ...manifest.models];
   if (!first || manifest.title !== title) return { folder: '/', locate: (file) => locationOf(file) ?? file.path };
-  const locate = (file: OriginFile): string | undefined => {
-    const place = locationOf(file);
-    return place?.startsWith(`${location.origin}/`) ? place.slice(location.origin.length).replace(SERVED, '') : place;
-  };
-  return { folder: folderOf(decodePercents(first.url).replace(SERVED, '')), locate };
+  return { folder: folderOf(diskPathOf(first.url)), locate: placeOf };
 }
 
 /** Returns one file and its name. A world file that would need copies beside it becomes a zip. */

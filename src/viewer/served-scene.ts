@@ -5,6 +5,7 @@ import { renderer } from '../render/index.ts';
 import { hostScripts, placeOf, resumeStates } from './served-scripts.ts';
 import type { DrawOptions, Manifest, ServedScript } from './stage/manifest.ts';
 import { checkScript, hasScheme, type Locator, routeLoads, type ScriptModule } from './stage/script.ts';
+import type { Draft } from './workbench/files/drafts.ts';
 
 /** Something that a page can show. */
 export interface Source {
@@ -12,6 +13,8 @@ export interface Source {
   /** It comes from the command, and was not dropped. */
   served?: boolean;
   scripts: { file: ServedScript; module: ScriptModule }[];
+  /** Unsaved work, which takes the place of the world once the scripts have built that. */
+  draft?: Draft;
   /** One load for each model or folder. */
   models: ((
     engine: Engine,

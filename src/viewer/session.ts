@@ -13,7 +13,7 @@ import { ownerOf } from '../scene/placement.ts';
 import { overrideLook } from '../scene/private-look.ts';
 import { sectorOf } from '../scene/sectors.ts';
 import { bindClicks } from './controls/clicks.ts';
-import { bindInput } from './controls/dom-input.ts';
+import { bindKeys, bindPointers, type Steering } from './controls/dom-input.ts';
 import { Gestures } from './controls/gestures.ts';
 import { type Mode, Navigator } from './controls/navigator.ts';
 import { destinationAt } from './destination.ts';
@@ -61,6 +61,8 @@ export class Session {
   readonly firstMode: Mode | undefined;
   /** Set in a room. There the cursor picks things up, a resized window moves nobody, and each frames from their own side. */
   room: { stepAside(): void; explore(): void } | null = null;
+  /** Whether a click selects. The workbench has a selection of its own. */
+  selects = true;
   readonly #ended = new AbortController();
   #lastTick = performance.now();
   #bounds = { due: 0, frames: 0 };
@@ -116,16 +118,20 @@ export class Session {
     return { aspect: width / height, clear: Math.max(0.6, 1 - (2 * bars) / height) };
   }
 
+  get #steering(): Steering {
+    return { gestures: this.gestures, act: (gesture) => this.#steer(gesture), isOff: () => this.play.active };
+  }
+
+  /** Has drags and the wheel on an element move the camera. */
+  steerBy(surface: HTMLElement, signal: AbortSignal): void {
+    bindPointers(surface, this.#steering, signal);
+  }
+
   /** Takes input, and draws whenever something changes. */
   start(): void {
     const { signal } = this.#ended;
-    bindInput(
-      this.canvas,
-      this.gestures,
-      (gesture) => this.#steer(gesture),
-      () => this.play.active,
-      signal,
-    );
+    this.steerBy(this.canvas, signal);
+    bindKeys(this.#steering, signal);
     bindClicks(this.canvas, { click: (x, y) => this.#click(x, y), doubleClick: (x, y) => this.#flyTo(x, y) }, signal);
     this.engine.world.events.on(Traveller.events.crossed, ({ node, value }) => {
       if (node !== this.stage.camera) return;
@@ -155,7 +161,7 @@ export class Session {
 
   /** What the scene has made `Pointable` is the scene's to answer. */
   #click(x: number, y: number): void {
-    if (this.play.active) return;
+    if (this.play.active || !this.selects) return;
     const hit = pick(this.engine, x, y);
     if (hit && (!isScenery(hit.node) || (this.room && ownerOf(hit.node, Grabbable)))) return;
     if (hit && pointablesOver(hit.node).length > 0) return;

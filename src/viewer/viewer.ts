@@ -6,7 +6,7 @@ import { placedLands } from '../scene/land.ts';
 import { element } from '../widgets/dom.ts';
 import { bridgedDevices } from './devices/bridged.ts';
 import { acceptDrops, chooseFiles, type Dropped, droppedSource } from './dropped.ts';
-import { describeFailure, engineFor, runScripts, type Source, servedSource } from './served-scene.ts';
+import { describeFailure, engineFor, fetchManifest, runScripts, type Source, servedSource } from './served-scene.ts';
 import { Session } from './session.ts';
 import { Sketch } from './sketch.ts';
 import { isArranged, playFirstClips } from './stage/clips.ts';
@@ -17,6 +17,8 @@ import { Cards } from './ui/cards.ts';
 import { Chrome } from './ui/chrome.ts';
 import { megabytes } from './ui/format.ts';
 import type { Frame } from './ui/units.ts';
+import { Editing } from './workbench/editing.ts';
+import { discardDraft, findDraft, restoreDraft } from './workbench/files/drafts.ts';
 
 const MOST_FAILURES_SHOWN = 5;
 
@@ -27,6 +29,7 @@ const painted = (): Promise<unknown> => new Promise((resolve) => setTimeout(reso
 export class Viewer {
   session: Session | undefined;
   readonly #manifest: Manifest;
+  readonly editing: Editing;
   readonly #cards = new Cards();
   readonly #chrome: Chrome;
   #opening = new AbortController();
@@ -37,14 +40,25 @@ export class Viewer {
 
   constructor(manifest: Manifest) {
     this.#manifest = manifest;
+    const fail = async (title: string, error: unknown): Promise<void> =>
+      this.fail(title, [await describeFailure(error, '')]);
+    this.editing = new Editing({
+      manifest,
+      fail,
+      viewerTools: () => this.#chrome.menuItems,
+      present: () => void this.#chrome.slides.start(),
+      openEmpty: () => this.#open(async () => ({ title: 'Untitled', scripts: [], models: [] }), ''),
+      onSaved: () => void this.#takeSaved(),
+    });
     this.#chrome = new Chrome({
+      edit: this.editing.tool,
       choose: (kind) => this.#choose(kind),
       reopen: (frame) => void this.#reopen(frame),
-      fail: async (title, error) => this.fail(title, [await describeFailure(error, '')]),
+      fail,
     });
     const dropTarget = element('div', { class: 'drop', hidden: '' }, 'Drop to open');
     document.body.append(this.#chrome.pivot, this.#chrome.root, this.#cards.root, dropTarget);
-    acceptDrops(dropTarget, (files) => void this.#openFiles(files));
+    acceptDrops(dropTarget, (files, at) => this.editing.drop(files, at) || void this.#openFiles(files));
   }
 
   get showsDropped(): boolean {
@@ -58,17 +72,42 @@ export class Viewer {
     else await this.#open(() => servedSource(manifest), manifest.title, this.#chosen, resume);
   }
 
+  /** Opens the served scene for the first time, unless there is unsaved work on it that the user wants back. */
+  async start(open: () => void): Promise<void> {
+    const manifest = this.#manifest;
+    // A browser that keeps nothing has nothing to bring back.
+    const draft = await findDraft(manifest).catch(() => undefined);
+    if (!draft) return open();
+    const restore = async (): Promise<void> => {
+      await this.#open(
+        async () => ({ ...(await servedSource({ ...manifest, models: [] })), title: draft.shown, draft }),
+        draft.shown,
+      );
+      if (this.session) await this.editing.open();
+    };
+    document.body.dataset.state = 'asking';
+    this.#cards.unsavedWork(draft.name ?? draft.shown, draft.time, restore, () => discardDraft(draft).then(open));
+  }
+
+  /** The command now serves the file that was saved, in the place of what was opened or dropped. */
+  async #takeSaved(): Promise<void> {
+    const manifest = Object.assign(this.#manifest, await fetchManifest());
+    if (this.#source && manifest.scripts.length === 0) this.#source = await servedSource(manifest);
+    if (this.#source) this.#chrome.retitle(this.#source.title);
+  }
+
   #choose(kind: 'files' | 'folder'): void {
     chooseFiles(kind, (files) => void this.#openFiles(files));
   }
 
-  #openFiles(files: Dropped | Promise<Dropped>): Promise<void> {
-    return this.#open(async () => droppedSource(await files, this.#manifest.load), '');
+  async #openFiles(files: Dropped | Promise<Dropped>): Promise<void> {
+    if (await this.editing.mayLeave())
+      await this.#open(async () => droppedSource(await files, this.#manifest.load), '');
   }
 
   async #reopen(frame: Frame): Promise<void> {
     const source = this.#source;
-    if (source) await this.#open(async () => source, source.title, frame);
+    if (source && (await this.editing.mayLeave())) await this.#open(async () => source, source.title, frame);
   }
 
   /** The page with nothing under way. */
@@ -79,6 +118,7 @@ export class Viewer {
       this.#cards.welcome(
         `It opens ${new Intl.ListFormat('en-GB').format([...MODEL_EXTENSIONS, '.world.json', '.zip'])}`,
         (kind) => this.#choose(kind),
+        () => void this.editing.open(),
       );
   }
 
@@ -156,11 +196,14 @@ export class Viewer {
         await painted();
       }
       await runScripts(engine, source, this.#manifest);
+      if (source.draft) await restoreDraft(engine, source.draft, this.#manifest);
       const session = await this.#prepare(engine, canvas, source, signal);
       const wasEmbodied = this.session?.engine.extensions(Devices).at(-1)?.embodied ?? true;
+      const wasEditing = this.editing.detach();
       this.session?.dispose();
       this.session = session;
-      const arranged = isArranged(formats);
+      const arranged = isArranged(formats) || !!source.draft;
+      this.editing.attach(session, source.title, { resets: source.scripts.length === 0, draft: source.draft });
       if (!arranged && !matchMedia('(prefers-reduced-motion: reduce)').matches) playFirstClips(engine.world);
       session.start();
       this.#source = source;
@@ -170,6 +213,7 @@ export class Viewer {
       resume?.(session);
       if (lab) lab.embodied = wasEmbodied;
       canvas.className = '';
+      if (wasEditing) void this.editing.open();
       if (failures.length > 0) this.fail('Some models did not open', failures);
       else this.#rest();
     } catch (error) {

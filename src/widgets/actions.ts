@@ -38,7 +38,8 @@ export function keyOf({ key, code, ctrlKey, metaKey, shiftKey, altKey }: Keyboar
   return [(ctrlKey || metaKey) && 'Ctrl', altKey && 'Alt', shiftKey && 'Shift', name].filter(Boolean).join('+');
 }
 
-export function shownKey(key: string): string {
+export function shownKey(given: string): string {
+  const key = given.replace(/ $/, 'Space');
   return IS_APPLE ? key.replace('Ctrl+', '⌘').replace('Alt+', '⌥').replace('Shift+', '⇧') : key;
 }
 

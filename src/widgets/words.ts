@@ -1,6 +1,7 @@
 import { CycloramaError, messageOf } from '../core/errors.ts';
 import type { Node } from '../core/node.ts';
 import { Mesh } from '../scene/components.ts';
+import { Label } from '../ui/text/components.ts';
 
 /** `castShadow` and `ParticleEffect` as `Cast shadow` and `Particle effect`. */
 export function plainName(name: string): string {
@@ -11,7 +12,8 @@ export function plainName(name: string): string {
 }
 
 export function titleOf(node: Node): string {
-  return node.facts.name || (node.alive && node.has(Mesh) ? 'Unnamed mesh' : 'Unnamed');
+  if (node.facts.name || !node.alive) return node.facts.name || 'Unnamed';
+  return node.get(Label)?.text.slice(0, 80) || (node.has(Mesh) ? 'Unnamed mesh' : 'Unnamed');
 }
 
 /** For a step's label: `“door”`, or `3 things`. */

@@ -47,6 +47,8 @@ export async function serveSite({ modules = DEFAULT_MODULES, mounts = {}, isolat
         'cyclorama/devices': join(PROJECT, 'src/devices/index.ts'),
         'cyclorama/haptics': join(PROJECT, 'src/haptics/index.ts'),
         'cyclorama/behavior': join(PROJECT, 'src/behavior/index.ts'),
+        'cyclorama/edit': join(PROJECT, 'src/edit/index.ts'),
+        'cyclorama/present': join(PROJECT, 'src/present/index.ts'),
         'cyclorama/handles': join(PROJECT, 'src/handles/index.ts'),
         'cyclorama/nature': join(PROJECT, 'src/nature/index.ts'),
         'cyclorama/bake': join(PROJECT, 'src/bake/index.ts'),

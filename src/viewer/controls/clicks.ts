@@ -5,7 +5,7 @@ const DOUBLE_TAP_PIXELS = 30;
 
 /** Tells of clicks and double clicks of the main button or one finger, but not of those that end a drag. */
 export function bindClicks(
-  canvas: HTMLCanvasElement,
+  canvas: HTMLElement,
   listeners: Record<'click' | 'doubleClick', (x: number, y: number) => void>,
   signal: AbortSignal,
 ): void {

@@ -8,26 +8,28 @@ export function isTaken(event: KeyboardEvent): boolean {
   return isTyped(event) || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
 }
 
-/**
- * Feeds a canvas's events to `gestures` until `signal` aborts. `act` wraps each one that may move the camera.
- * Nothing begins while `isOff` says so.
- */
-export function bindInput(
-  canvas: HTMLCanvasElement,
-  gestures: Gestures,
-  act: (gesture: () => void) => void,
-  isOff: () => boolean,
-  signal: AbortSignal,
-): void {
+/** What gestures go to. `act` wraps each that may move the camera, and nothing begins while `isOff` says so. */
+export interface Steering {
+  gestures: Gestures;
+  act(gesture: () => void): void;
+  isOff(): boolean;
+}
+
+function listener(signal: AbortSignal) {
+  return <Name extends keyof HTMLElementEventMap>(
+    target: HTMLElement | Window,
+    name: Name,
+    listen: (event: HTMLElementEventMap[Name]) => void,
+  ): void => target.addEventListener(name, listen as EventListener, { signal, passive: false });
+}
+
+/** For the canvas, or for what lies exactly over it. */
+export function bindPointers(canvas: HTMLElement, { gestures, act, isOff }: Steering, signal: AbortSignal): void {
+  const on = listener(signal);
   const spotOf = ({ clientX, clientY }: MouseEvent): Spot => {
     const { left, top, width, height } = canvas.getBoundingClientRect();
     return { x: (2 * (clientX - left) - width) / height, y: (height - 2 * (clientY - top)) / height };
   };
-  const on = <Name extends keyof HTMLElementEventMap>(
-    target: HTMLElement | Window,
-    name: Name,
-    listener: (event: HTMLElementEventMap[Name]) => void,
-  ): void => target.addEventListener(name, listener as EventListener, { signal, passive: false });
 
   on(canvas, 'pointerdown', (event) => {
     if (event.defaultPrevented || isOff()) return;
@@ -44,7 +46,10 @@ export function bindInput(
     event.preventDefault();
     act(() => gestures.wheel(spotOf(event), notchesOf(event), event.timeStamp));
   });
+}
 
+export function bindKeys({ gestures, act, isOff }: Steering, signal: AbortSignal): void {
+  const on = listener(signal);
   on(window, 'keydown', (event) => {
     if (event.key === 'Shift') gestures.keys.add(event.code);
     // macOS sends no keyup for keys released while Command is down.

@@ -3,6 +3,7 @@ import type { Engine } from '../../index.ts';
 import { join, Lead, Net, type Session as Stay } from '../../net/index.ts';
 import { element } from '../../widgets/dom.ts';
 import { bridgedDevices } from '../devices/bridged.ts';
+import { acceptDrops } from '../dropped.ts';
 import { describeFailure, engineFor, fetchManifest, runLocal, servedSource } from '../served-scene.ts';
 import { Session } from '../session.ts';
 import { addLab } from '../stage/lab.ts';
@@ -10,6 +11,7 @@ import type { Manifest } from '../stage/manifest.ts';
 import { addMissingPlugins, addPlugin } from '../stage/plugins.ts';
 import { Cards } from '../ui/cards.ts';
 import { Chrome } from '../ui/chrome.ts';
+import { Editing } from '../workbench/editing.ts';
 import { arrive, frameAside } from './arrival.ts';
 import { sentence } from './notices.ts';
 import { Passport } from './passport.ts';
@@ -31,6 +33,7 @@ export class Visit {
   session: Session | undefined;
   /** The connection to the room. */
   stay: Stay | undefined;
+  editing: Editing | undefined;
   readonly #manifest: Manifest;
   readonly #cards = new Cards();
   readonly #passport = new Passport();
@@ -125,10 +128,18 @@ export class Visit {
     await session.graphics.finished();
 
     const ignore = (): void => {};
-    const chrome = new Chrome(
-      { choose: ignore, reopen: ignore, fail: (title, error) => room.fail(title, error) },
-      room,
-    );
+    const fail = (title: string, error: unknown): void => room.fail(title, error);
+    const editing = new Editing({
+      manifest,
+      fail,
+      viewerTools: () => chrome.menuItems,
+      present: () => void chrome.slides.start(),
+    });
+    const chrome: Chrome = new Chrome({ edit: editing.tool, choose: ignore, reopen: ignore, fail }, room);
+    const dropTarget = element('div', { class: 'drop', hidden: '' });
+    acceptDrops(dropTarget, (files, at) => editing.drop(files, at));
+    editing.attach(session, this.#title);
+    this.editing = editing;
     this.session = session;
     this.#cards.root.before(chrome.pivot, chrome.root);
     session.start();

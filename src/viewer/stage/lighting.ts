@@ -1,6 +1,6 @@
 import { MathUtils, Quaternion, Vector3 } from 'three';
 import type { Pose } from '../../cameras/pose.ts';
-import { Bake, type Engine, Environment, Light, type Node, teleport } from '../../index.ts';
+import { Bake, type Engine, Environment, Light, type Node, teleport, type World } from '../../index.ts';
 import { Sky } from '../../nature/sky/components.ts';
 import type { Outline } from './framing.ts';
 
@@ -69,7 +69,7 @@ function addKeyLight({ world }: Engine, view: Pose, { tags, sector }: Placing): 
  * Adds what the scene lacks for a good picture from `view`. An author's lights, sky and environment are left alone; a file
  * cannot state an exposure, so one is chosen for it.
  */
-export function light(engine: Engine, outline: Outline, view: Pose, authored: boolean, placing: Placing): void {
+function light(engine: Engine, outline: Outline, view: Pose, authored: boolean, placing: Placing): void {
   const { world } = engine;
   if (world.query(Sky).some((node) => node.shown)) return;
   const lights = world.query(Light).filter((node) => node.shown);
@@ -87,4 +87,38 @@ export function light(engine: Engine, outline: Outline, view: Pose, authored: bo
     { name: 'environment', tags: placing.tags },
     Environment({ background: BACKGROUND, exposure, intensity }),
   );
+}
+
+/** Keeps what the stage adds in step with the lights, skies and environments that the scene has. */
+export class Lighting {
+  readonly #world: World;
+  readonly #light: (authored: boolean) => void;
+  #added: Node[] = [];
+  readonly #first: { census: string; authored: boolean };
+  #census: string;
+
+  constructor(engine: Engine, outline: Outline, view: Pose, authored: boolean, placing: Placing) {
+    this.#world = engine.world;
+    this.#light = (isAuthored) => {
+      for (const node of this.#added) if (node.alive) node.destroy();
+      const before = new Set(engine.world.roots);
+      light(engine, outline, view, isAuthored, placing);
+      this.#added = engine.world.roots.filter((root) => !before.has(root));
+    };
+    this.#census = this.#count();
+    this.#first = { census: this.#census, authored };
+    this.#light(authored);
+  }
+
+  #count(): string {
+    const isOwn = (node: Node): boolean => node.shown && !this.#added.includes(node);
+    return [Light, Sky, Environment].map((type) => this.#world.query(type).some(isOwn)).join();
+  }
+
+  /** A world file that has lights of its own opens as an author's scene does, so an edited one is lit so too. */
+  follow(): void {
+    if (this.#count() === this.#census) return;
+    this.#census = this.#count();
+    this.#light(this.#first.authored || this.#census !== this.#first.census);
+  }
 }

@@ -23,7 +23,7 @@ import { sectorOf } from '../../scene/sectors.ts';
 import { watersOf, waterUnder } from '../../scene/water.ts';
 import { boundsOfTexts } from '../../ui/text/extent.ts';
 import { boxOf, clipRange, frame, type Screen } from './framing.ts';
-import { light } from './lighting.ts';
+import { Lighting } from './lighting.ts';
 import type { Shot } from './manifest.ts';
 import { homeSector, outlineOf, withoutPeople } from './outline.ts';
 
@@ -41,7 +41,10 @@ export class Stage {
   readonly box: Box3;
   /** Everywhere that the scene has been seen to reach, which near and far must cover. */
   readonly #covered = new Box3();
+  /** Whether the scene's lights are an author's. */
+  readonly isLit: boolean;
   readonly #engine: Engine;
+  readonly #lighting: Lighting;
   /** The one that `pose` places. */
   readonly camera: Node;
 
@@ -55,6 +58,7 @@ export class Stage {
     const isLitRun = engine.extensions(Replay).some(({ run }) => run.head.lit);
     const lit =
       authored || isLitRun || engine.world.query(PrefabInstance).some((root) => root.get(PrefabInstance)?.prefab?.lit);
+    this.isLit = lit;
     const start = shot.camera === undefined ? own : this.#cameraNamed(shot.camera);
     const sector = start ? sectorOf(start) : homeSector(engine.world);
     const outline = withoutPeople(engine.world, () => outlineOf(engine.world, sector));
@@ -70,7 +74,12 @@ export class Stage {
     if (sea) this.pose.position.y += sea.level + sea.reach;
     if (start) this.lookThrough(start);
     if (!start || shot.eye || shot.target || shot.fov) this.#aim(shot, start !== null);
-    light(engine, outline, this.pose, lit, { tags: [STAGE_TAG], sector });
+    this.#lighting = new Lighting(engine, outline, this.pose.clone(), lit, { tags: [STAGE_TAG], sector });
+  }
+
+  /** Takes away or brings back the stage's own light and background, as an edit gives the scene its own or takes those away. */
+  relight(): void {
+    this.#lighting.follow();
   }
 
   get size(): number {

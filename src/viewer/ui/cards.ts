@@ -16,7 +16,7 @@ export class Cards {
     this.root.replaceChildren();
   }
 
-  welcome(formats: string, choose: (kind: 'files' | 'folder') => void): void {
+  welcome(formats: string, choose: (kind: 'files' | 'folder') => void, build: () => void): void {
     this.#show(
       'welcome',
       'note',
@@ -28,8 +28,18 @@ export class Cards {
         { class: 'actions' },
         button({ class: 'text primary' }, () => choose('files'), 'Open files'),
         button({ class: 'text' }, () => choose('folder'), 'Open a folder'),
+        button({ class: 'text' }, build, 'Build a world'),
       ),
     );
+  }
+
+  unsavedWork(title: string, time: number, restore: () => void, discard: () => void): void {
+    const when = new Date(time).toLocaleString('en-GB', { dateStyle: 'long', timeStyle: 'short' });
+    const back = button({ class: 'text primary' }, restore, 'Bring it back');
+    const actions = element('div', { class: 'actions' }, back, button({ class: 'text' }, discard, 'Discard it'));
+    const text = element('p', {}, `You were editing ${title} on ${when}.`);
+    this.#show('welcome', 'alert', element('h2', {}, 'There is unsaved work'), text, actions);
+    back.focus();
   }
 
   /** A state that the user cannot dismiss, with the one thing that they can do about it. */

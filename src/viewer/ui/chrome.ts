@@ -1,4 +1,5 @@
 import { button, download, element } from '../../widgets/dom.ts';
+import type { MenuItem } from '../../widgets/menu.ts';
 import { isTaken } from '../controls/dom-input.ts';
 import type { Mode } from '../controls/navigator.ts';
 import { DebugTool } from '../debugging.ts';
@@ -6,6 +7,7 @@ import { Controllers } from '../devices/connect.ts';
 import { DevicesPanel } from '../devices/panel.ts';
 import { insidePanel } from '../inside/panel.ts';
 import { RecordTool } from '../record/record-tool.ts';
+import { showRuns } from '../replay/replay-chrome.ts';
 import { type Session, SPEED_RANGE } from '../session.ts';
 import { TouchTool } from '../touch/touch-tool.ts';
 import { HeadsetButtons } from '../vr/headset-buttons.ts';
@@ -16,6 +18,7 @@ import { Hud } from './hud.ts';
 import { LinkPrompt } from './link-prompt.ts';
 import { help, Panels, warningList } from './panels.ts';
 import { PartCard } from './part-card.ts';
+import { SlideBar } from './slide-bar.ts';
 import { SoundControls } from './sound.ts';
 import { Statistics } from './statistics.ts';
 import { Timeline } from './timeline.ts';
@@ -33,10 +36,14 @@ export interface RoomParts {
 }
 
 export interface ChromeActions {
+  readonly edit: Tool;
   choose(kind: 'files' | 'folder'): void;
   reopen(frame: Frame): void;
   fail(title: string, error: unknown): void;
 }
+
+const WHILE_EDITING =
+  /^(Warnings|Debugger|Open|Save|Orbit|Fly|Wireframe|Statistics|Record|Full screen|Chat|People|Help)/;
 
 const SAVE_CHOICES = [
   ['World file', '.world.json'],
@@ -66,6 +73,7 @@ export class Chrome {
       if (part) this.#session?.marks.toggle(part, mark);
     },
   );
+  readonly slides = new SlideBar();
   readonly #links = new LinkPrompt();
   readonly #hud = new Hud();
   readonly #sound = new SoundControls();
@@ -73,6 +81,7 @@ export class Chrome {
   readonly #touch = new TouchTool();
   readonly #debug = new DebugTool((error) => this.#actions.fail('Could not open the debugger', error));
   readonly #timeline = new Timeline();
+  readonly #runs = element('div', { class: 'runs' });
   readonly #visibility = new VisibilitySwitches();
   readonly #headsets = new HeadsetButtons({
     panels: this.#panels,
@@ -122,6 +131,7 @@ export class Chrome {
       this.#devices.tool,
       ...this.#headsets.tools,
       this.#debug.tool,
+      actions.edit,
       ...this.#viewerTools(),
     ]);
     const bottom = this.#toolbar.bar('Scene', ...this.#sceneTools());
@@ -151,6 +161,8 @@ export class Chrome {
         this.#hud.height,
         this.#speed,
         this.#timeline.root,
+        this.slides.root,
+        this.#runs,
         bottom,
       ),
       this.#hud.crosshair,
@@ -171,6 +183,16 @@ export class Chrome {
     });
     document.addEventListener('fullscreenchange', () => this.#toolbar.refresh());
     this.#toolbar.refresh();
+  }
+
+  /** The tools that are of use while the workbench hides the bars. */
+  get menuItems(): MenuItem[] {
+    return this.#toolbar.offered
+      .filter(({ tool }) => WHILE_EDITING.test(tool.label))
+      .map(({ tool: { label, icon, pressed }, press }) => ({
+        ...{ icon, group: 'Viewer', note: pressed?.() ? '✓' : '', run: press },
+        label: label === 'Save' ? 'Download' : label,
+      }));
   }
 
   get #warnings(): string[] {
@@ -264,6 +286,7 @@ export class Chrome {
           offered: () => (this.#session?.stage.viewpoints.length ?? 0) > 0,
           run: (source) => this.#panels.toggle(source, 'Viewpoints', () => this.#viewpointButtons()),
         },
+        this.slides.tool,
         ...(this.#room ? [] : [timeline]),
         { icon: 'wireframe', label: 'Wireframe', key: 'X', ...toggle('wireframe') },
         {
@@ -376,8 +399,7 @@ export class Chrome {
     this.#links.attach(session);
     this.#session = session;
     this.#panels.close();
-    this.#title.textContent = title;
-    document.title = `${title} – Cyclorama`;
+    this.retitle(title);
     this.#change({ ...this.#state, mode: session.firstMode ?? this.#state.mode });
     this.#visibility.attach(session.graphics);
     this.#headsets.attach(session);
@@ -386,12 +408,18 @@ export class Chrome {
     this.#record.attach(session, title);
     this.#controllers.attach(session);
     this.#timeline.attach(session.engine.world, !arranged);
+    showRuns(session, this.#runs).catch((error) => this.#actions.fail('Could not show the replay', error));
     session.engine.on('late', () => this.#follow(session), { source: 'viewer', order: Number.MAX_VALUE });
     session.engine.reporter.listen(({ level }) => {
       this.#showWarningCount();
       if (level === 'error' && !this.#panels.isOpenFor(this.#warningButton)) this.#warningButton.click();
     });
     this.#showWarningCount();
+  }
+
+  retitle(title: string): void {
+    this.#title.textContent = title;
+    document.title = `${title} – Cyclorama`;
   }
 
   #showWarningCount(): void {
@@ -419,6 +447,7 @@ export class Chrome {
     this.#touch.follow(session, this.#toolbar);
     this.#part.show(selection.hit, (mark) => session.marks.has(selection.part, mark));
     this.#timeline.follow();
+    if (this.slides.follow(session)) this.#toolbar.refresh();
     if (this.pivot.hidden !== !pivot) this.pivot.hidden = !pivot;
     if (pivot) Object.assign(this.pivot.style, { left: `${pivot.left}px`, top: `${pivot.top}px` });
     if (speed === this.#shownSpeed) return;

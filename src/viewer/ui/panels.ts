@@ -63,7 +63,8 @@ const HELP: Record<string, [string, string][]> = {
     ['Move', 'W A S D'],
     ['Down and up', 'Q and E'],
     ['Move faster', 'Shift'],
-    ['Play or pause a clip', 'Space'],
+    ['Play or pause a clip or a replay', 'Space'],
+    ["A replay's last or next event", ', and .'],
   ],
   Walking: [
     ['Move', 'W A S D, or arrows'],

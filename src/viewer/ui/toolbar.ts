@@ -40,6 +40,12 @@ export class Toolbar {
     return [...this.#buttons.keys()].map(({ label, key }) => [label, key]);
   }
 
+  /** Those that can be used now, for a menu. */
+  get offered(): { tool: Tool; press(): void }[] {
+    this.refresh();
+    return [...this.#buttons].flatMap(([tool, made]) => (made.hidden ? [] : { tool, press: () => made.click() }));
+  }
+
   buttonOf(tool: Tool): HTMLButtonElement {
     return this.#buttons.get(tool) as HTMLButtonElement;
   }

@@ -34,15 +34,15 @@ const CONTROLS: Record<string, ((binding: Binding<never>, field: AnyField) => Co
   quat: rotationControl,
   boolean: booleanControl,
   string: stringControl,
-  choice: (binding, field) => selectControl(binding as Binding, choicesOf(field)),
+  choice: (binding: Binding, field: AnyField) => selectControl(binding, choicesOf(field)),
   color: colorControl,
   json: jsonControl,
   words: wordsControl,
   node: nodeControl,
-  asset: (binding, { choices = [] }) => assetControl(binding, choices[0]),
-  bytes: summaryControl as never,
-  numbers: summaryControl as never,
-  links: summaryControl as never,
+  asset: (binding: Binding<Asset | null>, { choices = [] }: AnyField) => assetControl(binding, choices[0]),
+  bytes: summaryControl,
+  numbers: summaryControl,
+  links: summaryControl,
 } as never;
 
 export function stack(className: string, parts: readonly Control[]): Control {
@@ -86,7 +86,8 @@ function folded(title: () => string, make: () => Control, open = false): Control
   const refresh = (): void => {
     setText(summary, title());
     if (!root.open) return;
-    if (!content) root.append((content = make()).root);
+    content ??= make();
+    if (!content.root.parentNode) root.append(content.root);
     content.refresh();
   };
   root.open = open;

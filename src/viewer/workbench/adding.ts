@@ -1,0 +1,127 @@
+import { Vector3 } from 'three';
+import { SoundSource } from '../../audio/components.ts';
+import type { Editor } from '../../edit/editor.ts';
+import { freeName, homeOf, isAuthored, namesBelow, shift, standAt } from '../../edit/nodes.ts';
+import { LEFT_OUT } from '../../files/folder.ts';
+import { withoutExtension } from '../../files/sources/paths.ts';
+import { type Engine, Mesh, material, type Node, teleport } from '../../index.ts';
+import { Exploded } from '../../present/components.ts';
+import { sectorOf } from '../../scene/sectors.ts';
+import { attempt, notify } from '../../widgets/actions.ts';
+import type { MenuItem } from '../../widgets/menu.ts';
+import { titleOfAll } from '../../widgets/words.ts';
+import { chooseFiles, type Dropped, droppedSource } from '../dropped.ts';
+import type { Session } from '../session.ts';
+import type { LoadDefaults } from '../stage/manifest.ts';
+import { roundLength } from './picture/grid.ts';
+import type { Picture } from './picture/picture.ts';
+import { THINGS, type Thing } from './things.ts';
+
+type Point = { x: number; y: number };
+
+/** Puts new things into the world: those of the menu, and the user's files. */
+export class Adding {
+  readonly #session: Session;
+  readonly #editor: Editor<Engine>;
+  readonly #picture: Picture;
+  readonly #defaults: LoadDefaults;
+
+  constructor(session: Session, editor: Editor<Engine>, picture: Picture, defaults: LoadDefaults) {
+    this.#session = session;
+    this.#editor = editor;
+    this.#picture = picture;
+    this.#defaults = defaults;
+  }
+
+  get items(): MenuItem[] {
+    const { root } = this.#picture;
+    const fromDisk = (label: string, kind: 'files' | 'folder'): MenuItem => ({
+      label,
+      icon: 'open',
+      group: 'Your files',
+      run: () => chooseFiles(kind, (files) => attempt(root, () => this.files(files))),
+    });
+    const things = THINGS.map((thing) => ({ ...thing, run: () => attempt(root, () => this.thing(thing)) }));
+    return [fromDisk('Models or a sound…', 'files'), fromDisk('A folder of models…', 'folder'), ...things];
+  }
+
+  thing({ label, make }: Pick<Thing, 'label' | 'make'>, at?: Point): void {
+    const editor = this.#editor;
+    const { pose } = this.#session.stage;
+    const site = {
+      spot: this.#picture.spot(at),
+      unit: roundLength(pose.focus),
+      sight: pose.forward,
+      subject: editor.selection,
+    };
+    editor.edit(`Add “${label}”`, () => {
+      const parent = homeOf(editor.world);
+      const node = editor.world.spawn({ name: freeName(label, namesBelow(editor.world, parent)), parent });
+      make(this.#inView(node), site);
+      editor.select([node]);
+    });
+  }
+
+  #inView(node: Node): Node {
+    const sector = sectorOf(this.#session.stage.camera);
+    if (sectorOf(node) !== sector) teleport(node, { sector });
+    return node;
+  }
+
+  /** Pulls the selection apart, or with none everything, or else puts it together again. */
+  explode(): void {
+    const editor = this.#editor;
+    const { selection, world } = editor;
+    const whole = (node: Node): Node => (node.children.some(isAuthored) || !node.parent ? node : whole(node.parent));
+    const nodes = [...new Set((selection.length > 0 ? selection : world.roots.filter(isAuthored)).map(whole))];
+    const apart = world.query(Exploded).filter((node) => node.get(Exploded)?.amount);
+    // The component stays, since slides may name it.
+    if (apart.length > 0) editor.edit('Put together', () => apart.map((node) => node.set(Exploded, { amount: 0 })));
+    else if (nodes.length > 0)
+      editor.edit(`Explode ${titleOfAll(nodes)}`, () =>
+        editor.select(nodes.map((node) => node.set(Exploded, { amount: 1 }))),
+      );
+  }
+
+  /** Models stand where they are dropped. A sound plays from there, and an image colours the part there. */
+  async files(given: Dropped | Promise<Dropped>, at?: Point): Promise<void> {
+    const [editor, picture] = [this.#editor, this.#picture];
+    const { engine, world } = editor;
+    const [spot, wasEmpty] = [picture.spot(at), !world.roots.some(isAuthored)];
+    const files = await given;
+    const [only] = files.size === 1 ? files.values() : [];
+    const painted = only?.type.startsWith('image/') && (at ? picture.meshAt(at) : editor.selection.at(-1));
+    if (only && painted && painted.has(Mesh)) return this.#paint(painted, only);
+    if (only?.type.startsWith('audio/')) {
+      const sound = await engine.loadSound(only, { name: only.name });
+      return this.thing({
+        label: withoutExtension(only.name),
+        make: (node) => shift(node.add(SoundSource({ sound, loop: true })), spot),
+      });
+    }
+    const { title, models } = droppedSource(files, this.#defaults);
+    const known = new Set(engine.reporter.reports);
+    notify(picture.root, `Opening ${title}…`);
+    const loaded = (await models[0](engine, {})) as Node;
+    const root = editor.adopt(`Add “${title}”`, loaded, (node) => {
+      const others = world.roots.filter((other) => other !== node && other !== loaded);
+      const parent = homeOf(world, others);
+      const taken = (parent?.children ?? others).map(({ name }) => name);
+      node.name = freeName(node.name === 'dropped' ? title : node.name, new Set(taken));
+      standAt(
+        this.#inView(node.setParent(parent, { keepWorldPose: !!parent })),
+        (wasEmpty ? new Vector3() : spot).toArray(),
+      );
+    });
+    if (wasEmpty) picture.frame([root]);
+    const left = engine.reporter.reports.filter((report) => !known.has(report) && report.code === LEFT_OUT);
+    if (left.length > 0) notify(picture.root, `Some of it did not open. ${left[0].message}`, 'alert');
+    else notify(picture.root, `Added ${title}`);
+  }
+
+  async #paint(node: Node, image: File): Promise<void> {
+    const colorMap = await this.#editor.engine.loadTexture(image, { name: image.name });
+    const values = { ...node.get(Mesh)?.material?.values, color: 'white', colorMap };
+    this.#editor.edit(`Paint ${titleOfAll([node])}`, () => node.set(Mesh, { material: material(values as never) }));
+  }
+}

@@ -1,0 +1,62 @@
+import { Plane, Ray, Vector2, Vector3 } from 'three';
+import { isAuthored } from '../../../edit/nodes.ts';
+import { type Engine, type Hit, pick } from '../../../index.ts';
+import { isScenery } from '../../../net/people/scenery.ts';
+import { rayThrough, sizeOf } from '../../../picking/pixels.ts';
+import { placeIn } from '../../../picking/screen.ts';
+import type { View } from '../../../scene/view.ts';
+
+const GROUND = new Plane(new Vector3(0, 1, 0));
+
+/** Between the world and the pixels of the picture, as the camera now stands. */
+export class Lens {
+  readonly size: Vector2;
+  readonly view: View | undefined;
+  readonly #engine: Engine;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+    this.size = new Vector2(...sizeOf(engine, undefined));
+    [this.view] = engine.observer.views(this.size.x / this.size.y);
+  }
+
+  get middle(): Vector2 {
+    return this.size.clone().divideScalar(2);
+  }
+
+  /** Null behind the eye. */
+  pixelOf(point: Vector3): Vector2 | null {
+    const place = this.view && placeIn(this.view, point);
+    return place && place.z > 0 ? new Vector2(place.x, place.y).multiply(this.size) : null;
+  }
+
+  /** What one pixel spans at a point. */
+  metresAt(point: Vector3): number {
+    const { view } = this;
+    return view ? ((view.orthographic ? 1 : placeIn(view, point).z) * (view.top - view.bottom)) / this.size.y : 0;
+  }
+
+  rayAt({ x, y }: Vector2): Ray {
+    const ray = rayThrough(this.#engine, x, y, undefined, true);
+    return ray ? new Ray(new Vector3(...ray.origin), new Vector3(...ray.direction)) : new Ray();
+  }
+
+  hitAt({ x, y }: Vector2): Hit | null {
+    return pick(this.#engine, x, y, { filter: isScenery });
+  }
+
+  /** Where a thing is put: on what is seen there, or on the ground, or else `distance` away. */
+  spotAt(pixel: Vector2, distance: number): Vector3 {
+    const [hit, ray] = [this.hitAt(pixel), this.rayAt(pixel)];
+    if (hit) return new Vector3(...hit.point);
+    const ground = ray.intersectPlane(GROUND, new Vector3());
+    return ground && ground.distanceTo(ray.origin) < 4 * distance ? ground.setY(0) : ray.at(distance, new Vector3());
+  }
+}
+
+/** The author's node that a mesh stands for: a terrain for its chunks, say. Null for the viewer's own. */
+export function authoredOver({ node }: Hit): Hit['node'] | null {
+  let found: Hit['node'] | null = node;
+  for (let above: Hit['node'] | null = node; above; above = above.parent) if (!isAuthored(above)) found = above.parent;
+  return found;
+}
