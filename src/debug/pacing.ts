@@ -27,7 +27,10 @@ export class Pacing {
   /** Goes on by one fixed step, and stays paused. */
   step(draw = true): void {
     const { run, engine } = this.#editor;
-    if (this.#inRoom) return run.step();
+    if (this.#inRoom) {
+      run.step();
+      return;
+    }
     const { clock } = engine;
     const { scale } = clock;
     Object.assign(clock, { paused: false, scale: 1 });

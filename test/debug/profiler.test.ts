@@ -11,7 +11,10 @@ function heldClock() {
   let now = 0;
   const spy = vi.spyOn(performance, 'now').mockImplementation(() => now);
   onTestFinished(() => spy.mockRestore());
-  return { spy, work: (ms) => void (now += ms) };
+  const work = (ms) => {
+    now += ms;
+  };
+  return { spy, work };
 }
 
 async function open(...plugins) {

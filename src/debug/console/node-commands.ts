@@ -6,7 +6,7 @@ import type { Editor } from '../../edit/editor.ts';
 import { count, nameOf } from '../format.ts';
 import { nodeNamed, nodeWords, pathOf } from './nodes.ts';
 import { describe, innerOf, partsAt, placeAt } from './places.ts';
-import { choicesFor, valueOf } from './values.ts';
+import { choicesFor, inputOf } from './values.ts';
 import { table } from './words.ts';
 
 const MOST_FOUND = 30;
@@ -91,7 +91,7 @@ export function nodeCommands(editor: Editor, hidden: Map<Node, () => void>): Deb
       run([word, path, ...words], node) {
         const [target, keys] = [node(word), path.split('.').filter(Boolean)];
         const { field, write } = placeAt(target, keys);
-        const value = valueOf(words, field, node);
+        const value = inputOf(words, field, node);
         const evenScale = path === 'scale' && typeof value === 'number';
         editor.edit(`Set ${path}`, () => write(evenScale ? [value, value, value] : value));
         return `${path} = ${describe(placeAt(target, keys).value)}`;

@@ -23,14 +23,14 @@ export function numberOf(word: string): number {
 }
 
 /** Reads typed words as the input of a field. With no field, they are JSON for a whole component. */
-export function valueOf(words: readonly string[], given: AnyField | undefined, node: (word: string) => Node): unknown {
+export function inputOf(words: readonly string[], given: AnyField | undefined, node: (word: string) => Node): unknown {
   const text = words.join(' ');
   const { kind, of } = given ? innerOf(given) : { kind: 'record', of: undefined };
   if (text === 'null' && (given?.kind === 'optional' || kind === 'node')) return null;
   if (kind === 'string' || kind === 'choice') return text;
   if (kind === 'node') return node(text);
   if (kind === 'boolean') return FLAGS.get(text) ?? text;
-  if (kind === 'list' && of && !text.startsWith('[')) return words.map((word) => valueOf([word], of, node));
+  if (kind === 'list' && of && !text.startsWith('[')) return words.map((word) => inputOf([word], of, node));
   const numbers = text.split(/[\s,]+/).map(numberOf);
   if (numbers.every((number) => typeof number === 'number')) return numbers.length > 1 ? numbers : numbers[0];
   try {

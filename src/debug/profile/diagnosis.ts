@@ -80,7 +80,8 @@ function onGpu(picture: Picture): Suspect[] {
   return suspects.map((suspect) => ({ ...suspect, advice: `${advice.IN_SOFTWARE} ${suspect.advice}` }));
 }
 
-function ofPass(name: string, ms: number, { draws, triangles, pixels }: Picture, isGpu: boolean): Suspect {
+function ofPass(name: string, ms: number, picture: Picture, isGpu: boolean): Suspect {
+  const { draws, triangles, pixels, passes } = picture;
   const suspect = (kind: Suspect['kind'], work: string, remedy: string): Suspect => ({
     kind,
     culprit: name,
@@ -94,7 +95,9 @@ function ofPass(name: string, ms: number, { draws, triangles, pixels }: Picture,
     return suspect(kind, work, remedy);
   }
   if (name !== 'scene' && name !== 'output') return suspect('pass', `The pass "${name}"`, advice.FOR_A_PASS);
-  if (name === 'scene' && !isGpu && draws >= MANY_DRAWS)
+  // A GPU's timer also runs while it waits to be given the next draw.
+  const submitting = passes.find((pass) => pass.name === name)?.ms ?? 0;
+  if (name === 'scene' && draws >= MANY_DRAWS && submitting > ms / 3)
     return suspect('draws', `Submitting ${count(draws)} draws`, advice.FOR_DRAWS);
   if (name === 'scene' && triangles * SMALL_TRIANGLE > pixels)
     return suspect('triangles', `Drawing ${count(triangles)} triangles`, advice.FOR_TRIANGLES);

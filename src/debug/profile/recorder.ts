@@ -3,6 +3,7 @@ import type { CoreEngine } from '../../core/engine.ts';
 import type { Phase } from '../../core/plugin.ts';
 import { Graphics } from '../../render/graphics.ts';
 import { GpuClock, type PassSample } from './gpu-clock.ts';
+import { watchUploads } from './late-uploads.ts';
 
 export interface SystemSample {
   readonly phase: Phase;
@@ -34,6 +35,7 @@ export class Recorder implements Stopwatch {
   #system: SystemSample | null = null;
   #pass: PassSample | null = null;
   #graphics: Graphics | undefined;
+  #watched: { renderer: object; stop(): void } | undefined;
   #framesDrawn = 0;
   #last = 0;
 
@@ -45,6 +47,7 @@ export class Recorder implements Stopwatch {
     return () => {
       if (!recorder.#listeners.delete(listener) || recorder.#listeners.size > 0) return;
       recorder.#gpu.endPass();
+      recorder.#watched?.stop();
       engine.stopwatch = null;
     };
   }
@@ -55,6 +58,11 @@ export class Recorder implements Stopwatch {
 
   beginFrame(): void {
     this.#graphics = this.#engine.extensions(Graphics).at(-1);
+    const renderer = this.#graphics?.renderer;
+    if (renderer !== this.#watched?.renderer) {
+      this.#watched?.stop();
+      this.#watched = renderer && { renderer, stop: watchUploads(renderer, this.#uploading) };
+    }
     this.#framesDrawn = this.#graphics?.stats.frames ?? 0;
     this.#last = performance.now();
     this.#frame = { start: this.#last, cpu: 0, systems: new Map(), passes: new Map(), drawn: false, gpu: null };
@@ -77,6 +85,13 @@ export class Recorder implements Stopwatch {
     passes.set(name, this.#pass);
     this.#gpu.beginPass(this.#graphics, this.#pass);
   }
+
+  readonly #uploading = (upload: () => void): void => {
+    const interrupted = this.#pass?.name;
+    if (interrupted) this.pass('uploads');
+    upload();
+    if (interrupted) this.pass(interrupted);
+  };
 
   endFrame(): void {
     const frame = this.#frame;

@@ -70,7 +70,11 @@ export class ConsolePane implements Pane {
 
   #complete(): void {
     const { line } = this.#interpreter.complete(this.input.value);
-    if (this.#chosen < 0 && line !== this.input.value) return this.#type(line);
+    if (this.#chosen < 0 && line !== this.input.value) this.#type(line);
+    else this.#chooseNext();
+  }
+
+  #chooseNext(): void {
     this.#chosen = (this.#chosen + 1) % this.#choices.length;
     this.input.value = this.#choices[this.#chosen].line;
     for (const [at, offer] of [...this.#offers.children].entries()) offer.classList.toggle('at', at === this.#chosen);

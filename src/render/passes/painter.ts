@@ -230,7 +230,7 @@ export class Painter {
     renderer.autoClear = false;
     for (const pass of this.passes.slice(1, -1)) {
       const target = picture.current;
-      lap(pass.name);
+      if (!view.aside) lap(pass.name);
       try {
         renderer.setRenderTarget(target);
         pass.draw?.({ renderer, view, camera, origin, target, time: data.time.value, drawAgain });
@@ -242,7 +242,7 @@ export class Painter {
         this.#skip(pass, error);
       }
     }
-    lap(OUTPUT.name);
+    if (!view.aside) lap(OUTPUT.name);
     if (band) picture.crop(band);
     if (presented) return;
     renderer.setViewport(...pixels);
