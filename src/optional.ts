@@ -85,6 +85,9 @@ export function missingPlugins(engine: CoreEngine, onlyNeeded = false): Optional
 /** @internal Engines whose host adds missing plugins as they are needed, so that nobody has to be told. */
 export const supplied = new WeakSet<CoreEngine>();
 
+/** A replay simulates nothing, and lacks only these. */
+const SHOWING: readonly OptionalName[] = ['ui', 'particles', 'audio', 'nature'];
+
 /** Frames between looks for missing plugins. */
 const INTERVAL = 30;
 
@@ -97,7 +100,9 @@ export const optionalComponents: Plugin = {
     context.add(AssetKinds, HEIGHTMAP_KIND);
     context.on('input', () => {
       if (context.engine.clock.frame % INTERVAL !== 0 || supplied.has(context.engine)) return;
+      const isReplay = context.engine.plugins.includes('replay');
       for (const name of missingPlugins(context.engine, true)) {
+        if (isReplay && !SHOWING.includes(name)) continue;
         context.warn(
           'missing-plugin',
           `The world has components for the plugin "${name}", which are kept but have no effect. Add ${name}() from "cyclorama/${name}".`,

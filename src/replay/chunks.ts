@@ -24,15 +24,25 @@ export interface Chunk {
   readonly body: Uint8Array;
 }
 
-const TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
-  let value = byte;
-  for (let bit = 0; bit < 8; bit++) value = value & 1 ? 0xedb88320 ^ (value >>> 1) : value >>> 1;
+/** For each byte, followed by none to three zeros, so that a file is checked four bytes at a time. */
+const TABLE = Int32Array.from({ length: 1024 }, (_, index) => {
+  let value = index & 255;
+  for (let bit = 0; bit < 8 * (1 + (index >> 8)); bit++) value = value & 1 ? 0xedb88320 ^ (value >>> 1) : value >>> 1;
   return value;
 });
 
 function crc32(bytes: Uint8Array): number {
-  let value = -1;
-  for (let at = 0; at < bytes.length; at++) value = TABLE[(value ^ bytes[at]) & 255] ^ (value >>> 8);
+  const view = viewOf(bytes);
+  let [value, at] = [-1, 0];
+  for (const end = bytes.length - 3; at < end; at += 4) {
+    const word = value ^ view.getInt32(at, true);
+    value =
+      TABLE[768 + (word & 255)] ^
+      TABLE[512 + ((word >> 8) & 255)] ^
+      TABLE[256 + ((word >> 16) & 255)] ^
+      TABLE[word >>> 24];
+  }
+  for (; at < bytes.length; at++) value = TABLE[(value ^ bytes[at]) & 255] ^ (value >>> 8);
   return ~value >>> 0;
 }
 

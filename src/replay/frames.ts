@@ -45,16 +45,36 @@ export interface RecordedEvent {
 /** About a second of frames. `moved` has, for each node, its place in `ids` and its steps from its last pose in the block. */
 export interface Block {
   ids: string[];
-  frames: (Omit<Frame, 'poses'> & { moved: number[] })[];
+  frames: (Omit<Frame, 'poses'> & { moved: Uint8Array })[];
 }
 
 /** Steps to a metre, and to 1 in a quaternion. A power of two, so that a pose on the grid is exact. */
 const GRID = 2 ** 16;
 /** In metres. Past it, a difference of two poses might not be a safe integer. */
-const FARTHEST = 2 ** 35;
+const FARTHEST = 2 ** 34;
 
 export const onGrid = (value: number): number => Math.round(value * GRID) / GRID + 0;
 export const fitsGrid = (pose: Pose): boolean => pose.every((value) => Math.abs(value) < FARTHEST);
+
+/** Zigzag, then seven bits to a byte, lowest first. It uses no bit operators on the number, which may pass 32 bits. */
+function writeWhole(value: number, out: number[]): void {
+  let rest = value < 0 ? -2 * value - 1 : 2 * value;
+  for (; rest >= 128; rest = Math.floor(rest / 128)) out.push(128 + (rest % 128));
+  out.push(rest);
+}
+
+function readWholes(bytes: Uint8Array): number[] {
+  const values: number[] = [];
+  for (let at = 0, value = 0, weight = 1; at < bytes.length; at++) {
+    value += (bytes[at] & 127) * weight;
+    weight *= 128;
+    if (bytes[at] >= 128) continue;
+    values.push(value % 2 === 1 ? -(value + 1) / 2 : value / 2);
+    value = 0;
+    weight = 1;
+  }
+  return values;
+}
 
 export function packFrames(frames: readonly Frame[]): Block {
   const seen = new Map<string, { place: number; last?: Pose }>();
@@ -62,19 +82,19 @@ export function packFrames(frames: readonly Frame[]): Block {
     const moved: number[] = [];
     for (const [id, pose] of poses ?? []) {
       const own = seen.get(id) ?? { place: seen.size };
-      moved.push(own.place);
-      for (let i = 0; i < POSE; i++) moved.push((pose[i] - (own.last?.[i] ?? 0)) * GRID);
+      writeWhole(own.place, moved);
+      for (let i = 0; i < POSE; i++) writeWhole((pose[i] - (own.last?.[i] ?? 0)) * GRID, moved);
       seen.set(id, { place: own.place, last: pose });
     }
-    return { ...rest, moved };
+    return { ...rest, moved: new Uint8Array(moved) };
   });
   return { ids: [...seen.keys()], frames: packed };
 }
 
 export function unpackFrames({ ids, frames }: Block): Frame[] {
   const last: Pose[] = [];
-  return frames.map(({ moved, ...rest }) => {
-    const poses = new Map<string, Pose>();
+  return frames.map(({ moved: bytes, ...rest }) => {
+    const [moved, poses] = [readWholes(bytes), new Map<string, Pose>()];
     for (let at = 0; at < moved.length; at += 1 + POSE) {
       const [place, pose] = [moved[at], [] as number[]];
       for (let i = 0; i < POSE; i++) pose.push((last[place]?.[i] ?? 0) + moved[at + 1 + i] / GRID);

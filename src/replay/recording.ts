@@ -33,7 +33,7 @@ const settings = field.record({
 });
 
 /** Seconds of frames in a chunk, and the fewest between keys. */
-const [BLOCK, KEYS] = [1, 10];
+const [BLOCK, KEYS] = [1, 5];
 /** A frame is taken this early rather than a whole step late. */
 const EARLY = 0.75;
 /** They tell of one machine's devices, pointer or view. */

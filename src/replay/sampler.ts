@@ -116,7 +116,7 @@ export class Sampler {
     const record: RankedRecord = recordOf(node, { ...marks, types }, this.inventory, this.#sight);
     const { add, set, parent } = record;
     Object.assign(record, { id: recordedId(node.id), parent: parent && recordedId(parent), rank });
-    const presence = (add ?? {})[Presence.schema.name] ?? (set ?? {})[Presence.schema.name];
+    const presence = add?.[Presence.schema.name] ?? set?.[Presence.schema.name];
     if (presence) Object.assign(presence, AS_REPLAYED);
     if (isNew && node.has(ModelInstance) && !add?.[SharedModel.schema.name]) {
       const [{ name, fields }, { values }] = [

@@ -72,15 +72,15 @@ test('a replay of any seeded edits has the live hash at every frame: sought, pla
     const engine = await createEngine({ plugins: [scores] });
     const meddle = meddler(engine.world, seed);
     meddle(30);
-    const { bytes, hashes } = film(engine, 24, (frame) => meddle(frame % 3));
+    const { bytes, hashes } = film(engine, 12, (frame) => meddle(frame % 3));
     const watching = await watch(bytes);
     const { player } = watching;
     expect(player.run.keys.length).toBe(2);
-    expect(new Set(hashes.map(([, hash]) => hash)).size).toBeGreaterThan(200);
-    expectHashes(watching, hashes, [...shuffled(40, hashes.length, seed), 180]);
+    expect(new Set(hashes.map(([, hash]) => hash)).size).toBeGreaterThan(100);
+    expectHashes(watching, hashes, [...shuffled(40, hashes.length, seed), 80]);
     for (const [speed, from] of [
-      [1, 180],
-      [-1, 220],
+      [1, 80],
+      [-1, 120],
     ]) {
       player.speed = speed;
       for (let step = 1; step <= 40; step++) {
@@ -195,7 +195,9 @@ test('damage, a newer version and another kind of file are refused by name', asy
   expect(() => openRun(changed(8, 2))).toThrow('has version 2, and this reads 1');
   expect(() => openRun(Buffer.from('solid cube'))).toThrow('not a recording');
 
-  const frames = [{ time: 0.5, clock: 0.5, moved: [], nodes: [{ id: 'w:1', position: new Array(99).fill(0) }] }];
+  const frames = [
+    { time: 0.5, clock: 0.5, moved: new Uint8Array(), nodes: [{ id: 'w:1', position: new Array(99).fill(0) }] },
+  ];
   const odd = Buffer.concat([bytes.subarray(0, chunks[2].at), writeChunk(Kind.Frames, 0.5, { ids: [], frames })]);
   const { player, warnings } = await watch(odd);
   expect(() => player.seek(1)).toThrow(`byte ${chunks[2].at}: the recording is damaged`);

@@ -71,6 +71,8 @@ export class Avatar {
   #animate: ReturnType<AvatarMaker> = undefined;
   #yaw: number | undefined;
   #tagged = '';
+  /** They are here now, among the people of a replay. */
+  isWatching = false;
 
   constructor(person: Participant) {
     const { world } = person.node;
@@ -113,7 +115,7 @@ export class Avatar {
   #showName({ speaking, isNear }: AvatarFrame): void {
     const { name, muted, leading } = this.person.presence;
     const mark = muted ? 'muted' : speaking ? 'speaking' : leading ? 'leading' : 'none';
-    const text = `${name}${leading ? ' · leading' : ''}${muted ? ' · muted' : ''}`;
+    const text = `${name}${leading ? ' · leading' : ''}${muted ? ' · muted' : ''}${this.isWatching ? ' · watching' : ''}`;
     const tagged = isNear || mark === 'speaking' || leading ? `${mark} ${text}` : '';
     if (tagged === this.#tagged) return;
     this.#tagged = tagged;

@@ -76,6 +76,8 @@ export function showPeople(context: PluginContext<Observed>, maker: AvatarMaker 
       .map((person) => ({ avatar: avatarOf(person), distance: distanceTo(person) }))
       .sort((a, b) => a.distance - b.distance)
       .map(({ avatar }) => avatar);
+    const isReplay = people.some(({ presence }) => presence.replayed);
+    for (const avatar of others) avatar.isWatching = isReplay && !avatar.person.presence.replayed;
   };
 
   const update = ({ dt, time }: Frame): void => {
