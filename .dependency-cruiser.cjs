@@ -6,6 +6,7 @@ const LAYERS = {
     '^src/(?![^/]+/draw/|nature/[^/]+/draw/)(agents|animation|audio|bake|behavior|cameras|devices|display|edit|files|handles|haptics|input|nature|net|particles|physics|picking|pool|portals|present|replay|saving|scripts|ui|visibility|x3d)/',
   engine: '^src/(engine|index|optional|three)\\.ts$',
   render: '^src/(render|[^/]+/draw|nature/[^/]+/draw)/',
+  movie: '^src/movie/',
   widgets: '^src/widgets/',
   debug: '^src/debug/',
   viewer: '^src/viewer/',

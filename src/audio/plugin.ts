@@ -11,7 +11,7 @@ import { BAD_SOUND, durationOf, measure } from './durations.ts';
 import { Hearing } from './hearing/hearing.ts';
 import { Buffers } from './playback/buffers.ts';
 import { Output } from './playback/output.ts';
-import { LocalSounds, type Playing, type PlayOptions, Sounds, unheard, VoiceOutlet } from './service.ts';
+import { LocalSounds, type Playing, type PlayOptions, Sounds, VoiceOutlet } from './service.ts';
 import { SharedShots } from './shared-shots.ts';
 import { Sound } from './sound.ts';
 import { positionAt, Timekeeper } from './timekeeper.ts';
@@ -62,7 +62,7 @@ export function audio({ context: given, ...options }: AudioOptions = {}): Plugin
         if (message && !engine.reporter.reports.some((report) => report.message === message))
           context.warn(BAD_SOUND, message);
       };
-      const output = new Output(given, () => !unheard.has(engine));
+      const output = new Output(given, engine);
       const buffers = new Buffers(output, warn);
       const hearing = output.state === 'silent' ? null : new Hearing(engine, output, buffers, settings, context.warn);
       const timekeeper = new Timekeeper(world, clock);

@@ -54,5 +54,15 @@ export const VoiceOutlet: Point<{ open(): Graph | undefined; readonly panning: P
 /** @internal Engines that a command steps by itself, and that nobody listens to. */
 export const unheard = new WeakSet<object>();
 
+/** @internal A context that a command gives an engine whose `audio()` it does not make itself. */
+export interface StandIn {
+  readonly context: OfflineAudioContext;
+  /** Until it is, sounds keep time with no voice, as in a page before its first gesture. */
+  rolling: boolean;
+}
+
+/** @internal Set before the engine's first sound. */
+export const standIns = new WeakMap<object, StandIn>();
+
 /** @internal Cameras that are dragged and zoomed about a scene. They are nobody's head, and their speed shifts no pitch. */
 export const viewfinders = new WeakSet<Node>();

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { FPS_RANGE, LONGEST_MOVIE } from '../movie/formats.ts';
 import type { LoadDefaults } from '../viewer/stage/manifest.ts';
 
 /** The flags of every command that takes a scene. */
@@ -46,6 +47,21 @@ export function parseFov(text: string): number {
 export function parseTime(text: string): number {
   const time = toNumber(text);
   return checked(time, time >= 0 && time <= LONGEST_TIME, `a time from 0 to ${LONGEST_TIME} seconds`);
+}
+
+export function parseDuration(text: string): number {
+  const time = toNumber(text);
+  return checked(time, time > 0 && time <= LONGEST_MOVIE, `a time above 0, of at most ${LONGEST_MOVIE} seconds`);
+}
+
+export function parseRate(text: string): number {
+  const [frames, seconds = 1, ...more] = text.split('/').map(toNumber);
+  const [rate, { min, max }] = [frames / seconds, FPS_RANGE];
+  return checked(
+    rate,
+    rate >= min && rate <= max && more.length === 0,
+    `a rate from ${min} to ${max}, as in 25 or 30000/1001`,
+  );
 }
 
 export function parseLength(text: string): number {

@@ -19,9 +19,9 @@ const PLAIN_PAUSE = 2000;
  * Returns a function that shows how far some work is, from 0 to 1. A terminal gets a bar. A log gets a line every two
  * seconds, so that a quick failure is still its only line, and one at the end if `ends` is set.
  */
-export function progressBar(label: string, ends = false): (share: number) => void {
+export function progressBar(title: string, ends = false): (share: number, label?: string) => void {
   let due = performance.now() + PLAIN_PAUSE;
-  return (share) => {
+  return (share, label = title) => {
     const percent = `${Math.floor(share * 100)}%`;
     const filled = Math.round(share * BAR_WIDTH);
     showProgress(`[${'#'.repeat(filled).padEnd(BAR_WIDTH, '.')}] ${percent.padStart(4)} ${label}`);
@@ -64,7 +64,11 @@ export async function writeAtomically(path: string, bytes: Uint8Array): Promise<
     await rename(draft, path);
   } catch (cause) {
     await rm(draft, { force: true }).catch(() => {});
-    const problem = `cannot be written (${messageOf(cause).split(',')[0]})`;
-    throw new CycloramaError('write-failed', problem, { file: path, remedy: 'Choose another place.', cause });
+    throw writeFailed(path, cause);
   }
+}
+
+export function writeFailed(path: string, cause: unknown): CycloramaError {
+  const problem = `cannot be written (${messageOf(cause).split(',')[0]})`;
+  return new CycloramaError('write-failed', problem, { file: path, remedy: 'Choose another place.', cause });
 }

@@ -1,9 +1,11 @@
 // The page that `cyclorama render` drives.
+import type { Engine } from '../index.ts';
 import { Graphics } from '../render/index.ts';
 import type { DisplayShot } from './capture-display.ts';
+import type { MovieResult, MovieShot, Opened } from './record/movie-shot.ts';
 import { describeFailure, engineFor, fetchManifest, runScripts, servedSource } from './served-scene.ts';
 import { isArranged, playFirstClips } from './stage/clips.ts';
-import type { Captured, Counts, Manifest, ShotResult } from './stage/manifest.ts';
+import type { Captured, Counts, Manifest, Shot, ShotResult } from './stage/manifest.ts';
 import { addMissingPlugins } from './stage/plugins.ts';
 import { holdStill, simulate } from './stage/script.ts';
 import { Stage } from './stage/stage.ts';
@@ -13,13 +15,20 @@ declare function showProgress(text: string): Promise<void>;
 declare function readCache(key: string): Promise<unknown>;
 declare function writeCache(key: string, value: object): Promise<void>;
 
-async function draw(manifest: Manifest, shot: DisplayShot): Promise<ShotResult> {
+/** Loads the scene, and runs it up to the shot's time. `seconds` is how much longer it will run. */
+async function open(
+  manifest: Manifest,
+  shot: Shot,
+  seconds?: number,
+  prepare?: (engine: Engine) => void,
+): Promise<Opened> {
   const source = await servedSource(manifest);
   const [canvas] = document.getElementsByTagName('canvas');
   // This browser's storage ends with it.
   const engine = await engineFor(source, canvas, manifest.draw, false);
   engine.scriptCache = (work) => work({ get: readCache, put: writeCache });
   holdStill(engine);
+  prepare?.(engine);
   engine.reporter.listen(() => {});
   const formats = source.scripts.map(() => 'script');
   for (const load of source.models) {
@@ -34,11 +43,16 @@ async function draw(manifest: Manifest, shot: DisplayShot): Promise<ShotResult> 
   // A script may have started loads that it did not wait for.
   if (source.scripts.length > 0) await engine.ready();
   await addMissingPlugins(engine);
-  if (shot.time !== undefined && !isArranged(formats)) playFirstClips(engine.world, shot.time);
+  const plays = (shot.time ?? seconds) !== undefined && !isArranged(formats);
+  if (plays) playFirstClips(engine.world, (shot.time ?? 0) + (seconds ?? 0));
   simulate(engine, shot.time ?? 0);
   // A frame of no length lets scripts place what they move, the camera included, before the scene is framed.
   engine.step(0, { draw: false });
-  const authored = source.scripts.length > 0;
+  return { engine, canvas, authored: source.scripts.length > 0 };
+}
+
+async function draw(manifest: Manifest, shot: DisplayShot): Promise<ShotResult> {
+  const { engine, canvas, authored } = await open(manifest, shot);
   const isPlain = !shot.layout && !shot.stereo;
   if (isPlain) new Stage(engine, { aspect: innerWidth / innerHeight }, authored, shot);
   const windows = isPlain ? [''] : (await import('./capture-display.ts')).showWindows(engine, canvas, authored, shot);
@@ -61,15 +75,27 @@ async function draw(manifest: Manifest, shot: DisplayShot): Promise<ShotResult> 
   return { pictures, ...counts, backend: graphics.backend, warnings };
 }
 
-export async function capture(shot: DisplayShot): Promise<ShotResult> {
+async function guarded<Result>(work: (manifest: Manifest) => Promise<Result>): Promise<Result | { failure: string }> {
   const manifest = await fetchManifest();
   const stray = new Promise<never>((_, reject) => {
     addEventListener('error', (event) => event.error && reject(event.error));
     addEventListener('unhandledrejection', (event) => reject(event.reason));
   });
   try {
-    return await Promise.race([draw(manifest, shot), stray]);
+    return await Promise.race([work(manifest), stray]);
   } catch (error) {
     return { failure: await describeFailure(error, manifest.scripts[0]?.name ?? manifest.title) };
   }
+}
+
+export function capture(shot: DisplayShot): Promise<ShotResult> {
+  return guarded((manifest) => draw(manifest, shot));
+}
+
+export function film(shot: MovieShot): Promise<MovieResult> {
+  return guarded(async (manifest) =>
+    (await import('./record/film.ts')).film(shot, (prepare) =>
+      open(manifest, shot, shot.duration ?? Infinity, prepare),
+    ),
+  );
 }

@@ -52,6 +52,7 @@ export async function serveSite({ modules = DEFAULT_MODULES, mounts = {}, isolat
         'cyclorama/handles': join(PROJECT, 'src/handles/index.ts'),
         'cyclorama/nature': join(PROJECT, 'src/nature/index.ts'),
         'cyclorama/bake': join(PROJECT, 'src/bake/index.ts'),
+        'cyclorama/movie': join(PROJECT, 'src/movie/index.ts'),
         'cyclorama/net': join(PROJECT, 'src/net/index.ts'),
         'cyclorama/pool': join(PROJECT, 'src/pool/index.ts'),
         'cyclorama/scripts': join(PROJECT, 'src/scripts/index.ts'),

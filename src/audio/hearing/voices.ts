@@ -130,7 +130,8 @@ export class Voices {
     take.voiced = true;
     take.began = { values: sound.values, drift: this.#pace.drift };
     const fadeIn = position > 1e-6 || voicing.loop;
-    return new Voice(graph, feed, this.#mix, fadeIn ? when : undefined, voicing.positional ? this.#panning : undefined);
+    const panning = voicing.positional ? (graph.panning ?? this.#panning) : undefined;
+    return new Voice(graph, feed, this.#mix, fadeIn ? when : undefined, panning);
   }
 
   silence(): void {

@@ -1,4 +1,5 @@
-import type { Sounds } from '../service.ts';
+import { type Sounds, standIns, unheard } from '../service.ts';
+import type { Panning } from './panners.ts';
 
 /** The nodes that all voices lead to. */
 export interface Graph {
@@ -9,6 +10,8 @@ export interface Graph {
   readonly room: AudioNode;
   /** All of it, before this participant's volume. */
   readonly mix: AudioNode;
+  /** In place of the plugin's own choice. */
+  readonly panning?: Panning;
 }
 
 /** Browsers differ in which of these count as a gesture. */
@@ -37,38 +40,42 @@ export class Output {
   volume = 1;
   muted = false;
   readonly #given: BaseAudioContext | null | undefined;
-  readonly #isHeard: () => boolean;
+  readonly #engine: object;
   readonly #closed = new AbortController();
   #graph: (Graph & { level: GainNode }) | undefined;
 
-  constructor(given: BaseAudioContext | null | undefined, isHeard: () => boolean) {
+  /** `engine` is only a key, by which commands silence it or give it a context. */
+  constructor(given: BaseAudioContext | null | undefined, engine: object) {
     this.#given = given ?? (typeof AudioContext === 'function' ? given : null);
-    this.#isHeard = isHeard;
+    this.#engine = engine;
   }
 
   get state(): Sounds['state'] {
-    if (this.#given === null || this.#closed.signal.aborted || !this.#isHeard()) return 'silent';
+    if (this.#given === null || this.#closed.signal.aborted || unheard.has(this.#engine)) return 'silent';
     const context = this.#graph?.context;
     if (!context) return 'idle';
     if (context.state === 'closed') return 'silent';
+    if (standIns.get(this.#engine)?.rolling === false) return 'waiting';
     return context.state === 'running' || !isLive(context) ? 'running' : 'waiting';
   }
 
   /** Whether the gesture has come, and the device has yet to start. */
   get isUnlocking(): boolean {
-    return this.state === 'waiting' && navigator.userActivation?.isActive === true;
+    return this.state === 'waiting' && !standIns.has(this.#engine) && navigator.userActivation?.isActive === true;
   }
 
   open(): Graph | undefined {
     if (this.state === 'silent') return undefined;
     if (this.#graph) return this.#graph;
-    const context = this.#given ?? new AudioContext();
+    const standIn = standIns.get(this.#engine)?.context;
+    const context = standIn ?? this.#given ?? new AudioContext();
     // Left to itself, it would widen to a surround file's channels, and mix every other sound down with that.
     const input = new GainNode(context, { gain: 1 / HEADROOM, channelCount: 2, channelCountMode: 'explicit' });
     const level = new GainNode(context, { gain: this.muted ? 0 : this.volume });
     const mix = input.connect(softClip(context));
     mix.connect(level).connect(context.destination);
-    this.#graph = { context, input, room: new GainNode(context), mix, level };
+    // A movie is as likely to meet loudspeakers, and Chromium's offline HRTF can deadlock.
+    this.#graph = { context, input, room: new GainNode(context), mix, level, panning: standIn && 'stereo' };
     if (isLive(context)) this.#unlockOnGesture(context);
     return this.#graph;
   }

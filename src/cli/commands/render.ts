@@ -1,28 +1,22 @@
-import { CycloramaError, messageOf } from '../../core/errors.ts';
+import type { Page } from 'playwright-core';
+import { CycloramaError } from '../../core/errors.ts';
 import { encodeLayout } from '../../display/layout/transfer.ts';
 import { checkHead } from '../../display/views.ts';
 import { withFile } from '../../files/faults.ts';
 import type { DisplayShot } from '../../viewer/capture-display.ts';
-import type { DrawOptions, Point, ShotResult } from '../../viewer/stage/manifest.ts';
-import { launchBrowser } from '../browser.ts';
+import type { Point, ShotResult } from '../../viewer/stage/manifest.ts';
+import { onCapturePage } from '../capture.ts';
 import type { OpenedDisplay } from '../display-file.ts';
-import type { SceneFlags } from '../flags.ts';
-import { printResult, printWarnings, showProgress, writeAtomically } from '../output.ts';
-import { lendCache } from '../page-cache.ts';
+import type { MovieFlags } from '../movie/film.ts';
+import { printResult, printWarnings, writeAtomically } from '../output.ts';
 import { checkDrawable, inRow } from '../row-picture.ts';
 import { findScene } from '../scenes.ts';
-import { listen } from '../server/http.ts';
-import { sceneRoutes } from '../server/scene-server.ts';
 
-interface RenderFlags extends SceneFlags, Omit<DisplayShot, 'layout'>, Required<Omit<DrawOptions, 'governor'>> {
-  output: string;
-  size?: [number, number];
-  json?: boolean;
-  display?: string;
+interface RenderFlags extends MovieFlags, Omit<DisplayShot, 'layout'> {
   head?: Point;
 }
 
-const USUAL_SIZE: [number, number] = [1280, 720];
+const MOVIE_FLAGS = ['duration', 'fps', 'path', 'tour', 'turntable', 'quality'] as const;
 const LAYOUT_ROUTE = '/display.cbor';
 
 function checkFlags({ display, head, testPattern, stereo, swapEyes, camera, eye, target }: RenderFlags): void {
@@ -57,57 +51,37 @@ async function openDisplay(file: string, flags: RenderFlags): Promise<OpenedDisp
   return { layout, warnings: [...unused.flatMap((warning) => warning || []), ...opened.warnings] };
 }
 
-async function shoot(url: string, name: string, backend: 'webgpu' | 'webgl2', flags: RenderFlags): Promise<ShotResult> {
+async function shoot(page: Page, flags: RenderFlags): Promise<ShotResult> {
   const { eye, target, camera, time, display, stereo, swapEyes, testPattern } = flags;
-  const { fov, size = USUAL_SIZE }: Partial<RenderFlags> = display === undefined ? flags : {};
-  showProgress('Starting the browser');
-  const browser = await launchBrowser(backend);
-  try {
-    const page = await browser.newPage({ viewport: { width: size[0], height: size[1] } });
-    await page.exposeFunction('showProgress', showProgress);
-    await lendCache(page);
-    await page.goto(url, { timeout: 0 });
-    const shown = display === undefined ? { stereo, swapEyes } : { layout: LAYOUT_ROUTE, testPattern };
-    const shot: DisplayShot = { eye, target, fov, camera, time, ...shown };
-    const result: ShotResult = await page.evaluate(
-      `import('/page.js').then(({ capture }) => capture(${JSON.stringify(shot)}))`,
-    );
-    if ('failure' in result) return result;
-    for (const picture of result.pictures) picture.png ??= (await page.screenshot({ timeout: 0 })).toString('base64');
-    return result;
-  } catch (cause) {
-    const problem = `the browser stopped while drawing it (${messageOf(cause).split('\n')[0]})`;
-    const remedy = `Try ${display === undefined ? 'a smaller --size' : 'smaller windows'}, or the other --backend.`;
-    throw new CycloramaError('browser-failed', problem, { file: name, remedy, cause });
-  } finally {
-    await browser.close();
-  }
+  const shown = display === undefined ? { fov: flags.fov, stereo, swapEyes } : { layout: LAYOUT_ROUTE, testPattern };
+  const shot: DisplayShot = { eye, target, camera, time, ...shown };
+  const result: ShotResult = await page.evaluate(
+    `import('/page.js').then(({ capture }) => capture(${JSON.stringify(shot)}))`,
+  );
+  if ('failure' in result) return result;
+  for (const picture of result.pictures) picture.png ??= (await page.screenshot({ timeout: 0 })).toString('base64');
+  return result;
 }
 
 export async function render(name: string, flags: RenderFlags): Promise<void> {
-  const { output, lod, occlusion } = flags;
+  const { output } = flags;
   checkFlags(flags);
   const scene = findScene(name, flags);
-  if (!/\.png$/i.test(output)) {
-    throw new CycloramaError('bad-output', 'pictures are written as PNG', {
-      file: output,
-      remedy: 'End the name with .png.',
-    });
+  if (/\.(webm|mp4)$/i.test(output)) return (await import('../movie/film.ts')).film(name, scene, flags);
+  const forMovies = MOVIE_FLAGS.find((flag) => flags[flag] !== undefined);
+  if (forMovies || !/\.png$/i.test(output)) {
+    const problem = forMovies
+      ? `--${forMovies} makes a movie, which is written as WebM or MP4`
+      : 'pictures are written as PNG';
+    const remedy = forMovies
+      ? 'End the name with .webm or .mp4.'
+      : 'End the name with .png, or for a movie with .webm or .mp4.';
+    throw new CycloramaError('bad-output', problem, { file: output, remedy });
   }
   const display = flags.display === undefined ? undefined : await openDisplay(flags.display, flags);
-  // WebGL2 is there on every machine, and much the faster in software.
-  const backend = flags.backend === 'auto' ? 'webgl2' : flags.backend;
-  // Slices of depth would make the order of blended meshes depend on which are culled.
-  const features = { sortedDraws: Number.MAX_SAFE_INTEGER };
-  // Nothing may depend on how fast this machine is.
-  const draw: DrawOptions = { backend, lod, occlusion: occlusion && 'always', governor: false, features };
-  const routes = await sceneRoutes('capture', [scene], flags, draw);
-  const layout = display && { body: encodeLayout(display.layout), extension: '.bin' };
-  const server = await listen(
-    async (url, ...rest) => (url.pathname === LAYOUT_ROUTE ? layout : routes(url, ...rest)),
-    0,
-  );
-  const result = await shoot(server.url, name, backend, flags).finally(server.close);
+  const extras = new Map(display && [[LAYOUT_ROUTE, { body: encodeLayout(display.layout), extension: '.bin' }]]);
+  const size = display ? undefined : flags.size;
+  const result = await onCapturePage({ name, scene, extras }, { ...flags, size }, (page) => shoot(page, flags));
   if ('failure' in result) throw new Error(result.failure);
   const { pictures, ...counts } = result;
   const { png, width, height, windows } = inRow(

@@ -106,7 +106,7 @@ export class Ears {
   readonly #speakers = new Map<Participant, Speaker>();
   readonly #buses = new Buses();
   /** For an engine with no `audio()`. */
-  readonly #own = new Output(undefined, () => true);
+  readonly #own = new Output(undefined, this);
   readonly #sweeper = setInterval(() => this.#sweep(performance.now() - IDLE), IDLE);
 
   constructor(context: PluginContext<Observed>, heard: (person: Participant, level: number) => void) {
