@@ -191,6 +191,13 @@ withDeviceFlags(program.command('devices'))
   .action(async (file, flags) => (await import('./commands/devices.ts')).devices(file, flags));
 
 program
+  .command('doctor')
+  .description('check the browser, the GPU, ports and optional parts, and say what to do about each')
+  .option('--port <n>', 'the port that you mean to serve on (default: 4360)', parsePort)
+  .option('--json', 'print JSON')
+  .action(async (flags) => (await import('./commands/doctor.ts')).doctor(flags));
+
+program
   .command('schema')
   .description('print the JSON Schema of world files')
   .argument('[script]', "a script module, whose plugins' components are included")
