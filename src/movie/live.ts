@@ -90,12 +90,10 @@ export function recordLive(engine: Engine, options: LiveOptions = {}): LiveRecor
     throw new CycloramaError('no-encoder', `this browser cannot record ${format}`, { remedy });
   }
   const picture = mirror(engine, fps);
-  try {
-    engine.step(0);
-  } catch (error) {
-    picture.stop();
-    throw error;
-  }
+  // A still world would give no first frame. This may have been called from within one, as by a panel's button.
+  Promise.resolve()
+    .then(() => engine.step(0))
+    .catch((error) => engine.reporter.error(error, 'recorder'));
   const sound = soundOf(engine);
   const stream = new MediaStream([...picture.canvas.captureStream(fps).getTracks(), ...(sound ? [sound.track] : [])]);
   const recorder = new MediaRecorder(stream, {
