@@ -11,7 +11,7 @@ export class Pacing {
     this.#editor = editor;
   }
 
-  get #inRoom(): boolean {
+  get inRoom(): boolean {
     return sideOf(this.#editor.world) === 'client';
   }
 
@@ -20,14 +20,14 @@ export class Pacing {
   }
   set paused(paused: boolean) {
     const { run, engine } = this.#editor;
-    if (this.#inRoom) run[paused ? 'pause' : 'play']();
+    if (this.inRoom) run[paused ? 'pause' : 'play']();
     else engine.clock.paused = paused;
   }
 
   /** Goes on by one fixed step, and stays paused. */
   step(draw = true): void {
     const { run, engine } = this.#editor;
-    if (this.#inRoom) {
+    if (this.inRoom) {
       run.step();
       return;
     }
@@ -42,7 +42,7 @@ export class Pacing {
   }
 
   set speed(scale: number) {
-    if (this.#inRoom)
+    if (this.inRoom)
       throw new CycloramaError('shared-clock', "a room runs at its server's speed", {
         remedy: 'Open the scene alone to change that.',
       });

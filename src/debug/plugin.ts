@@ -1,6 +1,6 @@
 import { field } from '../core/fields.ts';
 import type { Plugin } from '../engine.ts';
-import { isTyped } from '../input/dom/keyboard.ts';
+import { listenForKeys, USUAL_KEYS } from './keys.ts';
 import { Debugger, DebuggerService } from './service.ts';
 
 export interface DebuggerOptions {
@@ -8,8 +8,7 @@ export interface DebuggerOptions {
   keys?: readonly string[];
 }
 
-const KEYS: readonly string[] = ['Backquote', 'F8'];
-const settings = field.record({ keys: { ...field.list(field.string()), default: KEYS } });
+const settings = field.record({ keys: { ...field.list(field.string()), default: USUAL_KEYS } });
 
 /** The debugger. Until it is opened, it only listens for its keys. It provides the service `Debugger`. */
 export function debug(options: DebuggerOptions = {}): Plugin {
@@ -22,22 +21,8 @@ export function debug(options: DebuggerOptions = {}): Plugin {
       context.provide(Debugger, service);
       context.onDispose(() => service.dispose());
       if (typeof document === 'undefined') return;
-      const onKey = (event: KeyboardEvent): void => {
-        if (!keys.includes(event.code) || !isForUs(event)) return;
-        event.preventDefault();
-        if (!event.repeat) service.toggle().catch((error) => engine.reporter.error(error, 'debug'));
-      };
-      // Ahead of the application, whose keys may all be taken.
-      addEventListener('keydown', onKey, true);
-      context.onDispose(() => removeEventListener('keydown', onKey, true));
+      const toggle = (): void => void service.toggle().catch((error) => engine.reporter.error(error, 'debug'));
+      context.onDispose(listenForKeys(keys, toggle));
     },
   };
-}
-
-/** A key that types is left to a field, unless that is the console's with nothing in it. */
-function isForUs(event: KeyboardEvent): boolean {
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return false;
-  const [target] = event.composedPath();
-  const isIdle = target instanceof HTMLInputElement && 'console' in target.dataset && target.value === '';
-  return /^F\d+$/.test(event.key) || isIdle || !isTyped(event);
 }

@@ -88,7 +88,6 @@ class DebuggerService {
   dispose(): void {
     this.#removed = true;
     this.close();
-    this.#made.panel?.dispose();
     this.#made.workshop?.dispose();
   }
 }

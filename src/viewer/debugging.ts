@@ -1,9 +1,9 @@
+import { listenForKeys, USUAL_KEYS } from '../debug/keys.ts';
 import { Debugger } from '../debug/service.ts';
 import type { Engine } from '../engine.ts';
-import { isTaken } from './controls/dom-input.ts';
 import type { Tool } from './ui/toolbar.ts';
 
-/** The debugger's button. The plugin is added on first use, and from then on answers its own keys. */
+/** The debugger's button and keys. Its plugin is added on first use. */
 export class DebugTool {
   readonly tool: Tool = { icon: 'bug', label: 'Debugger', key: 'F8', run: () => void this.#toggle() };
   readonly #fail: (error: unknown) => void;
@@ -13,11 +13,7 @@ export class DebugTool {
 
   constructor(fail: (error: unknown) => void) {
     this.#fail = fail;
-    addEventListener('keydown', (event) => {
-      if (event.code !== 'Backquote' || event.shiftKey || event.repeat || isTaken(event)) return;
-      event.preventDefault();
-      void this.#toggle();
-    });
+    listenForKeys(USUAL_KEYS, () => void this.#toggle());
   }
 
   /** An open debugger follows to the next scene. */

@@ -35,6 +35,8 @@ describe('on a plain page', () => {
     await start(page);
     await page.locator('input').press('Backquote');
     expect([await page.locator('input').inputValue(), await panel.count()]).toEqual(['`', 0]);
+    const readers = () => page.evaluate(() => engine.world.store.journal.cursors.length);
+    const readersBefore = await readers();
     await keyboard.press('F8');
     await panel.waitFor();
     for (const key of ['End', 'Tab', 'Tab']) await keyboard.press(key);
@@ -53,6 +55,7 @@ describe('on a plain page', () => {
       null,
       'input',
     ]);
+    expect(await readers()).toBe(readersBefore);
 
     await page.reload();
     await start(page);

@@ -4,7 +4,7 @@ import { field } from '../../core/fields.ts';
 import { labelOf, time } from '../format.ts';
 import type { Pacing } from '../pacing.ts';
 import { diagnose } from '../profile/diagnosis.ts';
-import { frameFigures, memoryFigures } from '../profile/figures.ts';
+import { caveats, frameFigures, memoryFigures } from '../profile/figures.ts';
 import type { Profile } from '../profile/profiler.ts';
 import type { Toggles } from '../toggles.ts';
 import { flagOf, numberOf } from './values.ts';
@@ -45,6 +45,7 @@ function statistics(profile: Profile): string {
     table([...frameFigures(profile), ...memoryFigures(profile)]),
     table(systems.map((system) => [labelOf(system), system.phase, `${time(system.ms)} ms`])),
     table(passes.map(({ name, ms, gpuMs }) => [name, `${time(ms)} ms`, gpuMs === null ? '' : `GPU ${time(gpuMs)} ms`])),
+    caveats(profile),
     slow ? `${finding} ${advice}` : finding,
   ]
     .filter(Boolean)
@@ -53,10 +54,13 @@ function statistics(profile: Profile): string {
 
 export function engineCommands({ engine, toggles, pacing, profile }: EngineTools): DebugCommand[] {
   const { clock } = engine;
-  const now = (): string => `${clock.paused ? 'Paused' : 'Running'} at ${clock.time.toFixed(3)} s.`;
+  const now = (): string =>
+    pacing.inRoom
+      ? 'The server has been asked.'
+      : `${clock.paused ? 'Paused' : 'Running'} at ${clock.time.toFixed(3)} s.`;
   const pausing = (paused: boolean) => (): string => {
     pacing.paused = paused;
-    return clock.paused === paused ? now() : 'The server has been asked.';
+    return now();
   };
   return [
     { name: 'pause', about: 'Stops the clock.', run: pausing(true) },

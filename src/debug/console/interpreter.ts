@@ -81,16 +81,19 @@ export class Interpreter {
     const [head, typed] = [line.slice(0, last.at), last.text.slice(0, -1)];
     if (!/^$|\s$/.test(head)) return { line, choices: [] };
     const [lower, found] = [typed.toLowerCase(), new Set<string>()];
-    for (const word of this.#offered(
-      words.map(({ text }) => text),
-      typed,
-    ))
-      if (word.toLowerCase().startsWith(lower)) found.add(word);
-    const choices = [...found]
-      .slice(0, MOST_CHOICES)
-      .map((word) => ({ word, line: head + quoted(word) + (word.endsWith('.') ? '' : ' ') }));
+    const before = words.map(({ text }) => text);
+    let shared = '';
+    for (const word of this.#offered(before, typed)) {
+      if (word.slice(0, typed.length).toLowerCase() !== lower) continue;
+      shared = found.size > 0 ? sharedStart(shared, word) : word;
+      if (found.size < MOST_CHOICES) found.add(word);
+      else if (shared.length <= typed.length) break;
+    }
+    const choices = Array.from(found, (word) => ({
+      word,
+      line: head + quoted(word) + (word.endsWith('.') ? '' : ' '),
+    }));
     if (choices.length < 2) return { line: choices[0]?.line ?? line, choices };
-    const shared = [...found].reduce(sharedStart);
     return { line: shared.length > typed.length ? head + quoted(shared).replace(/(?<=^".*)"$/s, '') : line, choices };
   }
 

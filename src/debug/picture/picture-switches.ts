@@ -78,11 +78,12 @@ export function pictureSwitches(engine: Engine, graphics: Graphics): DebugSwitch
       write: (on) => void Object.assign(graphics, { occlusion: on && thorough }),
     },
     { name: 'lod', about: 'Simpler meshes stand in for distant ones.', ...flag(graphics, 'lod') },
+    { name: 'governor', about: 'Trades detail and pixels for frame rate.', ...flag(graphics.governor, 'enabled') },
     { name: 'freeze', about: 'Culls from where the camera stands now.', ...flag(debug, 'frozen') },
     { name: 'wireframe', about: 'Draws the edges of triangles.', ...during(() => wireframe(engine)) },
     {
       name: 'redraw',
-      about: 'Draws a still picture again and again, to time it.',
+      about: 'Keeps drawing a still picture, to time it.',
       ...during(() => engine.on('late', redraw, { source: 'debug' })),
     },
   ];

@@ -24,13 +24,28 @@ export function frameFigures({ rate, cpuMs, worstMs, picture, nodes }: Profile):
 
 export function memoryFigures({ memory: { heap, world, physics, textures, geometry } }: Profile): Figure[] {
   const others = [
-    ['World (WebAssembly)', world],
-    ['Physics (WebAssembly)', physics],
+    ['World (Wasm)', world],
+    ['Physics (Wasm)', physics],
     ['GPU textures', textures],
     ['GPU geometry', geometry],
   ] as const;
   return [
-    ['JavaScript heap', heap === null ? 'not told here' : bytes(heap)],
+    ['JavaScript heap', heap === null ? 'unknown' : bytes(heap)],
     ...others.flatMap(([label, value]): Figure[] => (value === null ? [] : [[label, bytes(value)]])),
   ];
+}
+
+/** What has to be known to read the figures. */
+export function caveats({ picture }: Profile): string {
+  if (!picture) return '';
+  const { detail, shadows, resolution } = picture.trade;
+  const traded = [detail > 1 && 'detail', shadows < 1 && 'shadows', resolution < 1 && 'resolution'].filter(Boolean);
+  return [
+    picture.gpuMs !== null &&
+      !picture.gpuTimed &&
+      'This browser offers no GPU timer queries, so passes have no GPU times.',
+    traded.length > 0 && `The governor has lowered ${traded.join(', ')}. Switch it off to time full quality.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }

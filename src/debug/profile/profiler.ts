@@ -1,5 +1,6 @@
 import type { CoreEngine } from '../../core/engine.ts';
 import type { Phase } from '../../core/plugin.ts';
+import type { Trade } from '../../render/governor.ts';
 import { Graphics } from '../../render/graphics.ts';
 import { type Memory, memoryOf } from './memory.ts';
 import { type FrameSample, Recorder } from './recorder.ts';
@@ -36,6 +37,8 @@ export interface Picture {
   readonly draws: number;
   readonly triangles: number;
   readonly pixels: number;
+  /** What the governor has given up to come to these figures. */
+  readonly trade: Trade;
   /** Whether the processor does the GPU's work. */
   readonly software: boolean;
 }
@@ -47,7 +50,7 @@ export interface Profile {
   readonly budget: number;
   /** The median from one frame's start to the next. Null unless the engine runs its own loop. */
   readonly interval: number | null;
-  /** Frames a second; of pictures, while any are drawn. */
+  /** Frames a second, less those that the renderer sat out. */
   readonly rate: number;
   /** The main thread's time in a frame, and in the slowest. */
   readonly cpuMs: number;
@@ -95,7 +98,7 @@ export class Profiler {
     const gaps = frames.slice(1).map(({ start }, at) => start - frames[at].start);
     const graphics = engine.extensions(Graphics).at(-1);
     const picture = graphics ? pictureOf(frames, graphics) : null;
-    const shown = picture?.held ? picture.drawn / frames.length : 1;
+    const shown = picture?.held ? 1 - picture.held / frames.length : 1;
     return {
       frames: frames.length,
       budget: 1000 / (graphics?.governor.frameRate ?? 60),
@@ -113,7 +116,7 @@ export class Profiler {
   }
 }
 
-function pictureOf(frames: readonly FrameSample[], { stats, canvas, isSoftware }: Graphics): Picture {
+function pictureOf(frames: readonly FrameSample[], { stats, canvas, isSoftware, governor }: Graphics): Picture {
   const drawn = frames.filter((frame) => frame.drawn);
   const answered = drawn.filter(({ gpu }) => gpu);
   const gpuTimed = answered.some(({ gpu }) => gpu?.timed);
@@ -137,6 +140,7 @@ function pictureOf(frames: readonly FrameSample[], { stats, canvas, isSoftware }
     draws: stats.drawCalls,
     triangles: stats.trianglesDrawn,
     pixels: canvas.width * canvas.height,
+    trade: governor.trade,
     software: isSoftware,
   };
 }

@@ -25,12 +25,24 @@ const SELECTION = 'the selection';
 
 type Widget = Required<Omit<Pane, 'label'>>;
 
-function paneOf(label: string, className: string, ...widgets: Widget[]): Pane {
-  const each = (method: 'refresh' | 'dispose') => (): void => {
-    for (const widget of widgets) widget[method]();
+/** Widgets follow the journal, which every write would pay for. So they are made when first shown, and go as the panel closes. */
+function paneOf(label: string, className: string, make: () => Widget[]): Pane {
+  const root = element('div', { class: className });
+  let widgets: Widget[] = [];
+  return {
+    label,
+    root,
+    refresh() {
+      if (widgets.length === 0) {
+        widgets = make();
+        root.replaceChildren(...widgets.map((widget) => element('div', {}, widget.root)));
+      }
+      for (const widget of widgets) widget.refresh();
+    },
+    dispose() {
+      for (const widget of widgets.splice(0)) widget.dispose();
+    },
   };
-  const root = element('div', { class: className }, ...widgets.map((widget) => element('div', {}, widget.root)));
-  return { label, root, refresh: each('refresh'), dispose: each('dispose') };
 }
 
 /** The debugger's window. While it is closed it is off the page, and has no timer. */
@@ -51,8 +63,8 @@ export class Panel {
     const { engine, editor, pacing } = workshop;
     this.#workshop = workshop;
     this.#panes = {
-      scene: paneOf('Scene', 'halves', new NodeTree(editor), new Inspector(editor)),
-      routes: paneOf('Routes', 'whole', new RouteGraph(editor)),
+      scene: paneOf('Scene', 'halves', () => [new NodeTree(editor), new Inspector(editor)]),
+      routes: paneOf('Routes', 'whole', () => [new RouteGraph(editor)]),
       profile: new ProfilePane(workshop),
       views: new ViewsPane(workshop.toggles),
       log: new LogPane(engine.reporter),
@@ -154,13 +166,10 @@ export class Panel {
     workshop.profiler?.stop();
     workshop.profiler = null;
     workshop.sketcher.set(SELECTION, null);
+    for (const pane of Object.values<Pane>(this.#panes)) pane.dispose?.();
     this.#picker.end();
     this.#dock.release();
     this.#shell.host.remove();
     if (hadFocus && this.#focusBefore instanceof HTMLElement) this.#focusBefore.focus();
-  }
-
-  dispose(): void {
-    for (const pane of Object.values<Pane>(this.#panes)) pane.dispose?.();
   }
 }

@@ -1,8 +1,8 @@
 import { button, element } from '../../widgets/dom.ts';
 import { count, labelOf, time } from '../format.ts';
 import { diagnose } from '../profile/diagnosis.ts';
-import { frameFigures, memoryFigures } from '../profile/figures.ts';
-import type { Picture, Profile } from '../profile/profiler.ts';
+import { caveats, frameFigures, memoryFigures } from '../profile/figures.ts';
+import type { PassTime, Picture, Profile } from '../profile/profiler.ts';
 import type { Workshop } from '../workshop.ts';
 import { FrameGraph } from './frame-graph.ts';
 import { type Pane, resize, scroller, setText } from './parts.ts';
@@ -13,6 +13,8 @@ const READING_MS = 500;
 /** Less would show as nothing. */
 const LEAST_MS = 0.005;
 const SYSTEMS_SHOWN = 8;
+
+const costOf = ({ ms, gpuMs }: Pick<PassTime, 'ms' | 'gpuMs'>): number => Math.max(ms, gpuMs ?? 0);
 
 function showFigures(list: HTMLElement, figures: readonly (readonly [string, string])[]): void {
   resize(list, figures.length, () => element('div', {}, element('dt'), element('dd')));
@@ -34,7 +36,7 @@ export class ProfilePane implements Pane {
   readonly #memory = element('dl', { class: 'amounts' });
   readonly #systems = new TimeTable(['System', 'Phase', 'ms']);
   readonly #passes = new TimeTable(['Pass', 'Draws', 'CPU ms', 'GPU ms']);
-  readonly #gpuNote = element('p', { class: 'quiet note' });
+  readonly #caveats = element('p', { class: 'quiet note' });
   #budget = 1;
   #due = 0;
 
@@ -44,9 +46,8 @@ export class ProfilePane implements Pane {
     this.root = scroller(
       'Times and memory',
       'columns',
-      column(this.#verdict, this.#graph.root, this.#figures),
-      column(this.#passes.root, this.#gpuNote),
-      column(this.#systems.root, element('h3', {}, 'Memory'), this.#memory),
+      column(this.#verdict, this.#graph.root, this.#figures, this.#caveats, element('h3', {}, 'Memory'), this.#memory),
+      column(this.#passes.root, this.#systems.root),
     );
   }
 
@@ -69,6 +70,7 @@ export class ProfilePane implements Pane {
       showFigures(this.#memory, memoryFigures(profile));
       this.#showSystems(profile);
       this.#showPasses(profile.picture);
+      setText(this.#caveats, caveats(profile));
     }
     this.#graph.draw(profiler.history, this.#budget);
   }
@@ -102,8 +104,8 @@ export class ProfilePane implements Pane {
   }
 
   #showPasses(picture: Picture | null): void {
-    const passes = picture?.passes ?? [];
-    const total = passes.reduce((sum, { ms, gpuMs }) => sum + Math.max(ms, gpuMs ?? 0), 0);
+    const passes = picture?.passes.toSorted((a, b) => costOf(b) - costOf(a)) ?? [];
+    const total = passes.reduce((sum, pass) => sum + costOf(pass), 0);
     this.#passes.show(
       passes.map(({ name, ms, gpuMs, draws }) => ({
         cells: [
@@ -112,11 +114,8 @@ export class ProfilePane implements Pane {
           time(ms),
           gpuMs === null ? '–' : gpuMs >= LEAST_MS ? time(gpuMs) : '',
         ],
-        share: Math.max(ms, gpuMs ?? 0) / total,
+        share: costOf({ ms, gpuMs }) / total,
       })),
     );
-    const isUntimed = picture !== null && picture.gpuMs !== null && !picture.gpuTimed;
-    setText(this.#gpuNote, isUntimed ? 'This browser offers no GPU timer queries, so passes have no GPU times.' : '');
-    (this.#gpuNote.parentElement as HTMLElement).hidden = passes.length === 0;
   }
 }

@@ -34,7 +34,7 @@ export const PANEL_CSS = `
 .debugger .columns > div { display: grid; grid-template-columns: minmax(0, 1fr); gap: 8px; }
 .debugger .columns p:empty { display: none; }
 .debugger .line { display: flex; align-items: center; justify-content: space-between; }
-.debugger .legend { display: flex; flex-wrap: wrap; gap: 2px 10px; color: var(--quiet); font-size: 12px; }
+.debugger .legend { display: flex; flex-wrap: wrap; gap: 2px 7px; color: var(--quiet); font-size: 12px; }
 .debugger .legend li { display: flex; gap: 4px; align-items: center; }
 .debugger .legend i { width: 11px; height: 11px; border-radius: 3px; box-shadow: inset 0 0 0 1px #ffffff38; }
 
@@ -50,9 +50,10 @@ export const PANEL_CSS = `
 .figures { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 6px 4px; }
 .figures dt { color: var(--quiet); font-size: 11px; }
 .figures dd { font-size: 14px; font-weight: 600; }
+.amounts { display: grid; grid-template-columns: 1fr 1fr; gap: 0 16px; font-size: 12px; white-space: nowrap; }
+.amounts dt { color: var(--quiet); }
 .amounts > div { display: flex; justify-content: space-between; padding: 1px 0; }
 .times { width: 100%; border-spacing: 0 1px; table-layout: fixed; white-space: nowrap; }
-.times + h3 { margin-top: 6px; }
 .times th { width: 64px; padding: 0 0 3px; color: var(--quiet); font-size: 11px; font-weight: 400; letter-spacing: 0.07em; text-transform: uppercase; }
 .times td { overflow: hidden; padding: 1px 0; text-overflow: ellipsis; }
 .times :is(th, td) { text-align: right; }
