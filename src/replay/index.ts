@@ -1,5 +1,6 @@
 export { type Checkpoint, type CheckpointRestoreOptions, checkpoint } from './checkpoint.ts';
 export { ReplayCommands, ReplayEvents, type RoomReplayState } from './commands.ts';
+export { Debriefing } from './debriefing.ts';
 export type { RecordedEvent } from './frames.ts';
 export { type Mark, Marked } from './marks.ts';
 export { eyesOf, replayedPeople } from './people.ts';

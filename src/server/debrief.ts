@@ -1,11 +1,11 @@
 import { CycloramaError } from '../core/errors.ts';
-import { defineService, type Point } from '../core/plugin.ts';
 import { refuse } from '../net/commands.ts';
 import { Presence } from '../net/components.ts';
 import type { Observed } from '../net/plugin.ts';
 import { Net } from '../net/service.ts';
 import { type Checkpoint, checkpoint } from '../replay/checkpoint.ts';
 import { ReplayCommands, ReplayEvents, type RoomReplayState } from '../replay/commands.ts';
+import { Debriefing } from '../replay/debriefing.ts';
 import { Player } from '../replay/player.ts';
 import { type Recording, type RecordOptions, record } from '../replay/recording.ts';
 import { PEOPLES, type Rewinder, rewinderOf } from '../replay/rewind.ts';
@@ -51,7 +51,7 @@ export function show(engine: Observed, run: Run, from?: Recording): Showing {
 }
 
 /** Records a room, rewinds it, and replays a recording to everyone in it. */
-export class Debrief {
+export class Debrief implements Debriefing {
   readonly #engine: Observed;
   readonly #parts: { herald: Herald; ledger: Ledger };
   readonly #options: DebriefOptions;
@@ -75,17 +75,14 @@ export class Debrief {
     if (options.showing) this.#begin(options.showing);
   }
 
-  /** Null unless one is being made. */
   get recording(): Recording | null {
     return this.#latest?.recording.active ? this.#latest.recording : null;
   }
 
-  /** Null while the room is live. Its time, speed and pause are everyone's. */
   get player(): Replay | null {
     return this.#showing?.player ?? null;
   }
 
-  /** Ends any recording and starts another, at the next tick. `write` is the room's own. */
   record(options: Omit<RecordOptions, 'write' | 'self'> = {}): void {
     this.#checkLive();
     this.#later(() => {
@@ -111,7 +108,6 @@ export class Debrief {
     }
   }
 
-  /** At the next tick. */
   stopRecording(): void {
     if (this.recording) this.#checkLive();
     this.#later(() => this.#showing || this.#endRecording());
@@ -124,7 +120,6 @@ export class Debrief {
     this.#latest.tape = null;
   }
 
-  /** From the next tick, the live world waits, and everyone is shown a run: the room's latest, unless another is given. */
   replay(run?: Run): void {
     this.#checkLive();
     if (!run && !this.#latest) refuse('nothing has been recorded', 'Record the room first.');
@@ -138,13 +133,11 @@ export class Debrief {
     });
   }
 
-  /** At the next tick, the live world is back as it was, and runs on. */
   resume(): void {
     if (this.#options.showing) refuse('this room only shows a recording');
     this.#later(() => this.#end());
   }
 
-  /** At the next tick, the live world goes back so many seconds, or as far as it can. People stay where they are. */
   rewind(seconds: number): void {
     const far = ReplayCommands.rewind.payload.parse(seconds, 'rewind');
     this.#checkLive();
@@ -255,6 +248,3 @@ export class Debrief {
     this.#endRecording();
   }
 }
-
-/** `engine.get(Debriefing)`, on a server, once its room is open. */
-export const Debriefing: Point<Debrief> = defineService('debriefing');

@@ -208,7 +208,8 @@ export class Viewer {
       session.start();
       this.#source = source;
       this.#chosen = chosen;
-      this.#chrome.units.attach(engine, source.scripts.length > 0 ? undefined : frame, chosen !== undefined);
+      const hasUnits = source.scripts.length === 0 && !formats.includes('run');
+      this.#chrome.units.attach(engine, hasUnits ? frame : undefined, chosen !== undefined);
       this.#chrome.attach(session, source.title, arranged);
       resume?.(session);
       if (lab) lab.embodied = wasEmbodied;

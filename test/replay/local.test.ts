@@ -248,3 +248,16 @@ test('a full disk ends the recording, and what was written plays', async () => {
   expect([recording.active, reports().length]).toEqual([false, 1]);
   near(openRun(Buffer.concat(pieces)).duration, 2, 1e-9);
 });
+
+test('a file of version 1 still plays', async () => {
+  const engine = await createEngine();
+  const warnings = watchWarnings(engine);
+  await engine.load(new URL('version-1.run', import.meta.url));
+  const [player, cube] = [engine.get(Replay), engine.world.find('cube')];
+  const state = () => [cube.position[0], cube.get(Mesh).material.values.roughness, cube.children.length];
+  player.seek(6.5);
+  expect(state()).toEqual([6.5, 0.25, 1]);
+  player.seek(2);
+  expect(state()).toEqual([2, 1, 0]);
+  expect([player.marks, warnings()]).toEqual([[{ time: 3, name: 'replay.marked', label: 'three' }], []]);
+});

@@ -7,6 +7,8 @@ import { EyesChoice } from './eyes-choice.ts';
 import type { Transport } from './transport.ts';
 
 const SPEEDS = [-16, -4, -1, -0.25, 0.1, 0.25, 0.5, 1, 2, 4, 16, 64];
+/** A run of fewer seconds is timed in tenths. */
+const SHORT = 60;
 const MOST_LISTED = 500;
 /** Marks that would share one of so many places along the bar share a tick. */
 const TICKS = 200;
@@ -130,7 +132,10 @@ export class ReplayBar {
       : drives
         ? 'Replay'
         : 'Replay, run by the host';
-    const text = `${clockText(time)} / ${clockText(duration)}`;
+    const text =
+      duration < SHORT
+        ? `${time.toFixed(1)} / ${duration.toFixed(1)} s`
+        : `${clockText(time)} / ${clockText(duration)}`;
     if (caption !== this.#caption.textContent) this.#caption.textContent = caption;
     if (text === this.#time.textContent) return;
     this.#time.textContent = text;

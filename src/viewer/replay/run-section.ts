@@ -31,7 +31,9 @@ export function runSection(session: Session, title: string): Node[] {
   const replay = action(() => runs.replay(!runs.transport));
   const rewind = action(() => runs.rewind(REWIND));
   const buttons = element('div', { class: 'run-actions' }, record, rewind, ...(runs.room ? [replay] : []));
-  const say = (shown: HTMLElement, text: string): unknown => shown.textContent === text || (shown.textContent = text);
+  const say = (shown: HTMLElement, text: string): void => {
+    if (shown.textContent !== text) shown.textContent = text;
+  };
   const refresh = (): void => {
     const { room, isRecording, transport } = runs;
     say(record, isRecording ? (room ? 'Stop recording' : 'Stop and save') : 'Record the run');
