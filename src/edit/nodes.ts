@@ -64,9 +64,11 @@ export function shift(node: Node, by: Vector3): void {
   );
 }
 
-/** Each stays where it is in the world. */
+/** Each stays where it is in the world, and they keep their order. */
 export function reparent(nodes: readonly Node[], parent: Node | null, before?: Node): void {
-  for (const node of topmost(nodes)) node.setParent(parent, { keepWorldPose: node.parent !== parent, before });
+  const tops = new Set(topmost(nodes));
+  const inOrder = tops.size > 1 ? nodes[0].store.subtree(0).filter((node) => tops.has(node)) : tops;
+  for (const node of inOrder) node.setParent(parent, { keepWorldPose: node.parent !== parent, before });
 }
 
 /** `name`, or that with a number if one of `taken` has it. */

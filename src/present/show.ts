@@ -104,7 +104,7 @@ export class Show implements Slides {
     living(this.#caption)?.destroy();
     if (!text) return;
     const look = { size: 22, background: '#14171c', backgroundOpacity: 0.82, padding: 0.6, cornerRadius: 0.45 };
-    const caption = HudText({ text, anchor: 'bottom', margin: 76, align: 'center', announce: true, ...look });
+    const caption = HudText({ text, anchor: 'bottom', align: 'center', announce: true, ...look });
     this.#caption = this.#engine.world.spawn({ name: 'caption', tags: [UNSAVED] }, caption);
   }
 

@@ -103,6 +103,11 @@ export class Session {
     this.viewpoints = new Viewpoints(engine);
   }
 
+  /** Whether the view is still the one that shows everything. */
+  get isFramed(): boolean {
+    return this.#framed;
+  }
+
   get graphics(): Graphics {
     return this.engine.get(Graphics);
   }

@@ -46,7 +46,7 @@ input:not([type="checkbox"], [type="range"], [type="color"]), select, textarea {
   background: var(--raised); color: inherit; font: inherit; text-overflow: ellipsis;
 }
 select { padding: 0 3px; }
-textarea { height: auto; min-height: var(--control); max-height: 160px; padding: 4px 7px; resize: none; field-sizing: content; }
+textarea { height: auto; min-height: var(--control); max-height: 160px; padding: calc(var(--control) / 2 - 0.7em - 1px) 7px; resize: none; field-sizing: content; }
 input[type="checkbox"] { flex: none; width: calc(var(--control) * 0.57); height: calc(var(--control) * 0.57); margin: 0; }
 input[type="range"] { min-width: 0; height: var(--control); margin: 0; }
 ::placeholder { color: var(--quiet); }

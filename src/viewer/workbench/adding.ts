@@ -4,7 +4,7 @@ import type { Editor } from '../../edit/editor.ts';
 import { freeName, homeOf, isAuthored, namesBelow, shift, standAt } from '../../edit/nodes.ts';
 import { LEFT_OUT } from '../../files/folder.ts';
 import { withoutExtension } from '../../files/sources/paths.ts';
-import { type Engine, Mesh, material, type Node, teleport } from '../../index.ts';
+import { type Engine, Mesh, ModelInstance, material, type Node, teleport } from '../../index.ts';
 import { Exploded } from '../../present/components.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { attempt, notify } from '../../widgets/actions.ts';
@@ -13,9 +13,12 @@ import { titleOfAll } from '../../widgets/words.ts';
 import { chooseFiles, type Dropped, droppedSource } from '../dropped.ts';
 import type { Session } from '../session.ts';
 import type { LoadDefaults } from '../stage/manifest.ts';
+import { addMissingPlugins } from '../stage/plugins.ts';
 import { roundLength } from './picture/grid.ts';
 import type { Picture } from './picture/picture.ts';
 import { THINGS, type Thing } from './things.ts';
+
+const PILED = ' Each model is where its file puts it. To part them, choose “Stand side by side” under Actions.';
 
 type Point = { x: number; y: number };
 
@@ -69,18 +72,22 @@ export class Adding {
   }
 
   /** Pulls the selection apart, or with none everything, or else puts it together again. */
-  explode(): void {
+  async explode(): Promise<void> {
     const editor = this.#editor;
     const { selection, world } = editor;
     const whole = (node: Node): Node => (node.children.some(isAuthored) || !node.parent ? node : whole(node.parent));
     const nodes = [...new Set((selection.length > 0 ? selection : world.roots.filter(isAuthored)).map(whole))];
     const apart = world.query(Exploded).filter((node) => node.get(Exploded)?.amount);
     // The component stays, since slides may name it.
-    if (apart.length > 0) editor.edit('Put together', () => apart.map((node) => node.set(Exploded, { amount: 0 })));
-    else if (nodes.length > 0)
-      editor.edit(`Explode ${titleOfAll(nodes)}`, () =>
-        editor.select(nodes.map((node) => node.set(Exploded, { amount: 1 }))),
-      );
+    if (apart.length > 0)
+      return void editor.edit('Put together', () => apart.map((node) => node.set(Exploded, { amount: 0 })));
+    if (nodes.length === 0) return;
+    editor.edit(`Explode ${titleOfAll(nodes)}`, () =>
+      editor.select(nodes.map((node) => node.set(Exploded, { amount: 1 }))),
+    );
+    await addMissingPlugins(editor.engine);
+    editor.engine.step(0, { draw: false });
+    this.#picture.frame(nodes);
   }
 
   /** Models stand where they are dropped. A sound plays from there, and an image colours the part there. */
@@ -90,8 +97,8 @@ export class Adding {
     const [spot, wasEmpty] = [picture.spot(at), !world.roots.some(isAuthored)];
     const files = await given;
     const [only] = files.size === 1 ? files.values() : [];
-    const painted = only?.type.startsWith('image/') && (at ? picture.meshAt(at) : editor.selection.at(-1));
-    if (only && painted && painted.has(Mesh)) return this.#paint(painted, only);
+    const painted = at ? picture.meshAt(at) : editor.selection.at(-1);
+    if (only?.type.startsWith('image/') && painted?.has(Mesh)) return this.#paint(painted, only);
     if (only?.type.startsWith('audio/')) {
       const sound = await engine.loadSound(only, { name: only.name });
       return this.thing({
@@ -116,7 +123,7 @@ export class Adding {
     if (wasEmpty) picture.frame([root]);
     const left = engine.reporter.reports.filter((report) => !known.has(report) && report.code === LEFT_OUT);
     if (left.length > 0) notify(picture.root, `Some of it did not open. ${left[0].message}`, 'alert');
-    else notify(picture.root, `Added ${title}`);
+    else notify(picture.root, `Added ${title}.${root.has(ModelInstance) ? '' : PILED}`);
   }
 
   async #paint(node: Node, image: File): Promise<void> {

@@ -1,4 +1,3 @@
-import { Mover } from '../../behavior/components/logic.ts';
 import type { ComponentType, World } from '../../index.ts';
 import { Weather } from '../../nature/weather/components.ts';
 import { Emitter, ParticleEffect } from '../../particles/components.ts';
@@ -9,7 +8,6 @@ const LIVE = 'Press Play to see it. What you change while it plays is kept.';
 /** Things that do nothing while the world rests, and would seem broken. */
 const ADVICE = new Map<ComponentType, string>([
   [Body, 'Press Play to see it fall. It lands on what is solid, such as a Floor from Add.'],
-  [Mover, 'Wire something to it under Behaviour, then press Play.'],
   [Emitter, LIVE],
   [ParticleEffect, LIVE],
   [Weather, LIVE],

@@ -29,7 +29,8 @@ export const WORKBENCH_CSS = `
 .cover.tried { pointer-events: none; }
 .cover:is(.tried, .marks) .badges { display: none; }
 .cover.marks { cursor: crosshair; }
-.cover:focus-visible::after { position: absolute; top: 50%; left: 50%; color: white; content: "+"; font-size: 22px; line-height: 0; text-shadow: 0 0 3px black; translate: -50% -1px; }
+.cover:not(.keyed) { outline: none; }
+.cover.keyed:focus::after { position: absolute; top: 50%; left: 50%; color: white; content: "+"; font-size: 22px; line-height: 0; text-shadow: 0 0 3px black; translate: -50% -1px; }
 .cover > svg { position: absolute; inset: 0; width: 100%; height: 100%; pointer-events: none; }
 .hint { position: absolute; bottom: 10px; left: 50%; width: max-content; max-width: 92%; padding: 7px 13px; translate: -50% 0; }
 .frames { stroke: var(--accent); stroke-width: 1.5; }
@@ -62,6 +63,7 @@ export const WORKBENCH_CSS = `
 .slides .thumb:focus-visible { outline-offset: 1px; }
 .slides .thumb span { position: absolute; bottom: 4px; left: 4px; overflow: hidden; max-width: 95%; padding: 1px 6px; border-radius: 5px; background: #14161ad0; color: var(--text); font-size: 12px; text-overflow: ellipsis; }
 
+.shell .notice { inset: 108px 0 auto; }
 dialog.surface { width: min(440px, 100vw - 24px); padding: 18px; color: inherit; overflow-wrap: anywhere; }
 dialog::backdrop { background: #0007; }
 dialog h2 { margin-bottom: 6px; font-size: 15px; }

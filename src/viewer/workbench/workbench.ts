@@ -1,4 +1,5 @@
 import { Editor } from '../../edit/editor.ts';
+import { isAuthored } from '../../edit/nodes.ts';
 import type { Engine } from '../../index.ts';
 import { Slides, slidesOf } from '../../present/slides.ts';
 import type { Checkpoint } from '../../replay/checkpoint.ts';
@@ -219,7 +220,7 @@ export class Workbench {
   open(): void {
     if (this.#open) return;
     const { session } = this.#options;
-    const { engine } = session;
+    const { engine, isFramed } = session;
     this.#open = new AbortController();
     const { signal } = this.#open;
     engine.extensions(Slides).at(-1)?.show(null);
@@ -227,11 +228,12 @@ export class Workbench {
     session.selection.select(null);
     session.takeControl();
     if (this.editor.run.resettable) this.editor.run.reset();
-    session.takeControl();
     session.selects = false;
     this.#bench.hidden = false;
     document.body.classList.add('editing');
     this.#fit();
+    if (isFramed && engine.world.roots.some(isAuthored)) session.frameAll();
+    session.takeControl();
 
     const resizes = new ResizeObserver(() => this.#fit());
     resizes.observe(this.#picture.root);

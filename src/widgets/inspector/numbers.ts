@@ -159,7 +159,11 @@ export function vectorControl(binding: Binding<readonly number[]>, { default: in
     binding,
     (initial as number[]).map((_, axis) => ({
       name: `${binding.label} ${'XYZ'[axis]}`,
-      get: (value) => value[axis],
+      // Rounding leaves specks in a position.
+      get: (value) =>
+        Math.abs(value[axis]) < 1e-6 * Math.max(...value.map(Math.abs)) && Math.abs(value[axis]) < 1e-6
+          ? 0
+          : value[axis],
       set: (value, number) => value.with(axis, number),
     })),
   );

@@ -224,7 +224,7 @@ export function fieldRow(editor: Editor, label: string, field: AnyField, access:
       write: (update) =>
         access.write((old) => read(as.parse(update(write(old as never)) as never, label) as never, old as never)),
     });
-  if (file) return viewed(file.as, file.write, file.read);
+  if (file && !of && !fields && !CONTROLS[kind]) return viewed(file.as, file.write, file.read);
   if (kind === 'map') {
     const texture = { kind: 'asset', choices: ['texture'], default: null, parse: (input: unknown) => input };
     return viewed(

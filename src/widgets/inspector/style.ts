@@ -2,13 +2,13 @@ export const INSPECTOR_CSS = `
 .inspector { min-width: 0; min-height: 0; overflow: hidden auto; }
 .inspector .section { position: relative; padding: 0 10px; border-top: 1px solid var(--line); }
 .inspector .section.own { padding: 8px 10px; border: 0; }
-.inspector .section > details[open] { padding-bottom: 8px; }
+.inspector .section:not(.own) > details[open] { padding-bottom: 8px; }
 .inspector .section > button { position: absolute; top: 4px; right: 6px; color: var(--quiet); }
 .inspector .section > button svg, .inspector .item svg { width: 15px; height: 15px; }
 .inspector summary { display: flex; gap: 7px; align-items: center; min-height: var(--control); border-radius: var(--radius); list-style: none; cursor: pointer; }
 .inspector summary::before { width: 6px; height: 6px; margin-left: 2px; border: solid var(--quiet); border-width: 1.5px 1.5px 0 0; content: ""; rotate: 45deg; }
 .inspector details[open] > summary::before { rotate: 135deg; }
-.inspector .section > details > summary { min-height: calc(var(--control) + 8px); font-weight: 600; }
+.inspector .section:not(.own) > details > summary { min-height: calc(var(--control) + 8px); font-weight: 600; }
 .inspector .fold > summary { color: var(--quiet); }
 .inspector :is(.fold:not(.more) > .rows, .nested) { margin-left: 4px; padding-left: 8px; border-left: 1px solid var(--line); }
 .inspector .rows { display: flex; flex-direction: column; gap: 3px; }

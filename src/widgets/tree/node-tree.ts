@@ -1,5 +1,6 @@
 import type { Node } from '../../core/node.ts';
 import type { Editor } from '../../edit/editor.ts';
+import { ModelInstance } from '../../files/model.ts';
 import {
   type Action,
   asMenu,
@@ -115,6 +116,8 @@ export class NodeTree {
     if (!this.#anchor || !this.#selected.has(this.#anchor)) this.#anchor = last;
     this.#active = last;
     this.#outline.reveal(last);
+    // A folder or a group that is new shows what is in it.
+    if (!last.has(ModelInstance) && !this.#outline.rows.includes(last)) this.#outline.setOpen(last, true);
     this.#reveals = true;
   }
 

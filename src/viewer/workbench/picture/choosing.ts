@@ -14,7 +14,9 @@ function chainTo(mesh: Node): Node[] {
   const isPlace = (node: Node, next?: Node): boolean =>
     !!next && ((!node.parent && node.has(PrefabInstance)) || isFolder(node, next));
   const things = chain.slice(chain.findIndex((node, at) => !isPlace(node, chain[at + 1])));
-  return things.filter((_, at) => at === 0 || things[at - 1].children.filter(isAuthored).length > 1);
+  return things.filter(
+    (_, at) => at === 0 || at === things.length - 1 || things[at - 1].children.filter(isAuthored).length > 1,
+  );
 }
 
 /** What a click on a mesh selects: the whole thing first, and with each further click a smaller part of it. */

@@ -1,9 +1,10 @@
-import { Plane, Ray, Vector2, Vector3 } from 'three';
-import { isAuthored } from '../../../edit/nodes.ts';
-import { type Engine, type Hit, pick } from '../../../index.ts';
+import { Box3, Plane, Ray, Vector2, Vector3 } from 'three';
+import { boxAround, isAuthored } from '../../../edit/nodes.ts';
+import { type Engine, type Hit, type Node, pick } from '../../../index.ts';
 import { isScenery } from '../../../net/people/scenery.ts';
 import { rayThrough, sizeOf } from '../../../picking/pixels.ts';
 import { placeIn } from '../../../picking/screen.ts';
+import { forEachShownMesh, worldBox } from '../../../scene/meshes.ts';
 import type { View } from '../../../scene/view.ts';
 
 const GROUND = new Plane(new Vector3(0, 1, 0));
@@ -55,8 +56,19 @@ export class Lens {
 }
 
 /** The author's node that a mesh stands for: a terrain for its chunks, say. Null for the viewer's own. */
-export function authoredOver({ node }: Hit): Hit['node'] | null {
-  let found: Hit['node'] | null = node;
-  for (let above: Hit['node'] | null = node; above; above = above.parent) if (!isAuthored(above)) found = above.parent;
+export function authoredOver({ node }: Hit): Node | null {
+  let found: Node | null = node;
+  for (let above: Node | null = node; above; above = above.parent) if (!isAuthored(above)) found = above.parent;
   return found;
+}
+
+/** As `boxAround`, with exploded parts where they are drawn. */
+export function drawnBoxAround(nodes: readonly Node[]): Box3 {
+  const [all, one, corners] = [new Box3(), new Box3(), new Float64Array(6)];
+  for (const node of nodes)
+    forEachShownMesh(node, true, (_, { bounds }, rows) => {
+      worldBox(bounds, rows, corners);
+      all.union(one.setFromArray(corners));
+    });
+  return all.isEmpty() ? boxAround(nodes) : all;
 }

@@ -1,6 +1,6 @@
 import { Vector2, Vector3 } from 'three';
 import type { Editor } from '../../../edit/editor.ts';
-import { boxAround, isAuthored } from '../../../edit/nodes.ts';
+import { isAuthored } from '../../../edit/nodes.ts';
 import type { Engine, Node } from '../../../index.ts';
 import { Measurement } from '../../../present/components.ts';
 import { attempt } from '../../../widgets/actions.ts';
@@ -14,7 +14,7 @@ import { Gizmo } from './gizmo.ts';
 import { Grid } from './grid.ts';
 import type { GizmoMode } from './grips.ts';
 import { Highlight } from './highlight.ts';
-import { authoredOver, Lens } from './lens.ts';
+import { authoredOver, drawnBoxAround, Lens } from './lens.ts';
 import { Marking, type MarkingTool, PROMPTS } from './marking.ts';
 import { shape } from './svg.ts';
 
@@ -66,8 +66,10 @@ export class Picture {
       cover.addEventListener(name, (event) => (this.#pointer = event));
     cover.addEventListener('pointerleave', () => (this.#pointer = undefined));
     cover.addEventListener('pointerdown', () => this.focus());
+    // Any key would make a browser show the focus, but only these mean that there is no pointer to aim with.
+    cover.addEventListener('keyup', ({ key }) => /^(Tab|Arrow|Enter)/.test(key) && cover.classList.add('keyed'));
     cover.addEventListener('keydown', (event) => {
-      this.#pointer = undefined;
+      if (event.key.startsWith('Arrow')) this.#pointer = undefined;
       if (event.key !== 'Enter') return;
       event.preventDefault();
       this.#click(this.lens.middle, event);
@@ -96,7 +98,8 @@ export class Picture {
   }
 
   focus(): void {
-    this.#cover.focus({ focusVisible: false } as FocusOptions);
+    this.#cover.classList.remove('keyed');
+    this.#cover.focus();
   }
 
   /** Gives up what is under way, one thing at each call. */
@@ -126,7 +129,7 @@ export class Picture {
     const session = this.#session;
     const { pose } = session.stage;
     const all = nodes.length > 0 ? nodes : this.#editor.world.roots.filter(isAuthored);
-    const box = boxAround(all);
+    const box = drawnBoxAround(all);
     const size = box.isEmpty() ? 0 : box.getSize(new Vector3()).length();
     const { x, y } = this.lens.size;
     session.takeControl();
@@ -179,13 +182,14 @@ export class Picture {
     if (this.#isStale) {
       this.#highlight.show(tried ? [] : selection);
       this.gizmo.outdate();
+      this.#grid.outdate();
       this.#isStale = false;
     }
     if (isMarking(tool)) {
       const { left, top } = this.root.getBoundingClientRect();
       const pixel = pointer
         ? new Vector2(pointer.x - left, pointer.y - top)
-        : this.#cover.matches(':focus-visible')
+        : this.#cover.matches('.keyed:focus')
           ? lens.middle
           : null;
       this.#marking.hover(lens, pixel, !!pointer?.altKey);
