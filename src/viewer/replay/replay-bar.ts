@@ -43,8 +43,14 @@ export class ReplayBar {
     this.root = element(
       'section',
       { class: 'timeline replay surface', 'aria-label': 'Replay' },
-      element('div', {}, this.#toggle, element('div', { class: 'scrubber' }, track, this.#time), this.#speed),
-      element('div', {}, this.#caption, this.#marks, this.#eyes.root, this.#leave),
+      element(
+        'div',
+        { class: 'replay-row' },
+        this.#toggle,
+        element('div', { class: 'scrubber' }, track, this.#time),
+        this.#speed,
+      ),
+      element('div', { class: 'replay-row' }, this.#caption, this.#marks, this.#eyes.root, this.#leave),
     );
     this.#slider.addEventListener('input', () => this.#seek(this.#slider.valueAsNumber));
     this.#slider.addEventListener('keydown', (event) => this.#hearKey(event));
@@ -93,7 +99,7 @@ export class ReplayBar {
     this.#marks.replaceChildren(...['Go to…', ...options].map((text) => element('option', {}, text)));
     this.#ticks.replaceChildren(
       ...[...places].map((place) => {
-        const tick = element('i');
+        const tick = element('i', { class: 'replay-tick' });
         tick.style.left = `${(100 * place) / TICKS}%`;
         return tick;
       }),
