@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { launchBrowser } from '../support/browser.ts';
 import { cyclorama, folderWith, startViewer } from '../support/command.ts';
@@ -7,7 +8,7 @@ import { dropAt, waitFor } from '../support/viewer.ts';
 import { handsOn } from './hands.ts';
 import { block, crate, worldFile } from './scenes.ts';
 
-let browser;
+let browser: Browser;
 beforeAll(async () => {
   browser = await launchBrowser('webgl2');
 });

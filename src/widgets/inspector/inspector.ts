@@ -96,7 +96,7 @@ export class Inspector {
       set: (node: Node, value: T) => unknown,
     ): Control =>
       fieldRow(this.#editor, label, form, {
-        read: () => get(shown),
+        read: () => (shown.alive ? get(shown) : undefined),
         write(update) {
           for (const node of nodes) set(node, update(get(node)) as T);
         },

@@ -211,7 +211,10 @@ function materialRows(binding: Binding<Asset | null>, field: AnyField): Control 
   return stack('rows', [row(binding as Binding, assetControl(binding, field.choices?.[0] ?? '')), own]);
 }
 
-export function fieldRow(editor: Editor, label: string, field: AnyField, access: Access): Control {
+export function fieldRow(editor: Editor, label: string, field: AnyField, given: Access): Control {
+  // A row may outlive its item, or its node, by a moment.
+  const read = (): unknown => (given.read() === undefined ? field.default : given.read());
+  const access: Access = { read, write: given.write };
   const binding = new Binding(editor, label, access);
   const { kind, of, fields, file } = field;
   const viewed = (

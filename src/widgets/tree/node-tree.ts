@@ -1,5 +1,6 @@
 import type { Node } from '../../core/node.ts';
 import type { Editor } from '../../edit/editor.ts';
+import { isAuthored } from '../../edit/nodes.ts';
 import { ModelInstance } from '../../files/model.ts';
 import {
   type Action,
@@ -54,7 +55,7 @@ export class NodeTree {
 
   /** `more` adds to its menu. */
   constructor(editor: Editor, more: () => Action[] = () => []) {
-    const { roots } = editor.world;
+    const roots = editor.world.roots.filter(isAuthored);
     this.#editor = editor;
     this.#more = more;
     this.#outline = new Outline(editor.world);
