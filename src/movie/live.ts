@@ -44,14 +44,17 @@ const MOST_BYTES = 1e9;
 function mirror(engine: Engine, fps: number): { canvas: HTMLCanvasElement; tick(): void; stop(): void } {
   const graphics = engine.get(Graphics);
   const source = graphics.canvas;
-  const scale = Math.min(Math.sqrt(MOST_PIXELS / (source.width * source.height)), 1);
-  const [width, height] = [source.width, source.height].map((side) => 2 * Math.max(Math.round((side * scale) / 2), 1));
+  const [shownWidth, shownHeight] = graphics.shownSize;
+  const scale = Math.min(Math.sqrt(MOST_PIXELS / (shownWidth * shownHeight)), devicePixelRatio);
+  const [width, height] = graphics.shownSize.map((side) => 2 * Math.max(Math.round((side * scale) / 2), 1));
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
   const pen = canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
   let [seen, copied] = [graphics.stats.frames, -Infinity];
   const copy = (): void => {
     const fit = Math.min(width / source.width, height / source.height);
-    const [across, down] = [source.width * fit, source.height * fit];
+    // Rounding alone must leave no bar.
+    const filling = (side: number, whole: number): number => (side > 0.99 * whole ? whole : side);
+    const [across, down] = [filling(source.width * fit, width), filling(source.height * fit, height)];
     pen.fillRect(0, 0, width, height);
     pen.drawImage(source, (width - across) / 2, (height - down) / 2, across, down);
     copied = performance.now();
