@@ -45,6 +45,8 @@ export async function doctor({ port, json }: { port?: number; json?: boolean }):
     ].flat();
     if (!json) printResult(found.map(lineOf).join('\n'));
     findings.push(...found);
+    // On an old Node, some packages end the process as they load.
+    if (name === 'node' && found[0].status === 'failed') break;
   }
   const works = findings.every(({ status }) => status !== 'failed');
   printResult(json ? JSON.stringify({ ok: works, checks: findings }) : `\n${verdict(findings)}`);

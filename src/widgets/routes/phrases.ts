@@ -7,7 +7,7 @@ const PRESENCE: Phrases = { entered: ['out', 'Someone arrives'], exited: ['out',
 const CURVE: Phrases = { fraction: ['in', 'How far, 0 to 1'], value: ['out', 'Value there'] };
 const EFFECT: Phrases = { emitting: ['both', 'Effect is on'] };
 
-export const OWN_PHRASES: Phrases = {
+const OWN_PHRASES: Phrases = {
   visible: ['both', 'Is shown'],
   position: ['both', 'Position'],
   rotation: ['both', 'Rotation'],
@@ -55,6 +55,14 @@ export const PHRASES: ReadonlyMap<string, Phrases> = new Map(
     Usable: { used: ['out', 'Is used'] },
   }),
 );
+
+/** Undefined for a port that has no plain words. `key` is a field or an event, or one of a state machine's own ports. */
+export function phraseFor(component: string | undefined, key: string): Phrases[string] | undefined {
+  const [, way, name] = (component === 'StateMachine' && /^(on|in):(.*)/s.exec(key)) || [];
+  if (way) return way === 'on' ? ['in', `Signal “${name}”`] : ['out', `Is in “${name}”`];
+  const phrases = component === undefined ? OWN_PHRASES : PHRASES.get(component);
+  return phrases && Object.hasOwn(phrases, key) ? phrases[key] : undefined;
+}
 
 const KINDS: Readonly<Record<string, string>> = {
   boolean: 'on or off',

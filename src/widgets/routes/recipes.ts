@@ -89,7 +89,7 @@ export const RECIPES: readonly Recipe[] = [
     },
   },
   plain(SENSES, 'Is bumped into', CollisionSensor),
-  plain(SENSES, 'A key is pressed', KeySensor, 'J', { key: 'j' }),
+  plain(SENSES, 'A key is pressed', KeySensor, 'the J key', { key: 'j' }),
   plain(SENSES, 'Timer', TimeSensor, 'ticks every 3 s', { loop: true, duration: 3 }),
   moving('Swings open', ({ box, up, across }) => {
     const edge = box.getCenter(new Vector3()).addScaledVector(across, -box.getSize(new Vector3()).dot(across) / 2);

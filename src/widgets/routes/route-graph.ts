@@ -61,7 +61,7 @@ export class RouteGraph {
       this.#status,
       tool('Zoom out', () => viewport.zoom(0.8), '−'),
       tool('Zoom in', () => viewport.zoom(1.25), '+'),
-      tool('Tidy up, and show all', () => board.tidy(), icon('fullscreen')),
+      tool('Tidy up, and show all', () => board.tidy(), icon('frame')),
     );
     viewport.root.tabIndex = -1;
     viewport.root.append(this.#empty);

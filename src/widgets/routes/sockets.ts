@@ -7,7 +7,7 @@ import type { ComponentType } from '../../core/component.ts';
 import type { CoreEngine } from '../../core/engine.ts';
 import type { Node } from '../../core/node.ts';
 import { Components } from '../../core/plugin.ts';
-import { OWN_PHRASES, PHRASES, type Side } from './phrases.ts';
+import { PHRASES, phraseFor, type Side } from './phrases.ts';
 
 /** One port of one node. */
 export interface Socket {
@@ -60,8 +60,7 @@ export function socketAt(node: Node, path: string, vocabulary: Vocabulary, wired
   } catch {
     // Its card says so, and the route can be removed there.
   }
-  const phrases = port?.type ? PHRASES.get(port.type.schema.name) : OWN_PHRASES;
-  const phrase = port?.steps.length === 0 && phrases && Object.hasOwn(phrases, port.key) && phrases[port.key];
+  const phrase = port?.steps.length === 0 && phraseFor(port.type?.schema.name, port.key);
   const [side, label]: readonly [Side, string] = phrase || [port?.field.kind === 'pulse' ? 'in' : 'both', path];
   const [takes, gives] = [side !== 'out' || !!wired?.inputs.has(path), side !== 'in' || !!wired?.outputs.has(path)];
   return { node, path, label, takes, gives, port };
