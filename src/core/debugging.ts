@@ -61,7 +61,7 @@ export const DebugViews: Point<DebugView> = definePoint('debug views');
 export const DebugSwitches: Point<DebugSwitch> = definePoint('debug switches');
 export const DebugCommands: Point<DebugCommand> = definePoint('debug commands');
 
-/** @internal Is told whose time it is from now until its next call. */
+/** Is told whose time it is from now until its next call. */
 export interface Stopwatch {
   beginFrame(): void;
   system(phase: Phase, source: string, name: string): void;
