@@ -1,7 +1,9 @@
 // A pump in three slides: whole, cut open and taken apart. Press L in the viewer, and then the arrow keys.
 import { box, Camera, Cut, cylinder, type Engine, type Geometry, Mesh, material, sphere, type Vec3 } from 'cyclorama';
-import { Exploded, Measurement, Note, Slide, slideState } from 'cyclorama/present';
-import { Label } from 'cyclorama/ui';
+import { Exploded, Measurement, Note, present, Slide, slideState } from 'cyclorama/present';
+import { Label, ui } from 'cyclorama/ui';
+
+export const plugins = [present(), ui()];
 
 export default async ({ world }: Engine): Promise<void> => {
   const pump = world.spawn({ name: 'pump' });

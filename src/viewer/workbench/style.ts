@@ -1,6 +1,6 @@
 export const WORKBENCH_CSS = `
 .bench {
-  position: fixed; inset: env(safe-area-inset-top) env(safe-area-inset-right) env(safe-area-inset-bottom) env(safe-area-inset-left);
+  position: fixed; inset: env(safe-area-inset-top) var(--cyclorama-debug-right, env(safe-area-inset-right)) var(--cyclorama-debug-bottom, env(safe-area-inset-bottom)) env(safe-area-inset-left);
   display: grid; pointer-events: none;
   grid-template: "top top top" auto "tree picture inspector" minmax(0, 1fr) "tree dock inspector" auto / clamp(210px, 18vw, 300px) minmax(0, 1fr) clamp(270px, 22.5vw, 340px);
 }
