@@ -20,7 +20,7 @@ function download(name: string, file: Blob | null): void {
 
 export function local(engine: Engine): void {
   let recording: LiveRecording | undefined;
-  addEventListener('keydown', async ({ key, repeat }) => {
+  globalThis.addEventListener?.('keydown', async ({ key, repeat }) => {
     if (repeat || engine.disposed) return;
     if (key === 'b' && engine.running) {
       const path = turntable({ eye: [0, 2, 5], target: [0, 0.8, 0], duration: 4 });

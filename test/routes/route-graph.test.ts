@@ -41,8 +41,8 @@ describe('the route graph', () => {
       expect(await page.locator('.fits .name').allTextContents()).toEqual(['Open or close']);
     });
     expect(await run('routes()')).toEqual(['TouchSensor.touched Mover.flip']);
-    await run('click(), run(1.5)');
-    expect(await page.locator('.glow').evaluate((glow) => glow.getAnimations().length)).toBe(1);
+    const glows = `graph.root.querySelector('.glow').getAnimations().length`;
+    expect(await run(`[(run(0.1), ${glows}), (click(), run(1.5), ${glows})]`)).toEqual([0, 1]);
     await look('live');
     expect(await port(DOOR, 'Is open').locator('.value').innerText()).toBe('on');
     expect(await run('door.position')).toEqual([2.5, 1, -0.5].map((part) => expect.closeTo(part)));

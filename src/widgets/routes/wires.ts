@@ -8,6 +8,7 @@ export interface Wire {
   /** In words, from end to end. */
   readonly label: string;
   readonly root: SVGElement;
+  readonly glow: Animation;
 }
 
 const GLOW_MS = 700;
@@ -48,7 +49,8 @@ export class Wires {
         'aria-label': labels[index],
       };
       const paths = ['grip', 'line', 'glow'].map((name) => drawn('path', { class: name }));
-      return { link, label: labels[index], root: drawn('g', attributes, ...paths) };
+      const glow = new Animation(new KeyframeEffect(paths[2], { opacity: [1, 1, 0] }, GLOW_MS));
+      return { link, label: labels[index], root: drawn('g', attributes, ...paths), glow };
     });
     this.root.replaceChildren(...this.all.map(({ root }) => root), this.#loose);
   }
@@ -75,11 +77,10 @@ export class Wires {
 
   /** Lights those that start at some ports of a node. */
   pulse(node: Node, paths: ReadonlySet<string>): void {
-    for (const { link, root } of this.all) {
+    for (const { link, glow } of this.all) {
       if (link.from !== node || !paths.has(link.route.output)) continue;
-      const glow = root.lastElementChild as SVGElement;
-      for (const earlier of glow.getAnimations()) earlier.cancel();
-      glow.animate({ opacity: [1, 1, 0] }, GLOW_MS);
+      glow.currentTime = 0;
+      glow.play();
     }
   }
 }
