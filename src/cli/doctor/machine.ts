@@ -1,8 +1,8 @@
-// Node, ports and folders. Ports are only ever bound, on loopback, and let go at once.
+// Node, ports and folders. Ports are bound on loopback, and let go at once. Whoever else has one is never called.
 import { createSocket } from 'node:dgram';
 import { type EventEmitter, once } from 'node:events';
 import { mkdir, mkdtemp, readFile, rm, statfs } from 'node:fs/promises';
-import { createServer } from 'node:net';
+import { type AddressInfo, connect, createServer } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { join, resolve } from 'node:path';
 import { absent, type Finding, failed, firstLine, isAtLeast, ok, warning } from './finding.ts';
@@ -31,11 +31,27 @@ async function refusalOf(socket: EventEmitter & { close(): unknown }): Promise<s
 
 const inWords = (code: string): string => (code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${code})`);
 
+/** A port can be bound even while the interface is down, so this also calls its own. */
+async function loopbackFault(): Promise<string | undefined> {
+  const server = createServer((caller) => caller.destroy());
+  try {
+    await once(server.listen(0, LOOPBACK), 'listening');
+    const caller = connect((server.address() as AddressInfo).port, LOOPBACK);
+    await once(caller, 'connect', { signal: AbortSignal.timeout(10_000) }).finally(() => caller.destroy());
+    return undefined;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code ?? firstLine(error);
+  } finally {
+    server.close();
+  }
+}
+
 export async function checkPort(given: number | undefined): Promise<Finding> {
-  const barred = await refusalOf(createServer().listen(0, LOOPBACK));
+  const barred = await loopbackFault();
   if (barred) {
-    const remedy = 'Let Node listen on loopback, in the firewall or the sandbox: view, serve and render all do.';
-    return failed('port', `no port can be opened on ${LOOPBACK} (${barred})`, remedy);
+    const remedy =
+      'Bring the loopback interface up, and let Node use it in any firewall or sandbox: view, serve and render all do.';
+    return failed('port', `no port can be reached on ${LOOPBACK} (${barred})`, remedy);
   }
   const port = given ?? (await import('../server/http.ts')).USUAL_PORT;
   const code = await refusalOf(createServer().listen(port, LOOPBACK));
