@@ -23,17 +23,16 @@ describeWith(['ffmpeg', 'ffprobe'], "the viewer's Record tool", () => {
     await page.evaluate(
       'for (const name of ["VideoEncoder", "VideoDecoder", "AudioEncoder", "AudioDecoder"]) delete window[name]',
     );
-    const tool = page.getByRole('button', { name: 'Record', exact: true });
     const { x, width } = await page.getByRole('button', { name: 'Full screen' }).boundingBox();
     expect(x + width).toBeLessThanOrEqual(360);
-    await tool.click();
-    if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/record.png` });
+    const keys = await page.locator('[aria-keyshortcuts]').evaluateAll((all) => all.map((one) => one.ariaKeyShortcuts));
+    expect(keys.filter((key, index) => keys.indexOf(key) !== index)).toEqual([]);
+    await page.keyboard.press('0');
     await page.getByRole('button', { name: 'Record a video' }).click();
     await page
       .getByRole('timer')
       .filter({ hasText: /0:(0[3-9]|[1-5]\d)/ })
       .waitFor();
-    if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/recording.png` });
     const [download] = await Promise.all([
       page.waitForEvent('download'),
       page.getByRole('button', { name: 'Stop and save' }).click(),

@@ -28,7 +28,7 @@ export class RecordTool {
   readonly tool: Tool = {
     icon: 'record',
     label: 'Record',
-    key: 'Y',
+    key: '0',
     panel: true,
     pressed: () => !!this.#recording,
     run: (source) => this.#surroundings.panels.toggle(source, 'Record', () => this.#content()),
