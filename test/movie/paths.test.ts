@@ -1,7 +1,9 @@
-import { box, Camera, createEngine, Mesh } from 'cyclorama';
+import { box, Camera, createEngine, Mesh, UNSAVED } from 'cyclorama';
 import { TourCamera } from 'cyclorama/cameras';
+import { record, replay } from 'cyclorama/replay';
 import { PerspectiveCamera, Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
+import { pageFor } from '../../src/cli/movie/page-size.ts';
 import { cameraPath, turntable } from '../../src/movie/paths.ts';
 import { Slide } from '../../src/present/components.ts';
 import { direct } from '../../src/viewer/record/direction.ts';
@@ -98,4 +100,49 @@ describe('the camera that render chooses', () => {
     expect(() => plan(path('gate', 'moat'))).toThrow('no node is named "moat"');
     expect(() => plan({ tour: true })).toThrow('no slides or viewpoints');
   });
+});
+
+describe('a recorded run', () => {
+  /** For 3 s, in which Ann goes along X at a metre a second. */
+  async function watched(viewpoints) {
+    const live = await scene();
+    const eye = live.world.spawn({ tags: [UNSAVED] }, Camera());
+    for (let i = 0; i < viewpoints; i++) live.world.spawn({}, Camera({ viewpoint: true }));
+    live.engine.on('update', ({ time }) => eye.setPosition(time, 2, 0));
+    const recording = record(live.engine, { self: 'Ann' });
+    for (let i = 0; i < 12; i++) live.engine.step(0.25);
+    recording.stop();
+    const watching = await scene();
+    await replay(watching.engine, recording.bytes());
+    return watching;
+  }
+
+  it('is filmed to its end, whatever the camera', async () => {
+    const [bare, viewed] = [await watched(0), await watched(2)];
+    viewed.engine.step(1);
+    expect([bare.plan(), viewed.plan()]).toMatchObject([
+      { camera: 'turntable', duration: 3, path: { duration: 3 } },
+      { camera: 'viewpoints', duration: 2, path: { duration: 2 } },
+    ]);
+  });
+
+  it("is seen through a person's eyes", async () => {
+    const { engine, plan } = await watched(0);
+    expect(plan({ camera: 'Ann', fov: 33 })).toEqual({ camera: 'camera', duration: 3 });
+    engine.step(2);
+    const { camera } = engine.observer;
+    expect([camera.worldPosition, camera.get(Camera).fov]).toEqual([[2, 2, 0].map((v) => expect.closeTo(v, 3)), 33]);
+  });
+});
+
+it('a large movie is laid out on a page of about 720 lines, and still has its exact size', () => {
+  expect([pageFor(640, 360), pageFor(1920, 1080), pageFor(2160, 3840)]).toEqual([
+    { size: [640, 360], scale: 1 },
+    { size: [1280, 720], scale: 1.5 },
+    { size: [720, 1280], scale: 3 },
+  ]);
+  for (let height = 700; height < 4400; height += 37) {
+    const { size, scale } = pageFor(4001, height);
+    expect([size.map((side) => Math.round(side * scale)), scale <= 4]).toEqual([[4001, height], true]);
+  }
 });

@@ -9,9 +9,10 @@ import { finish, printResult, printWarnings, progressBar } from '../output.ts';
 import type { Scene } from '../scenes.ts';
 import { interrupted } from '../terminal.ts';
 import { openDraft } from './draft.ts';
+import { pageFor } from './page-size.ts';
 import { readPath } from './path-file.ts';
 
-export interface MovieFlags extends CaptureFlags, Partial<Omit<MovieShot, 'format' | 'path'>> {
+export interface MovieFlags extends CaptureFlags, Partial<Omit<MovieShot, 'format' | 'path' | 'scale'>> {
   output: string;
   path?: string;
   json?: boolean;
@@ -61,7 +62,10 @@ export async function film(name: string, scene: Scene, flags: MovieFlags): Promi
   const format = extname(output).slice(1).toLowerCase() as MovieFormat;
   checkFlags(flags, format);
   const path = flags.path === undefined ? undefined : await readPath(flags.path);
+  const [width, height] = flags.size ?? USUAL_SIZE;
+  const { size, scale } = pageFor(width, height);
   const shot: MovieShot = {
+    scale,
     eye,
     target,
     fov,
@@ -79,7 +83,7 @@ export async function film(name: string, scene: Scene, flags: MovieFlags): Promi
   const draft = await openDraft(output);
   void interrupted().then(() => finish(INTERRUPTED, `${output}: was not written, since the command was stopped.`));
   let unwritten: unknown;
-  const result = await onCapturePage({ name, scene }, flags, async (page): Promise<MovieResult> => {
+  const result = await onCapturePage({ name, scene }, { ...flags, size }, async (page): Promise<MovieResult> => {
     await page.exposeFunction('showFrames', frameProgress());
     await page.exposeFunction('writeMovie', (data: Uint8Array, position: number) =>
       draft.write(data, position).catch((error) => {
@@ -92,7 +96,6 @@ export async function film(name: string, scene: Scene, flags: MovieFlags): Promi
   if (unwritten) throw unwritten;
   if ('failure' in result) throw new Error(result.failure);
   const bytes = await draft.keep();
-  const [width, height] = flags.size ?? USUAL_SIZE;
   printWarnings(result.warnings);
   printResult(flags.json ? JSON.stringify({ ...result, fps, width, height, bytes, output }) : output);
 }

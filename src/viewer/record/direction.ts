@@ -9,6 +9,7 @@ import { withFile } from '../../files/faults.ts';
 import { Camera, clipsOf, type Engine, type Node, type World } from '../../index.ts';
 import { type CameraPath, cameraPath, slidePath, turntable } from '../../movie/paths.ts';
 import { slidesOf } from '../../present/slides.ts';
+import { eyesOf } from '../../replay/people.ts';
 import { Replay } from '../../replay/service.ts';
 import { isWithin } from '../../scene/placement.ts';
 import { animatedModels } from '../stage/clips.ts';
@@ -37,7 +38,6 @@ function movesByItself(camera: Node): boolean {
 /** How long what happens in the scene takes, if anything says. */
 function ownLength(engine: Engine): number | undefined {
   const { world, observer } = engine;
-  const replay = engine.extensions(Replay).at(-1);
   const tour = observer.camera?.get(TourCamera);
   if (tour) {
     const stops = tour.stops.length || standingCameras(world).length;
@@ -45,7 +45,6 @@ function ownLength(engine: Engine): number | undefined {
       (tour.loop ? stops * (tour.travel + tour.wait) : (stops - 1) * (tour.travel + tour.wait) + tour.wait) || undefined
     );
   }
-  if (replay) return replay.duration - replay.time || undefined;
   return Math.max(0, ...animatedModels(world).map((root) => clipsOf(root)[0].duration)) || undefined;
 }
 
@@ -100,6 +99,22 @@ function inRange(path: CameraPath, stage: Stage, fov: number | undefined): Camer
   };
 }
 
+/** Looks through a recorded person's eyes whenever they are there. */
+function follow(engine: Engine, name: string, fov: number | undefined): void {
+  const { observer } = engine;
+  const usual = observer.camera;
+  let eyes: Node | undefined;
+  const look = (): void => {
+    if (eyes?.alive) return;
+    const person = engine.get(Replay).people.find((each) => each.name === name);
+    eyes = person && eyesOf(person, { fov });
+    const camera = eyes ?? usual;
+    if (camera?.alive && observer.camera !== camera) observer.camera = camera;
+  };
+  look();
+  engine.on('late', look, { source: 'movie' });
+}
+
 function kindFor({ world, observer }: Engine, stage: Stage, shot: MovieShot): CameraKind {
   const own = observer.camera === stage.camera ? null : observer.camera;
   if (shot.path) return 'path';
@@ -117,10 +132,17 @@ function kindFor({ world, observer }: Engine, stage: Stage, shot: MovieShot): Ca
 /** Stages the scene as for a picture, and says what the camera does from there. */
 export function direct({ engine, authored }: Omit<Opened, 'canvas'>, shot: MovieShot, aspect: number): Direction {
   const { world } = engine;
-  const { duration, fov } = shot;
+  const { fov } = shot;
+  const replay = engine.extensions(Replay).at(-1);
+  // Only a path that the user has laid out has a length of its own in a run.
+  const duration = shot.duration ?? ((replay && !shot.path && replay.duration - replay.time) || undefined);
+  const isAimed = shot.eye || shot.target;
+  const person = isAimed ? undefined : replay?.run.people.find((name) => name === shot.camera);
   // The stage would stand a camera of its own in for one with another lens, and that would not move.
-  const stage = new Stage(engine, { aspect }, authored, shot.eye || shot.target ? shot : { camera: shot.camera });
+  const start = isAimed ? shot : { camera: shot.camera };
+  const stage = new Stage(engine, { aspect }, authored, person === undefined ? start : {});
   if (fov) engine.observer.camera?.override(Camera, { fov });
+  if (person !== undefined) follow(engine, person, fov);
   engine.on('update', () => stage.keepInRange(), { source: 'movie' });
   const camera = kindFor(engine, stage, shot);
   const natural = ownLength(engine);
@@ -139,10 +161,9 @@ export function direct({ engine, authored }: Omit<Opened, 'canvas'>, shot: Movie
         duration ?? (natural ? natural * Math.max(Math.round(USUAL_SECONDS / natural), 1) : USUAL_SECONDS);
       const { position, forward, focus } = stage.pose;
       const target = shot.target ?? position.clone().addScaledVector(forward, focus).toArray();
-      const path =
-        shot.eye || shot.target
-          ? turntable({ eye: position.toArray(), target, duration: seconds })
-          : framedTurntable(engine, fov ?? stage.pose.fov, aspect, seconds);
+      const path = isAimed
+        ? turntable({ eye: position.toArray(), target, duration: seconds })
+        : framedTurntable(engine, fov ?? stage.pose.fov, aspect, seconds);
       return inRange(path, stage, fov);
     },
   };

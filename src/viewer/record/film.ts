@@ -30,6 +30,8 @@ export async function film(
     unheard.delete(engine);
   });
   const { engine } = opened;
+  const graphics = engine.get(Graphics);
+  graphics.resolutionScale = shot.scale;
   const { camera, path, duration } = direct(opened, shot, innerWidth / innerHeight);
   standIn.rolling = true;
   const { file: _, ...movie } = await renderMovie(engine, {
@@ -37,8 +39,12 @@ export async function film(
     duration: Math.min(duration, LONGEST_MOVIE),
     onProgress: ({ loaded, total }) => void showFrames(loaded, total ?? loaded, camera),
   });
-  const { backend, stats } = engine.get(Graphics);
+  const { backend, stats } = graphics;
   const warnings = engine.reporter.reports.map(({ message }) => message);
+  if (duration > LONGEST_MOVIE)
+    warnings.push(
+      `The movie ends at its limit of ${LONGEST_MOVIE} s, out of ${Math.ceil(duration)}. Make another with --time.`,
+    );
   if (format === 'mp4' && movie.codecs.video !== 'avc')
     warnings.push(
       `This browser cannot encode H.264 at that size, so the MP4 holds ${movie.codecs.video}, which fewer players know.`,

@@ -14,6 +14,8 @@ export interface GivenPath {
 export interface MovieShot extends Shot {
   duration?: number;
   fps: number;
+  /** The movie's pixels for each of the page's. */
+  scale: number;
   format: MovieFormat;
   quality?: MovieQuality;
   sound?: boolean;
