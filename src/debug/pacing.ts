@@ -20,14 +20,15 @@ export class Pacing {
   }
   set paused(paused: boolean) {
     const { run, engine } = this.#editor;
-    if (this.inRoom) run[paused ? 'pause' : 'play']();
+    // A world that rests in the workbench must be played by its run, or there would be no reset.
+    if (this.inRoom || engine.clock.resting) run[paused ? 'pause' : 'play']();
     else engine.clock.paused = paused;
   }
 
   /** Goes on by one fixed step, and stays paused. */
   step(draw = true): void {
     const { run, engine } = this.#editor;
-    if (this.inRoom) {
+    if (this.inRoom || engine.clock.resting) {
       run.step();
       return;
     }

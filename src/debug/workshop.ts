@@ -1,4 +1,4 @@
-import { Editor } from '../edit/editor.ts';
+import { type Editor, editorOf } from '../edit/editor.ts';
 import type { Engine } from '../engine.ts';
 import { Interpreter } from './console/interpreter.ts';
 import { Pacing } from './pacing.ts';
@@ -22,7 +22,7 @@ export class Workshop {
 
   constructor(engine: Engine) {
     this.engine = engine;
-    this.editor = new Editor(engine);
+    this.editor = editorOf(engine);
     this.sketcher = new Sketcher(engine);
     this.toggles = new Toggles(engine, this.sketcher);
     this.pacing = new Pacing(this.editor);
@@ -39,6 +39,6 @@ export class Workshop {
 
   dispose(): void {
     this.toggles.reset();
-    for (const part of [this.interpreter, this.sketcher, this.editor]) part.dispose();
+    for (const part of [this.interpreter, this.sketcher]) part.dispose();
   }
 }

@@ -164,6 +164,7 @@ export class Stage {
         image: (texture) => this.textures.get(texture, 'picture').current,
         lighting: (normal, { shadowTaps } = {}) =>
           lightingNodes(sources, normal, { receives: float(1), taps: shadowTaps }),
+        isLit: () => !data.parts.all.some(({ unlit }) => unlit),
         seen: (rgb, position) => data.parts.seen(rgb, position),
       },
       engine.reporter,

@@ -1,5 +1,7 @@
 // Runs in the page: the renderer's kit, with the debugger.
 import * as debugging from 'cyclorama/debug';
+import * as particles from 'cyclorama/particles';
+import { PartMakers } from '../../src/render/parts/part.ts';
 import * as kit from '../render/kit.ts';
 
 export async function openEngine(options) {
@@ -16,5 +18,5 @@ export function freshKit(engine) {
     await engine.ready();
     engine.step(0);
   };
-  return { ...kit.freshKit(engine), ...debugging, service, set };
+  return { ...kit.freshKit(engine), ...debugging, ...particles, PartMakers, service, set };
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { HEAT_LEGEND } from '../../src/debug/picture/overdraw.ts';
+import { plantGrove } from '../render/grove.ts';
 import { expectExtent, expectLight, isLit, onBothBackends } from '../render/stage.ts';
 import { colourDistance } from '../support/pixels.ts';
 
@@ -104,5 +105,27 @@ onBothBackends((stage) => {
       expect([gpuTimed, triangles]).toEqual([offered, 2]);
       expect(passes.every(({ gpuMs }) => (offered ? gpuMs >= 0 && gpuMs !== null : gpuMs === null))).toBe(true);
     }
+  });
+
+  // Their unlit shaders are drawn on both backends by their own tests.
+  if (stage.backend !== 'webgl2') return;
+  test('impostors and particles lose their light and their maps too', async () => {
+    await stage.open({ lod: true });
+    await stage.read(plantGrove, { shape: 'rock', copies: 32 });
+    const dark = await stage.draw(async ({ engine, world, paint, image, particles, Emitter }) => {
+      await engine.use(particles());
+      paint.set({ color: [1, 1, 0], colorMap: image([[[255, 0, 0]]]) });
+      const look = { lit: true, color: 'blue', size: 4, texture: image([[[255, 255, 255]]]), soft: 0 };
+      world.spawn({ position: [0, 8, 0] }, Emitter({ rate: 50, speed: 0, ...look }));
+      engine.step(0.5);
+    });
+    expect(dark.share(isLit)).toBe(0);
+    const unlit = await stage.draw(({ set }) => set('lighting', false));
+    const plain = await stage.draw(({ set }) => set('textures', false));
+    const shareOf = (shot, rgb) => shot.share((pixel) => colourDistance(pixel, rgb) < 12);
+    expect(shareOf(unlit, [255, 0, 0])).toBeGreaterThan(0.05);
+    expect(shareOf(unlit, [0, 0, 255])).toBeGreaterThan(0.01);
+    expect(shareOf(plain, [255, 255, 0])).toBeGreaterThan(0.05);
+    expect(await stage.read(({ graphics }) => graphics.stats.trianglesDrawn)).toBeLessThan(500);
   });
 }, 'test/debug/kit.ts');

@@ -1,11 +1,12 @@
 import { float, vec3 } from 'three/tsl';
 import type { Part } from '../../render/parts/part.ts';
 
-/** Draws every mesh as an unlit material is drawn. */
+/** Draws every mesh and particle as an unlit material is drawn. */
 export const UNLIT: Part = {
   name: 'unlit',
   shaderKey: 'unlit',
   samplers: 0,
+  unlit: true,
   revise: (variant) => ({ ...variant, unlit: true }),
 };
 

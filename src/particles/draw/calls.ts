@@ -99,7 +99,7 @@ export class Calls {
       material = make(
         this.#tools,
         this.#tables,
-        variant,
+        { ...variant, lit: variant.lit && this.#tools.isLit() },
         Object.assign(new BoundTexture(this.#white), { blank: this.#white }),
       );
       material.customProgramCacheKey = () => key;

@@ -37,6 +37,8 @@ export interface DrawerTools {
   table(): DrawerTable;
   /** The world's light, for a material's `setupMaterialLightings`. `normal` is in view space. */
   lighting(normal: ShaderNode<'vec3'>, options?: { shadowTaps?: number }): LightingNode[];
+  /** False while the debugger has lighting off. `lightingVersion` changes with it. */
+  isLit(): boolean;
   /** An exposed colour that leaves `position`, which is relative to the origin, as it reaches the eye through any fog. */
   seen(rgb: ShaderNode<'vec3'>, position: ShaderNode<'vec3'>): ShaderNode<'vec3'>;
 }

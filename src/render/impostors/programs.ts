@@ -70,13 +70,17 @@ export class ImpostorPrograms {
   get(variant: StyleVariant, { purpose, staged }: Manner, version: number): NodeMaterial {
     if (version !== this.#version) this.#clear();
     this.#version = version;
-    const look = purpose === 'color' && [layersOf(variant), variant.unlit, variant.lobes.specular];
+    const { unlit, maps } = this.#data.parts.revise({ ...variant, merged: false, staged });
+    const plain = withoutMaps(variant.maps.filter((map) => !maps.includes(map)));
+    const look = purpose === 'color' && [layersOf(variant), unlit, variant.lobes.specular, Object.keys(plain)];
     const key = `impostor ${version} ${staged} ${JSON.stringify(look)}`;
     const known = this.#materials.get(key);
     if (known) return known;
     const webGl = isWebGl(this.#renderer);
     const seen = readAtlas(layersOf(variant), this.#blanks, webGl);
-    const material = look ? this.#color(variant, seen, staged) : this.#depth(seen, staged);
+    const material = look
+      ? this.#color({ ...variant, unlit }, { ...seen, ...plain }, staged)
+      : this.#depth(seen, staged);
     material.setupPosition = (builder) => {
       placeCard(builder, this.#data, staged);
       return positionLocal;
@@ -177,6 +181,15 @@ export class ImpostorPrograms {
     this.#clear();
     for (const blank of this.#blanks) blank.dispose();
   }
+}
+
+/** What stands in for the layers of an atlas that hold maps which a part has revised away. */
+function withoutMaps(maps: StyleVariant['maps']): Partial<Seen> {
+  const has = (map: string): boolean => maps.some(({ name }) => name === map);
+  return {
+    ...(has('colorMap') && { color: vec3(1) }),
+    ...(has('emissiveMap') && { emission: vec3(0) }),
+  };
 }
 
 /** Rounds coverage to so many steps, up or down by chance, so that it is right on average. */

@@ -106,6 +106,8 @@ export interface Part {
   readonly samplers?: number;
   /** Its `color` comes after even the air's, as that of the water round a diver does. */
   readonly nearest?: boolean;
+  /** Asks drawers to leave light out, as `revise` can for meshes. It needs a `shaderKey`. */
+  readonly unlit?: boolean;
   /** Those that it wants now. They come before the plugins' own. Give the same array until it changes. */
   readonly passes?: readonly Pass[];
   /** Whether frames are to be drawn while the world is still. */

@@ -103,6 +103,10 @@ export class Parts {
     };
   }
 
+  revise(variant: Variant): Variant {
+    return this.all.reduce((each, part) => part.revise?.(each) ?? each, variant);
+  }
+
   /** Each part, with what it is to know of a shader. */
   shading(variant: Variant, purpose: Purpose, slot: ShaderNode<'int'>): [Part, Shading][] {
     return this.all.map((part) => [part, { variant, purpose, slot, mode: variant.modes[part.name] ?? 0 }]);

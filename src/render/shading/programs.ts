@@ -60,8 +60,7 @@ export class Programs {
     const key = purpose + JSON.stringify(variant);
     let material = this.#materials.get(key);
     if (!material) {
-      const revised = this.#data.parts.all.reduce((each, part) => part.revise?.(each) ?? each, variant);
-      material = purpose === 'color' ? this.#color(revised) : this.#depth(variant);
+      material = purpose === 'color' ? this.#color(this.#data.parts.revise(variant)) : this.#depth(variant);
       const cacheKey = `${this.version} ${key}`;
       material.customProgramCacheKey = () => cacheKey;
       material.fog = false;

@@ -76,8 +76,7 @@ export class PlantShading {
     const coverage = (
       seen ? sharpened(seen) : surface ? coverageOf(surface, this.#tools.features.anisotropy) : float(1)
     ).toVar();
-    const bySamples =
-      purpose === 'color' && variant.alpha === 'mask' && !variant.unlit && this.#tools.features.samples > 1;
+    const bySamples = purpose === 'color' && variant.alpha === 'mask' && this.#tools.features.samples > 1;
     const noise = screenCoordinate.xy.floor().dot(vec2(0.75487767, 0.56984029)).fract().mul(0.999).toVar();
     material.maskNode = coverage
       .greaterThan(bySamples ? 0.1 : 0.5)
@@ -87,6 +86,7 @@ export class PlantShading {
       if (seen) material.depthNode = this.#depthAt(seen.point);
       return;
     }
+    if (variant.unlit) return;
     if (seen) this.#lightCard(material, seen);
     else if (mode === Mode.Leafy) material.setupLightingModel = () => new FoliageLighting(normalViewGeometry, float(1));
     if (!bySamples) return;
