@@ -8,6 +8,7 @@ import type { Checkpoint } from '../replay/checkpoint.ts';
 import { PrefabInstance } from '../saving/components.ts';
 import { RoomSteps } from './room-steps.ts';
 import { LocalRun, type Run, roomRun } from './run.ts';
+import { starts } from './starts.ts';
 import { LocalSteps, type Step, type StepKeeper } from './steps.ts';
 
 export interface EditOptions {
@@ -85,6 +86,11 @@ export class Editor<Engine extends CoreEngine = CoreEngine> {
   mark(): unknown {
     this.#merging = undefined;
     return this.#done.at(-1) ?? this;
+  }
+
+  /** The mark of a world with no edits. */
+  get firstMark(): unknown {
+    return this;
   }
 
   isAt(mark: unknown): boolean {
@@ -218,4 +224,12 @@ export class Editor<Engine extends CoreEngine = CoreEngine> {
   #tell(event: EditorEvent): void {
     for (const listener of [...this.#listeners]) listener(event);
   }
+}
+
+const shared = new WeakMap<CoreEngine, Editor>();
+
+/** @internal The one that the workbench and the debugger share, so that an edit in either is undone, kept and saved by both. */
+export function editorOf<Engine extends CoreEngine>(engine: Engine): Editor<Engine> {
+  if (!shared.has(engine)) shared.set(engine, new Editor(engine, { start: starts.get(engine) }));
+  return shared.get(engine) as Editor<Engine>;
 }

@@ -123,7 +123,7 @@ export function isolate(world: World, nodes: readonly Node[]): void {
   for (const node of nodes) node.set(Look, { isolate: true });
 }
 
-const footOf = (box: Box3): Vector3 => box.getCenter(new Vector3()).setY(box.min.y);
+export const footOf = (box: Box3): Vector3 => box.getCenter(new Vector3()).setY(box.min.y);
 
 /** Puts the middle of a node's foot on a point of the world. */
 export function standAt(node: Node, point: Vec3): void {

@@ -86,7 +86,9 @@ export class Viewer {
       if (this.session) await this.editing.open();
     };
     document.body.dataset.state = 'asking';
-    this.#cards.unsavedWork(draft.name ?? draft.shown, draft.time, restore, () => discardDraft(draft).then(open));
+    this.#cards.unsavedWork(draft.name ?? draft.shown, draft.time, restore, () =>
+      discardDraft(draft.id).then(() => this.start(open)),
+    );
   }
 
   /** The command now serves the file that was saved, in the place of what was opened or dropped. */
@@ -203,8 +205,8 @@ export class Viewer {
       this.session?.dispose();
       this.session = session;
       const arranged = isArranged(formats) || !!source.draft;
-      this.editing.attach(session, source.title, { resets: source.scripts.length === 0, draft: source.draft });
       if (!arranged && !matchMedia('(prefers-reduced-motion: reduce)').matches) playFirstClips(engine.world);
+      this.editing.attach(session, source.title, { resets: source.scripts.length === 0, draft: source.draft });
       session.start();
       this.#source = source;
       this.#chosen = chosen;

@@ -8,7 +8,7 @@ import { lengths } from './format.ts';
 export type Frame = Pick<LoadDefaults, 'units' | 'up'>;
 
 /** Metres. STL is for parts and printing, and is nearly always in millimetres. */
-const ABSURD = { stl: 20, other: 1000 };
+export const ABSURD = { stl: 20, other: 1000 };
 
 /** Says how large a scene of models is, and opens it again with other units or another up axis. */
 export class UnitsBar {

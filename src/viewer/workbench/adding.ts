@@ -1,10 +1,13 @@
 import { Vector3 } from 'three';
+import { Animator } from '../../animation/animator.ts';
+import { play } from '../../animation/play.ts';
+import { clipsOf } from '../../animation/targets.ts';
 import { SoundSource } from '../../audio/components.ts';
 import type { Editor } from '../../edit/editor.ts';
 import { freeName, homeOf, isAuthored, namesBelow, shift, standAt } from '../../edit/nodes.ts';
-import { LEFT_OUT } from '../../files/folder.ts';
 import { withoutExtension } from '../../files/sources/paths.ts';
-import { type Engine, Mesh, ModelInstance, material, type Node, teleport } from '../../index.ts';
+import { box, type Engine, Mesh, ModelInstance, material, type Node, teleport } from '../../index.ts';
+import { Terrain } from '../../nature/terrain/components.ts';
 import { Exploded } from '../../present/components.ts';
 import { sectorOf } from '../../scene/sectors.ts';
 import { attempt, notify } from '../../widgets/actions.ts';
@@ -16,9 +19,14 @@ import type { LoadDefaults } from '../stage/manifest.ts';
 import { addMissingPlugins } from '../stage/plugins.ts';
 import { roundLength } from './picture/grid.ts';
 import type { Picture } from './picture/picture.ts';
+import { isOddlySized, offerUnits } from './sizing.ts';
 import { THINGS, type Thing } from './things.ts';
+import { hasOwnView, setStartingView } from './views.ts';
 
 const PILED = ' Each model is where its file puts it. To part them, choose “Stand side by side” under Actions.';
+
+const POSTER_HEIGHT = 1.5;
+const IMAGE = /^image\/(png|jpeg|webp|gif|avif|bmp)$/;
 
 type Point = { x: number; y: number };
 
@@ -45,10 +53,10 @@ export class Adding {
       run: () => chooseFiles(kind, (files) => attempt(root, () => this.files(files))),
     });
     const things = THINGS.map((thing) => ({ ...thing, run: () => attempt(root, () => this.thing(thing)) }));
-    return [fromDisk('Models or a sound…', 'files'), fromDisk('A folder of models…', 'folder'), ...things];
+    return [fromDisk('Models, a picture or a sound…', 'files'), fromDisk('A folder of models…', 'folder'), ...things];
   }
 
-  thing({ label, make }: Pick<Thing, 'label' | 'make'>, at?: Point): void {
+  thing({ label, make, isWide }: Pick<Thing, 'label' | 'make' | 'isWide'>, at?: Point): void {
     const editor = this.#editor;
     const { pose } = this.#session.stage;
     const site = {
@@ -62,6 +70,9 @@ export class Adding {
       const node = editor.world.spawn({ name: freeName(label, namesBelow(editor.world, parent)), parent });
       make(this.#inView(node), site);
       editor.select([node]);
+      if (isWide) this.#picture.showHorizon();
+      // It would otherwise open from kilometres away, to show all the land.
+      if (node.has(Terrain) && !hasOwnView(editor.world)) setStartingView(this.#session);
     });
   }
 
@@ -90,7 +101,7 @@ export class Adding {
     this.#picture.frame(nodes);
   }
 
-  /** Models stand where they are dropped. A sound plays from there, and an image colours the part there. */
+  /** Models stand where they are dropped. A sound plays from there, and an image colours the part there or stands as a picture. */
   async files(given: Dropped | Promise<Dropped>, at?: Point): Promise<void> {
     const [editor, picture] = [this.#editor, this.#picture];
     const { engine, world } = editor;
@@ -98,7 +109,8 @@ export class Adding {
     const files = await given;
     const [only] = files.size === 1 ? files.values() : [];
     const painted = at ? picture.meshAt(at) : editor.selection.at(-1);
-    if (only?.type.startsWith('image/') && painted?.has(Mesh)) return this.#paint(painted, only);
+    if (only && IMAGE.test(only.type))
+      return painted?.get(Mesh)?.geometry?.values.uvs ? this.#paint(painted, only) : this.#poster(only, at);
     if (only?.type.startsWith('audio/')) {
       const sound = await engine.loadSound(only, { name: only.name });
       return this.thing({
@@ -115,15 +127,32 @@ export class Adding {
       const parent = homeOf(world, others);
       const taken = (parent?.children ?? others).map(({ name }) => name);
       node.name = freeName(node.name === 'dropped' ? title : node.name, new Set(taken));
+      node.traverse((part) => void (clipsOf(part).length > 0 && !part.has(Animator) && play(part)));
       standAt(
         this.#inView(node.setParent(parent, { keepWorldPose: !!parent })),
         (wasEmpty ? new Vector3() : spot).toArray(),
       );
     });
-    if (wasEmpty) picture.frame([root]);
-    const left = engine.reporter.reports.filter((report) => !known.has(report) && report.code === LEFT_OUT);
-    if (left.length > 0) notify(picture.root, `Some of it did not open. ${left[0].message}`, 'alert');
-    else notify(picture.root, `Added ${title}.${root.has(ModelInstance) ? '' : PILED}`);
+    const isOdd = isOddlySized(root, wasEmpty ? undefined : this.#session.stage.pose.focus);
+    if (wasEmpty || isOdd) picture.frame([root]);
+    if (isOdd) offerUnits(editor, picture, root);
+    const [missed] = engine.reporter.reports.filter((report) => !known.has(report));
+    const isPile = !root.has(ModelInstance) && root.children.filter((child) => child.has(ModelInstance)).length > 1;
+    if (missed) notify(picture.root, `Added ${title}, but: ${missed.message}`, 'alert');
+    else notify(picture.root, `Added ${title}.${isPile ? PILED : ''}`);
+  }
+
+  /** A board that faces the eye. */
+  async #poster(image: File, at?: Point): Promise<void> {
+    const colorMap = await this.#editor.engine.loadTexture(image, { name: image.name });
+    const bitmap = await createImageBitmap(image);
+    const geometry = box((POSTER_HEIGHT * bitmap.width) / bitmap.height, POSTER_HEIGHT, 0.002);
+    bitmap.close();
+    const make: Thing['make'] = (node, { spot, unit, sight }) => {
+      node.add(Mesh({ geometry, material: material({ colorMap, unlit: true }) }));
+      standAt(node.setScale(unit).rotateY(Math.atan2(-sight.x, -sight.z)), spot.toArray());
+    };
+    this.thing({ label: withoutExtension(image.name), make }, at);
   }
 
   async #paint(node: Node, image: File): Promise<void> {

@@ -1,10 +1,11 @@
 import { isAuthored } from '../../edit/nodes.ts';
+import { starts } from '../../edit/starts.ts';
 import type { Node } from '../../index.ts';
 import { Net } from '../../net/service.ts';
-import { type Checkpoint, checkpoint } from '../../replay/checkpoint.ts';
 import { Replay } from '../../replay/service.ts';
 import type { MenuItem } from '../../widgets/menu.ts';
 import type { Dropped } from '../dropped.ts';
+import { startOf } from '../replay/start.ts';
 import type { Session } from '../session.ts';
 import type { Manifest, Revision } from '../stage/manifest.ts';
 import type { Tool } from '../ui/toolbar.ts';
@@ -24,7 +25,6 @@ export interface EditingHost {
 interface Scene {
   session: Session;
   title: string;
-  start: Checkpoint | undefined;
   camera: Node | null;
   draft: Draft | undefined;
 }
@@ -65,7 +65,8 @@ export class Editing {
   attach(session: Session, title: string, { resets = false, draft }: { resets?: boolean; draft?: Draft } = {}): void {
     const { chosen } = session.engine.observer;
     const camera = chosen && isAuthored(chosen) ? chosen : null;
-    this.#scene = { session, title, start: resets ? checkpoint(session.engine) : undefined, camera, draft };
+    if (resets) starts.set(session.engine, startOf(session.engine));
+    this.#scene = { session, title, camera, draft };
     session.engine.on('late', () => this.#isAllowed || this.workbench?.close(), { source: 'viewer' });
   }
 
@@ -88,7 +89,7 @@ export class Editing {
     }
   }
 
-  #make(code: typeof import('./workbench.ts'), { session, title, start, camera, draft }: Scene): Workbench {
+  #make(code: typeof import('./workbench.ts'), { session, title, camera, draft }: Scene): Workbench {
     const { manifest, viewerTools, present, onSaved = () => {} } = this.#host;
     const local = {
       session,
@@ -101,7 +102,7 @@ export class Editing {
       draftTitle: draft?.title ?? this.#firstTitle,
     };
     return new code.Workbench({
-      ...{ session, start, viewerTools, load: manifest.load },
+      ...{ session, viewerTools, load: manifest.load },
       filing: (shell, editor) =>
         manifest.room
           ? new code.RoomFiling(shell, session.engine.get(Net), title)

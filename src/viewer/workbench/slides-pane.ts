@@ -1,15 +1,15 @@
 import type { Editor } from '../../edit/editor.ts';
 import { freeName, homeOf, namesBelow, reparent } from '../../edit/nodes.ts';
-import { Camera, type Engine, type Node } from '../../index.ts';
+import type { Engine, Node } from '../../index.ts';
 import { Slide } from '../../present/components.ts';
 import { changesFor, slideState, slidesOf } from '../../present/slides.ts';
-import { place, placementOf } from '../../scene/placement.ts';
 import { attempt } from '../../widgets/actions.ts';
 import { button, element } from '../../widgets/dom.ts';
 import { type IconName, icon } from '../../widgets/icons.ts';
 import { Binding, bindText, type Control } from '../../widgets/inspector/binding.ts';
 import { setText, titleOf, titleOfAll } from '../../widgets/words.ts';
 import type { Session } from '../session.ts';
+import { captureView } from './views.ts';
 
 const [THUMB_WIDTH, THUMB_HEIGHT] = [336, 168];
 
@@ -56,18 +56,7 @@ export class SlidesPane {
   }
 
   #capture(slide: Node): Node {
-    const { camera } = this.#session.stage;
-    this.#session.takeControl();
-    place(slide, placementOf(camera));
-    const { fov, near, far } = camera.get(Camera) ?? Camera.schema.defaults;
-    // The viewer's own near and far hug the scene as it is now, which may yet grow or come apart.
-    slide.set(Camera, {
-      fov,
-      near: Math.min(near, this.#session.stage.pose.focus / 100),
-      far: 10 * far,
-      viewpoint: true,
-    });
-    return slide.set(Slide, slideState(slide.world));
+    return captureView(this.#session, slide).set(Slide, slideState(slide.world));
   }
 
   /** The world itself is set as the slide has it, so that what is then changed and captured is what one sees. */

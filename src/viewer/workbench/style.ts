@@ -1,7 +1,10 @@
 export const WORKBENCH_CSS = `
+/* What the debugger leaves of the page. */
+.window {
+  position: fixed; container: window / inline-size; pointer-events: none; inset: env(safe-area-inset-top) var(--cyclorama-debug-right, env(safe-area-inset-right)) var(--cyclorama-debug-bottom, env(safe-area-inset-bottom)) env(safe-area-inset-left);
+}
 .bench {
-  position: fixed; inset: env(safe-area-inset-top) var(--cyclorama-debug-right, env(safe-area-inset-right)) var(--cyclorama-debug-bottom, env(safe-area-inset-bottom)) env(safe-area-inset-left);
-  display: grid; pointer-events: none;
+  position: absolute; inset: 0; display: grid;
   grid-template: "top top top" auto "tree picture inspector" minmax(0, 1fr) "tree dock inspector" auto / clamp(210px, 18vw, 300px) minmax(0, 1fr) clamp(270px, 22.5vw, 340px);
 }
 .bench > :not(.picture) { border: 0 solid var(--line); background: var(--surface); pointer-events: auto; }
@@ -24,7 +27,7 @@ export const WORKBENCH_CSS = `
 .dock.shut > [role="tabpanel"] { display: none; }
 .dock.shut [role="tab"] { background: none; color: var(--text); }
 
-.tools { position: absolute; top: 8px; left: 50%; width: max-content; max-width: calc(100% - 12px); padding: 3px; overflow-x: auto; translate: -50% 0; pointer-events: auto; scrollbar-width: none; --control: 32px; }
+.tools { position: absolute; top: 8px; left: 50%; width: max-content; max-width: calc(100% - 12px); flex-wrap: wrap; justify-content: center; padding: 3px; translate: -50% 0; pointer-events: auto; --control: 32px; }
 .cover { position: absolute; inset: 0; pointer-events: auto; touch-action: none; user-select: none; }
 .cover.tried { pointer-events: none; }
 .cover:is(.tried, .marks) .badges { display: none; }
@@ -55,8 +58,9 @@ export const WORKBENCH_CSS = `
 .slides .side { display: flex; flex-direction: column; gap: 6px; padding: 10px; }
 .slides .side button { justify-content: flex-start; }
 .slides .empty { align-self: center; margin: auto; }
-.slides ol { display: flex; flex-wrap: wrap; gap: 10px; align-content: flex-start; padding: 10px 10px 10px 0; overflow: auto; }
-.slides li { display: flex; flex-direction: column; gap: 5px; width: 168px; }
+.tall .slides ol { flex-wrap: wrap; }
+.slides ol { display: flex; gap: 10px; align-content: flex-start; padding: 10px 10px 10px 0; overflow: auto; }
+.slides li { display: flex; flex: none; flex-direction: column; gap: 5px; width: 168px; }
 .slides li > div { display: flex; justify-content: space-between; color: var(--quiet); }
 .slides .thumb { position: relative; overflow: hidden; height: 84px; background: var(--sunk); color: var(--quiet); }
 .slides .thumb canvas { position: absolute; inset: 0; width: 100%; height: 100%; pointer-events: none; }
@@ -69,11 +73,14 @@ dialog::backdrop { background: #0007; }
 dialog h2 { margin-bottom: 6px; font-size: 15px; }
 dialog input { margin: 12px 0 4px; --control: 34px; }
 dialog .answers { display: flex; flex-wrap: wrap; gap: 8px; justify-content: flex-end; margin-top: 14px; --control: 34px; }
-.changed { position: absolute; top: 54px; left: 50%; display: flex; gap: 10px; align-items: center; width: max-content; max-width: 94%; padding: 5px 5px 5px 13px; color: var(--warning); translate: -50% 0; pointer-events: auto; }
-.changed button { color: var(--text); }
+.banner { position: absolute; left: 50%; display: flex; gap: 4px 10px; align-items: center; width: max-content; max-width: 94%; padding: 5px 5px 5px 13px; translate: -50% 0; pointer-events: auto; }
+.banner button { flex: none; color: var(--text); }
+.banner.changed { top: 54px; color: var(--warning); }
+.banner.units { bottom: 10px; display: grid; grid-template-columns: 1fr auto; padding-bottom: 10px; overflow-wrap: anywhere; }
+.banner.units > div { display: flex; flex-wrap: wrap; grid-row: 2; gap: 4px; }
 
 @media (pointer: coarse) { .bench > .top, .tools { --control: 40px; } }
-@media (max-width: 1000px) {
+@container window (max-width: 1000px) {
   .bench { grid-template: "top top" auto "picture picture" minmax(0, 1fr) "dock dock" auto "tree inspector" 36% / 45% minmax(0, 1fr); }
   .bench > :is(.tree, .inspector) { border-width: 1px 0 0; }
   .bench > .inspector { border-left-width: 1px; }
@@ -81,8 +88,9 @@ dialog .answers { display: flex; flex-wrap: wrap; gap: 8px; justify-content: fle
   .dock.tall > [role="tabpanel"] { height: 40vh; }
   .top .state { display: none; }
 }
-@media (max-width: 640px) {
+@container window (max-width: 640px) {
   .bench > .top { display: flex; justify-content: space-between; gap: 0; overflow-x: auto; padding: 4px; }
+  .bench { grid-template-columns: 38% minmax(0, 1fr); }
   .top > div { flex: none; gap: 2px; }
   .top :is(h2, .spare), .top button.text:has(svg) span { display: none; }
 }

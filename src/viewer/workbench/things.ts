@@ -17,9 +17,7 @@ import {
   type Node,
   type Vec3,
 } from '../../index.ts';
-import { Ocean } from '../../nature/ocean/components.ts';
 import { CloudLayer, Sky } from '../../nature/sky/components.ts';
-import { Terrain } from '../../nature/terrain/components.ts';
 import { Weather } from '../../nature/weather/components.ts';
 import { ParticleEffect } from '../../particles/components.ts';
 import { Collider } from '../../physics/components/index.ts';
@@ -27,6 +25,7 @@ import { Text } from '../../ui/text/components.ts';
 import type { IconName } from '../../widgets/icons.ts';
 import { SHAPES } from '../../widgets/inspector/references.ts';
 import { plainName } from '../../widgets/words.ts';
+import { FLOOR_SIDE, layFloor, makeHills, makeSea, underSky } from './ground.ts';
 
 /** Where a thing is to go. */
 export interface Site {
@@ -43,6 +42,8 @@ export interface Thing {
   readonly group: string;
   readonly label: string;
   readonly icon: IconName;
+  /** It is seen best with the horizon in view. */
+  readonly isWide?: boolean;
   /** Is given a bare node at the origin. */
   make(node: Node, site: Site): unknown;
 }
@@ -54,13 +55,14 @@ const lift = (node: Node, { spot, unit }: Site, height: number): Node => {
   return node;
 };
 const kind =
-  (group: string, icon: IconName) =>
-  (label: string, make: Thing['make']): Thing => ({ group, label, icon, make });
-const [shape, ready, light, nature, effect] = [
+  (group: string, icon: IconName, isWide = false) =>
+  (label: string, make: Thing['make']): Thing => ({ group, label, icon, isWide, make });
+const [shape, ready, light, nature, weather, effect] = [
   kind('Shapes', 'cube'),
   kind('Ready to use', 'cube'),
   kind('Lights', 'light'),
-  kind('Nature', 'cloud'),
+  kind('Nature', 'cloud', true),
+  kind('Weather', 'cloud', true),
   kind('Effects', 'spark'),
 ];
 const stand = (node: Node, { spot, unit }: Site): void => standAt(node.setScale(unit), spot.toArray());
@@ -95,10 +97,7 @@ export const SECTIONS: readonly Thing[] = (['plane', 'box'] as const).map((form)
 
 export const THINGS: readonly Thing[] = [
   ready('Floor', (node, { unit }) =>
-    node
-      .add(solid(box(20, 0.2, 20), '#8d939c'), Collider())
-      .setScale(unit)
-      .setPosition(0, -0.1 * unit, 0),
+    layFloor(node, unit).add(solid(box(FLOOR_SIDE, 0.2, FLOOR_SIDE), '#8d939c'), Collider()),
   ),
   ready('Door', (node, site) => {
     node.add(solid(box(0.9, 2, 0.06), '#a9744a'), Mover({ angle: Math.PI / 2, pivot: [-0.45, 0, 0] }));
@@ -122,11 +121,13 @@ export const THINGS: readonly Thing[] = [
   ),
   light('Background and exposure', (node) => node.add(Environment({ background: '#484d56' }))),
   nature('Sky', (node) => node.add(Sky())),
-  nature('Clouds', (node) => node.add(CloudLayer())),
-  nature('Weather', (node) => node.add(Weather())),
-  nature('Sea', (node) => node.add(Ocean())),
-  nature('Hills', (node) => node.add(Terrain())),
-  nature('Fog', (node) => node.add(Fog())),
+  nature('Sea', (node, { unit }) => makeSea(underSky(node), unit)),
+  nature('Hills', (node, { unit }) => makeHills(underSky(node), unit)),
+  weather('Clouds', (node) => underSky(node).add(CloudLayer())),
+  ...(['rain', 'snow', 'thunderstorm'] as const).map((preset) =>
+    weather(plainName(preset), (node) => underSky(node).add(Weather({ preset }))),
+  ),
+  weather('Fog', (node, { unit }) => node.add(Fog({ density: 0.02 / unit }))),
   ...(ParticleEffect.schema.fields.get('preset')?.choices ?? []).map((preset) =>
     effect(plainName(preset), (node, site) =>
       lift(node, site, 0)

@@ -1,8 +1,7 @@
-import { Editor } from '../../edit/editor.ts';
+import { type Editor, editorOf } from '../../edit/editor.ts';
 import { isAuthored } from '../../edit/nodes.ts';
 import type { Engine } from '../../index.ts';
 import { Slides, slidesOf } from '../../present/slides.ts';
-import type { Checkpoint } from '../../replay/checkpoint.ts';
 import {
   type Action,
   asMenu,
@@ -13,7 +12,6 @@ import {
   selectionActions,
 } from '../../widgets/actions.ts';
 import { button, element } from '../../widgets/dom.ts';
-import { icon } from '../../widgets/icons.ts';
 import { INSPECTOR_CSS, Inspector } from '../../widgets/inspector/inspector.ts';
 import { type MenuItem, matching, openMenu } from '../../widgets/menu.ts';
 import { ROUTES_CSS, RouteGraph } from '../../widgets/routes/route-graph.ts';
@@ -25,22 +23,23 @@ import type { Session } from '../session.ts';
 import type { LoadDefaults } from '../stage/manifest.ts';
 import { Adding } from './adding.ts';
 import { adviser } from './advice.ts';
+import { showBanner } from './banner.ts';
 import { Bars } from './bars.ts';
 import { historyCommands, runCommands, toolCommands } from './commands.ts';
 import { ask } from './dialog.ts';
 import { Dock } from './dock.ts';
 import type { Filing } from './files/filing.ts';
 import { Picture } from './picture/picture.ts';
+import { offerUnits } from './sizing.ts';
 import { SlidesPane } from './slides-pane.ts';
 import { WORKBENCH_CSS } from './style.ts';
+import { setStartingView } from './views.ts';
 
 export { LocalFiling } from './files/local-filing.ts';
 export { RoomFiling } from './files/room-filing.ts';
 
 export interface WorkbenchOptions {
   session: Session;
-  /** The world as it was before it ran. */
-  start: Checkpoint | undefined;
   load: LoadDefaults;
   filing(shell: HTMLElement, editor: Editor<Engine>): Filing;
   /** The viewer's own tools, whose bars are hidden meanwhile. */
@@ -74,8 +73,8 @@ export class Workbench {
   #isDue = false;
 
   constructor(options: WorkbenchOptions) {
-    const { session, start } = options;
-    const editor = new Editor(session.engine, { start });
+    const { session } = options;
+    const editor = editorOf(session.engine);
     const marked = (tool: string): void => {
       this.#picture.tool = 'move';
       if (tool === 'label' || tool === 'note') this.#inspector.focusField('Text');
@@ -87,6 +86,12 @@ export class Workbench {
     this.#adding = new Adding(session, editor, this.#picture, options.load);
     this.#tree = new NodeTree(editor, () => [
       { label: 'Look at it', icon: 'frame', key: 'F', run: () => this.#picture.frame(editor.selection) },
+      {
+        label: 'Units and up axis…',
+        icon: 'ruler',
+        disabled: editor.selection.length !== 1,
+        run: () => offerUnits(editor, this.#picture, editor.selection[0]),
+      },
     ]);
     this.#inspector = new Inspector(editor);
     this.#routes = new RouteGraph(editor);
@@ -104,7 +109,7 @@ export class Workbench {
       this.#dock.root,
       this.#inspector.root,
     );
-    this.#shell.root.append(this.#bench);
+    this.#shell.root.append(element('div', { class: 'window' }, this.#bench));
     document.body.append(this.#shell.host);
 
     const advise = adviser(editor.world);
@@ -170,6 +175,14 @@ export class Workbench {
         label: picture.showsGrid ? 'Hide the grid' : 'Show the grid',
         icon: 'wireframe',
         run: () => (picture.showsGrid = !picture.showsGrid),
+      },
+      {
+        label: 'Open at this view',
+        icon: 'views',
+        run: () => {
+          this.editor.edit('Set the starting view', () => setStartingView(this.#options.session));
+          notify(this.#bench, 'Once saved, the world opens at this view.');
+        },
       },
       {
         label: 'Present the slides',
@@ -241,6 +254,9 @@ export class Workbench {
     const stopDrawing = engine.on('late', () => this.#picture.draw(), { source: 'workbench', order: LAST });
     document.addEventListener('keydown', (event) => this.#key(event), { signal });
     document.addEventListener('keydown', (event) => this.#saveKey(event), { signal, capture: true });
+    // Leaving a field commits what is half typed in it, before the draft is asked whether it is behind.
+    const commit = (): void => this.#bench.querySelector<HTMLElement>(':focus:is(input, textarea)')?.blur();
+    addEventListener('beforeunload', commit, { signal, capture: true });
     signal.addEventListener('abort', () => {
       resizes.disconnect();
       clearInterval(timer);
@@ -319,17 +335,14 @@ export class Workbench {
   /** The scene's files have changed under unsaved edits. */
   offerReopening(reopen: () => void): void {
     const again = (): void => attempt(this.#bench, async () => (await this.mayLeave()) && reopen());
-    const banner = element(
-      'div',
-      { class: 'changed surface', role: 'alert' },
-      "The scene's files have changed on disk.",
+    const text = "The scene's files have changed on disk.";
+    showBanner(
+      this.#picture.root,
+      'changed',
+      'Go on with mine',
+      text,
       button({ class: 'text' }, again, 'Open them again'),
     );
-    banner.append(
-      button({ 'aria-label': 'Go on with mine', title: 'Go on with mine' }, () => banner.remove(), icon('close')),
-    );
-    this.#picture.root.querySelector('.changed')?.remove();
-    this.#picture.root.append(banner);
   }
 
   dispose(): void {

@@ -1,4 +1,6 @@
 // What can be added to a node.
+import { play } from '../../animation/play.ts';
+import { clipsOf } from '../../animation/targets.ts';
 import type { ComponentType } from '../../core/component.ts';
 import type { CoreEngine } from '../../core/engine.ts';
 import type { Node } from '../../core/node.ts';
@@ -51,6 +53,17 @@ const MOST_USED: Addition[] = [
   { group, label: 'Exploded view', add: (node) => node.set(Exploded, {}) },
 ];
 
+/** The clips of a node's model, or of the one model that it wraps. */
+function clipAdditions(node: Node | undefined): Addition[] {
+  const modelOf = (one: Node): Node =>
+    clipsOf(one).length === 0 && one.children.length === 1 ? modelOf(one.children[0]) : one;
+  return (node ? clipsOf(modelOf(node)) : []).map((clip, at) => ({
+    group: 'Animations',
+    label: `Play “${clip.name || at + 1}”`,
+    add: (one) => void (clipsOf(modelOf(one)).includes(clip) && play(modelOf(one), clip)),
+  }));
+}
+
 /** Each component that a plugin has added or the world has used, if one of the nodes lacks it. */
 export function additionsFor(engine: CoreEngine, nodes: readonly Node[]): Addition[] {
   const types = new Set([...engine.extensions(Components), ...engine.world.store.components.keys()]);
@@ -63,5 +76,5 @@ export function additionsFor(engine: CoreEngine, nodes: readonly Node[]): Additi
         add: (node) => node.set(type, {} as never),
       }),
     );
-  return [...MOST_USED, ...all.sort((a, b) => a.label.localeCompare(b.label))];
+  return [...MOST_USED, ...clipAdditions(nodes.at(-1)), ...all.sort((a, b) => a.label.localeCompare(b.label))];
 }

@@ -2,7 +2,7 @@ import type { Editor } from '../../../edit/editor.ts';
 import type { OutputFile } from '../../../saving/output.ts';
 import type { Manifest } from '../../stage/manifest.ts';
 import { blobOf, type WorldDocument } from './document.ts';
-import { DRAFT_NAME, discardDraft, keepDraft } from './drafts.ts';
+import { DRAFT_NAME, discardDraft, holdDraft, keepDraft } from './drafts.ts';
 import { diskPathOf, homeOf } from './places.ts';
 
 /** Milliseconds after an edit. */
@@ -15,6 +15,8 @@ interface Subject {
   /** As a draft has them. */
   title: string;
   shown: string;
+  /** The id of the draft that the world came from, which goes once this page has its own. */
+  restored?: string;
   failed(error: unknown): void;
 }
 
@@ -23,6 +25,7 @@ export class Autosave {
   readonly #document: WorldDocument;
   readonly #subject: Subject;
   readonly #ended = new AbortController();
+  readonly #id = Math.random().toString(36).slice(2);
   #copies = new Map<string, Blob>();
   /** How many changes there have been, and how many of them the draft has. */
   #changes = 0;
@@ -48,6 +51,9 @@ export class Autosave {
       void this.flush();
     };
     addEventListener('beforeunload', warn, { signal });
+    holdDraft(this.#id, signal);
+    if (subject.restored) holdDraft(subject.restored, signal);
+    if (document.isDirty) this.outdate();
   }
 
   outdate(): void {
@@ -81,11 +87,12 @@ export class Autosave {
       for (const file of files) copies.set(file.name, this.#copies.get(file.name) ?? (await blobOf(file)));
       const areKept = this.#hasCopies && files.every(({ name }) => this.#copies.has(name));
       await keepDraft(
-        { ...document.identity, folder, title, shown, time: Date.now(), world },
+        { ...document.identity, id: this.#id, folder, title, shown, time: Date.now(), world },
         areKept ? undefined : copies,
       );
       if (!areKept) this.#copies = copies;
-    } else await discardDraft({ folder, title });
+    } else await discardDraft(this.#id);
+    await this.#dropRestored();
     this.#hasCopies = document.isDirty;
     this.#kept = changes;
   }
@@ -94,7 +101,12 @@ export class Autosave {
   async discard(): Promise<void> {
     this.dispose();
     await this.#turn;
-    await discardDraft({ folder: this.#document.folder, title: this.#subject.title });
+    await discardDraft(this.#id);
+    await this.#dropRestored();
+  }
+
+  async #dropRestored(): Promise<void> {
+    if (this.#subject.restored) await discardDraft(this.#subject.restored);
   }
 
   dispose(): void {

@@ -7,8 +7,10 @@ import { type Engine, type Node, PrefabInstance } from '../../../index.ts';
 import type { OutputFile } from '../../../saving/output.ts';
 import { worldNameProblem } from '../../../saving/world/file-name.ts';
 import { writeWorld } from '../../../saving/world/write.ts';
+import { fetchManifest } from '../../served-scene.ts';
 import type { Manifest } from '../../stage/manifest.ts';
-import type { Identity } from './drafts.ts';
+import { startingViewOf } from '../views.ts';
+import type { Draft, Identity } from './drafts.ts';
 import { diskPathOf, homeOf, placeOf } from './places.ts';
 
 export interface DocumentOptions {
@@ -17,14 +19,21 @@ export interface DocumentOptions {
   pageId: string;
   /** The scene's own, which it is to open from again. */
   camera: Node | null;
-  /** Of the draft that the world came from. */
-  restored?: Identity;
+  /** The draft that the world came from. */
+  restored?: Draft;
 }
 
 export async function blobOf({ chunks }: OutputFile): Promise<Blob> {
   const pieces: Blob[] = [];
   for await (const chunk of chunks()) pieces.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
   return new Blob(pieces);
+}
+
+function noServer(cause: unknown): never {
+  throw new CycloramaError('no-server', 'nothing was saved: the command that serves this page does not answer', {
+    remedy: 'Start `cyclorama view` again, and save once more. Your work is still here.',
+    cause,
+  });
 }
 
 /** A world that is being edited, as a file in the scene's folder. */
@@ -45,7 +54,7 @@ export class WorldDocument {
     this.#editor = editor;
     this.#options = options;
     this.#origin = prefab?.needs && prefab.origin;
-    this.#saved = options.restored ? undefined : editor.mark();
+    this.#saved = options.restored ? undefined : editor.firstMark;
     const place = (this.#origin && placeOf(this.#origin)) ?? '';
     const isInHome = folderOf(place) === this.folder && !worldNameProblem(baseName(place));
     const identity: Identity = { ...options.restored, ...(isInHome && { name: baseName(place) }) };
@@ -70,7 +79,8 @@ export class WorldDocument {
   /** The world at rest, as a file at `target` with the copies that it needs before it. The world is read at once. */
   async write(target: string, warn: (code: string, message: string) => void = () => {}): Promise<OutputFile[]> {
     const { engine, run } = this.#editor;
-    const { camera, manifest } = this.#options;
+    const { manifest } = this.#options;
+    const camera = startingViewOf(engine.world) ?? this.#options.camera;
     const locate = (file: OriginFile): string | undefined => (file === this.#origin ? target : placeOf(file));
     const options = { locate, root: diskPathOf(homeOf(manifest).root), camera: camera ?? undefined };
     const [files] = await Promise.all([run.atRest(() => writeWorld({ engine, target, options, warn })), this.#known]);
@@ -88,6 +98,7 @@ export class WorldDocument {
     try {
       const files = await this.write(this.folder + name, (code, message) => reporter.warn(code, message, 'saving'));
       const world = files.pop() as OutputFile;
+      await this.#checkFolder();
       for (const copy of files) if ((await (await this.#ask(copy.name)).text()) !== 'true') await this.#put(copy);
       const reply = await this.#put(world, over ?? (name === this.identity.name ? this.identity.hash : undefined));
       const hash = await reply.text();
@@ -99,19 +110,22 @@ export class WorldDocument {
     }
   }
 
+  /** The command may have been started again at this address for another folder, where the file's references would not hold. */
+  async #checkFolder(): Promise<void> {
+    const { home } = await fetchManifest().catch(noServer);
+    if (home && diskPathOf(home.folder) === this.folder) return;
+    throw new CycloramaError('write-failed', 'nothing was saved: the command now serves another folder', {
+      remedy: `Start \`cyclorama view\` again for the scene in ${this.folder}, and save once more. Your work is still here.`,
+    });
+  }
+
   async #put(file: OutputFile, over?: string): Promise<Response> {
     const headers = { 'X-Saver': this.#options.pageId, ...(over && { 'If-Match': `"${over}"` }) };
     return this.#ask(file.name, { method: 'PUT', headers, body: await blobOf(file) });
   }
 
   async #ask(name: string, request?: RequestInit): Promise<Response> {
-    const reply = await fetch(`save/${name.split('/').map(encodeURIComponent).join('/')}`, request).catch((cause) => {
-      const remedy = 'Start `cyclorama view` again, and save once more. Your work is still here.';
-      throw new CycloramaError('no-server', 'nothing was saved: the command that serves this page does not answer', {
-        remedy,
-        cause,
-      });
-    });
+    const reply = await fetch(`save/${name.split('/').map(encodeURIComponent).join('/')}`, request).catch(noServer);
     if (reply.ok || reply.status === 412) return reply;
     throw new CycloramaError('write-failed', 'nothing was saved', { remedy: await reply.text() });
   }

@@ -1,5 +1,5 @@
-// Unsaved work, kept in the browser: one draft for each scene of each folder.
-import { createStore, delMany, entries, get, setMany } from 'idb-keyval';
+// Unsaved work, kept in the browser: one draft for each page that has some.
+import { createStore, delMany, get, setMany, values } from 'idb-keyval';
 import { decodePercents } from '../../../files/sources/paths.ts';
 import type { Engine } from '../../../index.ts';
 import type { Manifest } from '../../stage/manifest.ts';
@@ -14,6 +14,8 @@ export interface Identity {
 }
 
 export interface Draft extends Identity {
+  /** Also names the lock that its page holds while it is open. */
+  id: string;
   folder: string;
   /** Of the scene that the command served when the page came. */
   title: string;
@@ -27,26 +29,35 @@ export interface Draft extends Identity {
 export const DRAFT_NAME = 'unsaved work.world.json';
 
 const store = () => createStore('cyclorama', 'drafts');
-const keyOf = ({ folder, title }: Pick<Draft, 'folder' | 'title'>): string => `${folder}\n${title}`;
-const copiesKeyOf = (draft: Pick<Draft, 'folder' | 'title'>): string => `${keyOf(draft)}\ncopies`;
+const copiesKeyOf = (id: string): string => `${id} copies`;
 
-/** The latest that belongs to the served scene, or to the file that this was saved as. */
+/** Keeps other pages from offering a draft, and so from discarding it, until `ended`. Plain pages on a LAN have no locks. */
+export function holdDraft(id: string, ended: AbortSignal): void {
+  void navigator.locks?.request(
+    id,
+    () => new Promise((release) => (ended.aborted ? release(null) : ended.addEventListener('abort', release))),
+  );
+}
+
+/** The latest that belongs to the served scene, or to the file that this was saved as, and whose page has gone. */
 export async function findDraft(manifest: Manifest): Promise<Draft | undefined> {
   const folder = diskPathOf(homeOf(manifest).folder);
-  return (await entries<string, Draft>(store()))
-    .map(([, draft]) => draft)
+  const drafts = await values<Draft>(store());
+  const { held = [] } = (await navigator.locks?.query()) ?? {};
+  return drafts
     .filter((draft) => draft.folder === folder && [draft.title, draft.name].includes(manifest.title))
+    .filter(({ id }) => !held.some(({ name }) => name === id))
     .sort((a, b) => b.time - a.time)[0];
 }
 
 /** `copies` are those of dropped files, by their paths. Without them, those that were last given stay. */
 export function keepDraft(draft: Draft, copies?: ReadonlyMap<string, Blob>): Promise<void> {
-  const pairs: [string, unknown][] = [[keyOf(draft), draft]];
-  return setMany(copies ? [...pairs, [copiesKeyOf(draft), copies]] : pairs, store());
+  const pairs: [string, unknown][] = [[draft.id, draft]];
+  return setMany(copies ? [...pairs, [copiesKeyOf(draft.id), copies]] : pairs, store());
 }
 
-export function discardDraft(draft: Pick<Draft, 'folder' | 'title'>): Promise<void> {
-  return delMany([keyOf(draft), copiesKeyOf(draft)], store());
+export function discardDraft(id: string): Promise<void> {
+  return delMany([id, copiesKeyOf(id)], store());
 }
 
 /** Puts a draft in the place of an engine's world. */
@@ -54,7 +65,7 @@ export async function restoreDraft(engine: Engine, draft: Draft, manifest: Manif
   const { restore } = await import('../../../saving/index.ts');
   const { root } = homeOf(manifest);
   const bundles = new Map<string, Map<string, Blob>>();
-  for (const [path, file] of (await get<Map<string, Blob>>(copiesKeyOf(draft), store())) ?? []) {
+  for (const [path, file] of (await get<Map<string, Blob>>(copiesKeyOf(draft.id), store())) ?? []) {
     const [, bundle, within] = /^(files\/\w+\/)(.*)$/s.exec(path) as RegExpExecArray;
     bundles.set(bundle, (bundles.get(bundle) ?? new Map()).set(within, file));
   }

@@ -37,7 +37,13 @@ export class LocalFiling implements Filing {
     this.#editor = editor;
     this.#options = options;
     this.#document = new WorldDocument(editor, options);
-    this.#autosave = new Autosave(editor, this.#document, { manifest, title: draftTitle, shown: title, failed });
+    this.#autosave = new Autosave(editor, this.#document, {
+      manifest,
+      title: draftTitle,
+      shown: title,
+      restored: options.restored?.id,
+      failed,
+    });
   }
 
   get title(): string {

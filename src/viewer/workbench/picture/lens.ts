@@ -1,13 +1,23 @@
 import { Box3, Plane, Ray, Vector2, Vector3 } from 'three';
 import { boxAround, isAuthored } from '../../../edit/nodes.ts';
-import { type Engine, type Hit, type Node, pick } from '../../../index.ts';
+import { type Engine, type Hit, type Node, pick, raycast } from '../../../index.ts';
 import { isScenery } from '../../../net/people/scenery.ts';
 import { rayThrough, sizeOf } from '../../../picking/pixels.ts';
 import { placeIn } from '../../../picking/screen.ts';
 import { forEachShownMesh, worldBox } from '../../../scene/meshes.ts';
+import { sectorOf } from '../../../scene/sectors.ts';
 import type { View } from '../../../scene/view.ts';
 
 const GROUND = new Plane(new Vector3(0, 1, 0));
+/** A surface whose normal rises less is too steep to stand things on. */
+const LEVEL = 0.7;
+
+function footBefore({ node, distance, point }: Hit, ray: Ray, room: number): Vector3 {
+  const before = ray.at(Math.max(distance - room, distance / 2), new Vector3());
+  const options = { sector: sectorOf(node), portals: false, filter: isScenery };
+  const floor = raycast(node.world, before.toArray(), [0, -1, 0], options);
+  return before.setY(floor?.point[1] ?? Math.min(point[1], 0));
+}
 
 /** Between the world and the pixels of the picture, as the camera now stands. */
 export class Lens {
@@ -46,10 +56,10 @@ export class Lens {
     return pick(this.#engine, x, y, { filter: isScenery });
   }
 
-  /** Where a thing is put: on what is seen there, or on the ground, or else `distance` away. */
-  spotAt(pixel: Vector2, distance: number): Vector3 {
+  /** Where a thing is put: on what is seen there, `room` before a wall, on the ground, or else `distance` away. */
+  spotAt(pixel: Vector2, distance: number, room: number): Vector3 {
     const [hit, ray] = [this.hitAt(pixel), this.rayAt(pixel)];
-    if (hit) return new Vector3(...hit.point);
+    if (hit) return Math.abs(hit.normal[1]) > LEVEL ? new Vector3(...hit.point) : footBefore(hit, ray, room);
     const ground = ray.intersectPlane(GROUND, new Vector3());
     return ground && ground.distanceTo(ray.origin) < 4 * distance ? ground.setY(0) : ray.at(distance, new Vector3());
   }

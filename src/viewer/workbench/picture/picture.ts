@@ -11,7 +11,7 @@ import type { Session } from '../../session.ts';
 import { Badges } from './badges.ts';
 import { chosenBy } from './choosing.ts';
 import { Gizmo } from './gizmo.ts';
-import { Grid } from './grid.ts';
+import { Grid, roundLength } from './grid.ts';
 import type { GizmoMode } from './grips.ts';
 import { Highlight } from './highlight.ts';
 import { authoredOver, drawnBoxAround, Lens } from './lens.ts';
@@ -115,7 +115,8 @@ export class Picture {
     const { left, top, width, height } = this.root.getBoundingClientRect();
     const pixel = at && new Vector2(at.x - left, at.y - top);
     const isWithin = pixel && pixel.x >= 0 && pixel.y >= 0 && pixel.x <= width && pixel.y <= height;
-    return lens.spotAt(isWithin ? pixel : lens.middle, this.#session.stage.pose.focus);
+    const { focus } = this.#session.stage.pose;
+    return lens.spotAt(isWithin ? pixel : lens.middle, focus, roundLength(focus));
   }
 
   meshAt({ x, y }: { x: number; y: number }): Node | null {
@@ -138,6 +139,17 @@ export class Picture {
     session.navigator.scale = Math.max(session.navigator.scale, size);
     session.stage.keepInRange();
     session.stage.apply();
+  }
+
+  /** Swings the view down round what it looks at, until the horizon is in it. */
+  showHorizon(): void {
+    const { stage } = this.#session;
+    this.#session.takeControl();
+    const { pose } = stage;
+    const subject = pose.position.clone().addScaledVector(pose.forward, pose.focus);
+    pose.pitch = Math.max(pose.pitch, -Math.atan(pose.halfHeight / 3));
+    pose.position.copy(subject).addScaledVector(pose.forward, -pose.focus);
+    stage.apply();
   }
 
   #click(pixel: Vector2, keys?: Pick<MouseEvent, 'shiftKey' | 'ctrlKey' | 'metaKey' | 'altKey'>): void {
