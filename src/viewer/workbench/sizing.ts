@@ -48,10 +48,9 @@ export function offerUnits(editor: Editor, picture: Picture, node: Node): void {
   ];
   const banner = showBanner(picture.root, 'units', 'It is right', text, element('div', {}, ...choices));
   const follow = (): void => {
-    if (banner.isConnected && editor.selection.includes(node))
-      return setText(text, `${titleOf(node)} measures ${lengths(...sidesOf(node))}. Is its file in another unit?`);
-    banner.remove();
-    stop();
+    if (!editor.selection.includes(node)) banner.remove();
+    if (!banner.isConnected) stop();
+    else setText(text, `${titleOf(node)} measures ${lengths(...sidesOf(node))}. Is its file in another unit?`);
   };
   const stop = editor.listen(follow);
   follow();

@@ -1,7 +1,7 @@
 export const WORKBENCH_CSS = `
 /* What the debugger leaves of the page. */
-.window {
-  position: fixed; container: window / inline-size; pointer-events: none; inset: env(safe-area-inset-top) var(--cyclorama-debug-right, env(safe-area-inset-right)) var(--cyclorama-debug-bottom, env(safe-area-inset-bottom)) env(safe-area-inset-left);
+.desk {
+  position: fixed; container: desk / inline-size; pointer-events: none; inset: env(safe-area-inset-top) var(--cyclorama-debug-right, env(safe-area-inset-right)) var(--cyclorama-debug-bottom, env(safe-area-inset-bottom)) env(safe-area-inset-left);
 }
 .bench {
   position: absolute; inset: 0; display: grid;
@@ -80,7 +80,7 @@ dialog .answers { display: flex; flex-wrap: wrap; gap: 8px; justify-content: fle
 .banner.units > div { display: flex; flex-wrap: wrap; grid-row: 2; gap: 4px; }
 
 @media (pointer: coarse) { .bench > .top, .tools { --control: 40px; } }
-@container window (max-width: 1000px) {
+@container desk (max-width: 1000px) {
   .bench { grid-template: "top top" auto "picture picture" minmax(0, 1fr) "dock dock" auto "tree inspector" 36% / 45% minmax(0, 1fr); }
   .bench > :is(.tree, .inspector) { border-width: 1px 0 0; }
   .bench > .inspector { border-left-width: 1px; }
@@ -88,7 +88,7 @@ dialog .answers { display: flex; flex-wrap: wrap; gap: 8px; justify-content: fle
   .dock.tall > [role="tabpanel"] { height: 40vh; }
   .top .state { display: none; }
 }
-@container window (max-width: 640px) {
+@container desk (max-width: 640px) {
   .bench > .top { display: flex; justify-content: space-between; gap: 0; overflow-x: auto; padding: 4px; }
   .bench { grid-template-columns: 38% minmax(0, 1fr); }
   .top > div { flex: none; gap: 2px; }

@@ -109,7 +109,7 @@ export class Workbench {
       this.#dock.root,
       this.#inspector.root,
     );
-    this.#shell.root.append(element('div', { class: 'window' }, this.#bench));
+    this.#shell.root.append(element('div', { class: 'desk' }, this.#bench));
     document.body.append(this.#shell.host);
 
     const advise = adviser(editor.world);
