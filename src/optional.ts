@@ -20,6 +20,7 @@ import { PARTICLE_COMPONENTS } from './particles/components.ts';
 import { MOVERS, PHYSICS_COMPONENTS } from './physics/components/index.ts';
 import { PoolBinding } from './pool/components.ts';
 import { Measurement, PRESENT_COMPONENTS, Slide } from './present/components.ts';
+import { Replay } from './replay/service.ts';
 import { AssetKinds, Generators } from './saving/points.ts';
 import { CutHandles } from './scene/inside.ts';
 import { pattern } from './scene/patterns.ts';
@@ -72,10 +73,12 @@ const OPTIONAL_PLUGINS = [
 
 export type OptionalName = (typeof OPTIONAL_PLUGINS)[number]['name'];
 
-/** The plugins that the world has components for and the engine lacks. */
+/** The plugins that the world has components for, or its replay will have, and the engine lacks. */
 export function missingPlugins(engine: CoreEngine, onlyNeeded = false): OptionalName[] {
   const { components } = engine.world.store;
-  const isUsed = (type: ComponentType): boolean => Boolean(components.get(type)?.size);
+  const recorded = engine.extensions(Replay).at(-1)?.run.components;
+  const isUsed = (type: ComponentType): boolean =>
+    Boolean(components.get(type)?.size || recorded?.has(type.schema.name));
   return OPTIONAL_PLUGINS.filter(
     ({ name, needing, wanting = [] }: OptionalPlugin) =>
       (needing.some(isUsed) || (!onlyNeeded && wanting.some(isUsed))) && !engine.plugins.includes(name),

@@ -60,7 +60,8 @@ async function checkpoints(count: number) {
   };
   const next = summary(Array.from({ length: 121 }, () => timed(turn))).median;
   const megabytes = engine.get(Rewind).bytes / 1e6;
-  return { whole, next, megabytes, back: timed(() => engine.get(Rewind).back(5)) };
+  const back = timed(() => engine.get(Rewind).back(5));
+  return { whole, next, megabytes, back, start: timed(() => record(engine)) };
 }
 
 /** Records 30 minutes of 13 people, and seeks in them. Each seek must give the live run's hash. */
@@ -102,7 +103,7 @@ export default async function replay({ tiny, log }: BenchOptions): Promise<Bench
       'a frame, backwards': summary(playing(-1)),
     };
     const [megabytes, rewind] = [statSync(file).size / 1e6, await checkpoints(nodes)];
-    const worst = Math.max(times['of that, the seek'].worst, times['a later seek'].worst);
+    const worst = Math.max(times['open and seek, in a new process'].worst, times['a later seek'].worst);
     const one = (label: string, value: number): string[] => [label, value.toFixed(1), ''];
     return {
       figures: { seconds, ...times, megabytes, recordingMsPerSecond: cost, rewind },
@@ -119,9 +120,10 @@ export default async function replay({ tiny, log }: BenchOptions): Promise<Bench
         one('the next, with 100 moving, ms', rewind.next),
         one('a minute of them, MB', rewind.megabytes),
         one('going back 5 s, ms', rewind.back),
+        one('starting to record them, ms', rewind.start),
       ],
       targets: [
-        { label: '1 s over the worst seek, the first after a cold open included', ratio: LIMIT_MS / worst, needed: 1 },
+        { label: '1 s over the worst seek, with a cold open before it or not', ratio: LIMIT_MS / worst, needed: 1 },
       ],
     };
   } finally {

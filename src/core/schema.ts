@@ -82,7 +82,8 @@ export function changedKeys(before: object, after: object): string[] {
   );
 }
 
-function same(a: unknown, b: unknown): boolean {
+/** @internal */
+export function same(a: unknown, b: unknown): boolean {
   if (Object.is(a, b)) return true;
   return Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, i) => same(item, b[i]));
 }

@@ -114,6 +114,17 @@ function writeComponents(node: Node, marks: Marks, naming: Naming, sight: Sight,
   }
 }
 
+function isUnusual(local: Float64Array, from: number, to: number): boolean {
+  for (let at = from; at < to; at++) if (local[at] !== IDENTITY[at]) return true;
+  return false;
+}
+
+function numbersOf(local: Float64Array, from: number, to: number): number[] {
+  const numbers = new Array<number>(to - from);
+  for (let at = from; at < to; at++) numbers[at - from] = local[at];
+  return numbers;
+}
+
 export function recordOf(node: Node, marks: Marks, naming: Naming, sight: Sight): NodeRecord {
   const { bits } = marks;
   const record: NodeRecord = { id: node.id };
@@ -121,15 +132,13 @@ export function recordOf(node: Node, marks: Marks, naming: Naming, sight: Sight)
   if (sight !== 'public' && sight !== 'all') return record;
   const created = bits & Change.Created;
   const local = restOf(node);
-  const part = (bit: number, from: number, to: number): number[] | undefined => {
-    const differs = (): boolean => local.subarray(from, to).some((value, at) => value !== IDENTITY[from + at]);
-    return (created ? differs() : bits & bit) ? Array.from(local.subarray(from, to)) : undefined;
-  };
+  const part = (bit: number, from: number, to: number): number[] | undefined =>
+    (created ? isUnusual(local, from, to) : bits & bit) ? numbersOf(local, from, to) : undefined;
   if (created) record.handle = 0;
   if (bits & PLACED) record.parent = node.parent?.id ?? null;
   record.position = part(Change.Position, 0, ROTATION);
   record.rotation = part(Change.Rotation, ROTATION, SCALE);
-  record.scale = part(Change.Scale, SCALE, local.subarray(SHEAR).some((value) => value !== 0) ? LOCAL : SHEAR);
+  record.scale = part(Change.Scale, SCALE, isUnusual(local, SHEAR, LOCAL) ? LOCAL : SHEAR);
   const facts = created
     ? unusualKeys(factSchema.fields, node.facts)
     : Object.entries(FACTS).flatMap(([key, bit]) => (bits & bit ? [key] : []));

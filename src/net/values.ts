@@ -2,7 +2,7 @@
 import type { Asset } from '../core/asset.ts';
 import { type Field, invalid } from '../core/fields.ts';
 import type { Node } from '../core/node.ts';
-import { changedKeys } from '../core/schema.ts';
+import { same } from '../core/schema.ts';
 
 type AnyField = Field<unknown, never>;
 export type AnyFields = ReadonlyMap<string, AnyField>;
@@ -40,13 +40,13 @@ export function writeFields(fields: AnyFields, values: object, keys: Iterable<st
   return plain;
 }
 
-const defaults = new WeakMap<AnyFields, Plain>();
-
 /** Those whose values are not their defaults. */
 export function unusualKeys(fields: AnyFields, values: object): string[] {
-  if (!defaults.has(fields))
-    defaults.set(fields, Object.fromEntries([...fields].map(([key, field]) => [key, field.default])));
-  return changedKeys(defaults.get(fields) as Plain, values).filter((key) => fields.has(key));
+  const keys: string[] = [];
+  fields.forEach((field, key) => {
+    if (!same(field.default, (values as Plain)[key])) keys.push(key);
+  });
+  return keys;
 }
 
 /** Returns input for the field, which has yet to check it. A node or an asset can only come from `finding`. */

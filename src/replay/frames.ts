@@ -34,6 +34,9 @@ export interface Frame {
   poses?: Map<string, Pose>;
 }
 
+/** Some of the base's nodes. Each part but the last has `more`. */
+export type BasePart = Frame & { more?: true };
+
 export interface RecordedEvent {
   time: number;
   name: string;

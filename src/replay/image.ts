@@ -43,8 +43,9 @@ export function outlineOf({ tree, nodes, size }: Store): Uint32Array {
 
 function pageAt(store: Store, number: number): Page {
   const nodes = store.nodes.slice(number * PAGE, (number + 1) * PAGE);
-  const locals = new Float64Array(nodes.length * LOCAL);
-  for (const [row, node] of nodes.entries()) if (node) locals.set(restOf(node), row * LOCAL);
+  const locals = store.tree.locals.data.slice(number * PAGE * LOCAL, (number * PAGE + nodes.length) * LOCAL);
+  if (store.driver)
+    for (let row = 0; row < nodes.length; row++) if (nodes[row]) locals.set(restOf(nodes[row] as Node), row * LOCAL);
   const [facts, serials] = [nodes.map((node) => node?.facts), nodes.map((node) => node?.serial ?? 0)];
   return { nodes, facts, serials, locals, components: new Map() };
 }
@@ -58,7 +59,7 @@ function addComponents(store: Store, fresh: ReadonlyMap<number, Page>): void {
     column[index % PAGE] = values;
   };
   for (const [type, byNode] of store.components) {
-    if (byNode.size <= fresh.size * PAGE) for (const [node, values] of byNode) put(type, node, values);
+    if (byNode.size <= fresh.size * PAGE) byNode.forEach((values, node) => void put(type, node, values));
     else for (const { nodes } of fresh.values()) for (const node of nodes) if (node) put(type, node, byNode.get(node));
   }
 }

@@ -1,11 +1,14 @@
+import { OneShot, SoundSource } from '../audio/components.ts';
+import { overhearShots } from '../audio/shared-shots.ts';
 import { CycloramaError } from '../core/errors.ts';
 import type { EventType, WorldEvent } from '../core/events.ts';
 import { field, invalid } from '../core/fields.ts';
+import { NetEvents } from '../net/commands.ts';
 import type { Observed } from '../net/plugin.ts';
 import { Net } from '../net/service.ts';
 import { writeValue } from '../net/values.ts';
 import { Kind, LARGEST_RUN, opening, writeChunk } from './chunks.ts';
-import { type Frame, type Head, packFrames, type RecordedEvent } from './frames.ts';
+import { type BasePart, type Frame, type Head, packFrames, type RecordedEvent } from './frames.ts';
 import type { Inventory } from './inventory.ts';
 import { Marked } from './marks.ts';
 import { Sampler } from './sampler.ts';
@@ -38,8 +41,19 @@ const [BLOCK, KEYS] = [1, 5];
 const EARLY = 0.75;
 /** They tell of one machine's devices, pointer or view. */
 const UNRECORDED =
-  /^((Input|Devices|headset|behavior)\.|(Pointable\.(enter|move|leave|dragMove)|net\.(moved|presented|saved))$)/;
+  /^((Input|Devices|headset|behavior)\.|(Pointable\.(enter|move|leave|dragMove)|net\.moved|edit\.saved)$)/;
 const ORDER = 4e9;
+/** The nodes in a part of the base, and the parts that are written at once. The rest follow one to a frame. */
+const [PART, FIRST_PARTS] = [1000, 3];
+
+function partsOf({ nodes = [], ...frame }: Frame): BasePart[] {
+  const count = Math.max(1, Math.ceil(nodes.length / PART));
+  return Array.from({ length: count }, (_, index) => ({
+    ...frame,
+    nodes: nodes.slice(index * PART, (index + 1) * PART),
+    more: index < count - 1 || undefined,
+  }));
+}
 
 /** A run that is being recorded. */
 export class Recording {
@@ -47,6 +61,8 @@ export class Recording {
   active = true;
   /** Of the file so far, in bytes. */
   size = 0;
+  /** @internal While a room shows a replay, what is said about it is no part of the run. */
+  hearsChat = true;
   /** @internal By name, those that it has recorded. */
   readonly eventTypes = new Map<string, EventType<unknown, never>>();
   readonly #engine: Observed;
@@ -56,6 +72,10 @@ export class Recording {
   readonly #cleanUps: (() => void)[] = [];
   #time = 0;
   #last: Frame;
+  /** Those that are still to be written. */
+  #baseParts: BasePart[];
+  /** The components that the file has named. */
+  readonly #named = new Set<string>();
   #frames: Frame[] = [];
   #events: RecordedEvent[] = [];
   #flushed = 0;
@@ -82,10 +102,11 @@ export class Recording {
     this.#cleanUps.unshift(() => this.#sampler.close());
     try {
       this.#last = this.#sampler.take(0);
+      this.#baseParts = partsOf(this.#last);
       this.#append(opening());
       this.#append(writeChunk(Kind.Head, 0, head));
       this.#writeDefinitions();
-      this.#append(writeChunk(Kind.Base, 0, this.#last));
+      this.#writeBase(FIRST_PARTS);
     } catch (error) {
       this.#end();
       throw error;
@@ -97,6 +118,7 @@ export class Recording {
       engine.on('late', ({ dt }) => this.#guard(() => this.#endFrame(dt, rate)), { order: ORDER, source }),
       // A server records only what everyone is sent, since any of them may come to see the replay.
       engine.extensions(Net).at(-1)?.backend.overhear?.(hear) ?? engine.world.events.on(null, hear),
+      overhearShots(engine.world, hear),
     );
   }
 
@@ -165,7 +187,7 @@ export class Recording {
 
   #note({ type, value, node }: Omit<WorldEvent, 'origin'>): void {
     const { name, payload } = type;
-    if (UNRECORDED.test(name)) return;
+    if (UNRECORDED.test(name) || (name === NetEvents.chat.name && !this.hearsChat)) return;
     this.eventTypes.set(name, type);
     const written = writeValue(payload, value, this.inventory);
     this.#events.push({ time: this.#time, name, node: (node && nameNode(node)) ?? undefined, value: written });
@@ -180,10 +202,16 @@ export class Recording {
     // While the clock is paused, nothing else would bring the last moments to the disk.
     const pauses = dt === 0 && this.#engine.clock.paused && this.#time > this.#flushed;
     if (this.#time - this.duration >= EARLY / rate || (pauses && this.#time > this.duration)) this.#take();
-    if (this.duration - this.#flushed >= BLOCK - EARLY / rate / 2 || pauses) this.#writeBlock();
+    if (this.#baseParts.length > 0) this.#writeBase(1);
+    else if (this.duration - this.#flushed >= BLOCK - EARLY / rate / 2 || pauses) this.#writeBlock();
+  }
+
+  #writeBase(parts: number): void {
+    for (const part of this.#baseParts.splice(0, parts)) this.#append(writeChunk(Kind.Base, 0, part));
   }
 
   #writeBlock(): void {
+    this.#writeBase(Infinity);
     if (this.#frames.length === 0) return;
     const time = this.duration;
     this.#writeDefinitions();
@@ -199,6 +227,10 @@ export class Recording {
   #writeDefinitions(): void {
     const records = this.inventory.takeDefinitions();
     if (records.length > 0) this.#append(writeChunk(Kind.Assets, this.duration, records));
+    const used = [...this.#sampler.components, ...(this.eventTypes.has(OneShot.name) ? [SoundSource] : [])];
+    const names = used.map(({ schema }) => schema.name).filter((name) => !this.#named.has(name));
+    for (const name of names) this.#named.add(name);
+    if (names.length > 0) this.#append(writeChunk(Kind.Uses, this.duration, names));
   }
 
   #append(bytes: Uint8Array): void {

@@ -4,7 +4,7 @@ import { NetEvents } from '../net/commands.ts';
 import { Presence } from '../net/components.ts';
 import type { AssetRecord } from '../net/patch.ts';
 import { type Chunk, contentOf, damaged, Kind, readChunks } from './chunks.ts';
-import { type Block, type Frame, type Head, type RecordedEvent, unpackFrames } from './frames.ts';
+import { type BasePart, type Block, type Frame, type Head, type RecordedEvent, unpackFrames } from './frames.ts';
 import { type Mark, marksAmong } from './marks.ts';
 import { Tally } from './tally.ts';
 
@@ -17,9 +17,10 @@ const headFields = field.record({
   camera: field.optional(field.string()),
   lit: field.boolean(),
 });
+const names = field.list(field.string());
 const seconds = field.number({ min: 0, max: 1e12 });
 
-function checked(frames: Frame[]): Frame[] {
+function checked<T extends Frame>(frames: T[]): T[] {
   for (const { time, clock } of frames) for (const value of [time, clock]) seconds.parse(value, 'time');
   if (frames.length === 0) throw new Error('it has no frames');
   return frames;
@@ -50,10 +51,12 @@ export class Run {
   readonly keys: (Chunk & { next: number })[] = [];
   /** @internal */
   readonly definitions = new Map<string, AssetRecord>();
+  /** @internal The names of the components that it has at any time. */
+  readonly components = new Set<string>();
   /** @internal */
   readonly start: Frame;
   /** @internal */
-  readonly base: Tally;
+  readonly base = new Tally();
   readonly #file: string | undefined;
   readonly #chunks: readonly Chunk[];
   readonly #kept = new Map<Chunk, readonly Frame[]>();
@@ -64,8 +67,8 @@ export class Run {
   constructor(bytes: Uint8Array, file?: string) {
     this.#file = file;
     this.#chunks = readChunks(bytes, file);
-    const [head, base] = [Kind.Head, Kind.Base].map((wanted) => this.#chunks.find(({ kind }) => kind === wanted));
-    if (!head || !base)
+    const [head, start] = [this.#chunks.find(({ kind }) => kind === Kind.Head), this.#readBase()];
+    if (!head || !start)
       throw new CycloramaError('run-empty', 'the recording was cut off before its first moment', {
         file,
         remedy: 'There is nothing in it to play.',
@@ -75,12 +78,22 @@ export class Run {
       else if (chunk.kind === Kind.Key) this.keys.push({ ...chunk, next: this.blocks.length });
       else if (chunk.kind === Kind.Assets)
         this.within(chunk, () => contentOf<AssetRecord[]>(chunk).map((one) => this.definitions.set(one.id, one)));
+      else if (chunk.kind === Kind.Uses)
+        this.within(chunk, () => names.parse(contentOf(chunk), 'uses').map((name) => this.components.add(name)));
     }
     this.head = this.within(head, () => headFields.parse(contentOf(head), 'head'));
-    this.start = this.within(base, () => checked([contentOf(base)])[0]);
-    this.base = this.within(base, () => new Tally().fold(this.start));
+    this.start = start;
     this.duration = this.blocks.at(-1)?.time ?? 0;
     this.complete = this.#chunks.at(-1)?.kind === Kind.End;
+  }
+
+  /** Returns its time and clock, or nothing if it was cut off. */
+  #readBase(): Frame | undefined {
+    for (const chunk of this.#chunks.filter(({ kind }) => kind === Kind.Base)) {
+      const [part] = this.within(chunk, () => checked([contentOf<BasePart>(chunk)]));
+      this.within(chunk, () => this.base.fold(part));
+      if (!part.more) return { time: part.time, clock: part.clock };
+    }
   }
 
   /** When it began. */

@@ -13,7 +13,7 @@ import { restOf } from '../saving/rest.ts';
 import { InSector } from '../scene/components.ts';
 import { type Frame, fitsGrid, onGrid, type Pose, type RankedRecord } from './frames.ts';
 import { Inventory } from './inventory.ts';
-import { AS_REPLAYED, isRecorded, recordedId, recordedTypes } from './scope.ts';
+import { AS_REPLAYED, isRecorded, isRecordedItself, recordedId, recordedTypes } from './scope.ts';
 import { Tally } from './tally.ts';
 
 const WHOLE: Marks = { bits: Change.Created };
@@ -23,6 +23,8 @@ export class Sampler {
   readonly inventory = new Inventory();
   /** The world as the frames so far have it. */
   tally = new Tally();
+  /** The types that any frame has had. */
+  readonly components = new Set<ComponentType>();
   readonly #engine: CoreEngine;
   readonly #sight: 'all' | 'public';
   readonly #cursor: Cursor;
@@ -37,23 +39,43 @@ export class Sampler {
 
   take(time: number): Frame {
     const { world, clock } = this.#engine;
+    const types = [...world.store.components].flatMap(([type, { size }]) =>
+      size > 0 && this.#records(type) ? type : [],
+    );
+    for (const type of types) this.components.add(type);
+    if (!this.tally.base) return this.#takeBase(time, types);
     const changes = this.#cursor.take();
     const gone = new Set(changes.removed.map(recordedId).filter((id) => this.tally.entry(id)));
     const marks = this.#marksInScope(changes, gone);
     const [nodes, poses] = [[] as RankedRecord[], new Map<string, Pose>()];
-    const types = [...world.store.components.keys()].filter((type) => this.#records(type));
+    const known = [...this.components];
     const ranks = this.#rankPlaced(marks);
     for (const node of inOrder(marks).keys()) {
       const left = this.#takePose(node, marks.get(node) as Marks, poses);
-      const record = left.bits !== 0 && this.#recordOf(node, left, types, ranks.get(node));
-      if (record) nodes.push(record);
+      if (left.bits === 0) continue;
+      const written = left.bits & Change.Created ? known : known.filter((type) => left.components?.has(type));
+      const record = this.#recordOf(node, { ...left, types: written }, ranks.get(node));
+      if (Object.values(record).filter((value) => value !== undefined).length > 1) nodes.push(record);
     }
     const edits = this.inventory.edits([...changes.editedAssets.keys(), ...changes.addedAssets]);
     const some = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
     const frame = { time, clock: clock.time, gone: some([...gone]), nodes: some(nodes), edits: some(edits) };
     this.tally.fold({ ...frame, poses });
-    if (this.tally.base) return { ...frame, poses };
-    this.tally = new Tally(this.tally);
+    return { ...frame, poses };
+  }
+
+  /** The tree's own order already has parents first and siblings in turn. */
+  #takeBase(time: number, types: readonly ComponentType[]): Frame {
+    const { world, clock } = this.#engine;
+    const [{ tree, nodes: rows }, nodes] = [world.store, [] as RankedRecord[]];
+    const marks = { ...WHOLE, types };
+    this.#cursor.take();
+    for (let at = tree.following(0, 0), counts = true; at !== 0; at = tree.following(at, 0, counts)) {
+      counts = isRecordedItself(rows[at] as Node);
+      if (counts) nodes.push(this.#recordOf(rows[at] as Node, marks, ++this.#rank));
+    }
+    const frame = { time, clock: clock.time, nodes };
+    this.tally = new Tally(this.tally.fold(frame));
     return frame;
   }
 
@@ -110,12 +132,13 @@ export class Sampler {
     return { ...marks, bits: marks.bits & ~MOTION };
   }
 
-  #recordOf(node: Node, marks: Marks, all: readonly ComponentType[], rank?: number): RankedRecord | undefined {
+  #recordOf(node: Node, marks: Marks, rank?: number): RankedRecord {
     const isNew = (marks.bits & Change.Created) !== 0;
-    const types = isNew ? all : all.filter((type) => marks.components?.has(type));
-    const record: RankedRecord = recordOf(node, { ...marks, types }, this.inventory, this.#sight);
+    const record: RankedRecord = recordOf(node, marks, this.inventory, this.#sight);
     const { add, set, parent } = record;
-    Object.assign(record, { id: recordedId(node.id), parent: parent && recordedId(parent), rank });
+    record.id = recordedId(node.id);
+    record.parent = parent && recordedId(parent);
+    record.rank = rank;
     const presence = add?.[Presence.schema.name] ?? set?.[Presence.schema.name];
     if (presence) Object.assign(presence, AS_REPLAYED);
     if (isNew && node.has(ModelInstance) && !add?.[SharedModel.schema.name]) {
@@ -125,7 +148,7 @@ export class Sampler {
       ];
       record.add = { ...add, [name]: writeFields(fields, values, fields.keys(), this.inventory) };
     }
-    return Object.values(record).filter((value) => value !== undefined).length > 1 ? record : undefined;
+    return record;
   }
 
   close(): void {

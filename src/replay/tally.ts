@@ -9,6 +9,8 @@ export type Entry = Readonly<Pick<RankedRecord, 'parent' | 'rank' | 'scale' | 'f
 
 export const AT_ORIGIN: Pose = [0, 0, 0, 0, 0, 0, 1];
 
+const NOTHING: Entry = { parent: null, rank: 0 };
+
 function folded(before: Entry, { parent, rank, scale, facts, add, set }: RankedRecord): Entry {
   if (parent === undefined && !(scale ?? facts ?? add ?? set)) return before;
   if (scale) checkNumbers(scale, scale.length === 6 ? 6 : 3, 'scale');
@@ -21,7 +23,7 @@ function folded(before: Entry, { parent, rank, scale, facts, add, set }: RankedR
     parent: parent === undefined ? before.parent : parent,
     rank: rank ?? before.rank,
     scale: scale ?? before.scale,
-    facts: facts ? { ...before.facts, ...facts } : before.facts,
+    facts: facts && before.facts ? { ...before.facts, ...facts } : (facts ?? before.facts),
     add: components,
   };
 }
@@ -63,15 +65,17 @@ export class Tally {
   #foldNode(record: RankedRecord): void {
     const { id, handle, position, rotation } = record;
     const isWhole = handle !== undefined;
-    const before = isWhole ? { parent: null, rank: 0 } : this.entry(id);
+    const before = isWhole ? NOTHING : this.entry(id);
     if (!before || typeof id !== 'string') throw new Error('a change is to a node that is not there');
     const entry = folded(before, record);
     if (isWhole || entry !== before) this.entries.set(id, entry);
     if (!isWhole && !position && !rotation) return;
     if (position) checkNumbers(position, 3, 'position');
     if (rotation) checkNumbers(rotation, 4, 'rotation');
-    const last = isWhole ? AT_ORIGIN : this.pose(id);
-    this.poses.set(id, [...(position ?? last.slice(0, ROTATION)), ...(rotation ?? last.slice(ROTATION))]);
+    const pose = (isWhole ? AT_ORIGIN : this.pose(id)).slice();
+    if (position) for (let i = 0; i < 3; i++) pose[i] = position[i];
+    if (rotation) for (let i = 0; i < 4; i++) pose[ROTATION + i] = rotation[i];
+    this.poses.set(id, pose);
   }
 
   /** The frame that makes it of its base. */

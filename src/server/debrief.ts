@@ -1,5 +1,7 @@
+import { SoundSource } from '../audio/components.ts';
 import { CycloramaError } from '../core/errors.ts';
-import { refuse } from '../net/commands.ts';
+import { UNSAVED } from '../core/facts.ts';
+import { NetEvents, refuse } from '../net/commands.ts';
 import { Presence } from '../net/components.ts';
 import type { Observed } from '../net/plugin.ts';
 import { Net } from '../net/service.ts';
@@ -36,6 +38,9 @@ const MOST_MARKS = 2000;
 /** What only talks, or runs the room, goes on in a replay. */
 const HARMLESS = /^(replay\.|net\.(chat|rename|mute|remove|setRole|gather|lead|present|links)$)/;
 
+/** A client would take them for news of those who are there now. Its bar shows them, as marks. */
+const ONLY_MARKED: ReadonlySet<string> = new Set([NetEvents.joined.name, NetEvents.left.name, NetEvents.chat.name]);
+
 /** Has a room's engine show a run, paused at its start. Those are the room's own assets that `from` still knows. */
 export function show(engine: Observed, run: Run, from?: Recording): Showing {
   const showing: Showing = {
@@ -43,7 +48,7 @@ export function show(engine: Observed, run: Run, from?: Recording): Showing {
       inPlace: true,
       original: from && ((id) => from.inventory.original(id)),
       eventTypes: from?.eventTypes,
-      emit: ({ type, value, node }) => showing.listener?.add(type, value, { node }),
+      emit: ({ type, value, node }) => ONLY_MARKED.has(type.name) || showing.listener?.add(type, value, { node }),
       changed: () => showing.listener?.changed(),
     }),
   };
@@ -72,7 +77,11 @@ export class Debrief implements Debriefing {
     this.#rewinder = rewinderOf(engine);
     void engine.use({ name: 'debriefing', setup: (context) => context.provide(Debriefing, this) });
     this.#handleCommands();
-    if (options.showing) this.#begin(options.showing);
+    if (!options.showing) return;
+    this.#begin(options.showing);
+    // So that clients are ready to hear before the first one-shot comes.
+    if (options.showing.player.run.components.has(SoundSource.schema.name))
+      engine.world.spawn({ id: 'replay:one-shot', tags: [UNSAVED] }, SoundSource({ playing: false }));
   }
 
   get recording(): Recording | null {
@@ -179,6 +188,7 @@ export class Debrief implements Debriefing {
     this.#showing = showing;
     // A crash in the middle of a replay must leave the live world in the store.
     ledger.isHeld = true;
+    if (this.recording) this.recording.hearsChat = false;
     showing.listener = { add: (...notice) => herald.add(...notice), changed: () => (this.#told.isDue = true) };
     try {
       player.seek(0);
@@ -197,6 +207,7 @@ export class Debrief implements Debriefing {
     this.#live.restore({ keep: PEOPLES });
     this.#showing = this.#live = undefined;
     this.#parts.ledger.isHeld = false;
+    if (this.recording) this.recording.hearsChat = true;
   }
 
   /** Clients cannot run their clocks backwards, so they are paused, and told each time. */

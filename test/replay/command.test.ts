@@ -1,5 +1,5 @@
 // Recordings through the built command, and in a real browser.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { box, Camera, createEngine, Environment, Mesh, material } from 'cyclorama';
 import { openRun, ReplayCommands, ReplayEvents, record, replayedPeople } from 'cyclorama/replay';
@@ -8,7 +8,7 @@ import { near } from '../physics/kit.ts';
 import { startRoom, visit } from '../server/kit.ts';
 import { cyclorama, folderWith } from '../support/command.ts';
 import { Picture } from '../support/pixels.ts';
-import { drop, useViewer } from '../support/viewer.ts';
+import { drop, useViewer, waitFor } from '../support/viewer.ts';
 
 const PATIENT = { timeout: 60_000, interval: 100 };
 const SCENE = `
@@ -67,22 +67,29 @@ test('`render` draws a moment of a recording, and a folder of models passes one 
 
 const view = useViewer();
 
-test('the viewer records a run, and replays a dropped one by keyboard', async () => {
+test('the viewer records a run, keeps it past a lost page, and replays a dropped one by keyboard', async () => {
   const folder = folderWith({ 'scene.ts': SCENE, 'a.run': await passing() });
   const page = await view(folder, ['scene.ts'], { viewport: { width: 620, height: 420 } });
+  const saved = async (button) => {
+    const [file] = await Promise.all([page.waitForEvent('download'), press(button)]);
+    return [file.suggestedFilename(), openRun(readFileSync(await file.path()))];
+  };
+  const recordAWhile = async () => {
+    await press('Record the run');
+    await page.getByText(/Recording the run\s+0:0[2-9]/).waitFor();
+  };
   const press = (name) => page.getByRole('button', { name, exact: true }).press('Enter');
   const x = () => page.evaluate(`viewer.session.engine.world.find('cube').position[0]`);
   await press('Record');
-  await press('Record the run');
-  await page
-    .getByRole('status')
-    .filter({ hasText: /Recording the run\s+0:0[1-9]/ })
-    .waitFor();
-  const download = page.waitForEvent('download');
-  await press('Stop and save');
-  await (await download).saveAs(join(folder, (await download).suggestedFilename()));
-  expect(readdirSync(folder)).toContain('scene.run');
-  expect(openRun(readFileSync(join(folder, 'scene.run')))).toMatchObject({ complete: true, people: ['Viewer'] });
+  await recordAWhile();
+  page.once('dialog', (dialog) => dialog.accept());
+  await page.reload();
+  await waitFor(page, 'ready');
+  const [name, cut] = await saved('Save it');
+  expect([name, cut.complete, cut.duration > 0.9]).toEqual(['scene.run', false, true]);
+  await press('Record');
+  await recordAWhile();
+  expect(await saved('Stop and save')).toMatchObject(['scene.run', { complete: true, people: ['Viewer'] }]);
   await page.evaluate('viewer.session.engine.clock.paused = true');
   const before = await x();
   await press('Rewind 5 s');

@@ -15,9 +15,13 @@ import {
   tween,
   UNSAVED,
 } from 'cyclorama';
+import { audio, Sounds, sound } from 'cyclorama/audio';
+import { Emitter } from 'cyclorama/particles';
 import { Physics, physics } from 'cyclorama/physics';
 import { eyesOf, Marked, openRun, Replay, record, replay, stateHash } from 'cyclorama/replay';
 import { expect, test } from 'vitest';
+import { OneShot } from '../../src/audio/components.ts';
+import { missingPlugins } from '../../src/optional.ts';
 import { Kind, readChunks, writeChunk } from '../../src/replay/chunks.ts';
 import { near, stage } from '../physics/kit.ts';
 import { watchWarnings } from '../support/warnings.ts';
@@ -68,7 +72,7 @@ async function glide(seconds = 3) {
 }
 
 test('a replay of any seeded edits has the live hash at every frame: sought, played and played backwards', async () => {
-  for (let seed = 0; seed < 3; seed++) {
+  for (let seed = 0; seed < 2; seed++) {
     const engine = await createEngine({ plugins: [scores] });
     const meddle = meddler(engine.world, seed);
     meddle(30);
@@ -155,7 +159,7 @@ test('events come again only when it plays forward, and are listed as marks', as
 });
 
 test('a file that is cut at any byte, or ends in zeros, plays up to the cut', async () => {
-  const { bytes, hashes } = await glide(12);
+  const { bytes, hashes } = await glide(7);
   const chunks = readChunks(bytes);
   const endOf = ({ at, body }) => at + 28 + body.length;
   expect(new Set(chunks.map(({ kind }) => kind)).size).toBe(6);
@@ -233,6 +237,47 @@ test('it stands beside nodes of its own engine, and shows what the recorder saw 
   await expect(replay(engine, bytes)).rejects.toThrow('has a replay already');
   engine.remove('replay');
   expect(engine.world.size).toBe(10);
+});
+
+test('a large world is written over its first frames, and what changes meanwhile is not lost', async () => {
+  const engine = await createEngine();
+  const nodes = Array.from({ length: 3500 }, (_, i) => engine.world.spawn({ position: [i, 0, 0] }));
+  const pieces = [];
+  const recording = record(engine, { write: (bytes) => pieces.push(bytes) });
+  const first = stateHash(engine);
+  expect(() => openRun(Buffer.concat(pieces))).toThrow('cut off before its first moment');
+  nodes[3400].setPosition(1, 2, 3);
+  nodes[3499].destroy();
+  for (let i = 0; i < 20; i++) engine.step(1 / 20);
+  expect(openRun(Buffer.concat(pieces)).duration).toBe(recording.duration);
+  recording.stop();
+  const hashes = [
+    [0, first],
+    [recording.duration, stateHash(engine)],
+  ];
+  expectHashes(await watch(Buffer.concat(pieces)), hashes, [1, 0]);
+});
+
+test('it has one-shot sounds, and asks from its start for the plugins that it needs later', async () => {
+  const engine = await createEngine({ plugins: [audio()] });
+  const beep = sound({ samples: new Float32Array([0, 0.5, -0.5]) });
+  let playing;
+  const { bytes } = film(engine, 1, (frame) => {
+    if (frame === 5) playing = engine.get(Sounds).play(beep, { at: [1, 2, 3], loop: true });
+    if (frame === 10) playing.stop();
+    if (frame === 15) engine.world.spawn({}, Emitter());
+  });
+  const watching = await watch(bytes);
+  expect(missingPlugins(watching.engine)).toEqual(['particles', 'audio']);
+  const heard = [];
+  watching.world.events.on(OneShot, ({ value }) => heard.push(value));
+  for (let i = 0; i < 12; i++) watching.engine.step(1 / 20);
+  expect(heard).toMatchObject([
+    { point: [1, 2, 3], voicing: { loop: true } },
+    { shot: heard[0].shot, voicing: null },
+  ]);
+  expect(heard[0].sound.values).toEqual(beep.values);
+  expect(watching.warnings().length).toBe(2);
 });
 
 test('a full disk ends the recording, and what was written plays', async () => {

@@ -53,7 +53,6 @@ async function drill() {
 
 test("a room's recording has its hash at every tick, its people and its public events, and no secrets", async () => {
   const { kit, trainee, ask, hashes, tape } = await drill();
-  await expect(kit.until(trainee.net.command(ReplayCommands.record, false))).rejects.toThrow('may not send');
   trainee.session.leave();
   await kit.run(0.3);
   await ask('record', false);
@@ -80,9 +79,9 @@ test("a room's recording has its hash at every tick, its people and its public e
 });
 
 test('a live room replays its own recording to everyone, and goes back to where it was', async () => {
-  const { kit, host, trainee, ask } = await drill();
+  const { kit, host, trainee, ask, tape } = await drill();
   const alarms = [];
-  trainee.net.on(Alarm, ({ value }) => alarms.push(value));
+  for (const type of [Alarm, NetEvents.chat]) trainee.net.on(type, ({ value }) => alarms.push(value));
   kit.server.engine.clock.paused = true;
   await kit.run(0.5);
   const [live, { time }, paint] = [
@@ -119,6 +118,24 @@ test('a live room replays its own recording to everyone, and goes back to where 
   expect(replayedPeople(trainee.engine)).toEqual([]);
   expect(host.world.find('cart').get(Quiz).answer).toBe('TOPSECRET');
   expect(stateOf(host.world)).toEqual(live);
+  await ask('record', false);
+  const labels = openRun(tape.read()).marks.map(({ label }) => label);
+  expect(labels.slice(2)).toEqual(['Trainee: smoke here', 'Late has come']);
+});
+
+test('a replay of a recording with secrets shows them to their roles alone, and only hosts run it', async () => {
+  const kit = await stage(build, { plugins });
+  const [host, trainee] = [await kit.join({ role: 'host' }), await kit.join()];
+  const { debrief } = kit.room;
+  debrief.record({ secrets: true });
+  await kit.run(0.6);
+  kit.server.world.find('cart').set(Quiz, { answer: 'later' });
+  await kit.run(0.2);
+  for (const [name, value] of Object.entries({ record: false, mark: 'a', replay: true, transport: {}, rewind: 1 }))
+    await expect(kit.until(trainee.net.command(ReplayCommands[name], value))).rejects.toThrow('may not send');
+  debrief.replay();
+  await kit.run(0.5);
+  expect([host, trainee].map(({ world }) => world.find('cart').get(Quiz).answer)).toEqual(['TOPSECRET', '']);
 });
 
 test('a crash in the middle of a replay leaves the live world in the store', async () => {

@@ -31,6 +31,7 @@ export class ReplayBar {
   readonly #speed = element('select', { 'aria-label': 'Playing speed' });
   readonly #marks = element('select', { 'aria-label': 'Go to an event' });
   readonly #caption = element('span', { class: 'caption' });
+  readonly #follows = element('span', { class: 'follows' }, 'The host’s replay');
   readonly #leave = button({ class: 'text' }, () => this.#transport.leave?.(), 'Back to live');
   #listed: readonly Mark[] | undefined;
   #shown = { state: '', time: Number.NaN };
@@ -50,7 +51,7 @@ export class ReplayBar {
         element('div', { class: 'scrubber' }, track, this.#time),
         this.#speed,
       ),
-      element('div', { class: 'replay-row' }, this.#caption, this.#marks, this.#eyes.root, this.#leave),
+      element('div', { class: 'replay-row' }, this.#follows, this.#caption, this.#marks, this.#eyes.root, this.#leave),
     );
     this.#slider.addEventListener('input', () => this.#seek(this.#slider.valueAsNumber));
     this.#slider.addEventListener('keydown', (event) => this.#hearKey(event));
@@ -95,7 +96,6 @@ export class ReplayBar {
     const options = marks.slice(0, MOST_LISTED).map(({ time, label }) => `${clockText(time)}  ${label}`);
     const places = new Set(marks.map(({ time }) => Math.round((time / (duration || 1)) * TICKS)));
     this.#listed = marks;
-    this.#marks.hidden = marks.length === 0;
     this.#marks.replaceChildren(...['Go to…', ...options].map((text) => element('option', {}, text)));
     this.#ticks.replaceChildren(
       ...[...places].map((place) => {
@@ -106,7 +106,7 @@ export class ReplayBar {
     );
   }
 
-  #showState({ paused, speed, duration, drives, leave }: Transport): void {
+  #showState({ paused, speed, duration, drives, leave, marks }: Transport): void {
     const label = paused ? 'Play' : 'Pause';
     const speeds = [...new Set([...SPEEDS, speed])].sort((a, b) => a - b);
     this.#toggle.setAttribute('aria-label', label);
@@ -117,14 +117,16 @@ export class ReplayBar {
     this.#speed.value = String(speed);
     this.#slider.max = String(duration);
     this.#leave.hidden = !leave;
-    for (const control of [this.#toggle, this.#slider, this.#speed, this.#marks]) control.disabled = !drives;
+    this.#follows.hidden = drives;
+    this.#marks.hidden = !drives || marks.length === 0;
+    for (const control of [this.#toggle, this.#slider, this.#speed]) control.disabled = !drives;
   }
 
   /** Runs each frame, so it touches the page only on a change. */
   follow(): void {
     const transport = this.#transport;
     const { time, duration, paused, speed, drives, marks } = transport;
-    const state = `${paused} ${speed} ${duration} ${drives}`;
+    const state = `${paused} ${speed} ${duration} ${drives} ${marks.length}`;
     const isHeld = performance.now() < this.#heldUntil;
     this.#eyes.follow();
     if (marks !== this.#listed) this.#listMarks(transport);
@@ -133,11 +135,7 @@ export class ReplayBar {
     this.#shown = { state, time: isHeld ? Number.NaN : time };
     if (!isHeld) this.#slider.valueAsNumber = time;
     const latest = marks.findLast((mark) => mark.time <= time + 1e-6);
-    const caption = latest
-      ? `${clockText(latest.time)}  ${latest.label}`
-      : drives
-        ? 'Replay'
-        : 'Replay, run by the host';
+    const caption = latest ? `${clockText(latest.time)}  ${latest.label}` : drives ? 'Replay' : '';
     const text =
       duration < SHORT
         ? `${time.toFixed(1)} / ${duration.toFixed(1)} s`

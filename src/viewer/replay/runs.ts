@@ -1,3 +1,4 @@
+import { messageOf } from '../../core/errors.ts';
 import { Net } from '../../net/service.ts';
 import { ReplayCommands } from '../../replay/commands.ts';
 import type { Recording } from '../../replay/recording.ts';
@@ -5,6 +6,7 @@ import { rewinderOf } from '../../replay/rewind.ts';
 import { Replay, RUN_EXTENSION } from '../../replay/service.ts';
 import { download } from '../../widgets/dom.ts';
 import type { Session } from '../session.ts';
+import { keepRun } from './keeping.ts';
 import { ownTransport, RoomTransport, type Transport } from './transport.ts';
 
 const PLUGIN = 'run recording';
@@ -52,13 +54,19 @@ export class Runs {
     if (this.room) return engine.get(Net).command(ReplayCommands.record, true);
     const { record } = await import('../../replay/recording.ts');
     if (this.#own || engine.disposed) return;
-    const pieces: Blob[] = [];
-    const write = (bytes: Uint8Array): number => pieces.push(new Blob([bytes as Uint8Array<ArrayBuffer>]));
+    const [name, pieces] = [title.replace(/(\.world)?\.\w+$/, '') + RUN_EXTENSION, [] as Blob[]];
     const ask = (event: Event): void => event.preventDefault();
     // As a plugin, it is also saved when the scene is closed or opened again.
     await engine.use({
       name: PLUGIN,
       setup: (context) => {
+        const copy = keepRun(name, (error) =>
+          context.warn('run-not-kept', `A crash would lose the rest of this recording: ${messageOf(error)}`),
+        );
+        const write = (bytes: Uint8Array): void => {
+          pieces.push(new Blob([bytes as Uint8Array<ArrayBuffer>]));
+          copy.add(pieces[pieces.length - 1]);
+        };
         const recording = record(engine, { write, self: 'Viewer', lit: stage.isLit });
         this.#own = recording;
         addEventListener('beforeunload', ask);
@@ -67,7 +75,8 @@ export class Runs {
           this.#own = undefined;
           removeEventListener('beforeunload', ask);
           recording.stop();
-          download(title.replace(/(\.world)?\.\w+$/, '') + RUN_EXTENSION, new Blob(pieces));
+          download(name, new Blob(pieces));
+          copy.end();
         });
       },
     });

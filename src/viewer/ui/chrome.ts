@@ -7,6 +7,7 @@ import { Controllers } from '../devices/connect.ts';
 import { DevicesPanel } from '../devices/panel.ts';
 import { insidePanel } from '../inside/panel.ts';
 import { RecordTool } from '../record/record-tool.ts';
+import { offerCutOff } from '../replay/cut-off-notice.ts';
 import { showRuns } from '../replay/replay-chrome.ts';
 import { type Session, SPEED_RANGE } from '../session.ts';
 import { TouchTool } from '../touch/touch-tool.ts';
@@ -168,6 +169,7 @@ export class Chrome {
       this.#hud.crosshair,
       this.#links.root,
     );
+    if (!room) void offerCutOff(this.#runs, actions.fail);
     this.#slider.addEventListener('input', () => {
       if (this.#session)
         this.#session.navigator.speed = this.#session.usualSpeed * SPEED_RANGE ** this.#slider.valueAsNumber;
