@@ -2,6 +2,7 @@ import { CycloramaError, messageOf } from '../core/errors.ts';
 import { createEngine, type Engine, type LoadOptions } from '../index.ts';
 import { Net } from '../net/service.ts';
 import { renderer } from '../render/index.ts';
+import { Replay } from '../replay/service.ts';
 import { hostScripts, placeOf, resumeStates } from './served-scripts.ts';
 import type { DrawOptions, Manifest, ServedScript } from './stage/manifest.ts';
 import { checkScript, hasScheme, type Locator, routeLoads, type ScriptModule } from './stage/script.ts';
@@ -93,8 +94,9 @@ export function engineFor(source: Source, canvas: HTMLCanvasElement, draw: DrawO
   return createEngine({ cache, plugins: [renderer({ canvas, ...draw }), ...plugins] });
 }
 
-/** Builds each script's base world, then runs its part for the one local participant. */
+/** Builds each script's base world, then runs its part for the one local participant. A recording takes only their plugins. */
 export async function runScripts(engine: Engine, source: Source, manifest: Manifest): Promise<void> {
+  if (engine.extensions(Replay).length > 0) return;
   // What the user drops on the page is not what they allowed.
   if (source.served) hostScripts(engine, manifest);
   for (const { file, module } of source.scripts) {

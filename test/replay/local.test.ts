@@ -15,7 +15,7 @@ import {
   tween,
   UNSAVED,
 } from 'cyclorama';
-import { audio, Sounds, sound } from 'cyclorama/audio';
+import { audio, type Playing, Sounds, sound } from 'cyclorama/audio';
 import { Emitter } from 'cyclorama/particles';
 import { Physics, physics } from 'cyclorama/physics';
 import { eyesOf, Marked, openRun, Replay, record, replay, stateHash } from 'cyclorama/replay';
@@ -261,7 +261,7 @@ test('a large world is written over its first frames, and what changes meanwhile
 test('it has one-shot sounds, and asks from its start for the plugins that it needs later', async () => {
   const engine = await createEngine({ plugins: [audio()] });
   const beep = sound({ samples: new Float32Array([0, 0.5, -0.5]) });
-  let playing;
+  let playing: Playing;
   const { bytes } = film(engine, 1, (frame) => {
     if (frame === 5) playing = engine.get(Sounds).play(beep, { at: [1, 2, 3], loop: true });
     if (frame === 10) playing.stop();

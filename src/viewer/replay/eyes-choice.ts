@@ -1,4 +1,4 @@
-import type { Node } from '../../index.ts';
+import { Camera, type Node } from '../../index.ts';
 import type { Participant } from '../../net/participant.ts';
 import { eyesOf, replayedPeople } from '../../replay/people.ts';
 import { element } from '../../widgets/dom.ts';
@@ -37,7 +37,7 @@ export class EyesChoice {
     const person = people.find(({ id }) => id === this.#wanted?.id);
     if (this.#camera?.alive && session.engine.observer.camera !== this.#camera) this.release();
     else if (person && !this.#camera?.alive) {
-      this.#camera = eyesOf(person);
+      this.#camera = eyesOf(person, { fov: session.engine.observer.camera?.get(Camera)?.fov });
       session.lookThrough(this.#camera);
     }
     this.#list(people);

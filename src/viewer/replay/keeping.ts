@@ -37,7 +37,9 @@ export function keepRun(name: string, fail: (error: unknown) => void): { add(pie
     }
   };
   return {
-    add: (piece) => void (stored = stored.then((isWhole) => add(isWhole, piece))),
+    add(piece) {
+      stored = stored.then((isWhole) => add(isWhole, piece));
+    },
     end: () => void stored.then(() => discardKept(kept)).then(release, release),
   };
 }

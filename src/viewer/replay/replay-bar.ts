@@ -118,6 +118,7 @@ export class ReplayBar {
     this.#slider.max = String(duration);
     this.#leave.hidden = !leave;
     this.#follows.hidden = drives;
+    this.#speed.classList.toggle('fixed', !drives);
     this.#marks.hidden = !drives || marks.length === 0;
     for (const control of [this.#toggle, this.#slider, this.#speed]) control.disabled = !drives;
   }
