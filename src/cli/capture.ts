@@ -2,13 +2,11 @@
 import type { Page } from 'playwright-core';
 import { CycloramaError, messageOf } from '../core/errors.ts';
 import type { DrawOptions } from '../viewer/stage/manifest.ts';
-import { launchBrowser } from './browser.ts';
 import type { SceneFlags } from './flags.ts';
 import { showProgress } from './output.ts';
 import { lendCache } from './page-cache.ts';
 import type { Scene } from './scenes.ts';
 import { listen, type Reply } from './server/http.ts';
-import { sceneRoutes } from './server/scene-server.ts';
 
 export interface CaptureFlags extends SceneFlags, Required<Pick<DrawOptions, 'backend' | 'lod' | 'occlusion'>> {
   size?: [number, number];
@@ -37,6 +35,9 @@ export async function onCapturePage<Result>(
   const features = { sortedDraws: Number.MAX_SAFE_INTEGER };
   // Nothing may depend on how fast this machine is.
   const draw: DrawOptions = { backend, lod, occlusion: occlusion && 'always', governor: false, features };
+  // Most of a second, which a mistaken flag need not wait for.
+  const { sceneRoutes } = await import('./server/scene-server.ts');
+  const { launchBrowser } = await import('./browser.ts');
   const routes = await sceneRoutes('capture', [scene], flags, draw);
   const server = await listen(async (url, ...rest) => extras?.get(url.pathname) ?? routes(url, ...rest), 0);
   showProgress('Starting the browser');

@@ -73,14 +73,14 @@ describeWith(['ffmpeg', 'ffprobe'], 'render to a movie', () => {
 
   it('plays the slides to an MP4, for as long as they take, at a fractional rate', async () => {
     const folder = folderWith({ 'deck.world.json': DECK });
-    const { stdout } = await cyclorama(folder, 'render deck.world.json -o deck.MP4 --size 160x160 --fps 10/3 --json');
+    const { stdout } = await cyclorama(folder, 'render deck.world.json -o deck.MP4 --size 724x724 --fps 10/3 --json');
     expect(JSON.parse(stdout)).toMatchObject({ camera: 'slides', warnings: [] });
     const file = join(folder, 'deck.MP4');
     expect(probe(file)).toMatchObject({
       frames: 10,
       duration: 3,
       audio: undefined,
-      video: { codec_name: 'h264', r_frame_rate: '10/3' },
+      video: { codec_name: 'h264', width: 724, height: 724, r_frame_rate: '10/3' },
     });
     const frames = framesOf(file);
     expect([frames[0].at(5, 5), frames[9].at(5, 5)]).toEqual([like([255, 0, 0]), like([0, 0, 255])]);
