@@ -6,7 +6,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { findBrowser } from '../../src/cli/browser.ts';
-import { checkBrowser } from '../../src/cli/doctor/browser.ts';
+import { checkBrowser, judgeEncoders } from '../../src/cli/doctor/browser.ts';
 import { checkNode, checkTrackerPort } from '../../src/cli/doctor/machine.ts';
 import { cyclorama, execute, folderWith } from '../support/command.ts';
 import { PROJECT } from '../support/needs.ts';
@@ -88,6 +88,18 @@ describe.skipIf(process.platform !== 'linux')('doctor', () => {
     onTestFinished(() => void vi.unstubAllEnvs());
     expect(await checkBrowser()).toMatchObject([
       { name: 'webgl2', status: 'failed', remedy: expect.stringContaining('3D') },
+    ]);
+  });
+
+  it('names the encoders that movies need and the browser lacks, and the format that still works', () => {
+    expect(judgeEncoders(['VP9', 'H.264', 'Opus']).status).toBe('ok');
+    expect([judgeEncoders(['VP9', 'Opus', 'AV1']), judgeEncoders(['H.264', 'AAC'])]).toMatchObject([
+      { status: 'warning', detail: expect.stringMatching(/encode H\.264$/), remedy: expect.stringContaining('.webm') },
+      {
+        status: 'warning',
+        detail: expect.stringMatching(/encode VP9 or Opus$/),
+        remedy: expect.stringMatching(/^Set /),
+      },
     ]);
   });
 

@@ -58,6 +58,12 @@ const WORLDS = {
       );
     return (frame) => void lamps.setPosition(0, 0, frame % 2);
   },
+  features({ engine, panel, PartMakers }) {
+    panel({ unlit: true }, { scale: 0.01 });
+    const prepare = () => void new Float64Array(1e6).map(Math.random).sort();
+    const setup = (context) => context.add(PartMakers, () => ({ name: 'tides', prepare }));
+    return engine.use({ name: 'tides', setup });
+  },
   uploads({ panel, texture }) {
     const pixels = () => ({ width: 2048, height: 2048, data: new Uint8Array(4 * 2048 ** 2) });
     const colorMap = texture({ pixels: pixels() });

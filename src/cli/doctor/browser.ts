@@ -49,6 +49,10 @@ async function checkEncoders(page: Page): Promise<Finding> {
     });
     return (await Promise.allSettled(tries)).flatMap((one) => (one.status === 'fulfilled' ? one.value : []));
   }, ENCODERS);
+  return judgeEncoders(found);
+}
+
+export function judgeEncoders(found: readonly string[]): Finding {
   const lacking = Object.keys(ENCODERS).filter((name, index) => index < 3 && !found.includes(name));
   if (lacking.length === 0) return ok('movies', `encodes ${found.join(', ')}`);
   const remedy = found.includes('VP9') && found.includes('Opus') ? 'Write .webm, or set' : 'Set';
