@@ -1,13 +1,12 @@
 // One-shots that a server or a cluster's leader plays, and that are heard elsewhere.
 import type { Clock } from '../core/clock.ts';
-import type { WorldEvent } from '../core/events.ts';
 import { UNSAVED } from '../core/facts.ts';
 import type { Vec3 } from '../core/math.ts';
 import { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
 import { relayed } from '../display/cluster/relayed.ts';
 import { living } from '../scene/placement.ts';
-import { sharings, sideOf } from '../scene/sharing.ts';
+import { isRecordedAlone, recordings, sharings, sideOf } from '../scene/sharing.ts';
 import { OneShot, SoundSource, type Voicing } from './components.ts';
 import type { Playing, Sounds } from './service.ts';
 import type { Sound } from './sound.ts';
@@ -16,16 +15,6 @@ import type { Sound } from './sound.ts';
 const [MOST_KEPT, MOST_OPEN] = [128, 256];
 /** In seconds. A shot that comes later, as to a tab that was hidden, is left out. */
 const STALE = 1;
-
-type Overhearer = (event: Omit<WorldEvent, 'origin'>) => void;
-const overhearers = new WeakMap<World, Set<Overhearer>>();
-
-/** Tells of the one-shots of a world that is not shared, which are no events there. Returns a function that ends that. */
-export function overhearShots(world: World, hear: Overhearer): () => void {
-  const all = overhearers.get(world) ?? new Set();
-  overhearers.set(world, all.add(hear));
-  return () => all.delete(hear);
-}
 
 export class SharedShots {
   readonly #world: World;
@@ -40,15 +29,11 @@ export class SharedShots {
     return sideOf(this.#world) === 'server' || relayed.has(this.#world);
   }
 
-  get #isOverheard(): boolean {
-    return sideOf(this.#world) === 'solo' && Boolean(overhearers.get(this.#world)?.size);
-  }
-
   #announce(value: Parameters<typeof OneShot.payload.parse>[0]): void {
     if (relayed.has(this.#world)) this.#world.events.emit(OneShot, value);
     else if (this.#isHeardElsewhere) sharings.get(this.#world)?.announce(OneShot, value);
-    else if (this.#isOverheard)
-      for (const hear of overhearers.get(this.#world) ?? [])
+    else if (isRecordedAlone(this.#world))
+      for (const hear of recordings.get(this.#world) ?? [])
         hear({ type: OneShot, value: OneShot.payload.parse(value, OneShot.name), node: null });
   }
 
@@ -66,7 +51,7 @@ export class SharedShots {
 
   /** Null where it is heard on this machine alone, and is not recorded. */
   play(sound: Sound, voicing: Voicing, start: number, at: Node | Vec3, sector: Node | null): Playing | null {
-    if (!this.#isHeardElsewhere && !this.#isOverheard) return null;
+    if (!this.#isHeardElsewhere && !isRecordedAlone(this.#world)) return null;
     // Never the number of a shot from before a restart.
     const shot = Math.floor(Math.random() * 2 ** 32);
     const place = at instanceof Node ? { node: at, point: at.worldPosition } : { point: at };

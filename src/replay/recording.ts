@@ -1,5 +1,4 @@
 import { OneShot, SoundSource } from '../audio/components.ts';
-import { overhearShots } from '../audio/shared-shots.ts';
 import { CycloramaError } from '../core/errors.ts';
 import type { EventType, WorldEvent } from '../core/events.ts';
 import { field, invalid } from '../core/fields.ts';
@@ -7,6 +6,7 @@ import { NetEvents } from '../net/commands.ts';
 import type { Observed } from '../net/plugin.ts';
 import { Net } from '../net/service.ts';
 import { writeValue } from '../net/values.ts';
+import { addRecorder } from '../scene/sharing.ts';
 import { Kind, LARGEST_RUN, opening, writeChunk } from './chunks.ts';
 import { type BasePart, type Frame, type Head, packFrames, type RecordedEvent } from './frames.ts';
 import type { Inventory } from './inventory.ts';
@@ -118,7 +118,7 @@ export class Recording {
       engine.on('late', ({ dt }) => this.#guard(() => this.#endFrame(dt, rate)), { order: ORDER, source }),
       // A server records only what everyone is sent, since any of them may come to see the replay.
       engine.extensions(Net).at(-1)?.backend.overhear?.(hear) ?? engine.world.events.on(null, hear),
-      overhearShots(engine.world, hear),
+      addRecorder(engine.world, hear),
     );
   }
 

@@ -8,6 +8,7 @@ import { Held, Presence } from '../net/components.ts';
 import { personId } from '../net/participant.ts';
 import { UNSHARED } from '../net/patch.ts';
 import { LOCAL_ID } from '../net/solo.ts';
+import { LimpPose } from '../physics/components/characters.ts';
 import { Script } from '../scripts/components.ts';
 import { isUnsaved } from './image.ts';
 
@@ -22,7 +23,9 @@ export const TWIN = '~';
 
 /** A component that no plugin has added is a script's own business, and may hold anything. */
 export function recordedTypes(engine: CoreEngine): ComponentType[] {
-  return [...new Set(engine.extensions(Components))].filter((type) => !UNSHARED.has(type) && !CAUSES.includes(type));
+  return [...new Set([...engine.extensions(Components), LimpPose])].filter(
+    (type) => !UNSHARED.has(type) && !CAUSES.includes(type),
+  );
 }
 
 /** People are the only unsaved nodes that are. The one person of a world that is not shared stands nowhere. */

@@ -1,5 +1,5 @@
 // What features need to know of a shared world. The plugin `net` supplies it, so none of them imports that.
-import type { EventType } from '../core/events.ts';
+import type { EventType, WorldEvent } from '../core/events.ts';
 import type { Vec3 } from '../core/math.ts';
 import type { Node } from '../core/node.ts';
 import type { World } from '../core/world.ts';
@@ -26,12 +26,28 @@ export interface Sharing {
   announce<Input>(type: EventType<unknown, Input>, value: Input): void;
 }
 
+export type Recorder = (event: Omit<WorldEvent, 'origin'>) => void;
+
 export const sharings = new WeakMap<World, Sharing>();
+
+/** The recordings that are being made of each world. What a server publishes for its clients, they need too. */
+export const recordings = new WeakMap<World, Set<Recorder>>();
 
 const UNSHARED: Hold = { lost: false, end() {} };
 
 export function sideOf(world: World): Sharing['side'] {
   return sharings.get(world)?.side ?? 'solo';
+}
+
+/** `hear` is told of what only a server makes an event of. Returns a function that ends that. */
+export function addRecorder(world: World, hear: Recorder): () => void {
+  const all = recordings.get(world) ?? new Set();
+  recordings.set(world, all.add(hear));
+  return () => all.delete(hear);
+}
+
+export function isRecordedAlone(world: World): boolean {
+  return sideOf(world) === 'solo' && Boolean(recordings.get(world)?.size);
 }
 
 /** Whether a node is a client's copy of the server's, even while this machine moves it. */

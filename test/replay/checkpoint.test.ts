@@ -1,6 +1,8 @@
 import { Camera, createEngine, Look, UNSAVED } from 'cyclorama';
+import { behavior } from 'cyclorama/behavior';
 import { checkpoint } from 'cyclorama/replay';
 import { expect, test } from 'vitest';
+import { startOf } from '../../src/viewer/replay/start.ts';
 import { stage } from '../physics/kit.ts';
 import { meddler, savedText } from './kit.ts';
 
@@ -74,4 +76,13 @@ test('physics, timers and randomness go on exactly as they did', async () => {
     expect(run()).toEqual(run());
     expect(sim.hash()).toBe(hash);
   }
+});
+
+test('the viewer takes none of a large scene that nothing changes', async () => {
+  const engine = await createEngine();
+  expect(startOf(engine)).toBeDefined();
+  for (let i = 0; i <= 20_000; i++) engine.world.spawn();
+  expect(startOf(engine)).toBeUndefined();
+  await engine.use(behavior());
+  expect(startOf(engine)).toBeDefined();
 });

@@ -17,12 +17,13 @@ import {
 } from 'cyclorama';
 import { audio, type Playing, Sounds, sound } from 'cyclorama/audio';
 import { Emitter } from 'cyclorama/particles';
-import { Physics, physics } from 'cyclorama/physics';
+import { Physics, physics, Ragdoll } from 'cyclorama/physics';
 import { eyesOf, Marked, openRun, Replay, record, replay, stateHash } from 'cyclorama/replay';
 import { expect, test } from 'vitest';
 import { OneShot } from '../../src/audio/components.ts';
 import { missingPlugins } from '../../src/optional.ts';
 import { Kind, readChunks, writeChunk } from '../../src/replay/chunks.ts';
+import { figure } from '../physics/figure.ts';
 import { near, stage } from '../physics/kit.ts';
 import { watchWarnings } from '../support/warnings.ts';
 import { meddler, Score } from './kit.ts';
@@ -101,7 +102,12 @@ test('physics, clips and tweens are shown as they were, and not simulated again'
   const crates = Array.from({ length: 8 }, (_, i) => crate([0.3 * (i % 3), 1 + 1.1 * i, 0], {}, {}, { name: `c${i}` }));
   const lamp = world.spawn({ name: 'lamp' }, Light({ intensity: 1 }), Mesh({ geometry: box(), material: material() }));
   const swing = clip({ channels: [{ node: '', property: 'position', times: [0, 2], values: [0, 0, 0, 4, 0, 0] }] });
+  const nod = { node: 'hips/chest', property: 'rotation', times: [0, 1], values: [0, 0, 0, 1, 0.1, 0, 0, 0.995] };
+  const doll = figure(world, { position: [5, 0, 0] });
+  play(doll, clip({ channels: [nod] }));
   const { bytes, hashes } = film(engine, 3, (frame) => {
+    if (frame === 10) doll.add(Ragdoll());
+    if (frame === 11) engine.get(Physics).applyImpulse(doll, [0, 0, 100]);
     if (frame === 5) tween(lamp, { 'Light.intensity': 9 }, { duration: 1 });
     if (frame === 20) play(lamp, swing);
     if (frame === 30) crates[1].destroy();
@@ -115,6 +121,12 @@ test('physics, clips and tweens are shown as they were, and not simulated again'
   expectHashes(watching, hashes, shuffled(15, hashes.length, 1));
   watching.player.seek(1.95);
   near(watching.world.find('lamp').position, [2, 0, 0], 1e-6);
+  watching.player.paused = true;
+  for (const time of [0, 3]) {
+    watching.player.seek(time);
+    watching.engine.step(0.1);
+  }
+  near(watching.world.find('head').worldMatrix, world.find('head').worldMatrix, 1e-3);
   expect(watching.engine.get(Physics).statistics.bodies).toBeGreaterThan(0);
 });
 

@@ -1,4 +1,4 @@
-// What clips drive is never sent, so a server sends the pose that a ragdoll lays over them as a component.
+// What clips drive is never sent, so a server or a recording is given the pose that a ragdoll lays over them as a component.
 import type { Node } from '../../core/node.ts';
 import { LOCAL, SCALE } from '../../kernels/layout.ts';
 import { derive, isReplica } from '../../scene/sharing.ts';
@@ -14,14 +14,15 @@ const poseOf = (joints: readonly (Node | null)[]): Locals =>
     joint?.alive ? [...joint.store.localOf(joint).subarray(0, SCALE)] : [0, 0, 0, 0, 0, 0, 1],
   );
 
-function isDriven(joint: Node): boolean {
+/** For each number of its local transform, whether a clip writes it. */
+function drivenOf(joint: Node): boolean[] {
   const driven = new Float64Array(LOCAL).fill(Number.NaN);
   joint.store.driver?.undrive(joint, driven);
-  return driven.some((value) => !Number.isNaN(value));
+  return Array.from(driven, (value) => !Number.isNaN(value));
 }
 
 export function publishPose(root: Node, all: readonly Node[]): void {
-  const joints = all.filter((joint) => joint.alive && isDriven(joint));
+  const joints = all.filter((joint) => joint.alive && drivenOf(joint).includes(true));
   const [pose, last] = [Float32Array.from(poseOf(joints)), root.get(LimpPose)?.pose];
   if (joints.length === 0) root.remove(LimpPose);
   else if (last?.length !== pose.length) root.set(LimpPose, { joints, pose });
@@ -36,11 +37,15 @@ export function followPose({ node, context }: Build, isSimulated: () => boolean)
     const { joints, pose } = node.get(LimpPose) ?? LimpPose.schema.defaults;
     if (pose?.length !== joints.length * SCALE) return;
     const share = 1 - Math.exp(-Math.abs(context.clock.time - then) / LAG);
-    shown = blend(shown.length === pose.length ? shown : poseOf(joints), [...pose], share);
+    // With the clock standing, as in a paused replay, it would never get there.
+    shown = shown.length === pose.length && !context.clock.paused ? blend(shown, [...pose], share) : [...pose];
     then = context.clock.time;
     for (const [i, joint] of joints.entries()) {
-      const [x, y, z, ...turn] = shown.slice(i * SCALE, (i + 1) * SCALE);
-      if (joint?.alive) joint.setPosition(x, y, z).setRotation(turn[0], turn[1], turn[2], turn[3]);
+      if (!joint?.alive) continue;
+      // The rest comes as any node's motion does.
+      const [present, driven] = [poseOf([joint]), drivenOf(joint)];
+      const [x, y, z, ...turn] = present.map((value, k) => (driven[k] ? shown[i * SCALE + k] : value));
+      joint.setPosition(x, y, z).setRotation(turn[0], turn[1], turn[2], turn[3]);
     }
   };
   return { edit: () => true, update: () => derive(context.world, update) };

@@ -3,7 +3,7 @@ import type { ComponentValues } from '../../core/component.ts';
 import type { Node } from '../../core/node.ts';
 import { SCALE } from '../../kernels/layout.ts';
 import { sectorOf } from '../../scene/sectors.ts';
-import { isReplica, sideOf } from '../../scene/sharing.ts';
+import { isRecordedAlone, isReplica, sideOf } from '../../scene/sharing.ts';
 import { Skin } from '../../scene/skin.ts';
 import { LimpPose } from '../components/characters.ts';
 import { Collider, Joint, Ragdoll } from '../components/index.ts';
@@ -244,7 +244,8 @@ class Doll implements Actor {
   update(): void {
     const { node, context } = this.#build;
     this.#layPose();
-    if (sideOf(context.world) === 'server') publishPose(node, this.#joints.joints);
+    if (sideOf(context.world) === 'server' || isRecordedAlone(context.world)) publishPose(node, this.#joints.joints);
+    else if (node.has(LimpPose)) node.remove(LimpPose);
   }
 
   #layPose(): void {
