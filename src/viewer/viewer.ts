@@ -86,14 +86,18 @@ export class Viewer {
       if (this.session) await this.editing.open();
     };
     document.body.dataset.state = 'asking';
-    this.#cards.unsavedWork(draft.name ?? draft.shown, draft.time, restore, () =>
-      discardDraft(draft.id).then(() => this.start(open)),
-    );
+    const discard = async (): Promise<void> => {
+      this.#cards.clear();
+      await discardDraft(draft.id);
+      await this.start(open);
+    };
+    this.#cards.unsavedWork(draft.name ?? draft.shown, draft.time, restore, discard);
   }
 
   /** The command now serves the file that was saved, in the place of what was opened or dropped. */
   async #takeSaved(): Promise<void> {
     const manifest = Object.assign(this.#manifest, await fetchManifest());
+    this.#chosen = undefined;
     if (this.#source && manifest.scripts.length === 0) this.#source = await servedSource(manifest);
     if (this.#source) this.#chrome.retitle(this.#source.title);
   }

@@ -77,6 +77,25 @@ it('brings back unsaved work, dropped files too, after the tab is closed, and sa
   expect(JSON.parse(stdout)).toMatchObject({ triangles: 24, warnings: [] });
 }, 300_000);
 
+it("keeps each tab's unsaved work apart, and offers it only once that tab has gone", async () => {
+  const tab = await tabsOn(folderWith({ 'a.world.json': worldFile(crate('one')) }), 'a.world.json');
+  const tabs = [];
+  for (const name of ['first', 'second']) {
+    const { page, edit, row, type } = await tab();
+    await edit();
+    await row('one').click();
+    await type('Name', name);
+    await expect.poll(() => draftsIn(page), { timeout: 60_000 }).toContain(name);
+    tabs.push(page);
+  }
+  for (const page of tabs) await page.close();
+  const { page, row } = await tab('asking');
+  await page.getByRole('button', { name: 'Discard it' }).click();
+  await expect.poll(() => draftsIn(page), { timeout: 60_000 }).not.toContain('second');
+  await page.getByRole('button', { name: 'Bring it back' }).click();
+  await row('first').waitFor();
+}, 300_000);
+
 it('asks before it writes over a file that has changed on disk, and keeps the edits meanwhile', async () => {
   const folder = folderWith({ 'a.world.json': worldFile(crate('one')) });
   const path = join(folder, 'a.world.json');
@@ -100,6 +119,14 @@ it('asks before it writes over a file that has changed on disk, and keeps the ed
   await bench.getByText('Saved b.world.json').waitFor();
   expect([readFileSync(path, 'utf8'), existsSync(join(folder, 'files'))]).toEqual([theirs, false]);
   expect(JSON.parse(readFileSync(join(folder, 'b.world.json'), 'utf8')).nodes).toMatchObject([{ name: 'mine' }]);
+
+  // As if the command had been started again at this port, for another folder.
+  await page.route('**/scene.json', (route) => route.fulfill({ json: { home: { folder: '/files/0/elsewhere/' } } }));
+  await type('Name', 'mine too');
+  await button('Save').click();
+  await bench.getByText('now serves another folder').waitFor();
+  expect(readFileSync(join(folder, 'b.world.json'), 'utf8')).not.toContain('mine too');
+  await page.unroute('**/scene.json');
 
   await page.keyboard.press('Control+Shift+s');
   await bench.getByRole('dialog').waitFor();

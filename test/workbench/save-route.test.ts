@@ -4,7 +4,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { folderWith, startViewer } from '../support/command.ts';
-import { crate, worldFile } from './scenes.ts';
+import { block, crate, worldFile } from './scenes.ts';
 
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');
 const [FIRST, SECOND] = [worldFile(crate('first')), worldFile(crate('second'))];
@@ -63,4 +63,16 @@ it("writes only world files and their copies, only into the scene's folder, and 
   expect(readdirSync(scene).sort()).toEqual(['a.world.json', 'files', 'link.world.json']);
   expect(readdirSync(join(top, 'outside'))).toEqual(['secret.world.json']);
   expect(readFileSync(join(top, 'outside/secret.world.json'), 'utf8')).toBe('secret');
+});
+
+it('stops applying --units and --up once it serves the saved world, which has them', async () => {
+  const url = await startViewer(folderWith(block('peg', [1, 1, 1], '1 0 0')), 'peg.obj', '--units', 'mm', '--up', 'z');
+  const frame = async () => {
+    const { units, up } = (await (await fetch(`${url}scene.json`)).json()).load;
+    return [units, up];
+  };
+  expect(await frame()).toEqual(['mm', 'z']);
+  const body = worldFile({ model: 'peg.obj', units: 'mm', up: 'z' });
+  await fetch(`${url}save/peg.world.json`, { method: 'PUT', body, headers: { Origin: new URL(url).origin } });
+  expect(await frame()).toEqual([undefined, undefined]);
 });

@@ -91,7 +91,9 @@ export async function sceneRoutes(
     // A script goes on building its own world.
     if (scripts.length > 0) return;
     const world = { ...findScene(path, {}), path: relative('', path), root };
-    Object.assign(manifest, { title: world.title, models: [served('0', world)] });
+    // The file has each model's units and up axis, which must not be applied to it a second time.
+    const load = { ...manifest.load, units: undefined, up: undefined };
+    Object.assign(manifest, { title: world.title, models: [served('0', world)], load });
     await live.saved(saver, world);
   });
 

@@ -39,15 +39,22 @@ export function holdDraft(id: string, ended: AbortSignal): void {
   );
 }
 
+/** Milliseconds. A page that has just been closed or reloaded takes a moment to let go. */
+const LETTING_GO = 2000;
+
+async function isLeft({ id }: Draft): Promise<boolean> {
+  const asked = navigator.locks?.request(id, { signal: AbortSignal.timeout(LETTING_GO) }, () => true);
+  return (await asked?.catch(() => false)) ?? true;
+}
+
 /** The latest that belongs to the served scene, or to the file that this was saved as, and whose page has gone. */
 export async function findDraft(manifest: Manifest): Promise<Draft | undefined> {
   const folder = diskPathOf(homeOf(manifest).folder);
-  const drafts = await values<Draft>(store());
-  const { held = [] } = (await navigator.locks?.query()) ?? {};
-  return drafts
+  const drafts = (await values<Draft>(store()))
     .filter((draft) => draft.folder === folder && [draft.title, draft.name].includes(manifest.title))
-    .filter(({ id }) => !held.some(({ name }) => name === id))
-    .sort((a, b) => b.time - a.time)[0];
+    .sort((a, b) => b.time - a.time);
+  const left = await Promise.all(drafts.map(isLeft));
+  return drafts[left.indexOf(true)];
 }
 
 /** `copies` are those of dropped files, by their paths. Without them, those that were last given stay. */
