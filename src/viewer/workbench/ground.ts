@@ -15,7 +15,7 @@ export const FLOOR_SIDE = 20;
 /** Round the meshes beside a node, or else round the node. */
 function settlement(node: Node): Box3 {
   const others = siblingsOf(node).filter((other) => isAuthored(other) && !other.has(Terrain) && boundsOf(other));
-  return boxAround(others.length > 0 ? others : [node]);
+  return boxAround(others.length > 0 ? others : [node], true);
 }
 
 /** Clouds and weather are drawn in a sky, and land and water are lit by one. */
