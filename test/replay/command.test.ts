@@ -82,6 +82,11 @@ test('the viewer records a run, keeps it past a lost page, and replays a dropped
   const x = () => page.evaluate(`viewer.session.engine.world.find('cube').position[0]`);
   await press('Record');
   await recordAWhile();
+  // A read waits for the writes before it.
+  await page.evaluate(async () => {
+    const result = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
+    await result((await result(indexedDB.open('cyclorama runs'))).transaction('pieces').objectStore('pieces').count());
+  });
   page.once('dialog', (dialog) => dialog.accept());
   await page.reload();
   await waitFor(page, 'ready');

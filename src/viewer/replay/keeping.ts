@@ -20,25 +20,21 @@ export async function discardKept(kept: Kept): Promise<void> {
   await delMany(await keysOf(kept), store());
 }
 
-/** After a piece that could not be stored it keeps no more, since what follows a gap would not play. */
+/** `fail` is told of the first piece that cannot be stored. */
 export function keepRun(name: string, fail: (error: unknown) => void): { add(piece: Blob): void; end(): void } {
   const [kept, pieces] = [{ name, began: Date.now() }, store()];
-  let [count, stored, release] = [0, Promise.resolve(true), (): void => {}];
+  let [count, stored, release] = [0, Promise.resolve<unknown>(null), (): void => {}];
   const ended = new Promise<void>((resolve) => (release = resolve));
+  let isWhole = true;
+  const failed = (error: unknown): void => {
+    if (isWhole) fail(error);
+    isWhole = false;
+  };
   // It tells other pages that this one is still recording. Plain pages on a LAN have no locks.
   void navigator.locks?.request(lockOf(kept), () => ended);
-  const add = async (isWhole: boolean, piece: Blob): Promise<boolean> => {
-    try {
-      if (isWhole) await set([kept.began, name, count++], piece, pieces);
-      return isWhole;
-    } catch (error) {
-      fail(error);
-      return false;
-    }
-  };
   return {
     add(piece) {
-      stored = stored.then((isWhole) => add(isWhole, piece));
+      if (isWhole) stored = set([kept.began, name, count++], piece, pieces).catch(failed);
     },
     end: () => void stored.then(() => discardKept(kept)).then(release, release),
   };
@@ -52,7 +48,8 @@ export async function findCutOff(): Promise<Kept | undefined> {
 }
 
 export async function fileOf(kept: Kept): Promise<Blob> {
+  const beforeAnyGap = (await keysOf(kept)).filter(([, , piece], index) => piece === index);
+  const pieces = (await getMany(beforeAnyGap, store())) as Blob[];
   // Read through, since a stored piece may go with its key.
-  const pieces = (await getMany(await keysOf(kept), store())) as Blob[];
   return new Blob([await new Blob(pieces).arrayBuffer()]);
 }
