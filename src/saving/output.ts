@@ -18,6 +18,8 @@ export interface SaveOptions {
   onProgress?(share: number): void;
   /** @internal Where a file is, if its address does not tell. The name to save as is then such a place too. */
   locate?(file: OriginFile): string | undefined;
+  /** @internal Files are copied into one folder only with those of the same batch. */
+  batchOf?(origin: OriginFile): unknown;
   /** @internal Is given the paths that are about to be written, and may throw. */
   approve?(paths: readonly string[]): Promise<void>;
 }

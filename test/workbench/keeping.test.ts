@@ -39,7 +39,10 @@ const draftsIn = (page) =>
 
 it('brings back unsaved work, dropped files too, after the tab is closed, and saves it beside the models', async () => {
   const folder = folderWith(block('hall/table', [2, 1, 1], '0.5 0.3 0.1'));
-  const elsewhere = folderWith(block('stool', [0.5, 0.5, 0.5], '0 0 1'));
+  const elsewhere = folderWith({
+    ...block('stool', [0.5, 0.5, 0.5], '0 0 1'),
+    ...block('peg', [0.1, 1, 0.1], '0 1 0'),
+  });
   const tab = await tabsOn(folder, 'hall');
   const first = await tab();
   await first.edit();
@@ -73,8 +76,15 @@ it('brings back unsaved work, dropped files too, after the tab is closed, and sa
     'table.obj',
   ]);
   expect(await button(/^Undo/).isEnabled()).toBe(true);
+  await dropAt(page, { x: 400, y: 300 }, join(elsewhere, 'peg.obj'), join(elsewhere, 'peg.mtl'));
+  await row('peg').waitFor();
+  await page.keyboard.press('Control+s');
+  await expect.poll(() => Object.keys(saved().files), { timeout: 60_000 }).toHaveLength(3);
+  expect(
+    readdirSync(join(folder, 'hall/files'), { recursive: true }).filter((name) => name.endsWith('.obj')),
+  ).toHaveLength(2);
   const { stdout } = await cyclorama(folder, 'info hall --json');
-  expect(JSON.parse(stdout)).toMatchObject({ triangles: 24, warnings: [] });
+  expect(JSON.parse(stdout)).toMatchObject({ triangles: 36, warnings: [] });
 }, 300_000);
 
 it("keeps each tab's unsaved work apart, and offers it only once that tab has gone", async () => {

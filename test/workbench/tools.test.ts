@@ -162,6 +162,47 @@ it("searches and rearranges 100,000 nodes by keyboard, and tunes a user's own co
   expect(await read(`node('pump').get(Pump)`)).toEqual({ flowRate: 7.5, tilt: Math.PI / 2, tone: [0, 0, 1] });
 }, 300_000);
 
+it('selects, labels and saves by keyboard alone, and opens a note by a click once that is done', async () => {
+  const note = { position: [0, 1, 0], components: { Label: { text: 'Lid' }, Note: { text: 'Hot' } } };
+  const folder = folderWith({ 'a.world.json': worldFile(crate('crate'), note) });
+  const page = await open(folder, ['a.world.json'], LAPTOP);
+  const { bench, row, read, edit, look, pixelOf } = handsOn(page);
+  const { keyboard } = page;
+  await edit();
+  for (const key of ['ArrowLeft', 'Enter']) await keyboard.press(key);
+  await bench.getByRole('treeitem', { name: 'crate', selected: true }).waitFor();
+  for (const key of ['6', 'Enter']) await keyboard.press(key);
+  await keyboard.type('Side');
+  await keyboard.press('Control+s');
+  await bench.getByText('Saved a.world.json').waitFor();
+  await row('Side').waitFor();
+  expect(readFileSync(join(folder, 'a.world.json'), 'utf8')).toContain('"Side"');
+
+  for (const key of ['Escape', 'y']) await keyboard.press(key);
+  await page.getByRole('button', { name: 'Edit' }).waitFor();
+  const shown = `[...world.store.overrides.byType].find(([type]) => type.schema.name === 'Label')[1].values().next().value.text`;
+  expect(await read(shown)).toBe('Lid …');
+  await settle(page, 10);
+  await look('note');
+  const { x, y } = await pixelOf([0, 1, 0]);
+  // A label takes whichever side of its point has room.
+  const sides = [
+    [44, -33],
+    [-44, -33],
+    [0, -41],
+    [44, 33],
+    [-44, 33],
+    [0, 41],
+    [49, 0],
+    [-49, 0],
+  ];
+  for (const [right, down] of sides) {
+    if ((await read(shown)) === 'Lid …') await page.mouse.click(x + right, y + down);
+    await settle(page);
+  }
+  expect(await read(shown)).toBe('Lid\nHot');
+});
+
 it('is worked by touch on a tablet', async () => {
   const page = await open(folderWith({ 'yard.world.json': YARD }), ['yard.world.json'], {
     viewport: { width: 768, height: 1024 },

@@ -25,6 +25,7 @@ export interface Surroundings {
   mounts?: readonly string[];
   copy: 'outside' | 'all' | 'none';
   locate(file: OriginFile): string | undefined;
+  batchOf?(origin: OriginFile): unknown;
   warn: Warn;
 }
 
@@ -93,6 +94,7 @@ interface Bundle {
   folder: string;
   files: Map<string, OriginFile>;
   references: Reference[];
+  batch: unknown;
 }
 
 async function hashIfThere(file: OriginFile, warn: Warn): Promise<string | undefined> {
@@ -106,7 +108,11 @@ async function hashIfThere(file: OriginFile, warn: Warn): Promise<string | undef
   });
 }
 
-async function bundlesOf(references: readonly Reference[], placeOf: (file: OriginFile) => string): Promise<Bundle[]> {
+async function bundlesOf(
+  references: readonly Reference[],
+  placeOf: (file: OriginFile) => string,
+  batchOf: Surroundings['batchOf'],
+): Promise<Bundle[]> {
   const singles = references.map((reference) => {
     const all = filesOf(reference);
     // What lies in an archive comes with it.
@@ -117,11 +123,12 @@ async function bundlesOf(references: readonly Reference[], placeOf: (file: Origi
     const files = new Map(
       all.filter((file) => !isFolder(file) && !isPacked(placeOf(file))).map((file) => [placeOf(file), file]),
     );
-    return { folder: commonFolder(all.map(placeOf)), files, references: [reference] };
+    const batch = reference.origin && batchOf?.(reference.origin);
+    return { folder: commonFolder(all.map(placeOf)), files, references: [reference], batch };
   });
   const bundles: Bundle[] = [];
   for (const single of singles.sort((a, b) => a.folder.length - b.folder.length)) {
-    const outer = bundles.find(({ folder }) => single.folder.startsWith(folder));
+    const outer = bundles.find(({ folder, batch }) => batch === single.batch && single.folder.startsWith(folder));
     let fits = outer !== undefined;
     // Files with no address may have one path and differ.
     for (const [place, file] of outer ? single.files : []) {
@@ -168,7 +175,7 @@ export async function placeFiles(
   }
 
   const copies: OutputFile[] = [];
-  for (const { folder, files, references: within } of await bundlesOf(toCopy, placeOf)) {
+  for (const { folder, files, references: within } of await bundlesOf(toCopy, placeOf, surroundings.batchOf)) {
     const sorted = [...files]
       .map(([place, file]) => [place.slice(folder.length), file] as const)
       .sort(([a], [b]) => (a < b ? -1 : 1));

@@ -144,7 +144,7 @@ export async function finishWorld({ json, files }: Draft, surroundings: Surround
 
 export const writeWorld: Writer = (job) => {
   const { target, warn, options } = job;
-  const { locate = locationOf, copy = 'outside', root } = options;
+  const { locate = locationOf, copy = 'outside', root, batchOf } = options;
   const draft = draftWorld(job, ({ origin }) => origin !== undefined && locate(origin) === target);
   return finishWorld(draft, {
     target,
@@ -152,6 +152,7 @@ export const writeWorld: Writer = (job) => {
     mounts: job.engine.mounts,
     copy,
     locate,
+    batchOf,
     warn,
   });
 };

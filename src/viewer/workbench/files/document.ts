@@ -46,6 +46,8 @@ export class WorldDocument {
   /** The world file that is open, whose nodes are written out and not referred to. */
   readonly #origin: Origin | undefined;
   readonly #known: Promise<unknown>;
+  /** What was dropped goes by the write that first met it, so that a later drop does not have it copied anew. */
+  readonly #batches = new WeakMap<OriginFile, object>();
   #saved: unknown;
 
   constructor(editor: Editor<Engine>, options: DocumentOptions) {
@@ -82,7 +84,10 @@ export class WorldDocument {
     const { manifest } = this.#options;
     const camera = startingViewOf(engine.world) ?? this.#options.camera;
     const locate = (file: OriginFile): string | undefined => (file === this.#origin ? target : placeOf(file));
-    const options = { locate, root: diskPathOf(homeOf(manifest).root), camera: camera ?? undefined };
+    const batch = {};
+    const batchOf = (origin: OriginFile): unknown =>
+      this.#batches.get(origin) ?? this.#batches.set(origin, batch).get(origin);
+    const options = { locate, batchOf, root: diskPathOf(homeOf(manifest).root), camera: camera ?? undefined };
     const [files] = await Promise.all([run.atRest(() => writeWorld({ engine, target, options, warn })), this.#known]);
     return files;
   }
