@@ -53,7 +53,9 @@ test('in the viewer, working panels moves no camera, selects nothing and sets of
   expect(await page.evaluate(() => heard)).toEqual(['go', 'go', 'go', 4, 'wasd fh?123']);
 
   const desk = await page.getByRole('dialog', { name: 'Desk' }).boundingBox();
-  const [top, foot] = await Promise.all(['header .bar', 'footer .bar'].map((bar) => page.locator(bar).boundingBox()));
+  const [top, foot] = await Promise.all(
+    ['header .bar', 'footer .bar:visible'].map((bar) => page.locator(bar).boundingBox()),
+  );
   expect([desk.y >= top.y + top.height, desk.y + desk.height <= foot.y]).toEqual([true, true]);
   await page.keyboard.press('Escape');
   await page.keyboard.press('w');
