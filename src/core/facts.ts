@@ -6,7 +6,7 @@ export type Properties = Readonly<Record<string, Json>>;
 /** A node with this tag is left out of saves, with all below it. If it is a root, a restore leaves it in place. */
 export const UNSAVED = 'cyclorama:unsaved';
 
-/** @internal What a node holds beside its transform. Immutable, so that nodes with nothing of their own share one. */
+/** What a node holds beside its transform. Immutable, so that nodes with nothing of their own share one. */
 export interface NodeFacts {
   readonly name: string;
   readonly visible: boolean;

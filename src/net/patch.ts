@@ -66,6 +66,7 @@ const FACTS = { name: Change.Name, visible: Change.Visible, tags: Change.Tags, p
 export const SHARED_BITS = 2 * Change.Components - 1;
 export const IDENTITY: readonly number[] = [0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0];
 
+/** @internal */
 export function marksOn({ bits, components }: Changes, node: Node): Marks {
   const marks: Marks = { bits: bits[node.index] & SHARED_BITS };
   if (!(marks.bits & Change.Components)) return marks;
