@@ -91,10 +91,13 @@ it("keeps each tab's unsaved work apart, and offers it only once that tab has go
   const tab = await tabsOn(folderWith({ 'a.world.json': worldFile(crate('one')) }), 'a.world.json');
   const tabs = [];
   for (const name of ['first', 'second']) {
-    const { page, edit, row, type } = await tab();
+    const { page, edit, row, field } = await tab();
     await edit();
     await row('one').click();
-    await type('Name', name);
+    // It is still being typed as the tab is about to close.
+    await field('Name').fill(name);
+    const mayClose = () => dispatchEvent(new Event('beforeunload', { cancelable: true }));
+    expect(await page.evaluate(mayClose)).toBe(false);
     await expect.poll(() => draftsIn(page), { timeout: 60_000 }).toContain(name);
     tabs.push(page);
   }

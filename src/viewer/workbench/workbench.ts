@@ -81,6 +81,9 @@ export class Workbench {
     };
     this.editor = editor;
     this.#options = options;
+    // Leaving a field commits what is half typed in it. This is heard before the filing asks whether its draft is behind.
+    const commit = (): void => this.#bench.querySelector<HTMLElement>(':focus:is(input, textarea)')?.blur();
+    addEventListener('beforeunload', commit, { signal: this.#ended.signal });
     this.filing = options.filing(this.#shell.root, editor);
     this.#picture = new Picture(session, editor, marked, this.#ended.signal);
     this.#adding = new Adding(session, editor, this.#picture, options.load);
@@ -254,9 +257,6 @@ export class Workbench {
     const stopDrawing = engine.on('late', () => this.#picture.draw(), { source: 'workbench', order: LAST });
     document.addEventListener('keydown', (event) => this.#key(event), { signal });
     document.addEventListener('keydown', (event) => this.#saveKey(event), { signal, capture: true });
-    // Leaving a field commits what is half typed in it, before the draft is asked whether it is behind.
-    const commit = (): void => this.#bench.querySelector<HTMLElement>(':focus:is(input, textarea)')?.blur();
-    addEventListener('beforeunload', commit, { signal, capture: true });
     signal.addEventListener('abort', () => {
       resizes.disconnect();
       clearInterval(timer);
