@@ -6,7 +6,7 @@ import type { Completion } from './console/interpreter.ts';
 import type { Panel } from './ui/panel.ts';
 import type { Workshop } from './workshop.ts';
 
-export const TABS = ['scene', 'routes', 'profile', 'views', 'log', 'console'] as const;
+const TABS = ['scene', 'routes', 'profile', 'views', 'log', 'console'] as const;
 export type DebugTab = (typeof TABS)[number];
 const tabField = field.choice(...TABS);
 

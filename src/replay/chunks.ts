@@ -4,7 +4,7 @@ import { CycloramaError } from '../core/errors.ts';
 import { fromBytes, toBytes, viewOf } from '../net/wire.ts';
 
 /** Raise it with any change that an older reader would get wrong. That includes the forms in `net/patch.ts`. */
-export const RUN_VERSION = 1;
+const RUN_VERSION = 1;
 export const LARGEST_RUN = 2e9;
 export const Kind = { Head: 1, Assets: 2, Base: 3, Events: 4, Frames: 5, Key: 6, End: 7, Uses: 8 } as const;
 

@@ -7,7 +7,7 @@ import type { Frame, Pose, RankedRecord } from './frames.ts';
 /** All of a node but its pose. It is never changed, so one that is the same object says that nothing has. */
 export type Entry = Readonly<Pick<RankedRecord, 'parent' | 'rank' | 'scale' | 'facts' | 'add'>>;
 
-export const AT_ORIGIN: Pose = [0, 0, 0, 0, 0, 0, 1];
+const AT_ORIGIN: Pose = [0, 0, 0, 0, 0, 0, 1];
 
 const NOTHING: Entry = { parent: null, rank: 0 };
 

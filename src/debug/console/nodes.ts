@@ -4,7 +4,7 @@ import type { World } from '../../core/world.ts';
 import type { Editor } from '../../edit/editor.ts';
 
 /** Stands for the selected node. */
-export const SELECTED = '.';
+const SELECTED = '.';
 
 /** A word is a name, `#` and an id, or a path of names. */
 export function nodeNamed(editor: Editor, word: string): Node {

@@ -58,7 +58,7 @@ export function nodeControl(binding: Binding<Node | null>): Control {
   ]);
 }
 
-export function titleOfAsset(asset: Asset | null): string {
+function titleOfAsset(asset: Asset | null): string {
   if (!asset) return 'None';
   const { name } = asset.values as { name?: string };
   const made = asset.recipe && plainName(asset.recipe.generator);

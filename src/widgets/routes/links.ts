@@ -21,7 +21,7 @@ export interface Neighbourhood {
 }
 
 export const MOST_CARDS = 24;
-export const MOST_WIRES = 200;
+const MOST_WIRES = 200;
 
 const lives = ({ from, to }: Link): boolean => from.alive && to.alive;
 

@@ -48,7 +48,7 @@ export function vocabularyOf(engine: CoreEngine): Vocabulary {
   };
 }
 
-export function typesOf(node: Node): ComponentType[] {
+function typesOf(node: Node): ComponentType[] {
   const types = [...node.world.store.components.keys()].filter((type) => type !== Routes && node.has(type));
   return types.sort((a, b) => a.schema.name.localeCompare(b.schema.name));
 }
